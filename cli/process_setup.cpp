@@ -1,5 +1,6 @@
 #include "cli/process_setup.h"
 
+#include <sched.h>
 #include <sys/resource.h>
 
 #include <csignal>
@@ -53,6 +54,11 @@ const std::atomic<bool>& interrupted() {
 
 void stop_if_interrupted() {
   if (interrupt_flag) throw Error("interrupted");
+}
+
+std::size_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 }  // namespace outvote

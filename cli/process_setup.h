@@ -14,4 +14,7 @@ const std::atomic<bool>& interrupted();
 /// Throws an Error if the user has asked to stop.
 void stop_if_interrupted();
 
+/// The cores that this process may use, which under a scheduler are fewer than the machine has.
+std::size_t usable_cores();
+
 }  // namespace outvote

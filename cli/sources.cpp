@@ -185,6 +185,12 @@ Inputs load_inputs(const Panel& panel, const std::vector<std::string>& avoid) {
   return {config, read_corpus(config), read_dictionary(config), std::move(sources)};
 }
 
+Generators load_languages(const Panel& panel) {
+  Generators generators;
+  for (Source& source : load_sources(panel.inputs, {})) generators.push_back(std::move(source.generator));
+  return generators;
+}
+
 std::vector<RepairRule> repair_rules(const Panel& panel, const std::vector<Member>& members) {
   std::vector<RepairRule> rules;
   for (const PanelEntry& entry : panel.implementations) {

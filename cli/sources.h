@@ -13,6 +13,9 @@ namespace outvote {
 /// shapes to switch off beside those that the panel names; an unknown one is an Error.
 Inputs load_inputs(const Panel& panel, const std::vector<std::string>& avoid = {});
 
+/// The panel's grammar and shapes, by which a given text can be taken apart. It starts nothing.
+Generators load_languages(const Panel& panel);
+
 /// The `repair` of each of the `members` that has one.
 std::vector<RepairRule> repair_rules(const Panel& panel, const std::vector<Member>& members);
 

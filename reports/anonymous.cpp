@@ -77,6 +77,10 @@ class Censor {
       if (!spare_values) clean(vote.differences[member]);
     }
     finding.original = {};
+    for (Finding& variant : finding.variants) variant = clean(std::move(variant));
+    if (finding.trigger && finding.trigger->near_miss) {
+      std::ranges::for_each(finding.trigger->near_miss->answers, clean_answer);
+    }
     if (finding.ruling) {
       Ruling& ruling = *finding.ruling;
       std::ranges::for_each(ruling.answers, clean_answer);
@@ -137,7 +141,8 @@ Scorecard anonymous_view(const Scorecard& scorecard, const std::string& team) {
                  .verdicts = scorecard.verdicts,
                  .ranked_by = scorecard.ranked_by,
                  .ranking = scorecard.ranking,
-                 .repairs = scorecard.repairs};
+                 .repairs = scorecard.repairs,
+                 .unexplained = scorecard.unexplained};
   if (scorecard.previous) view.previous.emplace();
   for (const std::string& notice : scorecard.notices) {
     // Any other may be about an implementation that was left out, whose name is not known here.

@@ -61,6 +61,7 @@ std::string role(const Party& party, const Finding& finding, const PageContext& 
     if (context.team) return "Also blamed";
     return party.members.size() == 1 ? "Outlier" : "Outliers";
   }
+  if (std::ranges::count(finding.set_aside, party.speaker()) > 0) return "Set aside";
   if (!party.camp) return "No vote";
   if (finding.ruling && finding.ruling->kind == Ruling::Kind::allow) return "Allowed";
   if (!won(party, verdict)) return "Camp " + std::to_string(*party.camp + 1);

@@ -66,14 +66,15 @@ Fields standing_chart(const Standing& standing, const Scorecard& scorecard) {
   const bool by_findings = scorecard.ranked_by == RankBy::findings;
   std::uint64_t longest = 0;
   for (const Standing& other : scorecard.ranking) {
-    longest = std::max(longest, by_findings ? other.findings : other.outliers);
+    longest = std::max(longest, by_findings ? other.findings : other.charged);
   }
-  const std::uint64_t solid = by_findings ? standing.findings : standing.strong;
-  const std::uint64_t pale = by_findings ? 0 : standing.outliers - standing.strong;
+  const std::uint64_t solid = by_findings ? standing.findings : standing.charged_strong;
+  const std::uint64_t pale = by_findings ? 0 : standing.charged - standing.charged_strong;
   Fields fields;
   fields.text("solid_bar", solid == 0 ? "" : length(solid, longest));
   fields.text("pale_bar", pale == 0 ? "" : length(pale, longest));
   fields.number("rank_key", standing.rank.value_or(scorecard.ranking.size() + 1));
+  fields.number("charged_key", standing.charged);
   fields.number("answered_key", standing.answered);
   fields.number("accepted_key", standing.accepted);
   return fields;

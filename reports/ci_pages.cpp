@@ -118,10 +118,11 @@ Fields badge_page(const Publication& publication, const Standing& standing) {
   const RunInfo& run = publication.scorecard.run;
   const std::string label = excerpt(run.members[standing.member].name, {.width = label_width}).text;
   std::string message = counted(standing.findings, "finding");
-  std::string_view colour = standing.strong > 0 ? "#b3392f" : "#96620a";
+  std::string_view colour = standing.charged_strong > 0 ? "#b3392f" : "#96620a";
   if (standing.findings == 0) {
     // Skipping, or being outvoted on cases that triage has not reached, is no clean bill.
-    const bool clean = standing.rank && standing.outliers == 0;
+    const bool clean = standing.rank && standing.charged == 0 &&
+                       (standing.outliers == 0 || publication.scorecard.unexplained == 0);
     message = clean ? "no findings" : standing.rank ? "no confirmed finding" : "not ranked";
     colour = clean ? "#1f7a4d" : "#6b7280";
   }

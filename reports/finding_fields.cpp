@@ -7,12 +7,14 @@
 #include "reports/excerpt.h"
 #include "reports/lists.h"
 #include "reports/markdown.h"
+#include "reports/trigger_wording.h"
 
 namespace outvote {
 namespace {
 
 constexpr std::size_t proposal_width = 40;
 constexpr std::size_t preview_width = 72;
+constexpr std::size_t reply_width = 160;
 constexpr std::size_t version_width = 60;
 constexpr std::size_t hex_bytes_shown = 512;
 constexpr std::size_t lines_shown = 60;
@@ -41,6 +43,23 @@ void add_input(Fields& fields, const Finding& finding, const PageContext& contex
   fields.set("rendering_link",
              rendering.cut ? context.link(Layout::rendering(finding), finding.description.rendering)
                            : Link());
+}
+
+void add_experiments(Fields& fields, const Finding& finding, const PageContext& context) {
+  fields.set("trigger", Block{trigger_text(finding)});
+  fields.set("near_miss", near_miss_note(finding, reply_width));
+  fields.set("set_aside", set_aside_note(finding, context.members()));
+  Fields::List variants;
+  for (const Finding& variant : finding.variants) {
+    const Case& subject = variant.vote.example.subject;
+    const std::string preview = FindingWording(variant, context.scorecard).preview(reply_width);
+    variants.emplace_back()
+        .text("variant_id", variant.id)
+        .set("variant_input", Phrase().quote(preview))
+        .set("variant_link", context.link(Layout::variant(finding, variant), subject.input))
+        .set("variant_answers", variant_answers(variant, context.members(), preview_width));
+  }
+  fields.list("variants", std::move(variants));
 }
 
 /// The end of a log says most about a failure.
@@ -175,6 +194,7 @@ Fields finding_summary(const Finding& finding, const PageContext& context) {
   fields.set("outlier_keys",
              key_fields(context.team ? blamed : finding.vote.verdict.outliers, context));
   fields.text("count", wording.count());
+  fields.text("more_inputs", finding.variants.empty() ? "" : counted(finding.variants.size(), "variant"));
   fields.number("cases", finding.cases);
   fields.set("preview", Block{wording.preview(preview_width)});
   fields.set("finding_link", context.page_link(Layout::finding_page(finding)));
@@ -191,6 +211,7 @@ Fields finding_fields(const Finding& finding, const PageContext& context) {
 
   Fields fields = finding_summary(finding, context);
   add_input(fields, finding, context);
+  add_experiments(fields, finding, context);
   fields.set("rules", wording.rules());
   fields.set("step", wording.vote().step(preview_width));
   fields.set("answers", answer_fields(finding, wording.vote(), context));

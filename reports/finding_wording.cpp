@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
+#include "core/model/crash.h"
 #include "reports/lists.h"
 
 namespace outvote {
@@ -35,6 +37,16 @@ Phrase fields_at_fault(const Vote& vote, const MemberList& blamed) {
     }
   }
   return Phrase(", at ").append(word_list(places, fields_named));
+}
+
+/// What the one crash among `blamed` said as it died, after a colon.
+Phrase last_words(const Vote& vote, const MemberList& blamed) {
+  std::set<std::string> messages;
+  for (const std::size_t member : blamed) {
+    messages.insert(crash_message(vote.example.answers[member].view()));
+  }
+  if (messages.size() != 1 || messages.begin()->empty()) return {};
+  return Phrase(": ").quote(excerpt(*messages.begin(), {.width = 3 * mention_width}).text);
 }
 
 }  // namespace
@@ -126,7 +138,10 @@ Phrase FindingWording::headline(const MemberList& blamed) const {
     return finding_.ruling ? decision(*finding_.ruling) : Phrase("The panel no longer disagrees.");
   }
   if (at_odds_with_itself(blamed)) return inconsistency(blamed);
-  if (!blamed.empty()) return vote_.charge(blamed).append(fields_at_fault(finding_.vote, blamed));
+  if (!blamed.empty()) {
+    Phrase phrase = vote_.charge(blamed).append(fields_at_fault(finding_.vote, blamed));
+    return phrase.append(last_words(finding_.vote, blamed));
+  }
   const Phrase subject = input_mention(finding_.vote.example.subject);
   if (topic == Topic::unconfirmed) return Phrase("The panel split on ").append(subject);
   return vote_.question(subject);

@@ -19,7 +19,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int schema = 1;
-constexpr std::size_t most_keys = 32;
+constexpr std::size_t most_keys = 40;
 
 std::string dump(const Json& json, int indent) {
   // Escaping all but ASCII keeps C1 controls and bidi marks off a terminal.
@@ -133,6 +133,25 @@ Json confirmation_json(const Confirmation& confirmation, std::span<const Member>
   return json;
 }
 
+Json trigger_json(const Trigger& trigger, std::span<const Member> members) {
+  Json json;
+  json["text"] = trigger.text;
+  json["near_miss"] = Json();
+  if (trigger.near_miss) {
+    json["near_miss"]["input_hex"] = to_hex(trigger.near_miss->subject.input);
+    json["near_miss"]["answers"] = answers_json(*trigger.near_miss, members);
+  }
+  return json;
+}
+
+/// What a finding and a variant have alike.
+void add_core(Json& json, const Finding& core, std::span<const Member> members) {
+  json["input_hex"] = to_hex(core.vote.example.subject.input);
+  json["trigger"] = core.trigger ? trigger_json(*core.trigger, members) : Json();
+  json["set_aside"] = names(core.set_aside, members);
+  add_vote(json, core.vote, members);
+}
+
 Json finding_json(const Finding& finding, std::span<const Member> members) {
   static constexpr std::array novelties = {"new", "known", "back"};
   Json json = object(most_keys);
@@ -150,8 +169,17 @@ Json finding_json(const Finding& finding, std::span<const Member> members) {
   json["ruling"] = finding.ruling ? ruling_json(*finding.ruling) : Json();
   json["first_seen"] = finding.first_seen;
   json["folder"] = Layout::finding_folder(finding);
-  json["input_hex"] = to_hex(finding.vote.example.subject.input);
-  add_vote(json, finding.vote, members);
+  add_core(json, finding, members);
+  json["former_ids"] = finding.former_ids;
+  Json variants = Json::array();
+  for (const Finding& variant : finding.variants) {
+    Json entry = object(most_keys);
+    entry["id"] = variant.id;
+    entry["former_ids"] = variant.former_ids;
+    add_core(entry, variant, members);
+    variants.push_back(std::move(entry));
+  }
+  json["variants"] = std::move(variants);
   return json;
 }
 
@@ -160,6 +188,8 @@ Json standing_json(const Standing& standing, const Member& member, const Layout&
   json["rank"] = standing.rank ? Json(*standing.rank) : Json();
   json["name"] = member.name;
   json["team"] = member.team;
+  json["charged"] = standing.charged;
+  json["charged_estimated"] = standing.charged_estimated;
   json["outliers"] = standing.outliers;
   json["findings"] = standing.findings;
   json["answered"] = standing.answered;
@@ -273,6 +303,7 @@ std::string render_report_json(const Scorecard& scorecard) {
     const auto kind = static_cast<VerdictKind>(index);
     json["verdicts"][std::string(to_string(kind))] = scorecard.count(kind);
   }
+  json["unexplained"] = scorecard.unexplained;
   json["ranked_by"] = scorecard.ranked_by == RankBy::findings ? "findings" : "outliers";
   json["ranking"] = Json::array();
   for (const Standing& standing : scorecard.ranking) {

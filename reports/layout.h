@@ -56,6 +56,9 @@ class Layout {
   static Path rendering(const Finding& finding) {
     return finding_folder(finding) + "/rendering.txt";
   }
+  static Path variant(const Finding& finding, const Finding& variant) {
+    return finding_folder(finding) + "/variants/" + anchor(variant);
+  }
   static Path ruled_answer(const Finding& finding) {
     return finding_folder(finding) + "/ruled-answer";
   }

@@ -46,7 +46,14 @@ std::vector<Phrase> ranking_notes(const Scorecard& scorecard) {
   std::vector<Phrase> notes;
   notes.emplace_back(fmt::format(
       "A rank counts {}, not correctness: a majority can be wrong.",
-      scorecard.ranked_by == RankBy::findings ? "distinct findings" : "cases as an outlier"));
+      scorecard.ranked_by == RankBy::findings ? "distinct findings" : "the cases charged"));
+  if (std::ranges::any_of(scorecard.ranking, &Standing::charged_estimated)) {
+    notes.back().say(" A ~ marks an estimate.");
+  }
+  if (scorecard.unexplained > 0) {
+    notes.emplace_back(fmt::format("Unexplained: {} that triage did not trace to a finding.",
+                                   counted(scorecard.unexplained, "divergent case")));
+  }
   const auto unranked = [](const Standing& standing) { return !standing.rank; };
   if (std::any_of(scorecard.ranking.begin(), scorecard.ranking.end(), unranked)) {
     notes.emplace_back(
@@ -58,6 +65,10 @@ std::vector<Phrase> ranking_notes(const Scorecard& scorecard) {
                         .say(" gives the fairer table."));
   }
   return notes;
+}
+
+std::string charged_text(const Standing& standing) {
+  return (standing.charged_estimated ? "~" : "") + grouped(standing.charged);
 }
 
 std::string rank_text(const Standing& standing) {

@@ -27,6 +27,9 @@ std::string verdict_counts(const Scorecard& scorecard);
 /// What a rank does and does not mean, then whatever qualifies this ranking.
 std::vector<Phrase> ranking_notes(const Scorecard& scorecard);
 
+/// The cases charged to it, with a tilde if that is an estimate.
+std::string charged_text(const Standing& standing);
+
 /// A number, or "-" for one that has no rank.
 std::string rank_text(const Standing& standing);
 

@@ -58,15 +58,15 @@ Fields standing_fields(const Standing& standing, const PageContext& context) {
   fields.text("team", member.team);
   fields.set("team_link", context.page_link(context.layout.team_page(member.team)));
   fields.text("version", version_text(member));
-  fields.text("outliers", grouped(standing.outliers));
-  fields.text("strong", grouped(standing.strong));
+  fields.text("charged", charged_text(standing));
+  fields.text("strong", grouped(standing.charged_strong));
   fields.text("findings", grouped(standing.findings));
   fields.text("crashes", grouped(standing.crashes));
   fields.text("timeouts", grouped(standing.timeouts));
   fields.text("answered", percent(standing.answered, context.run().cases));
   fields.text("accepted", percent(standing.accepted, context.run().cases));
   if (context.team) return fields;
-  fields.text("weak", grouped(standing.outliers - standing.strong));
+  fields.text("weak", grouped(standing.charged - standing.charged_strong));
   fields.text("family", member.family);
   fields.text("before", change_text(standing, context.scorecard));
   fields.set("has_findings", standing.findings > 0);

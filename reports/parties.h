@@ -10,12 +10,12 @@ namespace outvote {
 /// Members that a report shows with one answer: that of the first.
 struct Party {
   MemberList members;
-  std::optional<std::size_t> camp;  ///< Nothing if they did not answer.
+  std::optional<std::size_t> camp;  ///< Nothing if they cast no vote.
 
   std::size_t speaker() const { return members.front(); }
 };
 
-/// Each camp, most votes first; then each that failed; then those that skipped; then the absent.
+/// Each camp, most votes first; then each that failed or is set aside; then those that skipped; then the absent.
 std::vector<Party> parties(const Vote& vote);
 
 /// Whether the speaker's answer is, byte for byte, that of the whole party.

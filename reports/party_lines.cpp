@@ -3,10 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "reports/excerpt.h"
 
 namespace outvote {
+namespace {
+
+constexpr std::size_t least_field_width = 22;
+
+}  // namespace
 
 Tone tone_of(const Party& party, const Verdict& verdict) {
   if (verdict.blames(party.speaker())) return Tone::bad;
@@ -31,6 +37,31 @@ std::string party_reply(const Party& party, const Vote& vote, std::span<const Me
       fmt::format("  (as {} put it)", printable(members[party.speaker()].name));
   const std::size_t left = room - std::min(room, columns(source));
   return wording.reply(party.speaker(), left).phrase.plain() + source;
+}
+
+std::string brief_reply(const Party& party, const Vote& vote, std::span<const Member> members,
+                        std::size_t room) {
+  const Answer& answer = vote.example.answers[party.speaker()];
+  const bool is_baseline = party.camp == vote.verdict.winner.value_or(0);
+  std::map<std::string, std::optional<Bytes>> fields;
+  for (std::size_t member = 0; member < vote.differences.size(); ++member) {
+    if (member != party.speaker() && !is_baseline) continue;
+    for (const Difference& difference : vote.differences[member]) {
+      if (difference.kind != Difference::Kind::field || difference.where.empty()) continue;
+      fields[difference.where] = is_baseline ? difference.expected : difference.actual;
+    }
+  }
+  if (fields.empty() || answer.status != Status::ok || columns(verb(answer)) + answer.value.size() < room) {
+    return party_reply(party, vote, members, room);
+  }
+  const std::size_t each = std::max(least_field_width, room / fields.size() / 2);
+  std::string text;
+  for (const auto& [where, value] : fields) {
+    const std::string name = excerpt(where, {.width = each}).text;
+    text += text.empty() ? "has " : ", ";
+    text += value ? name + " " + excerpt(*value, {.width = each}).text : "no " + name;
+  }
+  return excerpt(text, {.width = room}).text;
 }
 
 std::string ruled_reply(const Answer& ruled, std::size_t room) {

@@ -17,6 +17,11 @@ Tone tone_of(const Party& party, const Verdict& verdict);
 std::string party_reply(const Party& party, const Vote& vote, std::span<const Member> members,
                         std::size_t room);
 
+/// As `party_reply`, but a structured value that does not fit gives way to the fields in which the
+/// camps differ: "has /gas 10, /pc 4".
+std::string brief_reply(const Party& party, const Vote& vote, std::span<const Member> members,
+                        std::size_t room);
+
 /// "must return 1", in about `room` columns.
 std::string ruled_reply(const Answer& ruled, std::size_t room);
 

@@ -126,10 +126,10 @@ class Summary {
     const auto count = [](std::uint64_t number) {
       return Cell{grouped(number), number == 0 ? Tone::faint : Tone::plain};
     };
-    const bool clean = standing.rank && standing.outliers == 0;
+    const bool clean = standing.rank && standing.charged == 0;
     return {{rank_text(standing)},
             {printable(members_[standing.member].name), clean ? Tone::good : Tone::plain},
-            count(standing.outliers),
+            {charged_text(standing), standing.charged == 0 ? Tone::faint : Tone::plain},
             count(standing.findings),
             count(standing.crashes),
             count(standing.timeouts),
@@ -140,7 +140,7 @@ class Summary {
   void show_ranking() {
     Rows rows(1);
     for (const char* title :
-         {"rank", "name", "outliers", "findings", "crashes", "timeouts", "answered", "accepted"}) {
+         {"rank", "name", "charged", "findings", "crashes", "timeouts", "answered", "accepted"}) {
       rows[0].push_back({title, Tone::faint});
     }
     for (const Standing& standing : scorecard_.ranking) rows.push_back(ranking_row(standing));
@@ -221,7 +221,7 @@ class Summary {
     }
     const std::size_t room = screen_.room(margin + widest + 2);
     for (std::size_t row = 0; row < list.size(); ++row) {
-      rows[row].push_back({party_reply(list[row], vote, members_, room)});
+      rows[row].push_back({brief_reply(list[row], vote, members_, room)});
     }
     if (const Answer* ruled = wording.unmet_ruling()) {
       rows.push_back({{"the ruling", Tone::good}, {ruled_reply(*ruled, room)}});

@@ -8,6 +8,7 @@
 #include "reports/lists.h"
 #include "reports/parties.h"
 #include "reports/party_lines.h"
+#include "reports/trigger_wording.h"
 
 namespace outvote {
 namespace {
@@ -37,6 +38,8 @@ void show_party(Screen& screen, const Party& party, const Vote& vote, const Vote
   Phrase who = name_list(party.members, members);
   if (vote.verdict.blames(party.speaker())) {
     who.say(party.members.size() == 1 ? " (outlier)" : " (outliers)");
+  } else if (!party.camp && answered(vote.example.answers[party.speaker()].status)) {
+    who.say(" (set aside)");
   }
   screen.paragraph(who, tone_of(party, vote.verdict), {"  "});
   screen.line({indent, {party_reply(party, vote, members, screen.room(margin))}});
@@ -89,6 +92,23 @@ void show_input(Screen& screen, const Finding& finding, const FindingWording& wo
     show_block(screen, "As its generator shows it", first_lines(rendering, input_lines_shown).text);
   }
   screen.paragraph(wording.rules(), Tone::plain, {"  uses: ", Tone::faint});
+  if (const std::string trigger = trigger_text(finding); !trigger.empty()) {
+    show_block(screen, "Trigger", trigger);
+  }
+  if (const Phrase note = near_miss_note(finding, screen.room(0) / 2); !note.empty()) {
+    show_block(screen, "Near miss", "");
+    screen.paragraph(note, Tone::plain, {"  "});
+  }
+}
+
+void show_variants(Screen& screen, const Finding& finding, const Scorecard& scorecard) {
+  if (!finding.variants.empty()) show_block(screen, "Variants", "");
+  for (const Finding& variant : finding.variants) {
+    const std::string id = "  " + printable(variant.id) + "  ";
+    screen.line({{id, Tone::faint}, {FindingWording(variant, scorecard).preview(screen.room(columns(id)))}});
+    screen.paragraph(variant_answers(variant, scorecard.run.members, screen.room(0) / 2),
+                     Tone::plain, {std::string(margin, ' ')});
+  }
 }
 
 }  // namespace
@@ -129,8 +149,10 @@ std::string render_finding(const Finding& finding, const Scorecard& scorecard,
   show_parties(screen, finding.vote, wording.vote(), scorecard.run.members);
   show_block(screen, "Verdict", "");
   screen.paragraph(wording.firmness(verdict.outliers), Tone::plain, indent);
+  screen.paragraph(set_aside_note(finding, scorecard.run.members), Tone::plain, indent);
   screen.paragraph(wording.confirmation(), Tone::plain, indent);
   screen.paragraph(wording.history(), Tone::plain, indent);
+  show_variants(screen, finding, scorecard);
   if (finding.ruling) show_ruling(screen, *finding.ruling);
   show_block(screen, "To repeat the vote",
              portable_vote_command(scorecard.run, finding.vote.example.subject.input,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/model/crash.h"
 #include "reports/excerpt.h"
 #include "reports/lists.h"
 #include "reports/parties.h"
@@ -279,9 +280,10 @@ VoteWording::Reply VoteWording::reply(std::size_t member, std::size_t width,
   const bool is_value = given.status == Status::ok;
   Phrase phrase(verb(given));
   // White space around a message means nothing; around a value it may be the whole difference.
-  const BytesView text =
-      is_value ? BytesView(given.value)
-               : BytesView(given.value).substr(0, given.value.find_last_not_of(" \r\n") + 1);
+  Bytes text = is_value ? given.value : given.value.substr(0, given.value.find_last_not_of(" \r\n") + 1);
+  if (const std::string message = crash_message(given.view()); !message.empty()) {
+    text = fmt::format("{} ({})", message, text);
+  }
   if (!is_value && text.empty()) return {phrase, false};
 
   phrase.say(is_value ? " " : ": ");

@@ -22,6 +22,9 @@ std::vector<OutputFile> evidence_files(const Finding& finding, const Publication
   };
   add(Layout::input(finding), vote.example.subject.input);
   add(Layout::original(finding), finding.original.subject.input);
+  for (const Finding& variant : finding.variants) {
+    add(Layout::variant(finding, variant), variant.vote.example.subject.input);
+  }
   add(Layout::vote_json(finding), render_evidence_json(finding, publication.scorecard.run));
   if (!finding.description.rendering.empty()) {
     add(Layout::rendering(finding), finding.description.rendering);

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "voting/variants.h"
+
 namespace outvote {
 namespace {
 
@@ -180,6 +182,9 @@ void Rulebook::apply(const FiledRuling& ruling, Finding& finding) const {
     ruled.verdict.kind = VerdictKind::outlier;
     ruled.verdict.confidence = Confidence::strong;
   }
+  std::erase_if(ruled.verdict.outliers, [&](std::size_t member) {
+    return std::ranges::binary_search(finding.set_aside, member);
+  });
   finding.vote = std::move(ruled);
   finding.ruling = static_cast<const Ruling&>(ruling);
   if (covers(ruling, finding.vote.verdict)) return;
@@ -190,23 +195,51 @@ void Rulebook::apply(const FiledRuling& ruling, Finding& finding) const {
 
 bool Rulebook::apply_to_findings(const FiledRuling& ruling, const RuledInput* ruled,
                                  std::vector<Finding>& findings) const {
-  bool found = false;
-  for (Finding& finding : findings) {
-    if (!same_input(deciding_part(finding.vote.example), ruling.subject)) continue;
-    apply(ruling, finding);
-    found = true;
-  }
+  const auto apply_where = [&](const Example* shown, const auto& fits) {
+    bool found = false;
+    for (std::size_t index = findings.size(); index-- > 0 && !(found && shown != nullptr);) {
+      const std::vector<Finding>& variants = findings[index].variants;
+      for (std::size_t core = 0; core <= variants.size(); ++core) {
+        if (!fits(findings[index], core == 0 ? findings[index] : variants[core - 1])) continue;
+        apply_to_core(ruling, shown, index, core, findings);
+        found = true;
+        break;
+      }
+    }
+    return found;
+  };
+  const bool found = apply_where(nullptr, [&](const Finding& /*finding*/, const Finding& core) {
+    return same_input(deciding_part(core.vote.example), ruling.subject);
+  });
   if (found || ruled == nullptr) return found;
   if (!same_input(deciding_part(ruled->example), ruling.subject)) return false;
-  for (Finding& finding : findings) {
-    const bool fits = ruled->example.signature == finding.vote.example.signature;
-    if (finding.ruling || finding.id != ruling.finding || !fits) continue;
-    finding.vote = make_vote(judge_, ruled->example, finding.vote.verdict);
-    finding.description = {};
-    apply(ruling, finding);
-    return true;
+  return apply_where(&ruled->example, [&](const Finding& finding, const Finding& core) {
+    const bool named = finding.id == ruling.finding || core.id == ruling.finding ||
+                       std::ranges::count(core.former_ids, ruling.finding) > 0;
+    return named && !finding.ruling && ruled->example.signature == core.vote.example.signature;
+  });
+}
+
+void Rulebook::apply_to_core(const FiledRuling& ruling, const Example* shown, std::size_t index,
+                             std::size_t core, std::vector<Finding>& findings) const {
+  const std::string id = findings[index].id;
+  const bool ruled_already = findings[index].ruling.has_value();
+  std::vector<Finding> cores = cores_of(std::move(findings[index]));
+  if (shown != nullptr) {
+    cores[core].vote = make_vote(judge_, *shown, cores[core].vote.verdict);
+    cores[core].description = {};
   }
-  return false;
+  apply(ruling, cores[core]);
+  if (cores.size() == 1 || (ruling.finding == id && !ruled_already)) {
+    findings[index] = joined_under(id, std::move(cores), core);
+    return;
+  }
+  Finding apart = std::move(cores[core]);
+  cores.erase(cores.begin() + static_cast<std::ptrdiff_t>(core));
+  apart.id = apart.core;
+  apart.former_ids.push_back(id);
+  findings[index] = joined_under(id, std::move(cores), 0);
+  findings.push_back(std::move(apart));
 }
 
 bool Rulebook::is_stale(const FiledRuling& ruling, const Vote& vote) const {

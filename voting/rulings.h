@@ -56,9 +56,12 @@ class Rulebook {
   /// Applies the rulings to a run's findings, and appends a finding for each ruled input on which
   /// somebody is wrong and that no finding shows. Returns the `known` rulings that are stale.
   ///
-  /// A ruling applies to a finding with the same input. It also applies to the finding whose id it
-  /// names, but only if the answers in `ruled` to its own input divide the panel just as that
-  /// finding does; the finding is then shown by the ruled input. It reaches no other finding.
+  /// A ruling applies to the core with the same input. Failing that, it applies to a core that is or
+  /// was known by the id that it names, but only if the answers in `ruled` to its own input divide
+  /// the panel just as that core does; the core is then shown by the ruled input.
+  ///
+  /// If it names the id of that core's finding, it covers the finding with all its variants.
+  /// Otherwise the core leaves the finding, and the ruling reaches no other.
   std::vector<Ruling> review(std::span<const RuledInput> ruled,
                              std::vector<Finding>& findings) const;
 
@@ -67,6 +70,9 @@ class Rulebook {
   void apply(const FiledRuling& ruling, Finding& finding) const;
   bool apply_to_findings(const FiledRuling& ruling, const RuledInput* ruled,
                          std::vector<Finding>& findings) const;
+  /// Applies it to the core at `core` of the finding at `index`, which `shown` then stands for.
+  void apply_to_core(const FiledRuling& ruling, const Example* shown, std::size_t index,
+                     std::size_t core, std::vector<Finding>& findings) const;
   bool is_stale(const FiledRuling& ruling, const Vote& vote) const;
 
   std::vector<FiledRuling> rulings_;

@@ -4,19 +4,20 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 
-#include "voting/apportion.h"
-#include "voting/counter.h"
-#include "voting/masked.h"
-#include "voting/ranking.h"
+#include "core/findings/grouping.h"
+#include "voting/scoring/counter.h"
+#include "voting/scoring/order.h"
+#include "voting/scoring/ranking.h"
+#include "voting/scoring/stand_ins.h"
+#include "voting/variants.h"
 
 namespace outvote {
 namespace {
 
 /// One that disagrees with itself is at fault whatever the others say, and raises no question.
 Verdict verdict_on(const Cause& cause, const Judge& judge) {
-  Verdict verdict = judge.decide(cause.smallest.signature);
+  Verdict verdict = judge.decide(effective_signature(cause, judge));
   const MemberList& inconsistent = cause.confirmation.inconsistent;
   if (inconsistent.empty() ||
       (verdict.kind == VerdictKind::outlier && verdict.outliers == inconsistent)) {
@@ -36,97 +37,35 @@ Verdict verdict_on(const Cause& cause, const Judge& judge) {
   return own;
 }
 
-/// Stands in for a pattern that triage did not get to.
-Cause unconfirmed_cause(const Sample& sample) {
-  return {.id = fmt::format("{:010x}", hash_bytes(sample.example.signature.bytes()) >> 24),
-          .smallest = sample.example,
-          .original = sample.example,
-          .first_seen = sample.seconds};
+/// A run that an earlier release began has its causes twice, if it was resumed. Gives, by the id of
+/// each such earlier cause, the causes that its input was traced to.
+std::multimap<std::string, std::string> superseded(const RunRecord& record) {
+  std::multimap<std::string, std::string> ids;
+  for (const auto& [cause, former] : record.former_ids) ids.emplace(former, cause);
+  std::erase_if(ids, [&](const auto& entry) {
+    const auto old = std::ranges::find(record.causes, entry.first, &Cause::id);
+    return old == record.causes.end() || old->trigger;
+  });
+  return ids;
 }
 
-bool firmer(const Finding& a, const Finding& b) {
-  const auto key = [](const Finding& finding) {
-    const Verdict& verdict = finding.vote.verdict;
-    const bool unconfirmed = finding.confirmation.stability == Stability::unconfirmed;
-    return std::tuple(!finding.stands(), unconfirmed, -static_cast<int>(verdict.confidence),
-                      verdict.kind, ~finding.cases, std::string_view(finding.id));
-  };
-  return key(a) < key(b);
+std::vector<Finding> findings_of(const RunRecord& record, const Judge& judge,
+                                 const std::multimap<std::string, std::string>& left_out) {
+  std::vector<Finding> findings;
+  for (const Group& group : group_causes(record.causes, record.run.members, judge)) {
+    std::vector<Finding> cores;
+    for (const Cause* cause : group.causes) {
+      Finding core = make_finding(*cause, judge);
+      const auto [first, end] = record.former_ids.equal_range(cause->id);
+      for (auto entry = first; entry != end; ++entry) core.former_ids.push_back(entry->second);
+      if (core.vote.verdict.open() && !left_out.contains(cause->id)) cores.push_back(std::move(core));
+    }
+    if (cores.empty()) continue;
+    const double first_seen = std::ranges::min_element(cores, {}, &Finding::first_seen)->first_seen;
+    findings.emplace_back(joined_under(group.id, std::move(cores), 0)).first_seen = first_seen;
+  }
+  return findings;
 }
-
-/// Divides each signature's cases among the findings, and adds findings for those that have none.
-class Apportioner {
- public:
-  Apportioner(const RunRecord& record, const Judge& judge, std::vector<Finding>& findings)
-      : record_(record),
-        judge_(judge),
-        findings_(findings),
-        masked_(find_masked(record.causes, judge)) {
-    for (const Cause& cause : record.causes) {
-      explainer_.add(cause, {});
-      if (!masked_.contains(cause.id)) add(cause);
-    }
-    for (const Sample& sample : record.samples) samples_[sample.example.signature] = &sample;
-  }
-
-  Apportionment divide(const Tally& tally) const {
-    static const Attribution nothing;
-    if (!tally.signature.divergent()) return {};
-    const auto known = record_.attributions.find(tally.signature);
-    Apportionment parts =
-        apportion(tally, known == record_.attributions.end() ? nothing : known->second, explainer_);
-    std::map<std::string, std::uint64_t> cases;
-    for (const auto& [id, count] : parts.cases) {
-      const auto masked = masked_.find(id);
-      std::uint64_t& sum = cases[masked == masked_.end() ? id : masked->second];
-      sum = std::min(tally.cases, sum + count);
-    }
-    parts.cases = std::move(cases);
-    return parts;
-  }
-
-  /// Returns false if the cases diverge, and no finding can show them.
-  bool credit(const Tally& tally) {
-    Apportionment parts = divide(tally);
-    if (tally.signature.divergent() && parts.unexplained()) {
-      const auto sample = samples_.find(tally.signature);
-      if (sample == samples_.end()) return false;
-      add(unconfirmed_cause(*sample->second)).cases = tally.cases;
-      stand_ins_[tally.signature] = findings_.back().id;
-    }
-    for (const auto& [id, cases] : parts.cases) {
-      const auto index = index_of_.find(id);
-      if (index == index_of_.end()) continue;
-      findings_[index->second].cases += cases;
-      findings_[index->second].estimated |= parts.estimated;
-    }
-    return true;
-  }
-
-  /// As `divide`, with the findings that `credit` added.
-  Apportionment final_parts(const Tally& tally) const {
-    const auto stand_in = stand_ins_.find(tally.signature);
-    if (stand_in == stand_ins_.end()) return divide(tally);
-    return {.cases = {{stand_in->second, tally.cases}}};
-  }
-
-  bool made(const Finding& finding) const { return index_of_.contains(finding.id); }
-
- private:
-  Finding& add(const Cause& cause) {
-    index_of_[cause.id] = findings_.size();
-    return findings_.emplace_back(make_finding(cause, judge_));
-  }
-
-  const RunRecord& record_;
-  const Judge& judge_;
-  std::vector<Finding>& findings_;
-  std::map<std::string, std::string> masked_;
-  Explainer explainer_;
-  std::map<std::string, std::size_t> index_of_;
-  std::map<Signature, const Sample*> samples_;
-  std::map<Signature, std::string> stand_ins_;
-};
 
 void note_if(std::uint64_t cases, std::string_view rest, Scorecard& card) {
   if (cases == 0) return;
@@ -136,41 +75,53 @@ void note_if(std::uint64_t cases, std::string_view rest, Scorecard& card) {
 }  // namespace
 
 Finding make_finding(const Cause& cause, const Judge& judge) {
+  Vote vote = make_vote(judge, cause.smallest, verdict_on(cause, judge));
+  for (const std::size_t member : cause.set_aside) vote.differences[member].clear();
   return {.id = cause.id,
-          .vote = make_vote(judge, cause.smallest, verdict_on(cause, judge)),
+          .vote = std::move(vote),
           .original = cause.original,
           .confirmation = cause.confirmation,
           .minimal = cause.minimal,
           .description = cause.description,
-          .first_seen = cause.first_seen};
+          .first_seen = cause.first_seen,
+          .trigger = cause.trigger,
+          .core = cause.id,
+          .set_aside = cause.set_aside};
 }
 
 Scorecard make_scorecard(const RunRecord& record, const Judge& judge, const ScoreOptions& options) {
   Scorecard card{.run = record.run, .ranked_by = options.order, .notices = record.notices};
-  Apportioner apportioner(record, judge, card.findings);
-  std::uint64_t unshown = 0;
-  for (const Tally& tally : record.tallies) {
-    if (!apportioner.credit(tally)) unshown += tally.cases;
+  const std::multimap<std::string, std::string> aliases = superseded(record);
+  card.findings = findings_of(record, judge, aliases);
+  std::map<Signature, std::vector<Share>> shares = divide_cases(record);
+  for (const Cause& cause : add_stand_ins(record, judge, shares)) {
+    Finding finding = make_finding(cause, judge);
+    if (finding.vote.verdict.open()) card.findings.push_back(std::move(finding));
   }
-  std::erase_if(card.findings, [](const Finding& finding) { return !finding.vote.verdict.open(); });
   if (options.review) options.review(card.findings);
 
-  Counter counter(card, judge);
-  std::uint64_t invalid = 0;
-  std::uint64_t not_repeated = 0;
+  using Outcome = Explanation::Outcome;
+  Counter counter(card, judge, aliases);
+  std::map<Outcome, std::uint64_t> cases;
   for (const Tally& tally : record.tallies) {
-    const Apportionment parts = apportioner.final_parts(tally);
-    counter.count(tally, parts);
-    invalid += parts.invalid;
-    not_repeated += parts.not_repeated;
+    std::uint64_t dismissed = 0;
+    const auto own = shares.extract(tally.signature);
+    for (const Share& share : own ? std::span(own.mapped()) : std::span<Share>()) {
+      const Outcome outcome = share.explanation.outcome;
+      cases[outcome] += share.cases;
+      if (outcome == Outcome::invalid || outcome == Outcome::not_repeated) dismissed += share.cases;
+      counter.charge(share);
+    }
+    counter.count_votes(tally, dismissed);
   }
-  for (const Finding& finding : card.findings) counter.count(finding, !apportioner.made(finding));
-  note_if(invalid, "failed the validity check: counted as inconclusive, blaming nobody", card);
-  note_if(not_repeated, "did not recur when run again: counted as inconclusive, blaming nobody",
-          card);
-  note_if(unshown, "with too many different votes to keep: counted, but in no finding", card);
+  counter.count_findings();
+  card.unexplained = cases[Outcome::unexplained];
+  note_if(cases[Outcome::invalid],
+          "failed the validity check: counted as inconclusive, blaming nobody", card);
+  note_if(cases[Outcome::not_repeated],
+          "did not recur when run again: counted as inconclusive, blaming nobody", card);
 
-  std::sort(card.findings.begin(), card.findings.end(), firmer);
+  order_findings(card.findings);
   rank(card.ranking, record.run.cases, options.order);
   return card;
 }

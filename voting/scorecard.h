@@ -21,8 +21,8 @@ Finding make_finding(const Cause& cause, const Judge& judge);
 
 /// Scores a run under `judge`, which need not have the voting policy that the run had.
 ///
-/// A case counts as its own vote says, unless triage dismissed it or the verdict on its cause was
-/// changed: by the review, or because somebody disagrees with itself.
+/// A member is charged with the cases that were traced to findings that blame it, after the review.
+/// The verdicts and outliers are the votes as they were cast, less the cases that triage dismissed.
 Scorecard make_scorecard(const RunRecord& record, const Judge& judge,
                          const ScoreOptions& options = {});
 

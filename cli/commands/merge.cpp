@@ -8,12 +8,20 @@
 #include "cli/command.h"
 #include "cli/common_flags.h"
 #include "cli/console.h"
+#include "cli/digest.h"
+#include "cli/live_panel.h"
+#include "cli/panel/quantities.h"
 #include "cli/process_setup.h"
 #include "cli/publish.h"
 #include "cli/replay/reproducer.h"
 #include "cli/rulings/file.h"
+#include "cli/rulings/former_ids.h"
+#include "cli/sources.h"
+#include "cli/triage_settings.h"
+#include "core/campaign/campaign.h"
 #include "core/inputs/corpus_folder.h"
 #include "core/model/error.h"
+#include "core/store/causes.h"
 #include "core/store/no_run_error.h"
 
 namespace outvote {
@@ -35,6 +43,11 @@ class MergeCommand final : public Command {
               append_to(folders_), Flags::Count::at_least_one);
     common_.declare_panel(flags);
     common_.declare_out(flags);
+    flags.add("--time", "DURATION", "Examine what the shards left for this long at most (default: 1m)",
+              [this](const std::string& text) {
+                seconds_ = std::chrono::duration<double>(parse_duration(text)).count();
+              });
+    flags.add_switch("--no-triage", "Start no implementation, and examine nothing", no_triage_);
     report_.declare(flags);
   }
 
@@ -59,10 +72,35 @@ class MergeCommand final : public Command {
     store.commit();
     save_corpus(common_.out / "corpus", whole.corpus);
     warn(fmt::format("merged {} of {} shards", parts_.size(), parts_.front().run.shard.count));
+    if (!no_triage_) examine_the_rest(panel, whole, store, run);
     return publish(store, run, panel, report_, common_.out);
   }
 
  private:
+  /// The panel need not run on the machine that merges, so nothing here is an error.
+  void examine_the_rest(const Panel& panel, const Part& whole, Store& store, RunId run) const {
+    const std::vector<FiledRuling> rulings = load_rulings(panel.rulings);
+    const auto is_open = [](const PendingCase& pending) { return pending.stratum.match != Match::firm; };
+    if (std::ranges::none_of(whole.pending, is_open) && load_untriggered_inputs(store, run).empty()) return;
+    std::optional<LivePanel> live;
+    std::optional<Inputs> inputs;
+    try {
+      live.emplace(panel);
+      inputs.emplace(load_inputs(panel, whole.run.avoided));
+    } catch (const Error& error) {
+      return warn(fmt::format("what the shards left is not examined, since {}", error.what()));
+    }
+    const auto build_of = [](const Member& member) { return std::tie(member.name, member.version); };
+    if (!std::ranges::equal(live->members, whole.run.members, {}, build_of, build_of) ||
+        digest_of(panel, live->members, *inputs) != whole.run.digest) {
+      return warn("what the shards left is not examined, since the panel here is not the one they ran");
+    }
+    const CampaignSettings settings{
+        .jobs = usable_cores(), .interrupt = &interrupted(), .triage = triage_settings(panel)};
+    continue_triage(live->roster, *live->judge, inputs->generators(), settings, seconds_, store, run);
+    store_former_ids(*live, inputs->generators(), settings.triage, rulings, store, run);
+  }
+
   void read(const fs::path& folder) {
     stop_if_interrupted();
     if (!is_output_folder(folder)) {
@@ -129,6 +167,8 @@ class MergeCommand final : public Command {
   std::set<std::string> unstarted_;  ///< Folders of shards that died before their first commit.
   std::vector<Part> parts_;
   fs::path stored_panel_;
+  double seconds_ = 60;
+  bool no_triage_ = false;
 };
 
 }  // namespace

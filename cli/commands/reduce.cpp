@@ -8,13 +8,15 @@
 #include "cli/live_panel.h"
 #include "cli/panel/quantities.h"
 #include "cli/process_setup.h"
+#include "cli/sources.h"
 #include "cli/triage_settings.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
 #include "core/secrets/answers.h"
-#include "core/triage/dissent.h"
+#include "core/findings/dissent.h"
 #include "core/triage/examiner.h"
 #include "reports/terminal.h"
+#include "reports/text.h"
 #include "voting/scorecard.h"
 
 namespace outvote {
@@ -50,47 +52,63 @@ class ReduceCommand final : public Command {
     TriageSettings settings = triage_settings(panel);
     settings.tries = tries_.value_or(budget_factor * settings.tries);
     settings.seconds = seconds_.value_or(budget_factor * settings.seconds);
-    const Generators none;
+    const Generators languages = load_languages(panel);
     // Ctrl-C settles for the best so far, which must still be confirmed.
-    Laboratory lab(
-        live.roster, *live.judge, none, settings, [] { return interrupted().load(); }, nullptr);
+    Experiments experiments(
+        live.roster, *live.judge, languages, settings, [] { return interrupted().load(); }, nullptr);
 
-    const std::optional<Signature> signature = divergence_of(lab, subject);
+    const std::optional<Signature> signature = divergence_of(experiments, subject);
     if (!signature) {
       warn(fmt::format("the panel does not diverge on {}, so there is nothing to reduce", file_));
       return exit_clean;
     }
-    const Outcome outcome = Examiner(lab, {.split = false}).examine(Lead{subject, *signature});
-    if (outcome.dismissal == Outcome::Dismissal::invalid) {
+    Catalog catalog(live.members, *live.judge, {});
+    const Examination result = examine(experiments, catalog, Lead{{subject, {*signature}}}, true);
+    if (result.explanation.outcome == Explanation::Outcome::invalid) {
       throw Error(fmt::format("{} fails the panel's validity check", file_));
     }
-    if (outcome.causes.empty()) {
+    if (result.cores.empty()) {
       warn(fmt::format("the panel diverged on {} once, but never again", file_));
       return exit_clean;
     }
-    const Cause& cause = outcome.causes.front().cause;
-    write_file(output_, cause.smallest.subject.input);
-    describe(subject, cause, lab.tries(), live);
+    const std::vector<Cause> causes = catalog.take_news().causes;
+    for (const CoreRef& core : result.cores) {
+      const Cause& cause = *std::ranges::find(causes, core->id, &Cause::id);
+      if (core == result.cores.front()) {
+        write_file(output_, cause.smallest.subject.input);
+        describe(subject, cause, experiments.tries(), live);
+      } else {
+        print("\nThe input has another cause, which is not in the output.\n");
+        show("another cause", cause, live);
+      }
+    }
     return exit_found;
   }
 
  private:
-  static std::optional<Signature> divergence_of(Laboratory& lab, const Case& subject) {
+  static std::optional<Signature> divergence_of(Experiments& experiments, const Case& subject) {
     for (int look = 0; look < looks; ++look) {
       stop_if_interrupted();
-      Signature signature = lab.ask(subject, lab.everyone(), retry_patience).signature;
+      Signature signature = experiments.ask(subject, experiments.everyone(), retry_patience).signature;
       if (signature.divergent()) return signature;
       if (has_status(signature, Status::timeout)) break;
-      lab.refresh(lab.everyone());
+      experiments.refresh(experiments.everyone());
     }
     return std::nullopt;
   }
 
-  void describe(const Case& subject, const Cause& cause, std::uint64_t tries,
-                const LivePanel& live) const {
+  static void show(const std::string& name, const Cause& cause, const LivePanel& live) {
     Vote vote = make_finding(cause, *live.judge).vote;
     hide_secrets_in(vote);
-    print(render_vote(output_, vote, live.members, TerminalStyle::of(STDOUT_FILENO)));
+    print(render_vote(name, vote, live.members, TerminalStyle::of(STDOUT_FILENO)));
+    if (cause.trigger && !cause.trigger->text.empty()) {
+      print(fmt::format("Trigger: {}\n", printable(cause.trigger->text)));
+    }
+  }
+
+  void describe(const Case& subject, const Cause& cause, std::uint64_t tries,
+                const LivePanel& live) const {
+    show(output_, cause, live);
     const Confirmation& confirmation = cause.confirmation;
     if (confirmation.stability == Stability::flaky) {
       print(fmt::format("It is flaky: it showed in {} of {} runs.\n", confirmation.failures,

@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include <ctime>
@@ -16,6 +15,7 @@
 #include "cli/publish.h"
 #include "cli/replay/reproducer.h"
 #include "cli/rulings/file.h"
+#include "cli/rulings/former_ids.h"
 #include "cli/rulings/ruled_inputs.h"
 #include "cli/sources.h"
 #include "cli/triage_settings.h"
@@ -32,12 +32,6 @@ namespace {
 
 constexpr std::uint64_t max_jobs = 1024;
 constexpr std::uint64_t max_shards = 1'000'000;
-
-/// The cores that this process may use, which under a scheduler are fewer than the machine has.
-std::size_t usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 Shard parse_shard(const std::string& text) {
   const std::size_t slash = text.find('/');
@@ -101,6 +95,7 @@ class RunCommand final : public Command {
     run_campaign(live.roster, *live.judge, inputs, settings, store, run,
                  *make_progress(STDERR_FILENO));
     save_corpus(common_.out / "corpus", load_grown_corpus(store, run));
+    store_former_ids(live, inputs.generators(), triage, rulings, store, run);
     store_follow_ups(panel, live, store, run);
     if (interrupted()) warn("interrupted; add --resume to go on from here");
     return publish(store, run, panel, report_, common_.out);

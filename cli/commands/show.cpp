@@ -8,29 +8,24 @@
 #include "core/model/error.h"
 #include "reports/terminal.h"
 #include "reports/text.h"
+#include "voting/variants.h"
 
 namespace outvote {
 namespace {
 
-const Finding& find_by_prefix(const Scorecard& card, const std::string& id) {
-  std::vector<const Finding*> matches;
-  for (const Finding& finding : card.findings) {
-    if (finding.id == id) return finding;
-    if (!id.empty() && finding.id.starts_with(id)) matches.push_back(&finding);
-  }
-  if (matches.size() == 1) return *matches.front();
-  if (matches.empty()) {
-    throw Error(fmt::format("the latest run has no finding '{}'; it has {}", printable(id),
-                            counted(card.findings.size(), "finding")));
-  }
+/// Nothing if the run has none.
+std::optional<Finding> find_in(const Scorecard& card, const std::string& id) {
+  std::vector<Finding> matches = id.empty() ? std::vector<Finding>() : find_by_id(card.findings, id);
+  if (matches.empty()) return std::nullopt;
+  if (matches.size() == 1) return std::move(matches.front());
   throw Error(fmt::format("'{}' is the start of {}, such as {} and {}; give more of the id", id,
-                          counted(matches.size(), "finding"), matches[0]->id, matches[1]->id));
+                          counted(matches.size(), "finding"), matches[0].id, matches[1].id));
 }
 
 class ShowCommand final : public Command {
  public:
   void declare(Flags& flags) override {
-    flags.add("id", "ID", "A finding of the latest run; the start of its id is enough",
+    flags.add("id", "ID", "A finding or a variant; the start of its id is enough",
               append_to(ids_), Flags::Count::at_least_one);
     common_.declare_panel(flags);
     common_.declare_out(flags);
@@ -44,14 +39,32 @@ class ShowCommand final : public Command {
     std::string text;
     for (const std::string& id : ids_) {
       if (!text.empty()) text += '\n';
-      text += render_finding(find_by_prefix(card, id), card, common_.out,
-                             TerminalStyle::of(STDOUT_FILENO));
+      const std::optional<Finding> finding = find_in(card, id);
+      text += finding ? render(*finding, card) : render_earlier(id, store, panel, card);
     }
     print(text);
     return exit_clean;
   }
 
  private:
+  std::string render(const Finding& finding, const Scorecard& card) const {
+    return render_finding(finding, card, common_.out, TerminalStyle::of(STDOUT_FILENO));
+  }
+
+  std::string render_earlier(const std::string& id, Store& store, const Panel& panel,
+                             const Scorecard& latest) const {
+    const std::vector<RunId> runs = load_run_ids(store);
+    for (auto run = runs.rbegin() + 1; run != runs.rend(); ++run) {
+      const Scorecard card = score_run(store, *run, panel, RankBy::outliers);
+      if (const std::optional<Finding> finding = find_in(card, id)) {
+        warn(fmt::format("the latest run did not meet {}; this is from an earlier one", finding->id));
+        return render(*finding, card);
+      }
+    }
+    throw Error(fmt::format("the latest run has no finding '{}'; it has {}", printable(id),
+                            counted(latest.findings.size(), "finding")));
+  }
+
   CommonFlags common_;
   std::vector<std::string> ids_;
 };

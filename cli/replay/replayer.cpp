@@ -134,6 +134,18 @@ std::vector<std::string> suspects_of(const StoredFinding& stored) {
 }
 
 Replay Replayer::replay(const StoredFinding& stored) {
+  Replay replay = replay_core(stored);
+  // A ruling that names the right answer does so for one input, and the variants have no verdict.
+  if (stored.finding.vote.verdict.basis == Basis::ruling) return replay;
+  for (const Finding& variant : stored.finding.variants) {
+    if (replay.outcome != Outcome::fixed) break;
+    Replay other = replay_core({variant, stored.members});
+    if (other.outcome != Outcome::fixed) replay = std::move(other);
+  }
+  return replay;
+}
+
+Replay Replayer::replay_core(const StoredFinding& stored) {
   const Finding& finding = stored.finding;
   const std::vector<std::string> all_suspects = suspects_of(stored);
   std::vector<std::string> names = all_suspects;

@@ -30,10 +30,11 @@ class Replayer {
   Replayer(const LivePanel& live, Options options)
       : live_(live), options_(std::move(options)), poll_(live.roster, *live.judge) {}
 
-  /// Throws an Error if interrupted.
+  /// It is fixed only if all its variants are. Throws an Error if interrupted.
   Replay replay(const StoredFinding& stored);
 
  private:
+  Replay replay_core(const StoredFinding& stored);
   Example ask(const Case& subject, const MemberList& fresh);
 
   const LivePanel& live_;

@@ -7,15 +7,21 @@
 #include "core/store/reviews.h"
 #include "voting/kinship.h"
 #include "voting/scorecard.h"
+#include "voting/variants.h"
 
 namespace outvote {
 namespace {
 
 void set_novelty(const std::map<std::string, bool>& history, std::vector<Finding>& findings) {
   for (Finding& finding : findings) {
-    const auto last_seen = history.find(finding.id);
-    if (last_seen == history.end()) continue;
-    finding.novelty = last_seen->second ? Novelty::known : Novelty::back;
+    std::vector<std::string> ids = former_ids_of(finding);
+    ids.insert(ids.begin(), finding.id);
+    for (const std::string& id : ids) {
+      const auto last_seen = history.find(id);
+      if (last_seen == history.end() || finding.novelty == Novelty::known) continue;
+      finding.novelty = last_seen->second ? Novelty::known : Novelty::back;
+      if (id == finding.id) break;
+    }
   }
 }
 
@@ -56,8 +62,13 @@ void link_to_history(Store& store, RunId run, const Panel& panel, Scorecard& car
   if (!before) return;
   Scorecard earlier = score_run(store, *before, panel, card.ranked_by);
   card.previous = PreviousRun{std::move(earlier.run), std::move(earlier.ranking)};
+  std::set<std::string> met_now;
+  for (const Finding& finding : card.findings) {
+    met_now.insert(finding.id);
+    for (std::string& id : former_ids_of(finding)) met_now.insert(std::move(id));
+  }
   for (const Finding& finding : earlier.findings) {
-    const bool met = std::ranges::count(card.findings, finding.id, &Finding::id) > 0;
+    const bool met = met_now.contains(finding.id);
     if (!met && finding.vote.verdict.open()) card.previous->not_met_now.push_back(finding.id);
   }
 }

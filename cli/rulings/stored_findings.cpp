@@ -7,6 +7,7 @@
 
 #include "cli/publish.h"
 #include "core/model/error.h"
+#include "voting/variants.h"
 
 namespace outvote {
 namespace {
@@ -36,8 +37,8 @@ class Archive {
       cards_.emplace(run, score_run(store_, run, panel_, RankBy::outliers));
     const Scorecard& card = cards_.at(run);
     std::vector<StoredFinding> found;
-    for (const Finding& finding : card.findings) {
-      if (finding.id.starts_with(prefix)) found.push_back({finding, card.run.members});
+    for (Finding& finding : prefix.empty() ? std::vector(card.findings) : find_by_id(card.findings, prefix)) {
+      found.push_back({std::move(finding), card.run.members});
     }
     return found;
   }

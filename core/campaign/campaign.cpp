@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "core/campaign/lane.h"
-#include "core/campaign/triage_loop.h"
+#include "core/triage/workers.h"
 
 namespace outvote {
 namespace {
@@ -24,7 +24,7 @@ constexpr double most_grace_seconds = 60;
 constexpr double reducing_share = 0.6;
 /// With no --time to bound it.
 constexpr double longest_triage_seconds = 600;
-constexpr double least_sampling_seconds = 30;
+constexpr double least_searching_seconds = 30;
 
 /// How many cases this shard has in all.
 std::optional<std::uint64_t> shard_size(const Inputs& inputs, const Budget& budget, Shard shard) {
@@ -43,11 +43,13 @@ class Campaign {
         end_(shard_size(inputs, settings.budget, info_.shard)),
         clock_(info_.seconds + settings.seconds_spent),
         steering_(inputs, store, run),
-        ledger_(store, run, steering_, progress),
+        triage_(store, run, judge, inputs.generators(), settings.triage),
+        ledger_(store, run, steering_, triage_, progress),
         schedule_({info_.cases, end_, inputs.round_size(), rounds_ahead}),
         context_{roster, judge,     inputs,    settings, info_,
-                 clock_, schedule_, steering_, ledger_,  stop_},
-        triage_(roster, judge, inputs.generators(), settings.triage, ledger_, clock_) {
+                 clock_, schedule_, steering_, ledger_, triage_, stop_},
+        workers_({roster, judge, inputs.generators(), settings.triage, triage_, clock_,
+                  [this](const std::string& sentence) { ledger_.notice(sentence); }}) {
     if (const std::optional<double> limit = settings.budget.seconds) {
       end_triage(std::max(*limit, clock_.seconds()),
                  std::clamp(grace_share * *limit, least_grace_seconds, most_grace_seconds));
@@ -58,32 +60,38 @@ class Campaign {
   Campaign& operator=(const Campaign&) = delete;
   ~Campaign() {
     halt();
-    triage_.halt();
+    workers_.halt();
   }
 
   void run() {
     const double started = clock_.seconds();
-    triaging_ = std::async(std::launch::async, [this] { run_triage(); });
+    for (std::size_t job = 0; job < settings_.jobs; ++job) {
+      triaging_.push_back(std::async(std::launch::async, [this, job] { run_triage(job); }));
+    }
     for (std::size_t job = 0; job < settings_.jobs && !out_of_time(); ++job) {
       lanes_.push_back(std::async(std::launch::async, [this, job] { run_lane(job); }));
     }
-    for (std::future<void>& lane : lanes_) {
-      while (lane.wait_for(tick) != std::future_status::ready) supervise();
-    }
-    for (std::future<void>& lane : lanes_) lane.get();
+    await(lanes_);
     const bool finished = out_of_time() || (end_ && ledger_.position() >= *end_);
 
     const double now = clock_.seconds();
     cases_done_at_ = now;
     if (!settings_.budget.seconds) end_triage(now + longest_triage_seconds, most_grace_seconds);
-    triage_.wind_up(now + std::max(least_sampling_seconds, (now - started) / 2));
-    while (triaging_.wait_for(tick) != std::future_status::ready) supervise();
-    triaging_.get();
+    workers_.wind_up(now + std::max(least_searching_seconds, (now - started) / 2),
+                     now + std::max(least_grace_seconds, grace_share * (now - started)));
+    await(triaging_);
     ledger_.checkpoint(now, finished);
     ledger_.announce(snapshot(), &Progress::ended);
   }
 
  private:
+  void await(std::vector<std::future<void>>& threads) {
+    for (std::future<void>& thread : threads) {
+      while (thread.wait_for(tick) != std::future_status::ready) supervise();
+    }
+    for (std::future<void>& thread : threads) thread.get();
+  }
+
   void run_lane(std::size_t job) {
     try {
       Lane(context_).run([&] { make_way(job); });
@@ -94,26 +102,27 @@ class Campaign {
   }
 
   /// Triage waits on one small batch after another, and gets little done on saturated cores. So
-  /// the second lane, if there is one, lends it most of its time while there is a cause to find.
+  /// a lane lends most of its time to each worker that has a cause to find. The first never does.
   void make_way(std::size_t job) const {
-    for (int waits = 0; job == 1 && triage_.pressed() && !stop_ && waits < most_ticks_lent;
-         ++waits) {
+    const auto needed = [&] { return job > 0 && job <= workers_.pressed(); };
+    for (int waits = 0; needed() && !stop_ && waits < most_ticks_lent; ++waits) {
       std::this_thread::sleep_for(tick);
     }
   }
 
-  void run_triage() {
+  void run_triage(std::size_t job) {
     try {
-      triage_.run();
+      workers_.run(job);
     } catch (...) {
       halt();
+      workers_.halt();
       throw;
     }
   }
 
   /// Triage ends no later than `grace` after `time`.
   void end_triage(double time, double grace) {
-    triage_.hurry_from(time + reducing_share * grace);
+    workers_.hurry_from(time + reducing_share * grace);
     triage_end_ = std::min(triage_end_, time + grace);
   }
 
@@ -121,7 +130,7 @@ class Campaign {
     const bool interrupted = settings_.interrupt != nullptr && *settings_.interrupt;
     if (interrupted) end_triage(clock_.seconds(), least_grace_seconds);
     if (interrupted || out_of_time()) halt();
-    if (clock_.seconds() >= triage_end_) triage_.halt();
+    if (clock_.seconds() >= triage_end_) workers_.halt();
     ledger_.announce(snapshot(), &Progress::advanced);
     if (clock_.seconds() < next_checkpoint_) return;
     ledger_.checkpoint(cases_done_at_.value_or(clock_.seconds()), false);
@@ -141,7 +150,7 @@ class Campaign {
     return {.seconds = clock_.seconds(),
             .case_budget = end_,
             .time_budget = settings_.budget.seconds,
-            .triage_left = cases_done_at_ ? std::optional(triage_.waiting()) : std::nullopt};
+            .triage_left = cases_done_at_ ? std::optional(workers_.waiting()) : std::nullopt};
   }
 
   const CampaignSettings& settings_;
@@ -149,18 +158,19 @@ class Campaign {
   const std::optional<std::uint64_t> end_;
   const Stopwatch clock_;
   Steering steering_;
+  Triage triage_;
   Ledger ledger_;
   Schedule schedule_;
   std::atomic<bool> stop_ = false;
   const LaneContext context_;
-  TriageLoop triage_;
+  TriageWorkers workers_;
   double triage_end_ = std::numeric_limits<double>::infinity();
   /// The run's time ends here: that of triage afterwards would make it look slow, and dry.
   std::optional<double> cases_done_at_;
   double next_checkpoint_ = 0;
   /// Last, since destroying these waits for threads that use all of the above.
   std::vector<std::future<void>> lanes_;
-  std::future<void> triaging_;
+  std::vector<std::future<void>> triaging_;
 };
 
 }  // namespace
@@ -170,6 +180,31 @@ void run_campaign(const Roster& roster, const Judge& judge, const Inputs& inputs
   save_budget(store, run, settings.budget);
   store.commit();
   Campaign(roster, judge, inputs, settings, store, run, progress).run();
+}
+
+void continue_triage(const Roster& roster, const Judge& judge, const Generators& generators,
+                     const CampaignSettings& settings, double seconds, Store& store, RunId run) {
+  const Stopwatch clock;
+  Triage triage(store, run, judge, generators, settings.triage);
+  // It has no deaths to report: those are not stored.
+  TriageWorkers workers({roster, judge, generators, settings.triage, triage, clock, {}});
+  workers.hurry_from(seconds - std::min(least_grace_seconds, seconds / 2));
+  workers.wind_up(seconds, std::max(least_grace_seconds, grace_share * seconds));
+  std::vector<std::future<void>> threads;
+  threads.reserve(settings.jobs);
+  for (std::size_t job = 0; job < settings.jobs; ++job) {
+    threads.push_back(std::async(std::launch::async, [&workers, job] { workers.run(job); }));
+  }
+  for (std::future<void>& thread : threads) {
+    while (thread.wait_for(tick) != std::future_status::ready) {
+      const bool interrupted = settings.interrupt != nullptr && *settings.interrupt;
+      if (interrupted) workers.hurry_from(clock.seconds());
+      if (interrupted || clock.seconds() >= seconds) workers.halt();
+    }
+  }
+  for (std::future<void>& thread : threads) thread.get();
+  triage.save(store, run);
+  store.commit();
 }
 
 }  // namespace outvote

@@ -31,4 +31,9 @@ struct CampaignSettings {
 void run_campaign(const Roster& roster, const Judge& judge, const Inputs& inputs,
                   const CampaignSettings& settings, Store& store, RunId run, Progress& progress);
 
+/// Examines the divergent cases that `run` left waiting, for `seconds` at most, and runs no others.
+/// Returns early when nothing promising is left.
+void continue_triage(const Roster& roster, const Judge& judge, const Generators& generators,
+                     const CampaignSettings& settings, double seconds, Store& store, RunId run);
+
 }  // namespace outvote

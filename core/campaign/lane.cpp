@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "core/campaign/sifter.h"
+#include "core/campaign/divergence_filter.h"
+#include "core/findings/dissent.h"
 
 namespace outvote {
 namespace {
@@ -17,7 +18,8 @@ constexpr double target_batch_seconds = 0.1;
 struct Group {
   std::uint64_t cases = 0;
   bool divergent = false;
-  std::vector<std::size_t> indices;  ///< In the batch; kept only if they diverge.
+  bool crashes = false;
+  std::size_t shortest = 0;  ///< Its index in the batch; kept only if they diverge.
 };
 
 }  // namespace
@@ -74,6 +76,9 @@ std::size_t Lane::run_batch(Ticket ticket) {
 BatchResult Lane::judge_batch(Ticket done) {
   std::unordered_map<Bytes, Group> groups;
   auto last = groups.end();
+  const double now = context_.clock.seconds();
+  DivergenceFilter filter(context_.triage, recent_, now);
+  const auto size = [&](std::size_t index) { return recent_.latest()[index].input.size(); };
   for (std::size_t index = 0; index < done.count; ++index) {
     const std::size_t step = poll_.sign(index, signature_);
     feeder_.observe(index, step, signature_);
@@ -81,25 +86,29 @@ BatchResult Lane::judge_batch(Ticket done) {
       last = groups.try_emplace(signature_.bytes()).first;
     }
     Group& group = last->second;
-    if (group.cases == 0) group.divergent = signature_.divergent();
-    if (group.divergent) group.indices.push_back(index);
+    if (group.cases == 0) {
+      group = {0, signature_.divergent(), has_status(signature_, Status::crash), index};
+    }
     ++group.cases;
+    if (!group.divergent) continue;
+    if (size(index) < size(group.shortest)) group.shortest = index;
+    filter.add(index, signature_,
+               group.crashes ? poll_.answers(index, step) : std::span<const AnswerView>(),
+               is_from_corpus(done.first + index));
   }
 
   BatchResult result{.cases = done, .feedback = feeder_.take_feedback()};
-  const double now = context_.clock.seconds();
-  Sifter sifter(context_.ledger, recent_, now);
   for (const auto& [bytes, group] : groups) {
     const Tally& tally = result.tallies.emplace_back(Tally{Signature(bytes), group.cases});
-    if (!group.divergent) continue;
-    if (const std::optional<std::size_t> index = sifter.sift(tally.signature, group.indices)) {
-      result.samples.push_back({poll_.example(*index), feeder_.index_at(done.first + *index), now});
+    const std::size_t index = group.shortest;
+    if (group.divergent && context_.ledger.wants(tally.signature, size(index))) {
+      result.samples.push_back({poll_.example(index), feeder_.index_at(done.first + index), now});
     }
   }
   for (const std::size_t member : poll_.everyone()) {
-    for (const UnexplainedDeath& death : poll_.list(member).deaths) sifter.note(member, death);
+    for (const UnexplainedDeath& death : poll_.list(member).deaths) filter.add(member, death);
   }
-  result.divergences = sifter.take();
+  result.divergences = filter.take();
   result.absences = absences(result.tallies);
   return result;
 }
@@ -111,23 +120,30 @@ void Lane::judge_variants(std::vector<Repaired> repaired, BatchResult& result) {
   recent_.set_count(variants.size());
 
   const double now = context_.clock.seconds();
-  Sifter sifter(context_.ledger, recent_, now);
+  DivergenceFilter filter(context_.triage, recent_, now);
   for (std::size_t index = 0; index < repaired.size(); ++index) {
     auto& [place, original, variant] = repaired[index];
     --std::ranges::find(result.tallies, original, &Tally::signature)->cases;
     result.tallies.push_back({variant.signature, 1});
-    if (variant.signature.divergent() && sifter.sift(variant.signature, {&index, 1})) {
+    if (!variant.signature.divergent()) continue;
+    filter.add(index, variant.signature, views_of(variant.answers),
+               is_from_corpus(result.cases.first + place));
+    if (context_.ledger.wants(variant.signature, variant.subject.input.size())) {
       result.samples.push_back(
           {std::move(variant), feeder_.index_at(result.cases.first + place), now});
     }
   }
   std::erase_if(result.tallies, [](const Tally& tally) { return tally.cases == 0; });
 
-  Divergences more = sifter.take();
+  Divergences more = filter.take();
   Divergences& all = result.divergences;
-  std::ranges::move(more.traced, std::back_inserter(all.traced));
+  for (const auto& [stratum, cases] : more.passed_over) all.passed_over[stratum] += cases;
   std::ranges::move(more.leads, std::back_inserter(all.leads));
   if (!all.history) all.history = std::move(more.history);
+}
+
+bool Lane::is_from_corpus(std::uint64_t position) const {
+  return feeder_.index_at(position) < context_.inputs.corpus_size();
 }
 
 std::vector<Absence> Lane::absences(std::span<const Tally> tallies) const {

@@ -26,6 +26,7 @@ struct LaneContext {
   Schedule& schedule;
   Steering& steering;
   Ledger& ledger;
+  Triage& triage;
   const std::atomic<bool>& stop;
 };
 
@@ -45,6 +46,7 @@ class Lane {
   BatchResult judge_batch(Ticket done);
   /// Lets the votes on repaired variants count in place of those on their cases.
   void judge_variants(std::vector<Repaired> repaired, BatchResult& result);
+  bool is_from_corpus(std::uint64_t position) const;
   std::vector<Absence> absences(std::span<const Tally> tallies) const;
   void adapt_batch_size(std::size_t cases, double seconds);
 

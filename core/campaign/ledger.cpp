@@ -5,14 +5,14 @@
 
 namespace outvote {
 
-Ledger::Ledger(Store& store, RunId run, Steering& steering, Progress& progress)
+Ledger::Ledger(Store& store, RunId run, Steering& steering, Triage& triage, Progress& progress)
     : store_(store),
       run_(run),
       steering_(steering),
+      triage_(triage),
       progress_(progress),
       info_(load_run(store, run)),
       sampler_(store, run),
-      docket_(store, run),
       position_(info_.cases) {
   for (const Tally& tally : load_tallies(store, run)) {
     if (tally.signature.divergent()) divergent_ += tally.cases;
@@ -40,7 +40,7 @@ void Ledger::book(BatchResult& result) {
     if (tally.signature.divergent()) divergent_ += tally.cases;
   }
   for (const Sample& sample : result.samples) sampler_.offer(sample);
-  docket_.add(std::move(result.divergences));
+  triage_.add(std::move(result.divergences));
   for (const Absence& absence : result.absences) note(absence);
   position_ += result.cases.count;
   steering_.book(result.feedback, position_);
@@ -67,7 +67,7 @@ void Ledger::checkpoint(double seconds, bool finished) {
     add_tally(store_, run_, {Signature(signature), cases});
   }
   unsaved_.clear();
-  docket_.save();
+  triage_.save(store_, run_);
   steering_.save();
   save_position(store_, run_, position_, seconds, finished);
   store_.commit();
@@ -77,7 +77,7 @@ void Ledger::announce(Snapshot snapshot, void (Progress::*event)(const Snapshot&
   const std::scoped_lock lock(mutex_);
   snapshot.cases = position_;
   snapshot.divergent = divergent_;
-  snapshot.findings = docket_.causes();
+  snapshot.findings = triage_.catalog().findings();
   (progress_.*event)(snapshot);
 }
 

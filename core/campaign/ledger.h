@@ -9,8 +9,8 @@
 #include "core/campaign/schedule.h"
 #include "core/campaign/steering.h"
 #include "core/model/progress.h"
-#include "core/triage/docket.h"
 #include "core/triage/sampler.h"
+#include "core/triage/triage.h"
 
 namespace outvote {
 
@@ -36,14 +36,7 @@ struct BatchResult {
 class Ledger {
  public:
   /// Goes on from what `run` has already. Nothing else may use `store` or `progress` meanwhile.
-  Ledger(Store& store, RunId run, Steering& steering, Progress& progress);
-
-  /// Calls `action` with the docket, which nothing else touches meanwhile.
-  template <typename Action>
-  auto with_docket(Action action) {
-    const std::scoped_lock lock(mutex_);
-    return action(docket_);
-  }
+  Ledger(Store& store, RunId run, Steering& steering, Triage& triage, Progress& progress);
 
   bool wants(const Signature& signature, std::size_t size);
 
@@ -69,10 +62,10 @@ class Ledger {
   Store& store_;
   RunId run_;
   Steering& steering_;
+  Triage& triage_;
   Progress& progress_;
   RunInfo info_;
   Sampler sampler_;
-  Docket docket_;
   std::uint64_t position_;
   std::uint64_t divergent_ = 0;
   std::map<std::uint64_t, BatchResult> early_;        ///< By first position.

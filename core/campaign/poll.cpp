@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/triage/dissent.h"
+#include "core/findings/dissent.h"
 
 namespace outvote {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/triage/lead.h"
+#include "core/triage/pending.h"
 
 namespace outvote {
 

@@ -40,6 +40,9 @@ class Inputs {
   /// How many cases there are; nothing if they never run out.
   std::optional<std::uint64_t> size() const;
 
+  /// The cases with a lower number are the corpus as it is.
+  std::size_t corpus_size() const { return corpus_.size(); }
+
   /// One case, without guidance. Overwrites `out`, reusing its buffers.
   void make(std::uint64_t seed, std::uint64_t index, Case& out) const;
 

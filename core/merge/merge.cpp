@@ -6,8 +6,6 @@
 #include <set>
 #include <tuple>
 
-#include "core/merge/causes.h"
-
 namespace outvote {
 namespace {
 
@@ -99,13 +97,16 @@ void join_notices(const std::vector<Part>& parts, Part& whole) {
   }
 }
 
-/// The store adds up the tallies and repair counts that have one key.
+/// The store adds up the tallies, traces and repair counts that have one key.
 void add_counts(const Part& part, Part& whole) {
   whole.run.cases += part.run.cases;
   whole.run.started = std::min(whole.run.started, part.run.started);
   whole.run.seconds = std::max(whole.run.seconds, part.run.seconds);
   whole.tallies.insert(whole.tallies.end(), part.tallies.begin(), part.tallies.end());
   whole.repairs.insert(whole.repairs.end(), part.repairs.begin(), part.repairs.end());
+  whole.traces.insert(whole.traces.end(), part.traces.begin(), part.traces.end());
+  whole.attributions.insert(part.attributions.begin(), part.attributions.end());
+  for (const auto& [stratum, cases] : part.waiting) whole.waiting[stratum] += cases;
   for (const auto& [rule, count] : part.rule_use) {
     whole.rule_use[rule].cases += count.cases;
     whole.rule_use[rule].used |= count.used;
@@ -135,6 +136,15 @@ std::vector<Sample> join_samples(const std::vector<Part>& parts) {
     return std::pair(sample.example.subject.input.size(), sample.index);
   };
   return best_of_each(parts, &Part::samples, pattern, rank);
+}
+
+std::vector<Cause> join_causes(const std::vector<Part>& parts) {
+  const auto rank = [](const Cause& cause) {
+    const BytesView input = cause.smallest.subject.input;
+    return std::tuple(cause.confirmation.stability == Stability::unconfirmed, input.size(), input,
+                      cause.first_seen);
+  };
+  return best_of_each(parts, &Part::causes, [](const Cause& cause) { return cause.id; }, rank);
 }
 
 /// Every shard asks the ruled inputs. A fault that one of them met is not fixed.
@@ -187,7 +197,8 @@ void keep_furthest(std::vector<Part>& parts, Part part) {
   // After the last case a run goes on with triage, and then with follow-ups.
   const auto progress = [](const Part& copy) {
     return std::tuple(copy.run.cases, copy.run.finished, copy.run.started, copy.run.seconds,
-                      copy.ruled_inputs.size(), copy.listings.size());
+                      copy.causes.size(), copy.traces.size(), copy.ruled_inputs.size(),
+                      copy.listings.size());
   };
   if (progress(part) > progress(*place)) *place = std::move(part);
 }
@@ -205,6 +216,7 @@ Part join_parts(const std::vector<Part>& parts) {
   Part whole{.run = parts.front().run,
              .budget = parts.front().budget,
              .samples = join_samples(parts),
+             .causes = join_causes(parts),
              .ruled_inputs = join_ruled_inputs(parts)};
   whole.run.shard = {};
   whole.run.cases = 0;
@@ -212,10 +224,11 @@ Part join_parts(const std::vector<Part>& parts) {
   for (const Part& part : parts) {
     add_counts(part, whole);
     whole.listings.insert(part.listings.begin(), part.listings.end());
+    whole.pending.insert(whole.pending.end(), part.pending.begin(), part.pending.end());
+    whole.former_ids.insert(part.former_ids.begin(), part.former_ids.end());
     corpus.insert(part.corpus.begin(), part.corpus.end());
   }
   for (const BytesView input : corpus) whole.corpus.emplace_back(input);
-  join_causes(parts, whole);
   note_gaps(parts, whole);
   note_differences(parts, whole);
   join_notices(parts, whole);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "core/model/example.h"
@@ -28,15 +29,33 @@ struct Confirmation {
   bool operator==(const Confirmation&) const = default;
 };
 
-/// What triage found behind some divergent cases: facts, with no verdict in them.
+/// What it takes to bring a divergence about, as experiments on its smallest input showed it.
+struct Trigger {
+  /// The smallest input, with holes such as `<any Int>` where it may vary. Foreign text.
+  std::string text;
+  /// The part of it that is not free. Causes with one place and one dissent are one finding. Empty
+  /// if that part is not known.
+  Bytes place;
+  Bytes pattern;                     ///< What triage knows it by in other inputs.
+  std::optional<Example> near_miss;  ///< An input like the smallest, on which all agree.
+
+  bool operator==(const Trigger&) const = default;
+};
+
+/// A core, which is a smallest divergent input, with what triage found out about it: facts, with
+/// no verdict in them.
 struct Cause {
-  std::string id;  ///< Lower-case hex digits, from who dissents and from the input's shape.
+  std::string id;  ///< Lower-case hex digits, from who dissents and from the input.
   Example smallest;
   Example original;  ///< As it was met.
   Confirmation confirmation;
   bool minimal = false;     ///< Reduction came to its end, rather than to that of its budget.
   Description description;  ///< Of the smallest input.
   double first_seen = 0;    ///< Seconds into the run.
+  /// A cause that has none is a finding by itself, under its own id.
+  std::optional<Trigger> trigger;
+  /// Those whose answer to the smallest input is due to another fault. They cast no vote on it.
+  MemberList set_aside;
 
   bool operator==(const Cause&) const = default;
 };

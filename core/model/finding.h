@@ -38,8 +38,8 @@ struct Finding {
   /// open, or one with outliers and no winner, if nobody gives the right answer.
   Vote vote;
   Example original;  ///< As the campaign met it.
-  /// The campaign's cases that show it; a case that trips two causes counts for both. 0 if it was
-  /// met only in triage.
+  /// The campaign's cases that show it in all whom it blames; a case that trips two causes counts
+  /// for both. 0 if it was met only in triage.
   std::uint64_t cases = 0;
   bool estimated = false;  ///< `cases` is apportioned from a sample.
   Confirmation confirmation;
@@ -48,7 +48,19 @@ struct Finding {
   double first_seen = 0;  ///< Seconds into the run.
   Novelty novelty = Novelty::fresh;
   std::optional<Ruling> ruling;
+  std::optional<Trigger> trigger;
+  /// The id of the cause that it shows. Empty if it has none, as for a ruled input.
+  std::string core;
+  MemberList set_aside;           ///< As in `Cause`.
+  std::vector<Finding> variants;  ///< Its further cores. They have no variants or cases themselves.
+  /// By member: the cases in which its answer was traced to this finding. May be empty.
+  std::vector<std::uint64_t> cases_by_member;
+  /// The ids under which earlier runs or rulings know it.
+  std::vector<std::string> former_ids;
 
+  std::uint64_t cases_of(std::size_t member) const {
+    return member < cases_by_member.size() ? cases_by_member[member] : cases;
+  }
   bool flaky() const { return confirmation.stability == Stability::flaky; }
   /// Whether it fails a run.
   bool stands() const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,13 +27,56 @@ struct Sample {
   double seconds = 0;       ///< When it was met.
 };
 
+/// How well an input fits a trigger, before any experiment. The numbers are stored.
+enum class Match : std::uint8_t {
+  none,
+  loose,  ///< It holds what matters most in the trigger, but perhaps not the rest.
+  firm,
+};
+
+/// The answers of `members` to a case go back to one cause.
+struct Charge {
+  std::string cause;
+  MemberList members;
+
+  auto operator<=>(const Charge&) const = default;
+};
+
+/// What experiments showed about a divergent case.
+struct Explanation {
+  /// The numbers are stored.
+  enum class Outcome : std::uint8_t { traced, invalid, not_repeated, unexplained };
+
+  Outcome outcome = Outcome::traced;
+  std::vector<Charge> charges;  ///< An unexplained case has some if a part of it was explained.
+
+  auto operator<=>(const Explanation&) const = default;
+};
+
+/// Divergent cases that look alike before they are examined, so that some can stand for the rest.
+struct Stratum {
+  Signature signature;
+  Match match = Match::none;  ///< With the triggers that were known by then.
+
+  auto operator<=>(const Stratum&) const = default;
+};
+
+/// The cases of one stratum that have one explanation.
+struct Trace {
+  Stratum stratum;
+  Explanation explanation;
+  std::uint64_t examined = 0;
+  std::uint64_t cases = 0;  ///< The examined ones, and those that they were picked to stand for.
+};
+
 /// How many cases of one signature were put down to something, by each of two methods.
 struct Evidence {
   std::uint64_t traced = 0;    ///< They hold the smallest input of a known cause.
   std::uint64_t examined = 0;  ///< They were reduced. A sample of those that were not traced.
 };
 
-/// What triage made of the cases of one signature.
+/// What triage made of the cases of one signature, in sum. It is all that store format 1 has, and
+/// scoring turns to it for the cases that are in no trace and do not wait.
 struct Attribution {
   Evidence total;
   std::map<std::string, Evidence> by_cause;  ///< A case with two causes counts for both.
@@ -51,6 +95,12 @@ struct RunRecord {
   std::vector<Cause> causes;
   std::map<Signature, Attribution> attributions;
   std::vector<std::string> notices;
+  std::vector<Trace> traces;
+  std::map<Stratum, std::uint64_t> waiting;  ///< The cases that no trace stands for yet.
+  /// By the id of a cause: the ids of earlier findings whose inputs were traced to it.
+  std::multimap<std::string, std::string> former_ids;
+  /// Of a run in store format 1: the findings that its reports listed.
+  std::set<std::string> listed;
 };
 
 }  // namespace outvote

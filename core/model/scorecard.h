@@ -16,7 +16,7 @@ struct Standing {
   std::size_t member = 0;
   /// Ties share a rank. Nothing if it answered under half of the cases.
   std::optional<std::size_t> rank;
-  std::uint64_t outliers = 0;
+  std::uint64_t outliers = 0;  ///< By the votes as they were cast.
   std::uint64_t strong = 0;  ///< The part of `outliers` that rests on a strong verdict.
   std::uint64_t findings = 0;
   std::uint64_t answered = 0;
@@ -25,6 +25,10 @@ struct Standing {
   std::uint64_t crashes = 0;
   std::uint64_t timeouts = 0;
   std::uint64_t absent = 0;
+  /// The cases that were traced to findings that blame it. The ranking goes by these.
+  std::uint64_t charged = 0;
+  std::uint64_t charged_strong = 0;  ///< The part of `charged` that rests on a strong verdict.
+  bool charged_estimated = false;
 };
 
 /// Two implementations that are wrong together far more often than chance would have it, and may
@@ -83,6 +87,8 @@ struct Scorecard {
   std::optional<PreviousRun> previous;
   /// Sentences that a reader must see, such as that an implementation was left out. Foreign text.
   std::vector<std::string> notices;
+  /// The divergent cases that no experiment traced to a finding, or dismissed.
+  std::uint64_t unexplained = 0;
 
   std::uint64_t count(VerdictKind kind) const { return verdicts[static_cast<std::size_t>(kind)]; }
 };

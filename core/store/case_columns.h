@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/case.h"
+#include "core/model/member.h"
 #include "core/store/database.h"
 
 namespace outvote {
@@ -15,6 +16,16 @@ inline Case read_case_columns(Rows& row) {
   subject.generator = generator;
   subject.choices = std::move(choices);
   return subject;
+}
+
+/// A column with a byte for each member's position.
+inline MemberList read_members(const Database& database, BytesView bytes, std::size_t panel_size) {
+  MemberList members;
+  for (const unsigned char member : bytes) {
+    if (member >= panel_size) database.fail_as_damaged("a finding names no member of the panel");
+    members.push_back(member);
+  }
+  return members;
 }
 
 }  // namespace outvote

@@ -3,29 +3,11 @@
 #include <algorithm>
 
 #include "core/secrets/secrets.h"
+#include "core/store/case_columns.h"
 #include "core/store/examples.h"
 
 namespace outvote {
 namespace {
-
-constexpr std::size_t set_bits = ByteSet().size();
-
-Bytes pack(const std::vector<ByteSet>& sets) {
-  Bytes bytes(sets.size() * set_bits / 8, '\0');
-  for (std::size_t bit = 0; bit < 8 * bytes.size(); ++bit) {
-    if (!sets[bit / set_bits][bit % set_bits]) continue;
-    bytes[bit / 8] = static_cast<char>(bytes[bit / 8] | 1 << bit % 8);
-  }
-  return bytes;
-}
-
-std::vector<ByteSet> unpack(BytesView bytes) {
-  std::vector<ByteSet> sets(8 * bytes.size() / set_bits);
-  for (std::size_t bit = 0; bit < sets.size() * set_bits; ++bit) {
-    sets[bit / set_bits][bit % set_bits] = (bytes[bit / 8] >> bit % 8 & 1) != 0;
-  }
-  return sets;
-}
 
 std::vector<std::string> split_lines(BytesView text) {
   std::vector<std::string> lines;
@@ -36,53 +18,87 @@ std::vector<std::string> split_lines(BytesView text) {
   return lines;
 }
 
+Bytes pack(const MemberList& members) {
+  return {members.begin(), members.end()};
+}
+
+void add_trigger(Store& store, RunId run, const Cause& cause) {
+  const Trigger& trigger = *cause.trigger;
+  std::optional<ExampleId> near_miss;
+  if (trigger.near_miss) near_miss = add_example(store, *trigger.near_miss);
+  store.write().execute("add_trigger", run, cause.id, Blob{trigger.text}, Blob{trigger.place},
+                        Blob{trigger.pattern}, near_miss, Blob{pack(cause.set_aside)});
+}
+
+void load_trigger(Store& store, RunId run, Cause& cause) {
+  Rows row = store.read().query("trigger", run, cause.id);
+  if (!row.next()) return;
+  cause.trigger = Trigger{row.bytes(), row.bytes(), row.bytes()};
+  if (!row.skip_null()) cause.trigger->near_miss = load_example(store, row.integer());
+  cause.set_aside = read_members(store.read(), row.bytes(), cause.smallest.answers.size());
+}
+
 }  // namespace
 
-void add_cause(Store& store, RunId run, const Cause& cause, const std::vector<ByteSet>& leeway) {
+void add_cause(Store& store, RunId run, const Cause& cause) {
   const Confirmation& confirmation = cause.confirmation;
-  Bytes inconsistent;
-  for (const std::size_t member : confirmation.inconsistent) {
-    inconsistent += static_cast<char>(member);
-  }
   Bytes rules;
   for (const std::string& rule : cause.description.rules) rules += rule + '\n';
   const ExampleId smallest = add_example(store, cause.smallest);
   const ExampleId original = add_example(store, cause.original);
   store.write().execute(
       "add_cause", run, cause.id, smallest, original, confirmation.stability, confirmation.tries,
-      confirmation.failures, Blob{inconsistent}, cause.minimal, Blob{rules},
+      confirmation.failures, Blob{pack(confirmation.inconsistent)}, cause.minimal, Blob{rules},
       Blob{hide_secrets(cause.description.rendering, cause.smallest.subject.input)},
-      cause.first_seen, Blob{pack(leeway)});
+      cause.first_seen);
+  if (cause.trigger) add_trigger(store, run, cause);
 }
 
-std::vector<Discovery> load_discoveries(Store& store, RunId run) {
-  std::vector<Discovery> discoveries;
+std::vector<Cause> load_causes(Store& store, RunId run) {
+  std::vector<Cause> causes;
   for (Rows row = store.read().query("causes", run); row.next();) {
     Cause cause{.id = row.bytes(),
                 .smallest = load_example(store, row.integer()),
                 .original = load_example(store, row.integer()),
                 .confirmation = {row.integer<Stability>(), row.integer<std::uint32_t>(),
                                  row.integer<std::uint32_t>()}};
-    for (const unsigned char member : row.bytes()) {
-      if (member >= cause.smallest.answers.size()) {
-        store.read().fail_as_damaged("a finding names no member of the panel");
-      }
-      cause.confirmation.inconsistent.push_back(member);
-    }
+    cause.confirmation.inconsistent =
+        read_members(store.read(), row.bytes(), cause.smallest.answers.size());
     cause.minimal = row.integer<bool>();
     cause.description = {split_lines(row.bytes()), row.bytes()};
     cause.first_seen = row.real();
-    discoveries.push_back({std::move(cause), unpack(row.bytes())});
-  }
-  return discoveries;
-}
-
-std::vector<Cause> load_causes(Store& store, RunId run) {
-  std::vector<Cause> causes;
-  for (Discovery& discovery : load_discoveries(store, run)) {
-    causes.push_back(std::move(discovery.cause));
+    load_trigger(store, run, cause);
+    causes.push_back(std::move(cause));
   }
   return causes;
+}
+
+std::map<std::string, Case> load_untriggered_inputs(Store& store, RunId run) {
+  std::map<std::string, Case> inputs;
+  for (Rows row = store.read().query("untriggered_inputs", run); row.next();) {
+    Case& subject = inputs[row.bytes()];
+    subject = read_case_columns(row);
+  }
+  return inputs;
+}
+
+void add_former_id(Store& store, RunId run, const std::string& cause, const std::string& former) {
+  store.write().execute("add_former_id", run, cause, former);
+}
+
+std::multimap<std::string, std::string> load_former_ids(Store& store, RunId run) {
+  std::multimap<std::string, std::string> ids;
+  for (Rows row = store.read().query("former_ids", run); row.next();) {
+    const std::string cause = row.bytes();
+    ids.emplace(cause, row.bytes());
+  }
+  return ids;
+}
+
+std::set<std::string> load_listed(Store& store, RunId run) {
+  std::set<std::string> ids;
+  for (Rows row = store.read().query("listed", run); row.next();) ids.insert(row.bytes());
+  return ids;
 }
 
 void add_attribution(Store& store, RunId run, const Signature& signature, const Attribution& more) {

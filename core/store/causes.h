@@ -1,23 +1,30 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <vector>
 
-#include "core/model/discovery.h"
 #include "core/store/runs.h"
 
 namespace outvote {
 
 /// The run must not have a cause with that id yet.
-void add_cause(Store& store, RunId run, const Cause& cause,
-               const std::vector<ByteSet>& leeway = {});
-
+void add_cause(Store& store, RunId run, const Cause& cause);
 /// In the order in which they were added.
-std::vector<Discovery> load_discoveries(Store& store, RunId run);
 std::vector<Cause> load_causes(Store& store, RunId run);
+
+/// The smallest inputs of the causes that have no trigger, by id, of all runs of the same panel up
+/// to `run`.
+std::map<std::string, Case> load_untriggered_inputs(Store& store, RunId run);
+
+void add_former_id(Store& store, RunId run, const std::string& cause, const std::string& former);
+std::multimap<std::string, std::string> load_former_ids(Store& store, RunId run);
+
+// What only runs of store format 1 have.
 
 /// Adds every count to those that the signature has.
 void add_attribution(Store& store, RunId run, const Signature& signature, const Attribution& more);
 std::map<Signature, Attribution> load_attributions(Store& store, RunId run);
+std::set<std::string> load_listed(Store& store, RunId run);
 
 }  // namespace outvote

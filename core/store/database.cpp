@@ -88,6 +88,18 @@ void Database::execute_script(std::string_view sql) {
   }
 }
 
+void Database::detach_from_file() {
+  statements_.clear();
+  sqlite3* opened = nullptr;
+  sqlite3_open(":memory:", &opened);
+  std::unique_ptr<sqlite3, Close> copy(opened);
+  sqlite3_backup* backup = sqlite3_backup_init(opened, "main", connection_.get(), "main");
+  const bool copied = backup != nullptr && sqlite3_backup_step(backup, -1) == SQLITE_DONE;
+  sqlite3_backup_finish(backup);
+  connection_ = std::move(copy);
+  if (!copied) fail();
+}
+
 std::string_view Database::sql(std::string_view name) {
   const std::size_t start = embedded::queries_sql.find(fmt::format("-- name: {}\n", name));
   if (start == std::string_view::npos) throw std::logic_error(fmt::format("no query {}", name));

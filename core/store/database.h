@@ -79,6 +79,9 @@ class Database {
   /// The text under `name` in queries.sql.
   static std::string_view sql(std::string_view name);
 
+  /// From here on it works on a copy in memory, and leaves the file alone.
+  void detach_from_file();
+
   const std::filesystem::path& file() const { return file_; }
 
   /// Throws for SQLite's latest failure. SQLite may have undone part of a transaction by then, so

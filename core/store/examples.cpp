@@ -6,6 +6,7 @@
 #include "core/secrets/secrets.h"
 #include "core/store/case_columns.h"
 #include "core/store/causes.h"
+#include "core/store/traces.h"
 
 namespace outvote {
 namespace {
@@ -33,6 +34,19 @@ std::vector<Answer> load_answers(Store& store, ExampleId example) {
     answers.push_back(std::move(answer));
   }
   return answers;
+}
+
+/// Sums up the traces of each signature that has no attribution yet.
+void sum_up_traces(RunRecord& record) {
+  std::map<Signature, Attribution> sums;
+  for (const auto& [stratum, explanation, examined, cases] : record.traces) {
+    Attribution& sum = sums[stratum.signature];
+    sum.total.examined += examined;
+    if (explanation.outcome == Explanation::Outcome::invalid) sum.invalid += examined;
+    if (explanation.outcome == Explanation::Outcome::not_repeated) sum.not_repeated += examined;
+    for (const Charge& charge : explanation.charges) sum.by_cause[charge.cause].examined += examined;
+  }
+  record.attributions.merge(sums);
 }
 
 }  // namespace
@@ -92,7 +106,12 @@ RunRecord load_record(Store& store, RunId run) {
                    .tallies = load_tallies(store, run),
                    .causes = load_causes(store, run),
                    .attributions = load_attributions(store, run),
-                   .notices = load_notices(store, run)};
+                   .notices = load_notices(store, run),
+                   .traces = load_traces(store, run),
+                   .waiting = load_waiting(store, run),
+                   .former_ids = load_former_ids(store, run),
+                   .listed = load_listed(store, run)};
+  sum_up_traces(record);
   std::set<Signature> seen;
   for (const SampleEntry& entry : load_samples(store, run)) {
     if (!seen.insert(entry.signature).second) continue;

@@ -5,6 +5,7 @@
 #include "core/store/guidance.h"
 #include "core/store/input_counts.h"
 #include "core/store/reviews.h"
+#include "core/store/traces.h"
 
 namespace outvote {
 namespace {
@@ -16,11 +17,15 @@ Part load_part(Store& store, RunId run) {
             .notices = std::move(record.notices),
             .tallies = std::move(record.tallies),
             .samples = std::move(record.samples),
-            .discoveries = load_discoveries(store, run),
-            .attributions = std::move(record.attributions),
+            .causes = std::move(record.causes),
+            .traces = std::move(record.traces),
+            .waiting = std::move(record.waiting),
+            .former_ids = std::move(record.former_ids),
             .repairs = load_repairs(store, run),
             .ruled_inputs = load_ruled_inputs(store, run),
             .corpus = load_grown_corpus(store, run)};
+  part.attributions.merge(load_attributions(store, run));
+  for (auto& [row, pending] : load_pending(store, run)) part.pending.push_back(std::move(pending));
   Database& database = store.read();
   if (part.run.shard.index >= part.run.shard.count) {
     database.fail_as_damaged("a shard's number is out of range");
@@ -48,7 +53,13 @@ RunId add_as_run(Store& store, const Part& part) {
   for (const std::string& notice : part.notices) add_notice(store, run, notice);
   for (const Tally& tally : part.tallies) add_tally(store, run, tally);
   for (const Sample& sample : part.samples) add_sample(store, run, sample);
-  for (const Discovery& found : part.discoveries) add_cause(store, run, found.cause, found.leeway);
+  for (const Cause& cause : part.causes) add_cause(store, run, cause);
+  for (const Trace& trace : part.traces) add_trace(store, run, trace);
+  for (const auto& [stratum, cases] : part.waiting) {
+    add_waiting(store, run, stratum, static_cast<std::int64_t>(cases));
+  }
+  for (const PendingCase& pending : part.pending) add_pending(store, run, pending);
+  for (const auto& [cause, former] : part.former_ids) add_former_id(store, run, cause, former);
   for (const auto& [signature, attribution] : part.attributions) {
     add_attribution(store, run, signature, attribution);
   }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/model/discovery.h"
+#include "core/model/pending_case.h"
 #include "core/model/review.h"
 #include "core/model/scorecard.h"
 #include "core/store/runs.h"
@@ -25,8 +25,12 @@ struct Part {
   std::vector<std::string> notices;
   std::vector<Tally> tallies;
   std::vector<Sample> samples;  ///< The shortest of each signature.
-  std::vector<Discovery> discoveries;
-  std::map<Signature, Attribution> attributions;
+  std::vector<Cause> causes;
+  std::vector<Trace> traces;
+  std::map<Stratum, std::uint64_t> waiting;
+  std::vector<PendingCase> pending;
+  std::multimap<std::string, std::string> former_ids;
+  std::multimap<Signature, Attribution> attributions;  ///< Of store format 1.
   std::map<std::string, RuleCount> rule_use;
   std::vector<RepairRate> repairs;
   std::vector<RuledInput> ruled_inputs;

@@ -98,12 +98,47 @@ FROM sample JOIN example ON example.id = sample.example
 WHERE run = ? ORDER BY length(input), case_index;
 
 -- name: add_cause
-INSERT INTO cause VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT INTO cause VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, x'');
 
 -- name: causes
 SELECT id, smallest, original, stability, tries, failures, inconsistent, minimal, rules, rendering,
-       first_seen, leeway
+       first_seen
 FROM cause WHERE run = ? ORDER BY rowid;
+
+-- name: add_trigger
+INSERT INTO cause_trigger VALUES (?, ?, ?, ?, ?, ?, ?);
+
+-- name: trigger
+SELECT text, place, pattern, near_miss, set_aside FROM cause_trigger WHERE run = ? AND cause = ?;
+
+-- name: untriggered_inputs
+SELECT cause.id, is_sequence, generator, choices, input
+FROM cause JOIN example ON example.id = smallest JOIN run ON run.id = cause.run
+WHERE run.id <= ?1 AND panel_name = (SELECT panel_name FROM run WHERE id = ?1)
+  AND (run.id, cause.id) NOT IN (SELECT run, cause FROM cause_trigger)
+ORDER BY run.id;
+
+-- name: add_former_id
+INSERT OR IGNORE INTO former_id VALUES (?, ?, ?);
+
+-- name: former_ids
+SELECT cause, former FROM former_id WHERE run = ?;
+
+-- name: listed
+SELECT finding FROM listed WHERE run = ?;
+
+-- name: add_trace
+INSERT INTO trace VALUES (?, ?, ?, ?, ?, ?, ?)
+ON CONFLICT DO UPDATE SET examined = examined + excluded.examined, cases = cases + excluded.cases;
+
+-- name: traces
+SELECT signature, fit, outcome, charges, examined, cases FROM trace WHERE run = ?;
+
+-- name: add_waiting
+INSERT INTO waiting VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET cases = cases + excluded.cases;
+
+-- name: waiting
+SELECT signature, fit, cases FROM waiting WHERE run = ? AND cases > 0;
 
 -- name: add_attribution
 INSERT INTO attribution VALUES (?, ?, ?, ?, ?, ?, ?)
@@ -124,11 +159,11 @@ ON CONFLICT DO UPDATE SET
 SELECT signature, cause, traced, examined FROM evidence WHERE run = ?;
 
 -- name: add_lead
-INSERT INTO lead (run, signature, seconds, in_campaign, is_sequence, generator, choices, input)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
+INSERT INTO lead (run, signature, fit, seconds, origin, is_sequence, generator, choices, input)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
 
 -- name: leads
-SELECT id, signature, seconds, in_campaign, is_sequence, generator, choices, input
+SELECT id, signature, fit, seconds, origin, is_sequence, generator, choices, input
 FROM lead WHERE run = ? ORDER BY id;
 
 -- name: remove_lead
@@ -240,12 +275,19 @@ DELETE FROM example WHERE id IN (
   UNION SELECT example FROM ruled_input WHERE run IN doomed
   UNION SELECT smallest FROM cause WHERE run IN doomed
   UNION SELECT original FROM cause WHERE run IN doomed
+  UNION SELECT near_miss FROM cause_trigger WHERE run IN doomed
 );
 DELETE FROM member WHERE run IN doomed;
 DELETE FROM avoided WHERE run IN doomed;
 DELETE FROM notice WHERE run IN doomed;
 DELETE FROM tally WHERE run IN doomed;
 DELETE FROM cause WHERE run IN doomed;
+DELETE FROM cause_trigger WHERE run IN doomed;
+DELETE FROM former_id WHERE run IN doomed;
+DELETE FROM listed WHERE run IN doomed;
+DELETE FROM trace WHERE run IN doomed;
+DELETE FROM waiting WHERE run IN doomed;
+DELETE FROM lead WHERE run IN doomed;
 DELETE FROM attribution WHERE run IN doomed;
 DELETE FROM evidence WHERE run IN doomed;
 DELETE FROM rule_use WHERE run IN doomed;

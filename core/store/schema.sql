@@ -1,5 +1,6 @@
--- Format version 1. Signatures are as described in core/model/signature.h, and statuses and stages
--- are numbered as in core/model/answer.h. Unsigned 64-bit numbers are stored as their signed twins.
+-- Format version 1, which each upgrade_to_N.sql builds on. Signatures are as described in
+-- core/model/signature.h, and statuses and stages are numbered as in core/model/answer.h. Unsigned
+-- 64-bit numbers are stored as their signed twins.
 
 CREATE TABLE run (
   id INTEGER PRIMARY KEY,
@@ -92,7 +93,7 @@ CREATE TABLE cause (
   rules BLOB NOT NULL,  -- each ends in a line feed
   rendering BLOB NOT NULL,
   first_seen REAL NOT NULL,
-  leeway BLOB NOT NULL,  -- 256 bits for each byte of the smallest input, lowest first; or empty
+  leeway BLOB NOT NULL,  -- not read, and empty from format 2 on
   UNIQUE (run, id)
 );
 CREATE INDEX cause_by_smallest ON cause (smallest);

@@ -14,13 +14,14 @@ namespace outvote {
 namespace fs = std::filesystem;
 namespace embedded {
 extern const std::string_view schema_sql;
-}
+extern const std::string_view upgrade_to_2_sql;
+}  // namespace embedded
 
 namespace {
 
-// Both stand in the statement stamp_format too.
+/// It stands in the statement stamp_format too.
 constexpr std::int64_t application_id = 0x4f566f74;
-constexpr std::int64_t format_version = 1;
+constexpr std::int64_t format_version = 2;
 
 constexpr std::string_view file_name = "outvote.db";
 
@@ -89,7 +90,7 @@ void Store::check_format(Access access) {
     if (access != Access::create) fail_as_missing(database_.file().parent_path());
     write().execute_script(embedded::schema_sql);
     write().execute_script(Database::sql("stamp_format"));
-    return commit();
+    return upgrade(1);
   }
   if (application != application_id) {
     throw Error(fmt::format("{} is a database, but not a store of outvote's", file));
@@ -103,6 +104,14 @@ void Store::check_format(Access access) {
   if (const Bytes result = database_.query("quick_check").one().bytes(); result != "ok") {
     database_.fail_as_damaged(result.substr(result.rfind('\n') + 1));
   }
+  if (version == format_version) return;
+  if (access == Access::read) database_.detach_from_file();
+  upgrade(version);
+}
+
+void Store::upgrade(std::int64_t version) {
+  if (version < 2) write().execute_script(embedded::upgrade_to_2_sql);
+  commit();
 }
 
 Database& Store::write() {

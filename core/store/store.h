@@ -20,7 +20,8 @@ class Store {
   };
 
   /// Throws an Error if the store is missing, damaged, foreign or of a later format, or if another
-  /// writer has the folder. It changes nothing in those cases.
+  /// writer has the folder. It changes nothing in those cases. A writer upgrades a store of an
+  /// earlier format, and a reader upgrades a copy in memory.
   Store(const std::filesystem::path& folder, Access access);
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
@@ -38,6 +39,7 @@ class Store {
 
   static std::unique_ptr<FolderLock> claim(const std::filesystem::path& folder, Access access);
   void check_format(Access access);
+  void upgrade(std::int64_t version);
 
   std::unique_ptr<FolderLock> lock_;
   Database database_;

@@ -2,193 +2,197 @@
 
 #include <algorithm>
 
-#include "core/model/stopwatch.h"
-#include "core/triage/dissent.h"
-#include "core/triage/flaky.h"
-#include "core/triage/stateful.h"
+#include "core/findings/dissent.h"
+#include "core/triage/confirm.h"
+#include "core/triage/tracer.h"
+#include "core/triage/unsteady.h"
 
 namespace outvote {
 namespace {
 
-constexpr std::uint32_t fresh_processes = 3;
-/// Catches most flaky faults that three runs would take for repeatable, where runs are cheap.
-constexpr std::size_t runs_per_process = 6;
-constexpr double cheap_run_seconds = 0.05;
-/// A case that spoils its own next run shows it within this many.
-constexpr std::size_t self_repeats = 16;
+using Outcome = Explanation::Outcome;
+
 constexpr int death_replays = 3;
 
-bool same_answers(const Judge& judge, const Example& a, const Example& b, const MemberList& who) {
-  return a.step == b.step && std::all_of(who.begin(), who.end(), [&](std::size_t member) {
-           return judge.same(a.answers[member].view(), b.answers[member].view());
-         });
-}
-
-/// One that `member` agrees with in fresh processes, but did not when the case was met.
-std::optional<std::size_t> changed_witness(const Signature& met, const Signature& fresh,
-                                           std::size_t member) {
-  for (const std::size_t other : participants(met)) {
-    if (other != member && together(fresh, member, other) && answered(met.status(other)) &&
-        !together(met, member, other)) {
-      return other;
+/// Failures first, and then the smallest camp.
+std::optional<Pair> next_pair(const Signature& signature, const MemberList& voters) {
+  std::vector<MemberList> camps = camps_of(signature);
+  for (MemberList& camp : camps) {
+    std::erase_if(camp, [&](std::size_t member) { return !contains(voters, member); });
+  }
+  std::erase(camps, MemberList());
+  std::ranges::stable_sort(camps, std::greater(), &MemberList::size);
+  for (const std::size_t member : voters) {
+    // A failure needs no more of its witness than an answer.
+    if (failed(signature.status(member)) && signature.divergent()) {
+      return Pair{member, (camps.empty() ? camps_of(signature) : camps)[0][0]};
     }
   }
-  return std::nullopt;
+  if (camps.size() < 2) return std::nullopt;
+  return Pair{camps.back()[0], camps[0][0]};
 }
+
+class Examiner {
+ public:
+  Examiner(Experiments& experiments, Catalog& catalog, const Lead& lead, bool thorough)
+      : experiments_(experiments),
+        catalog_(catalog),
+        lead_(lead),
+        thorough_(thorough),
+        voters_(participants(lead.stratum.signature)) {}
+  Examiner(const Examiner&) = delete;
+  Examiner& operator=(const Examiner&) = delete;
+  ~Examiner() { experiments_.keep_fresh({}); }
+
+  /// `history` takes the place of the lead's own.
+  Examination run(std::optional<std::vector<Case>> history) {
+    if (!experiments_.valid(lead_.subject)) return {{Outcome::invalid}};
+    history_ = std::move(history);
+    const Signature& signature = lead_.stratum.signature;
+    met_ = experiments_.ask(lead_.subject);
+    const bool repeats = same_pattern(signature, met_.signature);
+    const auto is_absent = [&](std::size_t member) {
+      return met_.signature.status(member) == Status::absent;
+    };
+    if (std::ranges::any_of(dissenters(signature), is_absent) ||
+        (!repeats && std::ranges::any_of(voters_, is_absent))) {
+      return {{Outcome::unexplained}};
+    }
+    // One that was met in triage may owe its pattern to what triage ran before it.
+    if (!repeats && lead_.origin == Lead::Origin::triage) return {{Outcome::not_repeated}};
+    if (!repeats) set_aside_unsteady(changed_between(signature, met_.signature));
+    try {
+      while (const std::optional<Pair> pair = next_pair(met_.signature, voters_)) explain(*pair);
+    } catch (const Postponed&) {
+      result_.postponed = true;
+    }
+    return finish();
+  }
+
+ private:
+  void explain(Pair pair) {
+    const Care usual = lead_.origin == Lead::Origin::campaign ? Care::quick : Care::careful;
+    Tracer tracer(experiments_, catalog_, thorough_ ? Care::thorough : usual, lead_.seconds);
+    const std::size_t voters = voters_.size();
+    try {
+      for (const CoreRef& core : tracer.trace(met_, pair)) charge(core, pair);
+      result_.reduced |= tracer.has_reduced();
+      std::ranges::move(tracer.take_met(), std::back_inserter(result_.met));
+    } catch (const NotRepeated& failure) {
+      if (set_aside_unsteady(failure.changed)) return;
+      // It is steady in fresh processes, so it was triage's own candidates that spoiled the warm
+      // ones. The steps of a sequence are meant to leave state behind, and so they do in everybody.
+      if (!experiments_.keeps_fresh()) {
+        const Signature& fresh = met_.signature;
+        experiments_.keep_fresh(met_.subject.is_sequence() ? participants(fresh)
+                                                           : united(dissenters(fresh), pair.both()));
+        return;
+      }
+    }
+    if (voters_.size() < voters) return;
+    result_.explanation.outcome = Outcome::unexplained;
+    std::erase(voters_, pair.member);
+  }
+
+  /// Returns whether anybody was.
+  bool set_aside_unsteady(const MemberList& changed) {
+    result_.reduced = true;
+    experiments_.forget();
+    if (experiments_.keeps_fresh()) return false;
+    if (!history_) {
+      const std::shared_ptr<const History> history = lead_.history.lock();
+      history_ = history ? history->before(lead_.place) : std::vector<Case>();
+    }
+    UnsteadySearch search(experiments_, catalog_, lead_, *history_);
+    const std::size_t voters = voters_.size();
+    for (const CoreRef& core : search.find(changed, voters_)) take_out(core, core->inconsistent);
+    if (search.fresh()) met_ = *search.fresh();
+    return voters_.size() < voters;
+  }
+
+  void charge(const CoreRef& core, Pair pair) {
+    // A core that was found for each of the two against a third says nothing of the other.
+    MemberList losers = core->losers(pair);
+    std::erase_if(losers, [&](std::size_t member) { return abstains(core->signature, member); });
+    MemberList charged = losers;
+    for (const std::size_t other : thorough_ ? MemberList() : voters_) {
+      const auto is_mate = [&](std::size_t loser) {
+        return together(met_.signature, loser, other) && together(core->signature, loser, other);
+      };
+      if (std::ranges::any_of(losers, is_mate)) charged = united(charged, {other});
+    }
+    take_out(core, charged);
+  }
+
+  void take_out(const CoreRef& core, const MemberList& who) {
+    if (who.empty()) return;
+    if (std::ranges::count(result_.cores, core) == 0) result_.cores.push_back(core);
+    charged_[core->id] = united(charged_[core->id], who);
+    std::erase_if(voters_, [&](std::size_t member) { return contains(who, member); });
+  }
+
+  /// Those that are left answered as they do on the cores. A ruling may yet hold that wrong.
+  Examination finish() {
+    for (const CoreRef& core : result_.cores) {
+      MemberList others = core->inconsistent.empty() ? voters_ : MemberList();
+      std::erase_if(others, [&](std::size_t member) {
+        const auto sides_with = [&](std::size_t loser) {
+          return together(core->signature, member, loser);
+        };
+        return !answered(core->signature.status(member)) ||
+               (has_lead(camps_of(core->signature))
+                    ? contains(dissenters(core->signature), member)
+                    : std::ranges::any_of(charged_[core->id], sides_with));
+      });
+      result_.explanation.charges.push_back({core->id, united(charged_[core->id], others)});
+    }
+    Explanation& explanation = result_.explanation;
+    std::sort(explanation.charges.begin(), explanation.charges.end());
+    if (explanation.charges.empty() && explanation.outcome == Outcome::traced) {
+      explanation.outcome = Outcome::not_repeated;
+    }
+    return std::move(result_);
+  }
+
+  Experiments& experiments_;
+  Catalog& catalog_;
+  const Lead& lead_;
+  bool thorough_;
+  std::optional<std::vector<Case>> history_;
+  Example met_;
+  MemberList voters_;  ///< Those whose answer has not been traced to anything.
+  std::map<std::string, MemberList> charged_;
+  Examination result_;
+};
 
 }  // namespace
 
-Outcome Examiner::examine(const Lead& lead) {
-  Outcome outcome;
-  if (!lab_.valid(lead.subject)) return {.dismissal = Outcome::Dismissal::invalid};
-  const Example met = lab_.ask(lead.subject);
-  const bool repeats = same_pattern(lead.signature, met.signature);
-  if (repeats && examine_steady(met, outcome)) return finish(std::move(outcome), lead.seconds);
-  for (const std::size_t member : participants(lead.signature)) {
-    if (outcome.causes.empty() && met.signature.status(member) == Status::absent) {
-      return {.dismissal = Outcome::Dismissal::unreachable};
-    }
-  }
-  // One that was met in triage may owe its pattern to what triage ran before it.
-  if (repeats || lead.in_campaign) {
-    const std::shared_ptr<const History> history = lead.history.lock();
-    examine_unsteady(lead, history ? history->before(lead.place) : std::vector<Case>(), outcome);
-  }
-  return finish(std::move(outcome), lead.seconds);
+Examination examine(Experiments& experiments, Catalog& catalog, const Lead& lead, bool thorough) {
+  return Examiner(experiments, catalog, lead, thorough).run(std::nullopt);
 }
 
-Outcome Examiner::examine(const Death& death) {
+Examination examine(Experiments& experiments, Catalog& catalog, const Death& death) {
   std::vector<Case> cases = death.history->before(death.end);
   const std::size_t first = cases.size() - (death.end - death.first);
-  Outcome outcome;
-  for (int replay = 0; replay < death_replays && !lab_.hurried(); ++replay) {
-    lab_.refresh({death.member});
-    const std::vector<Transcript> runs = lab_.transcripts(cases, {death.member})[0];
+  Examination result{{Outcome::not_repeated}};
+  for (int replay = 0; replay < death_replays && !experiments.hurried(); ++replay) {
+    experiments.refresh({death.member});
+    const std::vector<Transcript> runs = experiments.transcripts(cases, {death.member})[0];
     const auto fatal = std::find_if(runs.begin() + first, runs.end(), [](const Transcript& run) {
       return std::any_of(run.begin(), run.end(), [](const Answer& a) { return failed(a.status); });
     });
     if (fatal == runs.end()) continue;
-    Lead lead{.subject = cases[fatal - runs.begin()]};
-    if (!lab_.valid(lead.subject)) return {.dismissal = Outcome::Dismissal::invalid};
-    lead.signature = lab_.example_with(lead.subject, death.member, *fatal).signature;
+    const Case subject = cases[fatal - runs.begin()];
+    const Signature signature = experiments.example_with(subject, death.member, *fatal).signature;
     cases.resize(fatal - runs.begin());
-    if (lead.signature.divergent()) examine_unsteady(lead, cases, outcome);
+    if (signature.divergent()) {
+      const Lead lead{{subject, {signature}, death.seconds}};
+      result = Examiner(experiments, catalog, lead, false).run(std::move(cases));
+    }
     break;
   }
-  lab_.refresh({death.member});
-  return finish(std::move(outcome), death.seconds);
-}
-
-Outcome Examiner::finish(Outcome outcome, double seconds) {
-  if (outcome.causes.empty()) outcome.dismissal = Outcome::Dismissal::not_repeated;
-  for (Discovery& discovery : outcome.causes) discovery.cause.first_seen = seconds;
-  outcome.met = lab_.take_met();
-  for (Lead& lead : outcome.met) lead.seconds = seconds;
-  return outcome;
-}
-
-bool Examiner::examine_steady(const Example& met, Outcome& outcome) {
-  const Piece whole = reduce_whole(lab_, met);
-  if (!whole.example.signature.divergent()) return false;
-  bool all_repeat = true;
-  for (const Piece& piece : options_.split ? split_mixture(lab_, whole) : std::vector{whole}) {
-    std::optional<Discovery> discovery = confirm(piece, met, true);
-    if (discovery) outcome.causes.push_back(std::move(*discovery));
-    all_repeat &= discovery.has_value();
-  }
-  return all_repeat;
-}
-
-std::optional<Discovery> Examiner::confirm(const Piece& piece, const Example& original,
-                                           bool repeats) {
-  const Example& example = piece.example;
-  Discovery discovery = lab_.name(
-      {.smallest = example, .original = original, .confirmation = {Stability::repeatable}},
-      piece.reduction);
-  if (options_.is_known && options_.is_known(discovery.cause.id)) return discovery;
-
-  const MemberList cast = cast_of(example.signature);
-  const MemberList doubted = cast.size() <= 2 ? cast : dissenters(example.signature);
-  // The campaign has waited out a hang twice already, and each further run costs as much.
-  const bool hangs = has_status(example.signature, Status::timeout);
-  Confirmation& confirmation = discovery.cause.confirmation;
-  for (std::uint32_t process = 0; process < (hangs ? 1 : fresh_processes); ++process) {
-    lab_.refresh(process == 0 ? cast : doubted);
-    for (std::size_t run = 0; run < (repeats && !hangs ? runs_per_process : 1); ++run) {
-      const Stopwatch watch;
-      const Example again = lab_.ask(example.subject, cast, retry_patience);
-      if (!same_answers(lab_.judge(), example, again, cast)) return std::nullopt;
-      // The first run of a process includes its start.
-      if (run > 0 && watch.seconds() > cheap_run_seconds) break;
-    }
-    confirmation.failures = ++confirmation.tries;
-  }
-  return discovery;
-}
-
-void Examiner::examine_unsteady(const Lead& lead, const std::vector<Case>& history,
-                                Outcome& outcome) {
-  const MemberList cast = cast_of(lead.signature);
-  lab_.refresh(cast);
-  const Example alone = lab_.ask(lead.subject, lab_.everyone(), retry_patience);
-  const std::size_t known = outcome.causes.size();
-  const auto look_into = [&](std::size_t member) {
-    std::optional<Discovery> discovery = explain_change(lead, history, member, alone.signature);
-    if (!discovery) discovery = examine_flaky(lab_, lead.subject, member, true);
-    if (!discovery && changed_witness(lead.signature, alone.signature, member)) {
-      discovery = examine_flaky(lab_, lead.subject, member, false);
-    }
-    if (discovery) outcome.causes.push_back(std::move(*discovery));
-  };
-  const MemberList suspects = dissenters(lead.signature);
-  for (const std::size_t member : suspects) look_into(member);
-  // The culprit may be in the largest camp, if that is small or the member has left it now.
-  const bool small_camp = cast.size() == participants(lead.signature).size();
-  for (const std::size_t member : small_camp ? cast : dissenters(alone.signature)) {
-    const bool seen = std::binary_search(suspects.begin(), suspects.end(), member);
-    if (!seen && outcome.causes.size() == known) look_into(member);
-  }
-  const bool any_inconsistent = outcome.causes.size() > known;
-  if (any_inconsistent || !alone.signature.divergent()) return;
-
-  // It is steady in fresh processes, so it was triage's own candidates that spoiled the warm ones.
-  // The steps of a sequence are meant to leave state behind, and so they do in everybody.
-  const bool in_all = alone.subject.is_sequence();
-  const Piece whole = reduce_whole(
-      lab_, alone, in_all ? participants(alone.signature) : dissenters(alone.signature));
-  std::optional<Discovery> discovery;
-  if (whole.example.signature.divergent()) discovery = confirm(whole, alone, false);
-  if (!discovery) discovery = confirm({alone, {alone.subject, alone.subject}}, alone, false);
-  if (discovery) outcome.causes.push_back(std::move(*discovery));
-}
-
-std::optional<Discovery> Examiner::explain_change(const Lead& lead,
-                                                  const std::vector<Case>& history,
-                                                  std::size_t member, const Signature& steady) {
-  const std::optional<std::size_t> witness = changed_witness(lead.signature, steady, member);
-  if (!witness) return std::nullopt;
-
-  // Between two members, it is the one whose own answer changes that is at fault.
-  const auto first_change = [&](const std::vector<Case>& cases, std::size_t from) {
-    lab_.refresh({member});
-    const Transcript fresh = lab_.transcripts({&lead.subject, 1}, {member})[0][0];
-    lab_.refresh({member});
-    const std::vector<Transcript> runs = lab_.transcripts(cases, {member})[0];
-    const auto same = [&](const Transcript& run) { return lab_.same(run, fresh); };
-    return static_cast<std::size_t>(std::find_if_not(runs.begin() + from, runs.end(), same) -
-                                    runs.begin());
-  };
-  std::vector<Case> replay = history;
-  replay.push_back(lead.subject);
-  for (auto [cases, from] : {std::pair(replay, history.size()),
-                             std::pair(std::vector(self_repeats, lead.subject), std::size_t{0})}) {
-    const std::size_t changed = first_change(cases, from);
-    if (changed == cases.size()) continue;
-    cases.resize(changed);
-    if (auto found = examine_stateful(lab_, cases, lead.subject, member, *witness)) return found;
-  }
-  lab_.refresh({member});
-  return std::nullopt;
+  experiments.refresh({death.member});
+  return result;
 }
 
 }  // namespace outvote

@@ -4,7 +4,8 @@
 #include <cmath>
 
 #include "core/model/stopwatch.h"
-#include "core/triage/dissent.h"
+#include "core/findings/dissent.h"
+#include "core/triage/unsteady_name.h"
 
 namespace outvote {
 namespace {
@@ -21,21 +22,21 @@ constexpr double sampling_seconds = 5;
 /// Runs one case again and again on one member.
 class Repeater {
  public:
-  Repeater(Laboratory& lab, std::size_t member, bool afresh)
-      : lab_(lab), member_(member), afresh_(afresh) {}
+  Repeater(Experiments& experiments, std::size_t member, bool afresh)
+      : experiments_(experiments), member_(member), afresh_(afresh) {}
 
   /// Up to `most` runs, or fewer once `enough` of them differ from the commonest.
   std::vector<Transcript> repeat(const Case& subject, std::size_t most, std::size_t enough) const {
     std::vector<Transcript> runs;
     const Stopwatch watch;
     const auto may_go_on = [&] {
-      return runs.size() < fewest_tries || (watch.seconds() < sampling_seconds && !lab_.hurried());
+      return runs.size() < fewest_tries || (watch.seconds() < sampling_seconds && !experiments_.hurried());
     };
     while (runs.size() < most && oddities(runs) < enough && may_go_on()) {
-      if (afresh_) lab_.refresh({member_});
+      if (afresh_) experiments_.refresh({member_});
       const std::size_t count =
           afresh_ ? 1 : std::min(most - runs.size(), std::max(fewest_tries, runs.size() / 2));
-      std::vector<Transcript> more = lab_.transcripts(std::vector(count, subject), {member_})[0];
+      std::vector<Transcript> more = experiments_.transcripts(std::vector(count, subject), {member_})[0];
       std::move(more.begin(), more.end(), std::back_inserter(runs));
     }
     return runs;
@@ -52,7 +53,7 @@ class Repeater {
 
   std::size_t count_like(const std::vector<Transcript>& runs, const Transcript& one) const {
     return std::count_if(runs.begin(), runs.end(),
-                         [&](const Transcript& run) { return lab_.same(run, one); });
+                         [&](const Transcript& run) { return experiments_.same(run, one); });
   }
 
   std::vector<Transcript> sample(const Case& subject) const {
@@ -60,19 +61,19 @@ class Repeater {
   }
 
  private:
-  Laboratory& lab_;
+  Experiments& experiments_;
   std::size_t member_;
   bool afresh_;
 };
 
 /// The example of a run that failed, and how many did: all that differ from the largest camp of
 /// the others, whether by a crash or by a value.
-Cause measure(Laboratory& lab, const Case& subject, std::size_t member,
+Cause measure(Experiments& experiments, const Case& subject, std::size_t member,
               const std::vector<Transcript>& runs) {
   const auto other_than_first = std::find_if(
-      runs.begin(), runs.end(), [&](const Transcript& run) { return !lab.same(run, runs[0]); });
+      runs.begin(), runs.end(), [&](const Transcript& run) { return !experiments.same(run, runs[0]); });
   Cause cause{
-      .smallest = lab.example_with(subject, member, runs[0]),
+      .smallest = experiments.example_with(subject, member, runs[0]),
       .confirmation = {Stability::flaky, static_cast<std::uint32_t>(runs.size()), 0, {member}}};
   const auto others_camps = [&] {
     std::vector<MemberList> camps = camps_of(cause.smallest.signature);
@@ -87,13 +88,13 @@ Cause measure(Laboratory& lab, const Case& subject, std::size_t member,
   };
   MemberList peers = largest(others_camps());
   if (peers.empty() || together(cause.smallest.signature, member, peers[0])) {
-    cause.smallest = lab.example_with(subject, member, *other_than_first);
+    cause.smallest = experiments.example_with(subject, member, *other_than_first);
     peers = largest(others_camps());
   }
   const std::size_t step = cause.smallest.step;
   const Answer& usual = peers.empty() ? runs[0][step] : cause.smallest.answers[peers[0]];
   for (const Transcript& run : runs) {
-    if (!lab.judge().same(run[step].view(), usual.view())) ++cause.confirmation.failures;
+    if (!experiments.judge().same(run[step].view(), usual.view())) ++cause.confirmation.failures;
   }
   return cause;
 }
@@ -106,30 +107,30 @@ std::size_t tries_for(double rate) {
   return std::clamp(static_cast<std::size_t>(tries), fewest_tries, most_tries);
 }
 
-std::optional<Discovery> examine_flaky(Laboratory& lab, const Case& subject, std::size_t member,
+std::optional<Cause> examine_flaky(Experiments& experiments, const Case& subject, std::size_t member,
                                        bool afresh) {
-  const Repeater first(lab, member, afresh);
+  const Repeater first(experiments, member, afresh);
   const std::vector<Transcript> seen = first.sample(subject);
   const std::size_t odd = first.oddities(seen);
   if (odd == 0) return std::nullopt;
   const std::size_t tries = tries_for(static_cast<double>(odd) / static_cast<double>(seen.size()));
 
   // Fresh processes are dear, so reduction does without them if the fault shows anyway.
-  const Repeater warm(lab, member, false);
+  const Repeater warm(experiments, member, false);
   const bool shows_warm = !afresh || warm.oddities(warm.repeat(subject, 4 * tries, 3)) >= 3;
   const Repeater& repeater = shows_warm ? warm : first;
-  Reduction reduction = lab.reduce(subject, [&](std::span<const Case> candidates) {
+  Reduction reduction = experiments.reduce(subject, [&](std::span<const Case> candidates) {
     return std::vector{repeater.oddities(repeater.repeat(candidates[0], 2 * tries, 1)) > 0};
-  });
+  }, {});
 
   std::vector<Transcript> runs = first.sample(reduction.smallest);
   if (first.oddities(runs) == 0) {
     reduction = {.smallest = subject, .last_generated = subject};
     runs = seen;
   }
-  Cause cause = measure(lab, reduction.smallest, member, runs);
-  cause.original = measure(lab, subject, member, seen).smallest;
-  return lab.name(std::move(cause), reduction);
+  Cause cause = measure(experiments, reduction.smallest, member, runs);
+  cause.original = measure(experiments, subject, member, seen).smallest;
+  return name_unsteady(experiments, std::move(cause), reduction);
 }
 
 }  // namespace outvote

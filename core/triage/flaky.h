@@ -2,7 +2,8 @@
 
 #include <optional>
 
-#include "core/triage/laboratory.h"
+#include "core/model/cause.h"
+#include "core/triage/experiments.h"
 
 namespace outvote {
 
@@ -13,7 +14,7 @@ std::size_t tries_for(double rate);
 /// Looks for differing answers of `member` to `subject`: in fresh processes if `afresh`, else again
 /// and again in one. If there are any, it reduces the case to where they still differ, and measures
 /// the rate.
-std::optional<Discovery> examine_flaky(Laboratory& lab, const Case& subject, std::size_t member,
+std::optional<Cause> examine_flaky(Experiments& experiments, const Case& subject, std::size_t member,
                                        bool afresh);
 
 }  // namespace outvote

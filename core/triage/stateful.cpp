@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "core/model/stopwatch.h"
+#include "core/triage/unsteady_name.h"
 
 namespace outvote {
 namespace {
@@ -27,40 +28,40 @@ Case joined(const std::vector<Case>& prelude, const Case& subject) {
 
 class Comparison {
  public:
-  Comparison(Laboratory& lab, std::size_t member, std::size_t witness)
-      : lab_(lab), pair_{member, witness} {}
+  Comparison(Experiments& experiments, std::size_t member, std::size_t witness)
+      : experiments_(experiments), pair_{member, witness} {}
 
   /// Whether fresh processes of the two differ on `subject` after `prelude`.
   bool differ_after(std::vector<Case> prelude, const Case& subject) const {
     prelude.push_back(subject);
-    lab_.refresh(pair_);
-    const auto runs = lab_.transcripts(prelude, pair_);
+    experiments_.refresh(pair_);
+    const auto runs = experiments_.transcripts(prelude, pair_);
     return differ(runs[0].back(), runs[1].back());
   }
 
   bool differ_on_last_step(const Case& sequence) const {
-    lab_.refresh(pair_);
-    const auto runs = lab_.transcripts({&sequence, 1}, pair_);
+    experiments_.refresh(pair_);
+    const auto runs = experiments_.transcripts({&sequence, 1}, pair_);
     return differ({runs[0][0].back()}, {runs[1][0].back()});
   }
 
  private:
   bool differ(const Transcript& own, const Transcript& other) const {
     const auto skips = [](const Answer& answer) { return answer.status == Status::skip; };
-    return !skips(own.back()) && answered(other.back().status) && !lab_.same(own, other);
+    return !skips(own.back()) && answered(other.back().status) && !experiments_.same(own, other);
   }
 
-  Laboratory& lab_;
+  Experiments& experiments_;
   MemberList pair_;
 };
 
 /// Returns whether it came to its end.
-bool shorten(Laboratory& lab, const Comparison& comparison, std::vector<Case>& prelude,
+bool shorten(Experiments& experiments, const Comparison& comparison, std::vector<Case>& prelude,
              const Case& subject) {
   const Stopwatch watch;
   for (std::size_t length = std::bit_ceil(prelude.size()) / 2; length > 0; length /= 2) {
     for (std::size_t first = 0; first < prelude.size() && length < prelude.size();) {
-      if (lab.hurried() || watch.seconds() > prelude_seconds) return false;
+      if (experiments.hurried() || watch.seconds() > prelude_seconds) return false;
       std::vector<Case> shorter = prelude;
       shorter.erase(shorter.begin() + first,
                     shorter.begin() + std::min(prelude.size(), first + length));
@@ -74,17 +75,17 @@ bool shorten(Laboratory& lab, const Comparison& comparison, std::vector<Case>& p
   return true;
 }
 
-Example run_afresh(Laboratory& lab, const Case& sequence, std::size_t member) {
-  lab.refresh(lab.everyone());
-  return lab.example_with(sequence, member, lab.transcripts({&sequence, 1}, {member})[0][0]);
+Example run_afresh(Experiments& experiments, const Case& sequence, std::size_t member) {
+  experiments.refresh(experiments.everyone());
+  return experiments.example_with(sequence, member, experiments.transcripts({&sequence, 1}, {member})[0][0]);
 }
 
 }  // namespace
 
-std::optional<Discovery> examine_stateful(Laboratory& lab, std::vector<Case> prelude,
+std::optional<Cause> examine_stateful(Experiments& experiments, std::vector<Case> prelude,
                                           const Case& subject, std::size_t member,
                                           std::size_t witness) {
-  const Comparison comparison(lab, member, witness);
+  const Comparison comparison(experiments, member, witness);
   const auto always_differ = [&] {
     for (std::uint32_t run = 0; run < confirmations; ++run) {
       if (!comparison.differ_after(prelude, subject)) return false;
@@ -94,27 +95,27 @@ std::optional<Discovery> examine_stateful(Laboratory& lab, std::vector<Case> pre
   if (prelude.empty() || !always_differ() || comparison.differ_after({}, subject)) {
     return std::nullopt;
   }
-  const bool shortest = shorten(lab, comparison, prelude, subject);
+  const bool shortest = shorten(experiments, comparison, prelude, subject);
   if (!always_differ()) return std::nullopt;
 
   const Case sequence = joined(prelude, subject);
   Reduction reduction{.smallest = sequence, .minimal = shortest};
   if (!subject.is_sequence() && sequence.steps.size() <= most_steps_to_shrink) {
-    Reduction smaller = lab.reduce(sequence, [&](std::span<const Case> candidates) {
+    Reduction smaller = experiments.reduce(sequence, [&](std::span<const Case> candidates) {
       const Case& candidate = candidates[0];
       return std::vector{candidate.steps.size() > 1 && comparison.differ_on_last_step(candidate)};
-    });
+    }, {});
     // The last step may have been cut down to a fault that needs no state.
     const Case last = Case::sequence({smaller.smallest.steps.back()});
     if (!comparison.differ_on_last_step(last)) reduction = std::move(smaller);
   }
 
-  Cause cause{.smallest = run_afresh(lab, reduction.smallest, member),
-              .original = run_afresh(lab, sequence, member),
+  Cause cause{.smallest = run_afresh(experiments, reduction.smallest, member),
+              .original = run_afresh(experiments, sequence, member),
               .confirmation = {Stability::stateful, confirmations, confirmations, {member}}};
-  lab.refresh({member, witness});
+  experiments.refresh({member, witness});
   if (!cause.smallest.signature.divergent()) return std::nullopt;
-  return lab.name(std::move(cause), reduction);
+  return name_unsteady(experiments, std::move(cause), reduction);
 }
 
 }  // namespace outvote

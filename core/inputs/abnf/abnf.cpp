@@ -14,7 +14,7 @@ namespace {
 
 using Outcome = abnf::Recognition::Outcome;
 
-class GrammarGenerator final : public Generator {
+class GrammarGenerator final : public Generator, public PartFinder {
  public:
   GrammarGenerator(abnf::Grammar grammar, const GrammarConfig& config)
       : grammar_(std::move(grammar)),
@@ -73,6 +73,10 @@ class GrammarGenerator final : public Generator {
     const Outcome outcome = abnf::recognise(grammar_, shortest_, input).outcome;
     if (outcome == Outcome::too_hard) return std::nullopt;
     return outcome == Outcome::member;
+  }
+
+  std::vector<TextPart> parts_of(BytesView input) const override {
+    return abnf::recognise(grammar_, shortest_, input).parts;
   }
 
  private:

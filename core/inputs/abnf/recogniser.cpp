@@ -45,6 +45,7 @@ class Recogniser {
       if (!work_through(first)) return result;
       if (scanned_.empty()) break;
       first = static_cast<ItemId>(items_.size());
+      offsets_.push_back(result.valid_bytes + next_.size);
       items_.insert(items_.end(), scanned_.begin(), scanned_.end());
       scanned_.clear();
       result.valid_bytes += next_.size;
@@ -55,7 +56,7 @@ class Recogniser {
     if (input.empty() ? can_be_empty(grammar_.start)
                       : result.valid_bytes == input.size() && whole != no_item) {
       result.outcome = Recognition::Outcome::member;
-      mark_derivation(whole, result.rules);
+      mark_derivation(whole, result);
     } else {
       result.outcome = Recognition::Outcome::stranger;
       mark_surroundings(first, result.rules);
@@ -167,16 +168,26 @@ class Recogniser {
     return no_item;
   }
 
-  void mark_derivation(ItemId whole, std::vector<bool>& rules) const {
-    std::vector<ItemId> pending{whole};
+  void mark_derivation(ItemId whole, Recognition& result) const {
+    struct Visit {
+      ItemId id;
+      std::uint32_t end;  ///< In characters.
+    };
+    std::vector<Visit> pending{{whole, position_}};
     while (!pending.empty()) {
-      const ItemId id = pending.back();
+      const auto [id, end] = pending.back();
       pending.pop_back();
       if (id == no_item) continue;
       const Item& item = items_[id];
       const Node& node = grammar_.nodes[item.node];
-      if (node.kind == Node::Kind::reference) rules[node.rule] = true;
-      pending.insert(pending.end(), {item.previous, item.child});
+      const std::uint32_t last = item.child == no_item ? end : items_[item.child].origin;
+      if (last < end && node.kind == Node::Kind::reference) {
+        result.rules[node.rule] = true;
+        result.parts.push_back({offsets_[last], offsets_[end], node.rule});
+      } else if (last < end && node.kind == Node::Kind::repetition) {
+        result.parts.push_back({offsets_[last], offsets_[end], std::nullopt});
+      }
+      pending.insert(pending.end(), {{item.previous, last}, {item.child, end}});
     }
   }
 
@@ -205,6 +216,7 @@ class Recogniser {
   std::vector<Item> items_;    ///< Of all positions, in order.
   std::vector<Item> scanned_;  ///< The first items of the next position.
   std::vector<Waiter> waiters_;
+  std::vector<std::size_t> offsets_{0};  ///< By position, in bytes.
   std::vector<std::size_t> waiters_begin_{0};  ///< By position. Each one's are sorted by node.
   std::vector<std::uint32_t> predicted_at_;    ///< By node.
   std::unordered_set<std::uint64_t> made_here_;

@@ -5,6 +5,7 @@
 
 #include "core/inputs/abnf/grammar.h"
 #include "core/inputs/abnf/shortest.h"
+#include "core/model/part_finder.h"
 
 namespace outvote::abnf {
 
@@ -17,6 +18,7 @@ struct Recognition {
   /// By RuleId. Of a member: those that match some text in one of its derivations. Of a stranger:
   /// those that are under way or have just ended after `valid_bytes`, core rules aside.
   std::vector<bool> rules;
+  std::vector<TextPart> parts;  ///< Of a member, by one of its derivations.
 };
 
 /// Decides whether `input` belongs to the language, for any grammar, ambiguous or left-recursive.

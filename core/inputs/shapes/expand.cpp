@@ -4,8 +4,8 @@
 
 #include "core/inputs/choices.h"
 #include "core/inputs/random.h"
+#include "core/inputs/shapes/layout.h"
 #include "core/inputs/shapes/scope.h"
-#include "core/inputs/shapes/words.h"
 
 namespace outvote::shapes {
 namespace {
@@ -59,11 +59,8 @@ class Expansion {
         trace_(trace) {}
 
   Bytes run() {
-    out_ = grammar_.prologue;
     write_type(0);
-    if (out_.find('\n') != Bytes::npos || !grammar_.epilogue.empty()) write(LineBreak{});
-    out_ += grammar_.epilogue;
-    return std::move(out_);
+    return layout_.finish();
   }
 
   std::size_t used() const { return choices_.used(); }
@@ -147,16 +144,7 @@ class Expansion {
 
   void write(const Text& text) { out_ += text.text; }
 
-  void write(const LineBreak& /*line_break*/) {
-    const std::size_t end = has_empty_list_ ? out_.find_last_not_of(blanks) + 1 : 0;
-    if (has_empty_list_ && (end == 0 || out_[end - 1] == '\n')) {
-      out_.resize(end);
-    } else {
-      out_ += '\n';
-    }
-    out_ += indent_;
-    has_empty_list_ = false;
-  }
+  void write(const LineBreak& /*line_break*/) { layout_.break_line(); }
 
   void write(const Range& range) {
     const std::size_t start = used();
@@ -190,25 +178,18 @@ class Expansion {
 
   void write(const Variable& variable) { write(scope_.pick(variable.kind, choices_.byte())); }
 
-  void write(const Name& name) {
-    for (const char c : grammar_.conditions[name.kind]) {
-      out_ += is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
-    }
-    out_ += '_';
-    out_ += std::to_string(name.number);
-  }
+  void write(const Name& name) { layout_.write_name(name.kind, name.number); }
 
   void write(const Hole& hole) {
-    const std::size_t outer_indent = indent_.size();
     const Scope::Entered entered = scope_.enter(hole);
-    indent_ += hole.indent;
+    layout_.indent(hole);
     if (hole.list) {
       write_list(hole.type, *hole.list);
       if (!hole.list->keep) scope_.cut(entered.size);
     } else {
       write_type(hole.type);
     }
-    indent_.resize(outer_indent);
+    layout_.outdent(hole);
     scope_.leave(entered);
   }
 
@@ -225,15 +206,14 @@ class Expansion {
       if (count >= list.least && !(wanted && fits)) {
         overrule(start);
         if (trace_ != nullptr) trace_->spans.resize(span);
-        has_empty_list_ |= count == 0;
+        if (count == 0) layout_.note_empty_list();
         return;
       }
-      if (count > 0 && list.separator) out_ += *list.separator;
-      if (count > 0 && !list.separator) write(LineBreak{});
+      if (count > 0) layout_.separate(list);
       write_type(type);
       choices_.close(span);
     }
-    has_empty_list_ |= list.most == 0;
+    if (list.most == 0) layout_.note_empty_list();
   }
 
   const Grammar& grammar_;
@@ -243,9 +223,8 @@ class Expansion {
   Choices choices_;
   Trace* trace_;
 
-  Bytes out_;
-  std::string indent_;
-  bool has_empty_list_ = false;  ///< On the current line, which then goes if it stays blank.
+  Layout layout_{grammar_};
+  Bytes& out_ = layout_.text();
   Scope scope_;
   std::vector<Name> pending_;  ///< The `new` names of the open shapes.
   std::uint32_t names_ = 0;

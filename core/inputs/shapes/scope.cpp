@@ -1,5 +1,7 @@
 #include "core/inputs/shapes/scope.h"
 
+#include <algorithm>
+
 #include "core/inputs/random.h"
 
 namespace outvote::shapes {
@@ -28,6 +30,12 @@ const Name& Scope::pick(std::size_t kind, std::uint8_t choice) const {
     }
   }
   return entries_[best].name;
+}
+
+bool Scope::sees(const Name& name) const {
+  return std::ranges::any_of(entries_, [&](const Entry& entry) {
+    return entry.name.number == name.number && entry.hidden_by == 0;
+  });
 }
 
 void Scope::cut(std::size_t size) {

@@ -25,6 +25,8 @@ class Scope {
   /// One of the visible names of `kind`, of which there must be some. 0 gives the oldest.
   const Name& pick(std::size_t kind, std::uint8_t choice) const;
 
+  bool sees(const Name& name) const;
+
   std::size_t size() const { return entries_.size(); }
   /// Ends the names that were declared since `size()` gave `size`.
   void cut(std::size_t size);

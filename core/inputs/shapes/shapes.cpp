@@ -7,6 +7,7 @@
 #include "core/inputs/shapes/analysis.h"
 #include "core/inputs/shapes/expand.h"
 #include "core/inputs/shapes/parse.h"
+#include "core/inputs/shapes/tree_syntax.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
 #include "core/model/nearest.h"
@@ -63,7 +64,7 @@ void apply_weights(Grammar& grammar, const std::map<std::string, std::uint32_t>&
 }
 
 /// Immutable, and so safe to share between threads.
-class ShapesGenerator final : public Generator {
+class ShapesGenerator final : public Generator, public TreeSource {
  public:
   ShapesGenerator(Grammar grammar, std::vector<std::string> names, std::size_t max_size)
       : grammar_(std::move(grammar)), names_(std::move(names)), max_size_(max_size) {}
@@ -80,9 +81,18 @@ class ShapesGenerator final : public Generator {
   }
 
   Description describe(const Case& subject) override {
-    if (!subject.generator) return {};
-    return {.rules = sorted_once(trace(subject.choices).shapes), .rendering = {}};
+    if (subject.generator) return {.rules = sorted_once(trace(subject.choices).shapes)};
+    std::vector<std::string> names;
+    if (const std::optional<Tree> tree = syntax_.parse(subject.input)) {
+      for (const Site& site : syntax_.sites_of(*tree)) {
+        const std::string& name = syntax_.rule(*site.node).name;
+        if (!name.empty()) names.push_back(name);
+      }
+    }
+    return {.rules = sorted_once(names)};
   }
+
+  const Syntax& syntax() const override { return syntax_; }
 
   std::vector<std::string> rules() const override { return names_; }
 
@@ -97,6 +107,7 @@ class ShapesGenerator final : public Generator {
   }
 
   Grammar grammar_;
+  shapes::TreeSyntax syntax_{grammar_};
   std::vector<std::string> names_;
   std::size_t max_size_;
   std::string sequence_origin_ = "a sequence made from " + grammar_.origin;

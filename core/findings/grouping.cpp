@@ -1,0 +1,105 @@
+#include "core/findings/grouping.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "core/findings/dissent.h"
+#include "core/findings/symptom.h"
+
+namespace outvote {
+namespace {
+
+std::string id_of(std::initializer_list<std::vector<std::string>> lists) {
+  std::uint64_t hash = 0;
+  for (const std::vector<std::string>& parts : lists) {
+    for (const std::string& part : parts) hash = hash_bytes(part, hash);
+    hash = hash_bytes("", hash);
+  }
+  return fmt::format("{:010x}", hash >> 24);
+}
+
+}  // namespace
+
+Signature signature_without(const Example& example, const MemberList& who, const Judge& judge) {
+  if (who.empty()) return example.signature;
+  std::vector<AnswerView> answers = views_of(example.answers);
+  for (const std::size_t member : who) answers[member] = {Status::skip};
+  Signature signature;
+  judge.sign(answers, signature);
+  return signature;
+}
+
+Signature effective_signature(const Cause& cause, const Judge& judge) {
+  return signature_without(cause.smallest, cause.set_aside, judge);
+}
+
+Bytes dissent_of(const Cause& cause, std::span<const Member> members, const Judge& judge) {
+  const Example& example = cause.smallest;
+  const Signature signature = effective_signature(cause, judge);
+  const std::vector<MemberList> camps = camps_of(signature);
+  const BytesView input = example.subject.input;
+  std::vector<std::string> lines;
+  for (const std::size_t member : has_lead(camps) ? dissenters(signature) : participants(signature)) {
+    const AnswerView answer = example.answers[member].view();
+    std::vector<std::string> details = crash_site(answer, input);
+    if (answered(answer.status)) {
+      details = fields_between(judge, input, example.answers[camps[0][0]].view(), answer);
+    }
+    lines.push_back(fmt::format("{} {} {} {}", members[member].name, to_string(answer.status),
+                                to_string(signature.stage(member)), fmt::join(details, " ")));
+  }
+  std::ranges::sort(lines);
+  // A crash is the same crash whatever the others make of the input.
+  const bool answers_differ = camps.size() > 1 && has_lead(camps);
+  if (answers_differ) lines.emplace_back(to_string(signature.status(camps[0][0])));
+  return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+std::string finding_id(const Cause& cause, std::span<const Member> members, const Judge& judge) {
+  if (!cause.trigger || !cause.confirmation.inconsistent.empty()) return cause.id;
+  // Where a crash names its line, that line is its place, whichever inputs lead there.
+  const Example& example = cause.smallest;
+  const MemberList dissenting = dissenters(effective_signature(cause, judge));
+  const bool located = std::ranges::all_of(dissenting, [&](std::size_t member) {
+    return names_a_line(crash_site(example.answers[member].view(), example.subject.input));
+  });
+  return id_of({{located ? "" : cause.trigger->place, dissent_of(cause, members, judge)}});
+}
+
+std::string core_id(const Cause& cause, BytesView form, std::span<const Member> members, const Judge& judge) {
+  return id_of({{finding_id(cause, members, judge)}, {Bytes(form)}});
+}
+
+std::string unsteady_id(const Cause& cause, std::span<const Member> members,
+                        const std::vector<std::string>& outline) {
+  // One such fault may show as a crash in one run and as a wrong value in the next.
+  std::vector<std::string> names;
+  for (const std::size_t member : cause.confirmation.inconsistent) {
+    names.push_back(members[member].name + '\n');
+  }
+  std::ranges::sort(names);
+  return id_of({{std::string(to_string(cause.confirmation.stability)),
+                 fmt::format("{}", fmt::join(names, ""))},
+                outline});
+}
+
+std::vector<Group> group_causes(std::span<const Cause> causes, std::span<const Member> members,
+                                const Judge& judge) {
+  std::map<std::string, std::vector<const Cause*>> by_id;
+  for (const Cause& cause : causes) by_id[finding_id(cause, members, judge)].push_back(&cause);
+  std::vector<Group> groups;
+  groups.reserve(by_id.size());
+  for (auto& [id, cores] : by_id) {
+    std::ranges::sort(cores, {}, [](const Cause* cause) {
+      const BytesView input = cause->smallest.subject.input;
+      return std::tuple(cause->set_aside.size(), input.size(), input, std::string_view(cause->id));
+    });
+    groups.push_back({id, std::move(cores)});
+  }
+  return groups;
+}
+
+}  // namespace outvote

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/model/cause.h"
+#include "core/model/judge.h"
+
+// Which cores are one finding: those with the same place, the same dissenters and the same
+// symptoms. That is a key of each core alone, so no order matters and nothing is folded by
+// likeness. A run, `merge` and `report` all group by it.
+
+namespace outvote {
+
+/// The vote on a cause's smallest input, without those that are set aside.
+Signature effective_signature(const Cause& cause, const Judge& judge);
+Signature signature_without(const Example& example, const MemberList& who, const Judge& judge);
+
+/// Who dissents, by name, and how. It does not change with who else agrees.
+Bytes dissent_of(const Cause& cause, std::span<const Member> members, const Judge& judge);
+
+/// The id of the finding that `cause` belongs to.
+std::string finding_id(const Cause& cause, std::span<const Member> members, const Judge& judge);
+
+/// The id for a cause that has a trigger. `form` tells it from the finding's other cores.
+std::string core_id(const Cause& cause, BytesView form, std::span<const Member> members, const Judge& judge);
+
+/// The id for one of a member that disagrees with itself, which is known by `outline`.
+std::string unsteady_id(const Cause& cause, std::span<const Member> members,
+                        const std::vector<std::string>& outline);
+
+struct Group {
+  std::string id;
+  std::vector<const Cause*> causes;  ///< The head first: the plainest, and then the smallest.
+};
+
+/// In the order of their ids.
+std::vector<Group> group_causes(std::span<const Cause> causes, std::span<const Member> members,
+                                const Judge& judge);
+
+}  // namespace outvote

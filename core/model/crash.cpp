@@ -1,0 +1,61 @@
+#include "core/model/crash.h"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "core/model/byte_class.h"
+
+namespace outvote {
+namespace {
+
+constexpr std::size_t longest_message = 200;
+
+/// How runtimes mark the line that says why they die, the most telling first.
+constexpr std::array<std::string_view, 8> marks = {
+    "SUMMARY: ",    "Assertion ",  "panic: ", " panicked at ",
+    "fatal error:", "what(): ", "Error: ", "Exception: "};
+
+std::vector<std::string_view> filled_lines(std::string_view log) {
+  std::vector<std::string_view> lines;
+  while (!log.empty()) {
+    const std::string_view line = log.substr(0, log.find('\n'));
+    log.remove_prefix(std::min(log.size(), line.size() + 1));
+    const std::size_t first = line.find_first_not_of(" \t\r");
+    if (first == std::string_view::npos) continue;
+    lines.push_back(line.substr(first, line.find_last_not_of(" \t\r") + 1 - first));
+  }
+  return lines;
+}
+
+std::string without_addresses(std::string line) {
+  for (std::size_t at = 0; (at = line.find("0x", at)) != std::string::npos; at += 2) {
+    const std::size_t end = std::min(line.find_first_not_of("0123456789abcdef", at + 2), line.size());
+    if (end - at > 6) line.replace(at + 2, end - at - 2, "…");
+  }
+  return line;
+}
+
+}  // namespace
+
+std::string crash_message(AnswerView answer) {
+  if (answer.status != Status::crash) return {};
+  const std::vector<std::string_view> lines = filled_lines(answer.log);
+  if (lines.empty()) return {};
+  std::size_t chosen = lines.size() - 1;
+  for (const std::string_view mark : marks) {
+    const auto found = std::find_if(lines.rbegin(), lines.rend(), [&](std::string_view line) {
+      return line.find(mark) != std::string_view::npos;
+    });
+    if (found == lines.rend()) continue;
+    chosen = lines.rend() - found - 1;
+    break;
+  }
+  std::string message(lines[chosen]);
+  if (message.ends_with(':') && chosen + 1 < lines.size()) {
+    message.append(" ").append(lines[chosen + 1]);
+  }
+  return without_addresses(message.substr(0, longest_message));
+}
+
+}  // namespace outvote

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "core/model/generator.h"
+#include "core/reduce/passes.h"
+#include "core/reduce/problem.h"
+
+namespace outvote {
+
+struct ReduceOptions {
+  std::uint64_t max_tries = 10'000;
+  std::function<bool()> out_of_time;  ///< May be empty.
+  /// The one that made the case, or in whose language it is. May be null.
+  Generator* generator = nullptr;
+  /// Whether a generated case is cut as text too, once its choices are as small as they get.
+  bool cut_generated_text = false;
+  bool simplify = true;  ///< If false, bytes are only cut and never changed for simpler ones.
+  bool shortened = false;     ///< It has been cut already, and is only to be simplified.
+  bool keep_choices = false;  ///< It is never cut as text.
+};
+
+struct Reduction {
+  Case smallest;
+  Case last_generated;  ///< What it was before it was cut as text.
+  std::uint64_t tries = 0;
+  bool minimal = false;  ///< No pass could shorten it further.
+  /// For each byte of the input, as `simplify_bytes` gives it. Empty if unknown, and for a
+  /// sequence.
+  std::vector<ByteSet> leeway;
+};
+
+/// Shrinks `start`, which is taken to pass `test`, toward one normal form. A case in its
+/// generator's language stays in it, as far as the generator can tell.
+Reduction reduce(Case start, const CaseTest& test, const ReduceOptions& options);
+
+}  // namespace outvote

@@ -1,0 +1,60 @@
+#include "core/triage/confirm.h"
+
+#include "core/findings/dissent.h"
+#include "core/findings/grouping.h"
+#include "core/model/stopwatch.h"
+
+namespace outvote {
+namespace {
+
+constexpr std::uint32_t fresh_processes = 3;
+/// Catches most flaky faults that three runs would take for repeatable, where runs are cheap.
+constexpr std::size_t runs_per_process = 6;
+constexpr std::size_t runs_before_reducing = 2;
+constexpr double cheap_run_seconds = 0.05;
+
+}  // namespace
+
+void check_steady(Experiments& experiments, const Case& subject, Pair pair, const Contrast& seen) {
+  if (seen.own.status == Status::timeout || seen.other.status == Status::timeout) return;
+  for (std::size_t run = 0; run < runs_before_reducing; ++run) {
+    const Stopwatch watch;
+    const Example again = experiments.ask(subject, pair.both());
+    MemberList changed;
+    for (const std::size_t member : pair.both()) {
+      const Answer& before = member == pair.member ? seen.own : seen.other;
+      if (!experiments.same({before}, {again.answers[member]})) changed.push_back(member);
+    }
+    if (!changed.empty()) throw NotRepeated{changed};
+    if (watch.seconds() > cheap_run_seconds) break;
+  }
+}
+
+void confirm(Experiments& experiments, Pair pair, Cause& cause) {
+  const Example& example = cause.smallest;
+  const Signature signature = effective_signature(cause, experiments.judge());
+  const MemberList cast = united(cast_of(signature), pair.both());
+  const MemberList doubted = cast.size() <= 2 ? cast : dissenters(signature);
+  // The campaign has waited out a hang twice already, and each further run costs as much.
+  const bool hangs = has_status(signature, Status::timeout);
+  const std::size_t runs = hangs || experiments.keeps_fresh() ? 1 : runs_per_process;
+  cause.confirmation = {Stability::repeatable};
+  for (std::uint32_t process = 0; process < (hangs ? 1 : fresh_processes); ++process) {
+    experiments.refresh(process == 0 ? cast : doubted);
+    for (std::size_t run = 0; run < runs; ++run) {
+      const Stopwatch watch;
+      const Example again = experiments.ask(example.subject, cast, retry_patience);
+      for (const std::size_t member : cast) {
+        const AnswerView before = example.answers[member].view();
+        if (experiments.judge().same(before, again.answers[member].view())) continue;
+        if (contains(pair.both(), member)) throw NotRepeated{};
+        cause.set_aside = united(cause.set_aside, {member});
+      }
+      // The first run of a process includes its start.
+      if (run > 0 && watch.seconds() > cheap_run_seconds) break;
+    }
+    cause.confirmation.failures = ++cause.confirmation.tries;
+  }
+}
+
+}  // namespace outvote

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/model/cause.h"
+#include "core/triage/experiments.h"
+
+namespace outvote {
+
+/// Thrown when one of a pair does not give the answer that it gave before.
+struct NotRepeated {
+  MemberList changed;  ///< Empty if it is not known which.
+};
+
+/// Runs the case a few more times, which is far cheaper than reducing what does not repeat.
+void check_steady(Experiments& experiments, const Case& subject, Pair pair, const Contrast& seen);
+
+/// Runs the cause's smallest input again in fresh processes, and fills in its confirmation. Any but
+/// the pair whose answer changes is set aside.
+void confirm(Experiments& experiments, Pair pair, Cause& cause);
+
+}  // namespace outvote

@@ -1,0 +1,201 @@
+#include "core/triage/experiments.h"
+
+#include <algorithm>
+
+#include "core/findings/dissent.h"
+#include "core/model/stopwatch.h"
+#include "core/model/validator.h"
+
+namespace outvote {
+namespace {
+
+constexpr std::size_t most_remembered_bytes = std::size_t{4} << 20;
+
+}  // namespace
+
+Experiments::Experiments(const Roster& roster, const Judge& judge, const Generators& generators,
+                       const TriageSettings& settings, std::function<bool()> hurry,
+                       const std::atomic<bool>* stop)
+    : members_(members_of(roster)),
+      generators_(generators),
+      settings_(settings),
+      hurry_(std::move(hurry)),
+      stop_(stop),
+      poll_(roster, judge) {}
+
+std::size_t Experiments::run(std::span<const Case> cases, BatchOptions options,
+                            const MemberList& who) {
+  options.stop = stop_;
+  const std::size_t covered = poll_.ask(cases, options, who);
+  if (options.stopped()) throw TriageStopped{};
+  return covered;
+}
+
+std::size_t Experiments::run_apart(std::span<const Case> cases, const BatchOptions& options,
+                                   const MemberList& who) {
+  refresh(kept_fresh_);
+  return run(keeps_fresh() ? cases.first(1) : cases, options, who);
+}
+
+void Experiments::keep_fresh(MemberList who) {
+  if (who != kept_fresh_) forget();
+  kept_fresh_ = std::move(who);
+}
+
+Example Experiments::ask(const Case& subject, const MemberList& who, double patience) {
+  run_apart({&subject, 1}, {.patience = patience, .singly = true}, who);
+  return poll_.example(0);
+}
+
+std::vector<Example> Experiments::vote(std::span<const Case> cases, const BatchOptions& options) {
+  std::vector<Example> examples;
+  while (examples.size() < cases.size()) {
+    const std::size_t covered = run_apart(cases.subspan(examples.size()), options, everyone());
+    for (std::size_t index = 0; index < covered; ++index) examples.push_back(poll_.example(index));
+  }
+  return examples;
+}
+
+std::vector<Contrast> Experiments::compare(std::span<const Case> cases, Pair pair,
+                                           const BatchOptions& options) {
+  if (remembered_.empty() || remembered_bytes_ > most_remembered_bytes) {
+    forget();
+    remembered_bytes_ = 0;
+  }
+  const auto key = [&](const Case& subject) {
+    return Bytes{static_cast<char>(pair.member), static_cast<char>(pair.witness)} + subject.input;
+  };
+  std::vector<Case> unknown;
+  for (const Case& subject : cases) {
+    if (!remembered_.contains(key(subject))) unknown.push_back(subject);
+  }
+  Signature signature;
+  for (std::span<const Case> left = unknown; !left.empty();) {
+    const std::size_t covered = run_apart(left, options, pair.both());
+    for (std::size_t index = 0; index < covered; ++index) {
+      const std::span<const AnswerView> answers = poll_.answers(index, poll_.sign(index, signature));
+      const Contrast& added = remembered_[key(left[index])] = {
+          Answer::copy_of(answers[pair.member]), Answer::copy_of(answers[pair.witness]),
+          separates(signature, pair)};
+      remembered_bytes_ += sizeof added + left[index].input.size() + added.own.value.size() + added.own.log.size() +
+                           added.other.value.size() + added.other.log.size();
+    }
+    tries_ += covered;
+    left = left.subspan(covered);
+  }
+  std::vector<Contrast> contrasts;
+  contrasts.reserve(cases.size());
+  for (const Case& subject : cases) contrasts.push_back(remembered_.at(key(subject)));
+  return contrasts;
+}
+
+std::vector<std::vector<Transcript>> Experiments::transcripts(std::span<const Case> cases,
+                                                             const MemberList& who) {
+  std::vector<std::vector<Transcript>> result;
+  for (const std::size_t member : who) {
+    // One at a time: were one to end a batch early, the others would run some cases twice.
+    std::vector<Transcript>& own = result.emplace_back();
+    while (own.size() < cases.size()) {
+      const std::span<const Case> left = cases.subspan(own.size());
+      const std::size_t covered = run(left, {.patience = retry_patience, .singly = true}, {member});
+      for (std::size_t index = 0, at = 0; index < covered; ++index) {
+        Transcript& transcript = own.emplace_back();
+        for (std::size_t step = 0; step < left[index].step_count(); ++step) {
+          transcript.push_back(Answer::copy_of(poll_.list(member)[at++]));
+        }
+      }
+    }
+  }
+  return result;
+}
+
+bool Experiments::same(const Transcript& a, const Transcript& b) const {
+  // To be absent is no behaviour of its own, and differs from nothing.
+  const auto alike = [&](const Answer& x, const Answer& y) {
+    return x.status == Status::absent || y.status == Status::absent ||
+           judge().same(x.view(), y.view());
+  };
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(), alike);
+}
+
+Example Experiments::example_with(const Case& subject, std::size_t member,
+                                 const Transcript& transcript) {
+  MemberList others = everyone();
+  std::erase(others, member);
+  run({&subject, 1}, {.singly = true}, others);
+  Example example{.subject = subject};
+  for (example.step = transcript.size(); example.step-- > 0;) {
+    example.answers.clear();
+    for (const AnswerView view : poll_.answers(0, example.step)) {
+      example.answers.push_back(Answer::copy_of(view));
+    }
+    example.answers[member] = transcript[example.step];
+    const Signature& signature = example.signature;
+    judge().sign(views_of(example.answers), example.signature);
+    const auto differs = [&](std::size_t other) {
+      return answered(signature.status(other)) && !together(signature, member, other);
+    };
+    const bool dissents =
+        !abstains(signature, member) && std::any_of(others.begin(), others.end(), differs);
+    if (dissents || example.step == 0) break;
+  }
+  return example;
+}
+
+bool Experiments::valid(const Case& subject) {
+  const bool result = !settings_.validator || settings_.validator->valid(subject, stop_);
+  if (stop_ != nullptr && *stop_) throw TriageStopped{};
+  return result;
+}
+
+Reduction Experiments::reduce(const Case& start, const CaseTest& test, ReduceOptions options) {
+  // What a generator makes is meant to be valid, so at first only the end result is checked.
+  bool trust_generator = true;
+  const CaseTest valid_only = [&](std::span<const Case> candidates) {
+    std::vector<bool> results = test(candidates);
+    for (std::size_t i = 0; settings_.validator && i < results.size(); ++i) {
+      if (candidates[i].generator && trust_generator) continue;
+      results[i] = results[i] && valid(candidates[i]);
+      // The later ones may never be needed, and checking them is dear.
+      if (results[i]) results.resize(i + 1);
+    }
+    return results;
+  };
+  const Stopwatch watch;
+  options.max_tries = settings_.tries;
+  if (!options.out_of_time) {
+    options.out_of_time = [&] { return watch.seconds() > settings_.seconds || hurried(); };
+  }
+  options.generator = generator_of(start);
+  options.cut_generated_text = cuts_text();
+  Reduction reduction = outvote::reduce(start, valid_only, options);
+  const Case& smallest = reduction.smallest;
+  if (smallest.generator && smallest.input != start.input && !valid(smallest)) {
+    trust_generator = false;
+    reduction = outvote::reduce(start, valid_only, options);
+  }
+  return reduction;
+}
+
+Generator* Experiments::generator_of(const Case& subject) const {
+  if (subject.generator && *subject.generator < generators_.size()) {
+    return generators_[*subject.generator].get();
+  }
+  for (const std::shared_ptr<Generator>& generator : generators_) {
+    if (generator->accepts(subject.input).value_or(false)) return generator.get();
+  }
+  return nullptr;
+}
+
+Description Experiments::describe(const Case& subject) const {
+  if (subject.generator && *subject.generator < generators_.size()) {
+    return generators_[*subject.generator]->describe(subject);
+  }
+  for (const std::shared_ptr<Generator>& generator : generators_) {
+    Description description = generator->describe(subject);
+    if (description != Description{}) return description;
+  }
+  return {};
+}
+
+}  // namespace outvote

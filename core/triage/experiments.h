@@ -1,0 +1,104 @@
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+
+#include "core/campaign/poll.h"
+#include "core/findings/symptom.h"
+#include "core/reduce/reduce.h"
+#include "core/triage/settings.h"
+
+namespace outvote {
+
+/// Thrown when triage is stopped in the middle of an experiment.
+struct TriageStopped {};
+
+/// One member's answers to the steps of one case.
+using Transcript = std::vector<Answer>;
+
+/// A pair's answers to one case, at the first step where they differ.
+struct Contrast {
+  Answer own;
+  Answer other;
+  bool differ = false;
+
+  bool agree() const { return !differ && answered(own.status) && answered(other.status); }
+};
+
+/// The instances with which triage runs its experiments, apart from the campaign's. Used by one
+/// thread at a time; all that it is given must outlive it.
+class Experiments {
+ public:
+  /// Once `hurry` returns true, a reduction settles for what it has. `stop` ends all work.
+  Experiments(const Roster& roster, const Judge& judge, const Generators& generators,
+              const TriageSettings& settings, std::function<bool()> hurry,
+              const std::atomic<bool>* stop);
+
+  /// Asks `who` once, so that a failure lands on this case whatever caused it.
+  Example ask(const Case& subject, const MemberList& who, double patience = 1);
+  Example ask(const Case& subject) { return ask(subject, everyone()); }
+  /// Asks everybody about each.
+  std::vector<Example> vote(std::span<const Case> cases, const BatchOptions& options = {});
+
+  /// Asks the pair, unless it has lately answered the same.
+  std::vector<Contrast> compare(std::span<const Case> cases, Pair pair,
+                                const BatchOptions& options = {});
+  /// Drops those answers.
+  void forget() { remembered_.clear(); }
+
+  /// Runs the cases in order on one instance of each in `who`. The result is by member, in the
+  /// order of `who`, and then by case.
+  std::vector<std::vector<Transcript>> transcripts(std::span<const Case> cases,
+                                                   const MemberList& who);
+  bool same(const Transcript& a, const Transcript& b) const;
+
+  /// The whole panel's answers, but with `transcript` as those of `member`, at the last step at
+  /// which that makes it differ from another member.
+  Example example_with(const Case& subject, std::size_t member, const Transcript& transcript);
+
+  void refresh(const MemberList& who) { poll_.refresh(who); }
+  /// From now on `who` meet every case of `ask`, `vote` and `compare` in a fresh process.
+  void keep_fresh(MemberList who);
+  bool keeps_fresh() const { return !kept_fresh_.empty(); }
+
+  bool valid(const Case& subject);
+  /// Within the budget, and only through valid cases. It fills in the rest of `options`.
+  Reduction reduce(const Case& start, const CaseTest& test, ReduceOptions options);
+  /// The one that made `subject`, or else the first in whose language it is. May be null.
+  Generator* generator_of(const Case& subject) const;
+  /// Whether a generated case may be cut as text.
+  bool cuts_text() const { return settings_.text.value_or(settings_.validator != nullptr); }
+  Description describe(const Case& subject) const;
+
+  bool hurried() const { return hurry_ && hurry_(); }
+  std::uint64_t tries() const { return tries_; }
+  const MemberList& everyone() const { return poll_.everyone(); }
+  const std::vector<Member>& members() const { return members_; }
+  const Judge& judge() const { return poll_.judge(); }
+  const Generators& generators() const { return generators_; }
+  const TriageSettings& settings() const { return settings_; }
+
+  /// Asked before a member is held to disagree with itself: whether the run has just been
+  /// interrupted, which may have killed it. May be empty.
+  std::function<bool()> suspect_interrupt;
+
+ private:
+  /// As `Poll::ask`, but throws if it is stopped.
+  std::size_t run(std::span<const Case> cases, BatchOptions options, const MemberList& who);
+  /// As `run`, but heeds `keep_fresh`.
+  std::size_t run_apart(std::span<const Case> cases, const BatchOptions& options,
+                        const MemberList& who);
+
+  std::vector<Member> members_;
+  const Generators& generators_;
+  const TriageSettings& settings_;
+  std::function<bool()> hurry_;
+  const std::atomic<bool>* stop_;
+  Poll poll_;
+  MemberList kept_fresh_;
+  std::unordered_map<Bytes, Contrast> remembered_;  ///< By pair and input.
+  std::size_t remembered_bytes_ = 0;
+  std::uint64_t tries_ = 0;
+};
+
+}  // namespace outvote

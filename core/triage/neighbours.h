@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/triage/healing.h"
+
+// What the whole panel makes of the inputs around a core tells which of its answers to the core
+// itself belong to it, and which are accidents.
+
+namespace outvote {
+
+/// The vote on the core or on one of `alike`: the first with the commonest pattern. So a value that
+/// happens to trip somebody else as well does not get to stand for the trigger.
+Example typical_example(Probe& probe, const Case& core, std::span<const Case> alike);
+
+struct Neighbours {
+  std::vector<Example> cuts;
+  std::vector<Example> near_misses;
+};
+
+Neighbours vote_on_neighbours(Probe& probe, const Case& core, std::span<const Case> near_misses);
+
+/// Gives the cores behind a split, or none.
+using TraceFunction = std::function<Cores(const Example&, Pair)>;
+
+/// Those who are outvoted on a neighbour, for a cause that `core` holds too.
+MemberList find_set_aside(Probe& probe, const Example& core, const Neighbours& neighbours,
+                          const TraceFunction& trace);
+
+/// The closest on which all agree that are not set aside.
+std::optional<Example> find_near_miss(Experiments& experiments, const Neighbours& neighbours,
+                                      const MemberList& set_aside);
+
+}  // namespace outvote

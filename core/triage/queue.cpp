@@ -1,0 +1,248 @@
+#include "core/triage/queue.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/findings/dissent.h"
+#include "core/store/traces.h"
+
+namespace outvote {
+namespace {
+
+using Origin = PendingCase::Origin;
+
+/// A fast campaign can end before the first cause is known. So many cases that fit nothing are
+/// kept, and a rare cause is still there once those of the common one have been screened out.
+constexpr std::array<std::size_t, 3> most_entries{4096, 512, 64};  // By match.
+constexpr std::size_t most_entries_from_triage = 2;
+/// When all entries take this much memory, a bucket gets only one more; at twice this, none.
+constexpr std::array<std::size_t, 3> crowded_bytes{12 << 20, 8 << 20, 4 << 20};
+constexpr std::size_t bucket_bytes = 256;
+constexpr std::size_t screened_at_once = 128;
+constexpr std::size_t compared_for_size = 64;
+
+/// The effort, in examinations that take no time, after which a bucket counts as dry.
+constexpr std::array<double, 3> dry_effort{32, 16, 0};
+constexpr double enough_effort = 32;
+
+std::size_t bytes_of(const Lead& lead) {
+  const Case& subject = lead.subject;
+  return sizeof(Lead) + lead.stratum.signature.bytes().size() + subject.choices.size() +
+         subject.input.size() * (subject.is_sequence() ? 2 : 1);
+}
+
+std::size_t level(const Stratum& stratum) {
+  return static_cast<std::size_t>(stratum.match);
+}
+
+}  // namespace
+
+TriageQueue::TriageQueue(Store& store, RunId run) {
+  std::map<Stratum, std::uint64_t> waiting = load_waiting(store, run);
+  for (auto& [row, pending] : load_pending(store, run)) {
+    std::uint64_t& left = waiting[pending.stratum];
+    const std::uint64_t weight = pending.origin != Origin::triage && left > 0 ? 1 : 0;
+    left -= weight;
+    insert({{std::move(pending)}, 0, row}, weight);
+  }
+  for (const auto& [stratum, cases] : waiting) pass_over(stratum, cases);
+  for (const Trace& trace : load_traces(store, run)) {
+    const auto bucket = buckets_.find({trace.stratum, Origin::campaign});
+    if (bucket == buckets_.end()) continue;
+    bucket->second.examined += trace.examined;
+    bucket->second.effort += static_cast<double>(trace.examined);
+    update(bucket->first);
+  }
+  unsaved_waiting_.clear();
+}
+
+std::size_t TriageQueue::room(const Key& key) const {
+  const auto& [stratum, origin] = key;
+  if (origin == Origin::corpus) return SIZE_MAX;
+  const auto bucket = buckets_.find(key);
+  const std::size_t held = bucket == buckets_.end() ? 0 : bucket->second.entries.size();
+  const std::size_t used = bytes_ + bucket_bytes * buckets_.size();
+  const std::size_t crowded = crowded_bytes[level(stratum)];
+  std::size_t most =
+      origin == Origin::triage ? most_entries_from_triage : most_entries[level(stratum)];
+  if (used > crowded) most = used > 2 * crowded ? 0 : 1;
+  return most - std::min(most, held);
+}
+
+void TriageQueue::add(Lead lead) {
+  const std::uint64_t weight = lead.origin == Origin::triage ? 0 : 1;
+  if (room({lead.stratum, lead.origin}) == 0) return pass_over(lead.stratum, weight);
+  insert({std::move(lead)}, weight);
+}
+
+void TriageQueue::pass_over(const Stratum& stratum, std::uint64_t cases) {
+  const Key key{stratum, Origin::campaign};
+  if (cases == 0) return;
+  if (!buckets_.contains(key) && room(key) == 0) {
+    unsaved_waiting_[stratum] += static_cast<std::int64_t>(cases);
+    return;
+  }
+  count_waiting(key, static_cast<std::int64_t>(cases));
+  update(key);
+}
+
+void TriageQueue::count_waiting(const Key& key, std::int64_t change) {
+  buckets_[key].waiting += change;
+  if (change != 0) unsaved_waiting_[key.first] += change;
+}
+
+void TriageQueue::insert(Entry entry, std::uint64_t weight) {
+  const Key key{entry.lead.stratum, entry.lead.origin};
+  bytes_ += bytes_of(entry.lead);
+  entry.serial = ++serial_;
+  if (entry.row == 0) unsaved_.insert(key);
+  buckets_[key].entries.push_back(std::move(entry));
+  count_waiting(key, static_cast<std::int64_t>(weight));
+  update(key);
+}
+
+std::pair<TriageQueue::Entry, std::uint64_t> TriageQueue::extract(const Key& key,
+                                                                  std::uint64_t serial) {
+  Bucket& bucket = buckets_.at(key);
+  const std::uint64_t weight = bucket.waiting / bucket.entries.size();
+  const auto found = std::ranges::lower_bound(bucket.entries, serial, {}, &Entry::serial);
+  Entry entry = std::move(*found);
+  bucket.entries.erase(found);
+  bytes_ -= bytes_of(entry.lead);
+  count_waiting(key, -static_cast<std::int64_t>(weight));
+  if (entry.row != 0) removed_rows_.push_back(std::exchange(entry.row, 0));
+  return {std::move(entry), weight};
+}
+
+std::pair<Urgency, double> TriageQueue::rank_of(const Key& key, const Bucket& bucket) {
+  const auto& [stratum, origin] = key;
+  const auto waiting = static_cast<double>(bucket.waiting);
+  if (origin != Origin::corpus && bucket.dry >= dry_effort[level(stratum)]) {
+    return {bucket.effort < enough_effort ? Urgency::counting : Urgency::routine,
+            -waiting / (1 + bucket.effort)};
+  }
+  // A common pattern with few dissenters is likeliest to have one cause, which explains others.
+  const double handicap = static_cast<double>(dissenters(stratum.signature).size()) / 2 +
+                          2 * static_cast<double>(level(stratum)) - std::log2(1 + waiting) / 8 +
+                          (has_status(stratum.signature, Status::crash) ? -1 : 0) +
+                          (origin == Origin::triage ? 4 : 0);
+  const bool unseen = stratum.match == Match::none && bucket.examined == 0;
+  const bool urgent = origin == Origin::corpus || (origin == Origin::campaign && unseen);
+  return {urgent ? Urgency::urgent : Urgency::promising, bucket.dry + handicap};
+}
+
+void TriageQueue::update(const Key& key) {
+  const auto found = buckets_.find(key);
+  Bucket& bucket = found->second;
+  if (bucket.rank) {
+    ranked_[static_cast<int>(bucket.rank->first)].erase({bucket.rank->second, &found->first});
+    bucket.rank.reset();
+  }
+  if (bucket.held) return;
+  if (bucket.entries.size() > bucket.postponed) {
+    bucket.rank = rank_of(key, bucket);
+    ranked_[static_cast<int>(bucket.rank->first)].emplace(bucket.rank->second, &found->first);
+  } else if (bucket.entries.empty() && bucket.waiting == 0 && bucket.examined == 0) {
+    buckets_.erase(found);
+  }
+}
+
+std::optional<TriageQueue::Task> TriageQueue::take(Urgency urgency, std::size_t cores) {
+  const auto& ranked = ranked_[static_cast<int>(urgency)];
+  if (ranked.empty()) return std::nullopt;
+  Task task{*ranked.begin()->second, urgency};
+  Bucket& bucket = buckets_.at(task.key);
+  const auto is_stale = [&](const Entry& entry) {
+    return task.key.first.match != Match::firm && entry.lead.screened_with != cores;
+  };
+  // A short case is quick to reduce, but always taking the shortest would skew the counts.
+  const bool by_size = urgency <= Urgency::promising && bucket.examined % 2 == 0;
+  const Entry* best = nullptr;
+  std::size_t seen = 0;
+  for (const Entry& entry : bucket.entries) {
+    if (entry.postponed) continue;
+    if (is_stale(entry)) {
+      task.leads.push_back(entry.lead);
+      task.serials.push_back(entry.serial);
+    } else if (best == nullptr ||
+               (by_size && entry.lead.subject.input.size() < best->lead.subject.input.size())) {
+      best = &entry;
+    }
+    if (++seen >= (task.leads.empty() ? compared_for_size : screened_at_once)) break;
+  }
+  task.stale = !task.leads.empty();
+  if (best != nullptr && !task.stale) {
+    task.leads = {best->lead};
+    task.serials = {best->serial};
+  }
+  bucket.held = true;
+  update(task.key);
+  return task;
+}
+
+void TriageQueue::refile(Task task) {
+  for (std::size_t index = 0; index < task.leads.size(); ++index) {
+    Lead& lead = task.leads[index];
+    if (lead.stratum == task.key.first) {
+      std::ranges::lower_bound(buckets_.at(task.key).entries, task.serials[index], {}, &Entry::serial)
+          ->lead.screened_with = lead.screened_with;
+      continue;
+    }
+    const std::uint64_t weight = extract(task.key, task.serials[index]).second;
+    if (lead.origin == Origin::triage && lead.stratum.match == Match::firm) continue;
+    if (room({lead.stratum, lead.origin}) > 0) {
+      insert({std::move(lead)}, weight);
+    } else {
+      pass_over(lead.stratum, weight);
+    }
+  }
+  release(task);
+}
+
+void TriageQueue::settle(const Task& task, const Explanation& explanation, double effort,
+                         bool new_causes) {
+  const Stratum& stratum = task.key.first;
+  if (const std::uint64_t weight = extract(task.key, task.serials[0]).second; weight > 0) {
+    Trace& trace = unsaved_traces_.try_emplace({stratum, explanation}, Trace{stratum, explanation})
+                       .first->second;
+    ++trace.examined;
+    trace.cases += weight;
+  }
+  Bucket& bucket = buckets_.at(task.key);
+  ++bucket.examined;
+  bucket.effort += effort;
+  bucket.dry = new_causes ? 0 : bucket.dry + effort;
+  release(task);
+}
+
+void TriageQueue::postpone(const Task& task) {
+  Bucket& bucket = buckets_.at(task.key);
+  std::ranges::lower_bound(bucket.entries, task.serials[0], {}, &Entry::serial)->postponed = true;
+  ++bucket.postponed;
+  ++bucket.examined;
+  bucket.dry += dry_effort[0] / 2;
+  bucket.effort += dry_effort[0] / 2;
+  release(task);
+}
+
+void TriageQueue::release(const Task& task) {
+  buckets_.at(task.key).held = false;
+  update(task.key);
+}
+
+void TriageQueue::save(Store& store, RunId run) {
+  for (const std::int64_t row : std::exchange(removed_rows_, {})) remove_pending(store, row);
+  for (const Key& key : std::exchange(unsaved_, {})) {
+    const auto bucket = buckets_.find(key);
+    if (bucket == buckets_.end()) continue;
+    for (Entry& entry : bucket->second.entries) {
+      if (entry.row == 0) entry.row = add_pending(store, run, entry.lead);
+    }
+  }
+  for (const auto& [stratum, change] : std::exchange(unsaved_waiting_, {})) {
+    add_waiting(store, run, stratum, change);
+  }
+  for (const auto& [key, trace] : std::exchange(unsaved_traces_, {})) add_trace(store, run, trace);
+}
+
+}  // namespace outvote

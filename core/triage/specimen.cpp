@@ -1,0 +1,28 @@
+#include "core/triage/specimen.h"
+
+#include "core/model/part_finder.h"
+#include "core/triage/choice_specimen.h"
+#include "core/triage/text/text_specimen.h"
+#include "core/triage/tree/tree_specimen.h"
+
+namespace outvote {
+
+std::unique_ptr<Specimen> make_specimen(const Case& subject, const Generators& generators,
+                                        const TriageSettings& settings) {
+  const bool generated = subject.generator && *subject.generator < generators.size();
+  Generator* maker = generated ? generators[*subject.generator].get() : nullptr;
+  for (const std::shared_ptr<Generator>& generator : generators) {
+    const auto* source = dynamic_cast<const TreeSource*>(generator.get());
+    if (source == nullptr || (generated && generator.get() != maker)) continue;
+    if (std::optional<Tree> tree = source->syntax().parse(subject.input)) {
+      return make_tree_specimen(subject, source->syntax(), std::move(*tree));
+    }
+  }
+  // Without rules to go by, what is left after the choices are smallest is known by its text.
+  const bool has_rules = generated && maker->steerable() && !maker->rules().empty();
+  const bool as_text = !generated || dynamic_cast<const PartFinder*>(maker) != nullptr ||
+                       (!has_rules && settings.text.value_or(settings.validator != nullptr));
+  return as_text ? make_text_specimen(subject) : make_choice_specimen(subject, *maker);
+}
+
+}  // namespace outvote

@@ -1,0 +1,81 @@
+#include "core/triage/text/text_specimen.h"
+
+#include "core/model/error.h"
+#include "core/reduce/tokens.h"
+#include "core/triage/text/text_trigger.h"
+
+namespace outvote {
+namespace {
+
+constexpr std::size_t most_cuts = 96;
+/// Up to this size, every run of bytes is a cut.
+constexpr std::size_t largest_for_runs = 8;
+
+class TextSpecimen final : public Specimen {
+ public:
+  explicit TextSpecimen(const Case& subject) : subject_(subject) {}
+
+  Match match(const Pattern& pattern) const override {
+    const auto* text = std::get_if<TextPattern>(&pattern.form);
+    return text != nullptr ? text->match(subject_.input) : Match::none;
+  }
+
+  std::vector<Case> healed(const Pattern& pattern) const override {
+    const auto* text = std::get_if<TextPattern>(&pattern.form);
+    return text != nullptr ? cases_of(text->healed(subject_.input)) : std::vector<Case>();
+  }
+
+  Reduction reduce(Probe& probe) const override {
+    return probe.experiments().reduce(
+        subject_, probe.test(), {.out_of_time = [&] { return probe.spent(); }, .simplify = false});
+  }
+
+  Generalisation generalise(Probe& probe) const override { return generalise_text(probe, subject_); }
+
+  std::vector<Case> cuts(Probe& /*probe*/) const override {
+    const Bytes& text = subject_.input;
+    std::vector<Bytes> texts;
+    for (std::size_t size = 1; text.size() <= largest_for_runs && size + 1 < text.size(); ++size) {
+      for (std::size_t at = 0; at + size <= text.size(); ++at) texts.push_back(text.substr(at, size));
+    }
+    for (const Range token : tokens_of(text)) {
+      if (texts.size() >= most_cuts) break;
+      texts.push_back(Bytes(text).erase(token.begin, token.size()));
+    }
+    for (std::size_t at = 0; at < text.size() && texts.size() < most_cuts; ++at) {
+      texts.push_back(Bytes(text).erase(at, 1));
+    }
+    return cases_of(std::move(texts));
+  }
+
+ private:
+  std::vector<Case> cases_of(std::vector<Bytes> texts) const {
+    std::vector<Case> cases;
+    for (Bytes& text : texts) {
+      std::optional<Case> made = case_like(subject_, std::move(text));
+      if (made && std::ranges::count(cases, *made) == 0) cases.push_back(std::move(*made));
+    }
+    return cases;
+  }
+
+  const Case& subject_;
+};
+
+}  // namespace
+
+std::unique_ptr<Specimen> make_text_specimen(const Case& subject) {
+  return std::make_unique<TextSpecimen>(subject);
+}
+
+std::optional<Case> case_like(const Case& like, Bytes text) {
+  if (!like.is_sequence()) return Case::of(std::move(text));
+  try {
+    Case made = Case::parse(std::move(text));
+    if (made.is_sequence()) return made;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  return std::nullopt;
+}
+
+}  // namespace outvote

@@ -1,0 +1,239 @@
+#include "core/triage/tracer.h"
+
+#include <utility>
+
+#include "core/findings/dissent.h"
+#include "core/findings/grouping.h"
+#include "core/triage/confirm.h"
+#include "core/triage/neighbours.h"
+#include "core/triage/sliding.h"
+
+namespace outvote {
+namespace {
+
+/// So many causes are looked for behind one pair's difference on one case.
+constexpr int most_rounds = 8;
+/// A reduction that slides to another cause is made again, with that one barred.
+constexpr int most_attempts = 3;
+/// A core's neighbours are traced, and theirs, but no further.
+constexpr std::size_t most_depth = 2;
+
+void add_new(Cores& cores, const CoreRef& core) {
+  if (std::ranges::count(cores, core) == 0) cores.push_back(core);
+}
+
+}  // namespace
+
+std::unique_ptr<Specimen> Tracer::specimen_of(const Case& subject) const {
+  return make_specimen(subject, experiments_.generators(), experiments_.settings());
+}
+
+Cores Tracer::matching(const Split& split) const {
+  const std::unique_ptr<Specimen> specimen = specimen_of(split.subject);
+  const std::shared_ptr<const Cores> known = catalog_.cores();
+  Cores cores;
+  std::ranges::copy_if(*known, std::back_inserter(cores), [&](const CoreRef& core) {
+    return separates(core->signature, split.pair) && specimen->match(core->pattern) == Match::firm &&
+           could_explain(*core, split, experiments_.judge());
+  });
+  return cores;
+}
+
+CoreRef Tracer::repaired_by(const Split& split) const {
+  const std::unique_ptr<Specimen> specimen = specimen_of(split.subject);
+  const std::shared_ptr<const Cores> known = catalog_.cores();
+  const auto found = std::ranges::find_if(*known, [&](const CoreRef& core) {
+    return !core->pattern.cured_by_refusal && could_explain(*core, split, experiments_.judge()) &&
+           core->signature.status(split.pair.member) == split.contrast.own.status &&
+           core->signature.status(split.pair.witness) == split.contrast.other.status &&
+           specimen->match(core->pattern) == Match::loose && !heal(experiments_, split, {core}).cures.empty();
+  });
+  return found == known->end() ? nullptr : *found;
+}
+
+Cores Tracer::trace(const Example& met, Pair pair) {
+  const Split whole = split_of(met, pair);
+  const std::unique_ptr<Specimen> specimen = specimen_of(met.subject);
+  Cores credited;
+  // Healing can bring in a trigger that the case never held.
+  const auto credit = [&](const Cores& cores, const Split& source) {
+    for (const CoreRef& core : cores) {
+      const bool untouched = source.subject.input == met.subject.input;
+      if (untouched || specimen->match(core->pattern) != Match::none) add_new(credited, core);
+    }
+  };
+  std::optional<Split> rest = whole;
+  for (int round = 0; rest && round < most_rounds; ++round) {
+    if (round > 0 || care_ != Care::thorough || depth_ > 0) {
+      Healing healing = heal(experiments_, *rest, matching(*rest));
+      credit(healing.cures, *rest);
+      if (!healing.cures.empty()) break;
+      if (healing.rest && experiments_.valid(healing.rest->subject)) rest = std::move(healing.rest);
+      if (const CoreRef core = care_ == Care::quick && depth_ == 0 ? repaired_by(*rest) : nullptr) {
+        credit({core}, *rest);
+        break;
+      }
+    }
+    if (!credited.empty() && experiments_.hurried()) break;
+    const Cores found = isolate(*rest, met);
+    const std::size_t before = credited.size();
+    credit(found, *rest);
+    if (credited.size() == before) break;
+    rest = heal(experiments_, *rest, found).rest;
+    if (rest && !experiments_.valid(rest->subject)) break;
+  }
+  const bool strayed = credited.empty() && rest && rest->subject.input != met.subject.input;
+  return strayed ? isolate(whole, met) : credited;
+}
+
+Cores Tracer::isolate(const Split& split, const Example& met) {
+  has_reduced_ = true;
+  check_steady(experiments_, split.subject, split.pair, split.contrast);
+  const Example original =
+      split.subject.input == met.subject.input ? met : experiments_.ask(split.subject);
+  const std::unique_ptr<Specimen> specimen = specimen_of(split.subject);
+  Cores found;
+  for (int attempt = 0; attempt < most_attempts; ++attempt) {
+    Cores known = *catalog_.cores();
+    std::erase_if(known, [&](const CoreRef& core) { return !could_explain(*core, split, experiments_.judge()); });
+    Probe probe(experiments_, split.pair, split.subject, split.contrast);
+    // A wrong value inside may be what makes it crash, but that crash is worth a finding too.
+    probe.pinned = probe.symptom().has(Status::crash) && known.empty();
+    guard_against_sliding(probe, split, known);
+    const Reduction reduction = specimen->reduce(probe);
+    found = identify(reduction, probe, original);
+    const auto may_have_slid_to = [&](const CoreRef& core) {
+      return std::ranges::count(known, core) == 0 && could_explain(*core, split, experiments_.judge()) &&
+             !shows_trigger(experiments_, split, *specimen, core);
+    };
+    if (!reduction.minimal || probe.dear() || std::ranges::none_of(found, may_have_slid_to)) break;
+  }
+  return found;
+}
+
+Cores Tracer::recognise(const Split& cut, const Symptom& symptom) const {
+  Cores alike = matching(cut);
+  for (const CoreRef& core : alike) {
+    if (core->example.subject.input == cut.subject.input) return {core};
+  }
+  if (care_ == Care::thorough && depth_ == 0 && !experiments_.hurried()) return {};
+  std::erase_if(alike, [&](const CoreRef& core) {
+    return !Symptom(experiments_.judge(), core->example, cut.pair).persists_in(symptom);
+  });
+  return heal(experiments_, cut, alike).cures;
+}
+
+Cores Tracer::identify(const Reduction& reduction, const Probe& reducing, const Example& original) {
+  const Pair pair = reducing.pair();
+  const Case& smallest = reduction.smallest;
+  const Split cut{smallest, pair,
+                  experiments_.compare({&smallest, 1}, pair, options_for(reducing.symptom()))[0]};
+  if (!cut.contrast.differ) throw NotRepeated{};
+
+  if (Cores known = recognise(cut, reducing.symptom()); !known.empty()) return known;
+  const auto is_seen = [&](const CoreRef& core) {
+    return could_explain(*core, cut, experiments_.judge());
+  };
+  if (experiments_.hurried() && (depth_ > 0 || std::ranges::any_of(*catalog_.cores(), is_seen))) {
+    throw Postponed{};
+  }
+
+  // If neither has the most on its side, the core may be the meeting of a fault in each.
+  if (depth_ < most_depth && answered(cut.contrast.own.status) && answered(cut.contrast.other.status)) {
+    const Example vote = experiments_.ask(smallest);
+    const std::vector<MemberList> camps = camps_of(vote.signature);
+    if (has_lead(camps) && !contains(camps[0], pair.member) && !contains(camps[0], pair.witness)) {
+      Cores cores = trace_aside(vote, {pair.member, camps[0][0]});
+      for (const CoreRef& core : trace_aside(vote, {pair.witness, camps[0][0]})) add_new(cores, core);
+      if (!cores.empty()) return cores;
+    }
+  }
+  return establish(cut, reduction.minimal, reducing, original);
+}
+
+Cores Tracer::establish(const Split& cut, bool minimal, const Probe& reducing,
+                          const Example& original) {
+  const std::vector<Member>& members = experiments_.members();
+  const Judge& judge = experiments_.judge();
+  Probe probe(experiments_, cut.pair, cut.subject, cut.contrast);
+  probe.bars = reducing.bars;
+  probe.enters = reducing.enters;
+  Cores known;
+  probe.is_known = [&](const Case& core) {
+    known = recognise({core, cut.pair, probe.compare({&core, 1})[0]}, probe.symptom());
+    return !known.empty();
+  };
+  const Generalisation general =
+      minimal ? specimen_of(cut.subject)->generalise(probe) : Generalisation{.core = cut.subject};
+  if (!known.empty()) return known;
+  Cause cause{.smallest = typical_example(probe, general.core, general.alike),
+              .original = original,
+              .minimal = minimal,
+              .first_seen = seconds_,
+              .trigger = Trigger{general.text, general.place, encode(general.pattern)}};
+  if (!separates(cause.smallest.signature, cut.pair)) throw NotRepeated{};
+
+  Neighbours neighbours = vote_on_neighbours(probe, cause.smallest.subject, general.near_misses);
+  if (depth_ < most_depth) {
+    cause.set_aside = find_set_aside(
+        probe, cause.smallest, neighbours,
+        [this](const Example& example, Pair pair) { return trace_aside(example, pair); });
+  }
+  // Trees with one trigger differ only in what the grammar needs around it.
+  const bool is_tree = std::holds_alternative<TreePattern>(general.pattern.form);
+  const Bytes form = is_tree ? general.text : cause.smallest.subject.input;
+  if (CoreRef same = catalog_.find(core_id(cause, form, members, judge))) return {std::move(same)};
+
+  confirm(experiments_, cut.pair, cause);
+  cause.id = core_id(cause, form, members, judge);
+  cause.trigger->near_miss = find_near_miss(experiments_, neighbours, cause.set_aside);
+  cause.description = experiments_.describe(cause.smallest.subject);
+  if (!catalog_.has_finding(finding_id(cause, members, judge))) polish(cause, probe);
+  for (const std::vector<Example>* examples : {&neighbours.cuts, &neighbours.near_misses}) {
+    std::ranges::copy_if(*examples, std::back_inserter(met_),
+                         [](const Example& example) { return example.signature.divergent(); });
+  }
+  CoreRef added = catalog_.admit(std::move(cause));
+  return added ? Cores{std::move(added)} : Cores();
+}
+
+Cores Tracer::trace_aside(const Example& example, Pair pair) {
+  if (!experiments_.valid(example.subject)) return {};
+  Cores cores;
+  ++depth_;
+  try {
+    cores = trace(example, pair);
+  } catch (const NotRepeated&) {
+    cores.clear();
+  } catch (const Postponed&) {
+    // A core whose bystanders are unknown could blame one of them.
+    --depth_;
+    throw;
+  }
+  --depth_;
+  return cores;
+}
+
+void Tracer::polish(Cause& cause, Probe& probe) {
+  if (!cause.smallest.subject.generator || !experiments_.cuts_text()) return;
+  const Signature& signature = cause.smallest.signature;
+  const MemberList cast = united(cast_of(signature), probe.pair().both());
+  const auto keeps_vote = [&](std::span<const Case> candidates) {
+    std::vector<bool> passed = probe.test()(candidates);
+    for (std::size_t i = 0; i < passed.size(); ++i) {
+      passed[i] = passed[i] &&
+                  same_among(signature, experiments_.ask(candidates[i], cast).signature, cast);
+      if (passed[i]) passed.resize(i + 1);
+    }
+    return passed;
+  };
+  Cause polished = cause;
+  polished.smallest =
+      experiments_.ask(experiments_.reduce(cause.smallest.subject, keeps_vote, {}).smallest);
+  if (!same_among(signature, polished.smallest.signature, experiments_.everyone())) return;
+  confirm(experiments_, probe.pair(), polished);
+  polished.description.rendering = experiments_.describe(polished.smallest.subject).rendering;
+  cause = std::move(polished);
+}
+
+}  // namespace outvote

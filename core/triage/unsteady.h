@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/triage/catalog.h"
+#include "core/triage/experiments.h"
+#include "core/triage/pending.h"
+
+namespace outvote {
+
+/// Looks into the members whose answers to one case do not repeat. All that it is given must
+/// outlive it.
+class UnsteadySearch {
+ public:
+  /// `history` is what the campaign's processes ran before the case.
+  UnsteadySearch(Experiments& experiments, Catalog& catalog, const Lead& lead,
+                 std::vector<Case> history)
+      : experiments_(experiments), catalog_(catalog), lead_(lead), history_(std::move(history)) {}
+
+  /// The causes of those that disagree with themselves. `changed` have been seen to.
+  Cores find(const MemberList& changed, const MemberList& among);
+
+  /// What fresh processes made of the case, if `find` had to ask them.
+  const std::optional<Example>& fresh() const { return fresh_; }
+
+ private:
+  CoreRef known_fault_of(std::size_t member) const;
+  std::optional<Cause> look_into(std::size_t member);
+  /// Looks for earlier cases that make `member` answer otherwise than it does when fresh.
+  std::optional<Cause> explain_change(std::size_t member, std::size_t witness);
+
+  Experiments& experiments_;
+  Catalog& catalog_;
+  const Lead& lead_;
+  std::vector<Case> history_;
+  std::optional<Example> fresh_;
+};
+
+/// The dissenters of either vote who are in the largest camp of the other.
+MemberList changed_between(const Signature& before, const Signature& after);
+
+}  // namespace outvote

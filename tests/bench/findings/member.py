@@ -1,0 +1,33 @@
+"""One member of a planted panel, over a pipe: member.py PANEL MEMBER FOLDER.
+
+For each fault that changes one of its answers, it leaves a file of that name in FOLDER.
+"""
+
+import os
+import sys
+
+import panels
+import switches
+
+
+def main(name, member, folder):
+    planted = panels.panel(name)
+    faults = panels.faults_of(planted, member)
+    shown = set(os.listdir(folder))
+    for line in sys.stdin:
+        ident, verb, *payload = line.split()
+        data = bytes.fromhex("".join(payload))
+        status, value = "skip", b""
+        if verb == "run":
+            (status, value), reached = switches.answer(planted.language, faults, data)
+            for cause in switches.causes(planted.language, faults, data) if reached - shown else ():
+                shown.add(cause)
+                with open(os.path.join(folder, cause), "wb") as file:
+                    file.write(data)
+        if status == "crash":
+            os.write(2, value + b"\n")
+            os._exit(70)
+        print(ident, status, value.hex(), flush=True)
+
+
+main(*sys.argv[1:])

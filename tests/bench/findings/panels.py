@@ -1,0 +1,30 @@
+"""The planted panels."""
+
+NAMES = ["expressions", "statements", "bytes-6", "bytes-31"]
+
+
+class Panel:
+    """`inputs` names a shapes file, or is None for mutated settings."""
+
+    def __init__(self, language, faults, members, inputs, cases):
+        self.language, self.faults, self.members = language, faults, members
+        self.inputs, self.cases = inputs, cases
+
+
+def panel(name):
+    """Imports only what that panel needs, since a planted member is started very often."""
+    if name.startswith("bytes"):
+        import settings
+
+        members = [f"m{index:02}" for index in range(int(name.split("-")[1]))]
+        faults = settings.dealt(settings.FAULTS, members)
+        return Panel(settings.run, faults, members, None, 180_000 // len(members))
+    import machine
+    import machine_faults
+
+    faults = getattr(machine_faults, name.upper())
+    return Panel(machine.run, faults, list("abcde"), f"{name}.shapes", 10_000)
+
+
+def faults_of(planted, member):
+    return [fault for fault in planted.faults if member in fault.members]

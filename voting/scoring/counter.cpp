@@ -1,0 +1,106 @@
+#include "voting/scoring/counter.h"
+
+#include <algorithm>
+#include <set>
+
+namespace outvote {
+
+Counter::Counter(Scorecard& card, const Judge& judge,
+                 const std::multimap<std::string, std::string>& aliases)
+    : card_(card), judge_(judge) {
+  const std::size_t members = card.run.members.size();
+  for (std::size_t member = 0; member < members; ++member) card.ranking.push_back({member});
+  card.agreement.assign(members, std::vector<Agreement>(members));
+  for (Finding& finding : card.findings) {
+    if (finding.core.empty()) continue;
+    finding.cases = 0;
+    finding.cases_by_member.assign(members, 0);
+    by_cause_.emplace(finding.core, &finding);
+    for (const Finding& variant : finding.variants) by_cause_.emplace(variant.core, &finding);
+  }
+  for (const auto& [alias, cause] : aliases) {
+    const auto found = by_cause_.find(cause);
+    if (found != by_cause_.end()) by_cause_.emplace(alias, found->second);
+  }
+}
+
+void Counter::count_votes(const Tally& tally, std::uint64_t dismissed) {
+  const Signature& signature = tally.signature;
+  const Verdict verdict = judge_.decide(signature);
+  const std::uint64_t counted = tally.cases - std::min(tally.cases, dismissed);
+  card_.verdicts[static_cast<std::size_t>(VerdictKind::inconclusive)] += tally.cases - counted;
+  card_.verdicts[static_cast<std::size_t>(verdict.kind)] += counted;
+  for (const std::size_t member : verdict.outliers) {
+    card_.ranking[member].outliers += counted;
+    if (verdict.confidence == Confidence::strong) card_.ranking[member].strong += counted;
+  }
+  const auto add_if = [&](bool condition, std::uint64_t& counter) {
+    if (condition) counter += tally.cases;
+  };
+  for (Standing& standing : card_.ranking) {
+    const std::size_t member = standing.member;
+    const Status status = signature.status(member);
+    add_if(answered(status), standing.answered);
+    add_if(status == Status::ok, standing.accepted);
+    add_if(status == Status::skip, standing.skipped);
+    add_if(status == Status::crash, standing.crashes);
+    add_if(status == Status::timeout, standing.timeouts);
+    add_if(status == Status::absent, standing.absent);
+    for (std::size_t other = 0; answered(status) && other < signature.size(); ++other) {
+      Agreement& agreement = card_.agreement[member][other];
+      add_if(answered(signature.status(other)), agreement.both_answered);
+      add_if(signature.camp(member) == signature.camp(other), agreement.alike);
+    }
+  }
+}
+
+void Counter::charge(const Share& share) {
+  std::map<Finding*, std::set<std::size_t>> traced;
+  for (const Charge& charge : share.explanation.charges) {
+    const auto [first, end] = by_cause_.equal_range(charge.cause);
+    for (auto found = first; found != end; ++found) {
+      traced[found->second].insert(charge.members.begin(), charge.members.end());
+    }
+  }
+  std::map<std::size_t, bool> strongly_blamed;
+  for (const auto& [finding, members] : traced) {
+    const Verdict& verdict = finding->vote.verdict;
+    finding->cases += share.cases;
+    finding->estimated |= share.estimated;
+    // A ruled answer that nobody gives says nothing about any other input.
+    if (verdict.basis == Basis::ruling && verdict.open() && !verdict.winner) continue;
+    for (const std::size_t member : members) {
+      finding->cases_by_member[member] += share.cases;
+      if (verdict.blames(member)) strongly_blamed[member] |= verdict.confidence == Confidence::strong;
+    }
+  }
+  for (const auto& [member, strong] : strongly_blamed) {
+    charge(member, share.cases, strong);
+    card_.ranking[member].charged_estimated |= share.estimated;
+  }
+}
+
+void Counter::charge(std::size_t member, std::uint64_t cases, bool strong) {
+  card_.ranking[member].charged += cases;
+  if (strong) card_.ranking[member].charged_strong += cases;
+}
+
+void Counter::count_findings() {
+  for (Finding& finding : card_.findings) {
+    const Verdict& verdict = finding.vote.verdict;
+    const bool blames =
+        finding.confirmation.stability != Stability::unconfirmed || verdict.basis == Basis::ruling;
+    const bool strong = verdict.confidence == Confidence::strong;
+    for (const std::size_t member : verdict.outliers) {
+      Standing& standing = card_.ranking[member];
+      if (blames) ++standing.findings;
+      finding.cases = std::min(finding.cases, finding.cases_of(member));
+      if (!finding.core.empty()) continue;
+      charge(member, finding.cases, strong);
+      standing.outliers += finding.cases;
+      if (strong) standing.strong += finding.cases;
+    }
+  }
+}
+
+}  // namespace outvote

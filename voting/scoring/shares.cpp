@@ -1,0 +1,143 @@
+#include "voting/scoring/shares.h"
+
+#include <cmath>
+
+#include "core/findings/dissent.h"
+
+namespace outvote {
+namespace {
+
+using Outcome = Explanation::Outcome;
+using Traces = std::vector<const Trace*>;
+
+/// Cases that no known trigger fits may hold anything, so it takes this many to stand for others.
+constexpr std::uint64_t convincing_sample = 8;
+
+std::uint64_t scaled(std::uint64_t whole, std::uint64_t part, std::uint64_t of) {
+  if (part == of) return whole;
+  return std::llround(static_cast<double>(whole) * static_cast<double>(part) /
+                      static_cast<double>(of));
+}
+
+std::uint64_t sum_of(const Traces& traces, std::uint64_t Trace::* count) {
+  std::uint64_t sum = 0;
+  for (const Trace* trace : traces) sum += trace->*count;
+  return sum;
+}
+
+class Division {
+ public:
+  explicit Division(std::uint64_t cases) : left_(cases) {}
+
+  void add(Explanation explanation, std::uint64_t cases, bool estimated) {
+    cases = std::min(cases, left_);
+    left_ -= cases;
+    if (cases > 0) shares_.push_back({std::move(explanation), cases, estimated});
+  }
+
+  /// In the proportions of `traces`. Rounding the running sum loses no case.
+  void spread(std::uint64_t cases, const Traces& traces) {
+    const std::uint64_t total = sum_of(traces, &Trace::cases);
+    std::uint64_t sum = 0;
+    for (const Trace* trace : traces) {
+      const std::uint64_t before = scaled(cases, sum, total);
+      sum += trace->cases;
+      add(trace->explanation, scaled(cases, sum, total) - before, true);
+    }
+  }
+
+  /// Store format 1 tells how many cases hold each cause, but neither whose answers are due to it
+  /// nor which causes came together. So all members are named, and the causes are taken to overlap
+  /// no more than they must.
+  void follow(const Attribution& attribution, const Signature& signature) {
+    const Evidence& total = attribution.total;
+    const std::uint64_t rest = left_ - std::min(left_, total.traced);
+    const bool estimated = rest > total.examined;
+    if (total.examined > 0) {
+      add({Outcome::invalid}, scaled(rest, attribution.invalid, total.examined), estimated);
+      add({Outcome::not_repeated}, scaled(rest, attribution.not_repeated, total.examined), estimated);
+    }
+    const std::uint64_t whole = left_;
+    if (whole == 0 || total.traced + total.examined == 0) return;
+    // Each cause covers a stretch of the cases, which starts where the last ended and wraps around.
+    std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> stretches;
+    std::set<std::uint64_t> ends{whole};
+    std::uint64_t start = 0;
+    for (const auto& [id, evidence] : attribution.by_cause) {
+      const std::uint64_t more = total.examined > 0 ? scaled(rest, evidence.examined, total.examined)
+                                                    : scaled(rest, evidence.traced, total.traced);
+      const std::uint64_t length = std::min(whole, evidence.traced + more);
+      stretches[id] = {start, length};
+      start = (start + length) % whole;
+      ends.insert(start);
+    }
+    std::uint64_t first = 0;
+    for (const std::uint64_t end : ends) {
+      Explanation explanation;
+      for (const auto& [id, stretch] : stretches) {
+        if ((first + whole - stretch.first) % whole >= stretch.second) continue;
+        explanation.charges.push_back({id, participants(signature)});
+      }
+      if (!explanation.charges.empty()) add(std::move(explanation), end - first, estimated);
+      first = end;
+    }
+  }
+
+  std::uint64_t left() const { return left_; }
+
+  std::vector<Share> finish() {
+    add({Outcome::unexplained}, left_, false);
+    return std::move(shares_);
+  }
+
+ private:
+  std::uint64_t left_;
+  std::vector<Share> shares_;
+};
+
+std::vector<Share> divide(const Tally& tally, const Traces& traces, const RunRecord& record) {
+  Division division(tally.cases);
+  const auto attribution = record.attributions.find(tally.signature);
+  if (traces.empty() && attribution != record.attributions.end()) {
+    division.follow(attribution->second, tally.signature);
+  }
+  for (const Trace* trace : traces) {
+    division.add(trace->explanation, trace->cases, trace->cases > trace->examined);
+  }
+  for (const Match match : {Match::none, Match::loose, Match::firm}) {
+    const auto waiting = record.waiting.find({tally.signature, match});
+    if (waiting == record.waiting.end()) continue;
+    Traces alike = traces;
+    std::erase_if(alike, [&](const Trace* trace) { return trace->stratum.match != match; });
+    if (match == Match::firm && !traces.empty()) {
+      division.spread(waiting->second, alike.empty() ? traces : alike);
+    } else if (sum_of(alike, &Trace::examined) >= convincing_sample) {
+      division.spread(waiting->second, alike);
+    } else {
+      division.add({Outcome::unexplained}, waiting->second, false);
+    }
+  }
+  // These were run by an earlier release, before the run was resumed.
+  if (!traces.empty()) division.spread(division.left(), traces);
+  return division.finish();
+}
+
+}  // namespace
+
+std::map<Signature, std::vector<Share>> divide_cases(const RunRecord& record) {
+  std::map<Signature, Traces> traces;
+  for (const Trace& trace : record.traces) {
+    if (trace.cases > 0) traces[trace.stratum.signature].push_back(&trace);
+  }
+  std::map<Signature, std::uint64_t> tallies;
+  for (const Tally& tally : record.tallies) {
+    if (tally.signature.divergent()) tallies[tally.signature] += tally.cases;
+  }
+  std::map<Signature, std::vector<Share>> shares;
+  for (const auto& [signature, cases] : tallies) {
+    shares[signature] = divide({signature, cases}, traces[signature], record);
+  }
+  return shares;
+}
+
+}  // namespace outvote

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/model/judge.h"
+#include "voting/scoring/shares.h"
+
+namespace outvote {
+
+/// Makes an unconfirmed cause of the sample of each signature that has unexplained cases, if it
+/// shows two members parting as no cause does. So a fault that triage did not get to is still seen,
+/// while a mixture of known ones raises nothing. Those cases are then charged to it in `shares`.
+std::vector<Cause> add_stand_ins(const RunRecord& record, const Judge& judge,
+                                 std::map<Signature, std::vector<Share>>& shares);
+
+}  // namespace outvote
