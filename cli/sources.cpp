@@ -187,7 +187,8 @@ Inputs load_inputs(const Panel& panel, const std::vector<std::string>& avoid) {
 
 Generators load_languages(const Panel& panel) {
   Generators generators;
-  for (Source& source : load_sources(panel.inputs, {})) generators.push_back(std::move(source.generator));
+  for (Source& source : load_sources(panel.inputs, {}))
+    generators.push_back(std::move(source.generator));
   return generators;
 }
 

@@ -194,7 +194,8 @@ Fields finding_summary(const Finding& finding, const PageContext& context) {
   fields.set("outlier_keys",
              key_fields(context.team ? blamed : finding.vote.verdict.outliers, context));
   fields.text("count", wording.count());
-  fields.text("more_inputs", finding.variants.empty() ? "" : counted(finding.variants.size(), "variant"));
+  fields.text("more_inputs",
+              finding.variants.empty() ? "" : counted(finding.variants.size(), "variant"));
   fields.number("cases", finding.cases);
   fields.set("preview", Block{wording.preview(preview_width)});
   fields.set("finding_link", context.page_link(Layout::finding_page(finding)));

@@ -86,9 +86,9 @@ std::string Layout::anchor(const Finding& finding) {
 }
 
 Layout::Path Layout::attachment(const Finding& finding, const std::string& name) {
-  static const std::set<std::string> taken = {"readme.md", "index.html",   "input",
-                                              "original",  "ruled-answer", "rendering.txt",
-                                              "vote.json", "repeat.sh",    "answers", "variants"};
+  static const std::set<std::string> taken = {
+      "readme.md",     "index.html", "input",     "original", "ruled-answer",
+      "rendering.txt", "vote.json",  "repeat.sh", "answers",  "variants"};
   const bool ordinary = reduced(name) == name && !taken.contains(folded(name));
   return finding_folder(finding) + "/" + (ordinary ? name : hashed(name, 0));
 }

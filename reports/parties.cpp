@@ -14,7 +14,9 @@ std::vector<Party> parties(const Vote& vote) {
   Party absent;
   for (std::size_t member = 0; member < vote.example.answers.size(); ++member) {
     const Status status = vote.example.answers[member].status;
-    const auto holds = [&](const Camp& camp) { return std::ranges::count(camp.members, member) > 0; };
+    const auto holds = [&](const Camp& camp) {
+      return std::ranges::count(camp.members, member) > 0;
+    };
     const bool set_aside = answered(status) && std::ranges::none_of(vote.verdict.camps, holds);
     if (failed(status) || set_aside) all.push_back({{member}, std::nullopt});
     if (status == Status::skip) skipped.members.push_back(member);

@@ -15,7 +15,8 @@ struct Party {
   std::size_t speaker() const { return members.front(); }
 };
 
-/// Each camp, most votes first; then each that failed or is set aside; then those that skipped; then the absent.
+/// Each camp, most votes first; then each that failed or is set aside; then those that skipped;
+/// then the absent.
 std::vector<Party> parties(const Vote& vote);
 
 /// Whether the speaker's answer is, byte for byte, that of the whole party.

@@ -51,7 +51,8 @@ std::string brief_reply(const Party& party, const Vote& vote, std::span<const Me
       fields[difference.where] = is_baseline ? difference.expected : difference.actual;
     }
   }
-  if (fields.empty() || answer.status != Status::ok || columns(verb(answer)) + answer.value.size() < room) {
+  if (fields.empty() || answer.status != Status::ok ||
+      columns(verb(answer)) + answer.value.size() < room) {
     return party_reply(party, vote, members, room);
   }
   const std::size_t each = std::max(least_field_width, room / fields.size() / 2);

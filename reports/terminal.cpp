@@ -105,7 +105,8 @@ void show_variants(Screen& screen, const Finding& finding, const Scorecard& scor
   if (!finding.variants.empty()) show_block(screen, "Variants", "");
   for (const Finding& variant : finding.variants) {
     const std::string id = "  " + printable(variant.id) + "  ";
-    screen.line({{id, Tone::faint}, {FindingWording(variant, scorecard).preview(screen.room(columns(id)))}});
+    screen.line({{id, Tone::faint},
+                 {FindingWording(variant, scorecard).preview(screen.room(columns(id)))}});
     screen.paragraph(variant_answers(variant, scorecard.run.members, screen.room(0) / 2),
                      Tone::plain, {std::string(margin, ' ')});
   }

@@ -31,7 +31,9 @@ Phrase near_miss_note(const Finding& finding, std::size_t width) {
     if (input.empty()) phrase.say("the empty input");
     if (!input.empty()) phrase.quote(excerpt(input, {.width = width, .focus = focus}).text);
     if (answer.status == Status::error) return phrase.say(": they refuse it.");
-    return phrase.say(": they return ").quote(excerpt(answer.value, {.width = width}).text).say(".");
+    return phrase.say(": they return ")
+        .quote(excerpt(answer.value, {.width = width}).text)
+        .say(".");
   }
   return {};
 }
@@ -51,8 +53,9 @@ Phrase variant_answers(const Finding& variant, std::span<const Member> members, 
   for (const Party& party : parties(variant.vote)) {
     if (!party.camp && !verdict.blames(party.speaker())) continue;
     const Answer& answer = variant.vote.example.answers[party.speaker()];
-    const Phrase reply = answer.status == Status::error ? Phrase(verb(answer))
-                                                        : wording.reply(party.speaker(), width).phrase;
+    const Phrase reply = answer.status == Status::error
+                             ? Phrase(verb(answer))
+                             : wording.reply(party.speaker(), width).phrase;
     if (party.camp && party.camp == verdict.winner) {
       winner = Phrase("; ").say(authority(verdict)).say(" ").append(reply);
     } else {

@@ -280,7 +280,8 @@ VoteWording::Reply VoteWording::reply(std::size_t member, std::size_t width,
   const bool is_value = given.status == Status::ok;
   Phrase phrase(verb(given));
   // White space around a message means nothing; around a value it may be the whole difference.
-  Bytes text = is_value ? given.value : given.value.substr(0, given.value.find_last_not_of(" \r\n") + 1);
+  Bytes text =
+      is_value ? given.value : given.value.substr(0, given.value.find_last_not_of(" \r\n") + 1);
   if (const std::string message = crash_message(given.view()); !message.empty()) {
     text = fmt::format("{} ({})", message, text);
   }

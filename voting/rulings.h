@@ -56,9 +56,9 @@ class Rulebook {
   /// Applies the rulings to a run's findings, and appends a finding for each ruled input on which
   /// somebody is wrong and that no finding shows. Returns the `known` rulings that are stale.
   ///
-  /// A ruling applies to the core with the same input. Failing that, it applies to a core that is or
-  /// was known by the id that it names, but only if the answers in `ruled` to its own input divide
-  /// the panel just as that core does; the core is then shown by the ruled input.
+  /// A ruling applies to the core with the same input. Failing that, it applies to a core that is
+  /// or was known by the id that it names, but only if the answers in `ruled` to its own input
+  /// divide the panel just as that core does; the core is then shown by the ruled input.
   ///
   /// If it names the id of that core's finding, it covers the finding with all its variants.
   /// Otherwise the core leaves the finding, and the ruling reaches no other.

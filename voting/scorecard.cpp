@@ -58,7 +58,8 @@ std::vector<Finding> findings_of(const RunRecord& record, const Judge& judge,
       Finding core = make_finding(*cause, judge);
       const auto [first, end] = record.former_ids.equal_range(cause->id);
       for (auto entry = first; entry != end; ++entry) core.former_ids.push_back(entry->second);
-      if (core.vote.verdict.open() && !left_out.contains(cause->id)) cores.push_back(std::move(core));
+      if (core.vote.verdict.open() && !left_out.contains(cause->id))
+        cores.push_back(std::move(core));
     }
     if (cores.empty()) continue;
     const double first_seen = std::ranges::min_element(cores, {}, &Finding::first_seen)->first_seen;

@@ -43,7 +43,8 @@ class MergeCommand final : public Command {
               append_to(folders_), Flags::Count::at_least_one);
     common_.declare_panel(flags);
     common_.declare_out(flags);
-    flags.add("--time", "DURATION", "Examine what the shards left for this long at most (default: 1m)",
+    flags.add("--time", "DURATION",
+              "Examine what the shards left for this long at most (default: 1m)",
               [this](const std::string& text) {
                 seconds_ = std::chrono::duration<double>(parse_duration(text)).count();
               });
@@ -80,8 +81,11 @@ class MergeCommand final : public Command {
   /// The panel need not run on the machine that merges, so nothing here is an error.
   void examine_the_rest(const Panel& panel, const Part& whole, Store& store, RunId run) const {
     const std::vector<FiledRuling> rulings = load_rulings(panel.rulings);
-    const auto is_open = [](const PendingCase& pending) { return pending.stratum.match != Match::firm; };
-    if (std::ranges::none_of(whole.pending, is_open) && load_untriggered_inputs(store, run).empty()) return;
+    const auto is_open = [](const PendingCase& pending) {
+      return pending.stratum.match != Match::firm;
+    };
+    if (std::ranges::none_of(whole.pending, is_open) && load_untriggered_inputs(store, run).empty())
+      return;
     std::optional<LivePanel> live;
     std::optional<Inputs> inputs;
     try {
@@ -90,14 +94,18 @@ class MergeCommand final : public Command {
     } catch (const Error& error) {
       return warn(fmt::format("what the shards left is not examined, since {}", error.what()));
     }
-    const auto build_of = [](const Member& member) { return std::tie(member.name, member.version); };
+    const auto build_of = [](const Member& member) {
+      return std::tie(member.name, member.version);
+    };
     if (!std::ranges::equal(live->members, whole.run.members, {}, build_of, build_of) ||
         digest_of(panel, live->members, *inputs) != whole.run.digest) {
-      return warn("what the shards left is not examined, since the panel here is not the one they ran");
+      return warn(
+          "what the shards left is not examined, since the panel here is not the one they ran");
     }
     const CampaignSettings settings{
         .jobs = usable_cores(), .interrupt = &interrupted(), .triage = triage_settings(panel)};
-    continue_triage(live->roster, *live->judge, inputs->generators(), settings, seconds_, store, run);
+    continue_triage(live->roster, *live->judge, inputs->generators(), settings, seconds_, store,
+                    run);
     store_former_ids(*live, inputs->generators(), settings.triage, rulings, store, run);
   }
 

@@ -10,10 +10,10 @@
 #include "cli/process_setup.h"
 #include "cli/sources.h"
 #include "cli/triage_settings.h"
+#include "core/findings/dissent.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
 #include "core/secrets/answers.h"
-#include "core/findings/dissent.h"
 #include "core/triage/examiner.h"
 #include "reports/terminal.h"
 #include "reports/text.h"
@@ -55,7 +55,8 @@ class ReduceCommand final : public Command {
     const Generators languages = load_languages(panel);
     // Ctrl-C settles for the best so far, which must still be confirmed.
     Experiments experiments(
-        live.roster, *live.judge, languages, settings, [] { return interrupted().load(); }, nullptr);
+        live.roster, *live.judge, languages, settings, [] { return interrupted().load(); },
+        nullptr);
 
     const std::optional<Signature> signature = divergence_of(experiments, subject);
     if (!signature) {
@@ -89,7 +90,8 @@ class ReduceCommand final : public Command {
   static std::optional<Signature> divergence_of(Experiments& experiments, const Case& subject) {
     for (int look = 0; look < looks; ++look) {
       stop_if_interrupted();
-      Signature signature = experiments.ask(subject, experiments.everyone(), retry_patience).signature;
+      Signature signature =
+          experiments.ask(subject, experiments.everyone(), retry_patience).signature;
       if (signature.divergent()) return signature;
       if (has_status(signature, Status::timeout)) break;
       experiments.refresh(experiments.everyone());

@@ -15,7 +15,8 @@ namespace {
 
 /// Nothing if the run has none.
 std::optional<Finding> find_in(const Scorecard& card, const std::string& id) {
-  std::vector<Finding> matches = id.empty() ? std::vector<Finding>() : find_by_id(card.findings, id);
+  std::vector<Finding> matches =
+      id.empty() ? std::vector<Finding>() : find_by_id(card.findings, id);
   if (matches.empty()) return std::nullopt;
   if (matches.size() == 1) return std::move(matches.front());
   throw Error(fmt::format("'{}' is the start of {}, such as {} and {}; give more of the id", id,
@@ -25,8 +26,8 @@ std::optional<Finding> find_in(const Scorecard& card, const std::string& id) {
 class ShowCommand final : public Command {
  public:
   void declare(Flags& flags) override {
-    flags.add("id", "ID", "A finding or a variant; the start of its id is enough",
-              append_to(ids_), Flags::Count::at_least_one);
+    flags.add("id", "ID", "A finding or a variant; the start of its id is enough", append_to(ids_),
+              Flags::Count::at_least_one);
     common_.declare_panel(flags);
     common_.declare_out(flags);
   }
@@ -57,7 +58,8 @@ class ShowCommand final : public Command {
     for (auto run = runs.rbegin() + 1; run != runs.rend(); ++run) {
       const Scorecard card = score_run(store, *run, panel, RankBy::outliers);
       if (const std::optional<Finding> finding = find_in(card, id)) {
-        warn(fmt::format("the latest run did not meet {}; this is from an earlier one", finding->id));
+        warn(fmt::format("the latest run did not meet {}; this is from an earlier one",
+                         finding->id));
         return render(*finding, card);
       }
     }

@@ -27,7 +27,8 @@ void store_former_ids(const LivePanel& live, const Generators& generators,
   try {
     link_former_ids(experiments, inputs, store, run);
   } catch (const TriageStopped&) {
-    add_notice(store, run, "an interrupt cut short the search for known findings among the new ones");
+    add_notice(store, run,
+               "an interrupt cut short the search for known findings among the new ones");
   }
   store.commit();
 }

@@ -37,7 +37,8 @@ class Archive {
       cards_.emplace(run, score_run(store_, run, panel_, RankBy::outliers));
     const Scorecard& card = cards_.at(run);
     std::vector<StoredFinding> found;
-    for (Finding& finding : prefix.empty() ? std::vector(card.findings) : find_by_id(card.findings, prefix)) {
+    for (Finding& finding :
+         prefix.empty() ? std::vector(card.findings) : find_by_id(card.findings, prefix)) {
       found.push_back({std::move(finding), card.run.members});
     }
     return found;

@@ -46,8 +46,8 @@ class Campaign {
         triage_(store, run, judge, inputs.generators(), settings.triage),
         ledger_(store, run, steering_, triage_, progress),
         schedule_({info_.cases, end_, inputs.round_size(), rounds_ahead}),
-        context_{roster, judge,     inputs,    settings, info_,
-                 clock_, schedule_, steering_, ledger_, triage_, stop_},
+        context_{roster,    judge,     inputs,  settings, info_, clock_,
+                 schedule_, steering_, ledger_, triage_,  stop_},
         workers_({roster, judge, inputs.generators(), settings.triage, triage_, clock_,
                   [this](const std::string& sentence) { ledger_.notice(sentence); }}) {
     if (const std::optional<double> limit = settings.budget.seconds) {

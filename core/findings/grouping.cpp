@@ -21,6 +21,10 @@ std::string id_of(std::initializer_list<std::vector<std::string>> lists) {
   return fmt::format("{:010x}", hash >> 24);
 }
 
+bool is_latent(const Cause& cause) {
+  return cause.trigger && cause.trigger->place.starts_with(latent_place);
+}
+
 }  // namespace
 
 Signature signature_without(const Example& example, const MemberList& who, const Judge& judge) {
@@ -42,9 +46,11 @@ Bytes dissent_of(const Cause& cause, std::span<const Member> members, const Judg
   const std::vector<MemberList> camps = camps_of(signature);
   const BytesView input = example.subject.input;
   std::vector<std::string> lines;
-  for (const std::size_t member : has_lead(camps) ? dissenters(signature) : participants(signature)) {
+  for (const std::size_t member :
+       has_lead(camps) ? dissenters(signature) : participants(signature)) {
     const AnswerView answer = example.answers[member].view();
-    std::vector<std::string> details = crash_site(answer, input);
+    std::vector<std::string> details;
+    if (!is_latent(cause)) details = crash_site(answer, input);
     if (answered(answer.status)) {
       details = fields_between(judge, input, example.answers[camps[0][0]].view(), answer);
     }
@@ -63,13 +69,15 @@ std::string finding_id(const Cause& cause, std::span<const Member> members, cons
   // Where a crash names its line, that line is its place, whichever inputs lead there.
   const Example& example = cause.smallest;
   const MemberList dissenting = dissenters(effective_signature(cause, judge));
-  const bool located = std::ranges::all_of(dissenting, [&](std::size_t member) {
-    return names_a_line(crash_site(example.answers[member].view(), example.subject.input));
-  });
+  const bool located =
+      !is_latent(cause) && std::ranges::all_of(dissenting, [&](std::size_t member) {
+        return names_a_line(crash_site(example.answers[member].view(), example.subject.input));
+      });
   return id_of({{located ? "" : cause.trigger->place, dissent_of(cause, members, judge)}});
 }
 
-std::string core_id(const Cause& cause, BytesView form, std::span<const Member> members, const Judge& judge) {
+std::string core_id(const Cause& cause, BytesView form, std::span<const Member> members,
+                    const Judge& judge) {
   return id_of({{finding_id(cause, members, judge)}, {Bytes(form)}});
 }
 

@@ -13,6 +13,10 @@
 
 namespace outvote {
 
+/// How the place of a latent fault starts. Its crashes come later, wherever its value is used, so
+/// what they say does not tell it from another.
+inline constexpr std::string_view latent_place = "latent ";
+
 /// The vote on a cause's smallest input, without those that are set aside.
 Signature effective_signature(const Cause& cause, const Judge& judge);
 Signature signature_without(const Example& example, const MemberList& who, const Judge& judge);
@@ -24,7 +28,8 @@ Bytes dissent_of(const Cause& cause, std::span<const Member> members, const Judg
 std::string finding_id(const Cause& cause, std::span<const Member> members, const Judge& judge);
 
 /// The id for a cause that has a trigger. `form` tells it from the finding's other cores.
-std::string core_id(const Cause& cause, BytesView form, std::span<const Member> members, const Judge& judge);
+std::string core_id(const Cause& cause, BytesView form, std::span<const Member> members,
+                    const Judge& judge);
 
 /// The id for one of a member that disagrees with itself, which is known by `outline`.
 std::string unsteady_id(const Cause& cause, std::span<const Member> members,

@@ -10,8 +10,8 @@ namespace outvote {
 namespace {
 
 bool opens_quote(std::string_view text, std::size_t at) {
-  return (text[at] == '"' || text[at] == '\'') && (at == 0 || !is_alphanumeric(text[at - 1]) ||
-                                                   text[at - 1] == 'b');
+  return (text[at] == '"' || text[at] == '\'') &&
+         (at == 0 || !is_alphanumeric(text[at - 1]) || text[at - 1] == 'b');
 }
 
 /// A number counts only as the line of a file, where it follows a colon.
@@ -42,7 +42,8 @@ std::vector<std::string> all_words(AnswerView answer) {
 }
 
 std::vector<std::string> without_echoes(std::vector<std::string> words, BytesView input) {
-  std::erase_if(words, [&](const std::string& word) { return input.find(word) != BytesView::npos; });
+  std::erase_if(words,
+                [&](const std::string& word) { return input.find(word) != BytesView::npos; });
   return words;
 }
 
@@ -104,7 +105,8 @@ bool Symptom::fails_like(const Symptom& other) const {
 
 bool Symptom::persists_in(const Symptom& later) const {
   return alike(own_, later.own_) && alike(other_, later.other_) &&
-         (fields_.empty() || (!later.fields_.empty() && std::ranges::includes(fields_, later.fields_)));
+         (fields_.empty() ||
+          (!later.fields_.empty() && std::ranges::includes(fields_, later.fields_)));
 }
 
 }  // namespace outvote

@@ -55,7 +55,7 @@ class Symptom {
     Status status = Status::absent;
     Stage stage = Stage::run;
     std::vector<std::string> site;
-    Bytes input;                    ///< Kept only with a crash.
+    Bytes input;  ///< Kept only with a crash.
   };
 
   static bool alike(const Side& a, const Side& b);

@@ -9,6 +9,7 @@ namespace outvote {
 namespace {
 
 constexpr std::size_t most_single_cures = 6;
+constexpr std::size_t longest_number_shown = 40;
 
 using Positions = std::vector<std::size_t>;
 
@@ -83,8 +84,9 @@ Bytes cured(BytesView text, std::span<const std::size_t> places, const TextPatte
   std::size_t copied = 0;
   for (const std::size_t at : places) {
     using Place = TextPattern::Cure::Place;
-    const auto [begin, end] = cure.place == Place::on_word ? word_around(text, at)
-                                                           : std::pair(at, at + (cure.place == Place::on_unit ? 1 : 0));
+    const auto [begin, end] = cure.place == Place::on_word
+                                  ? word_around(text, at)
+                                  : std::pair(at, at + (cure.place == Place::on_unit ? 1 : 0));
     if (begin < copied) continue;
     result.append(text.substr(copied, begin - copied)).append(cure.with);
     copied = end;
@@ -117,9 +119,15 @@ std::string name_of(const ByteSet& set) {
   const ByteSet letters = members_of(ByteClass::lower) | members_of(ByteClass::upper);
   if (set[' '] && set['~'] && set['z']) return "any";
   if (set == members_of(ByteClass::digit)) return "digit";
+  if (ranges_of(set) == "0-9 A-F a-f") return "hex digit";
   if (set == letters || set == members_of(ByteClass::lower)) return "letter";
   if (set.count() == 4 && set[' '] && set['\t']) return "blank";
   return ranges_of(set);
+}
+
+std::string number_from(BytesView least) {
+  return least.size() > longest_number_shown ? fmt::format("<{} or more digits>", least.size())
+                                             : fmt::format("<{} or longer>", least);
 }
 
 /// Past a few digits, what matters about a number is which machine types it overflows.
@@ -157,7 +165,8 @@ std::vector<Bytes> TextPattern::healed(BytesView text) const {
   for (const Cure& cure : cures) {
     const Positions places = (whole.found() ? whole : window).places_of(cure.unit);
     everywhere.push_back(cured(text, places, cure));
-    for (std::size_t i = 0; places.size() > 1 && i < std::min(places.size(), most_single_cures); ++i) {
+    for (std::size_t i = 0; places.size() > 1 && i < std::min(places.size(), most_single_cures);
+         ++i) {
       singly.push_back(cured(text, {&places[i], 1}, cure));
     }
   }
@@ -175,11 +184,13 @@ std::string TextPattern::render(BytesView core) const {
   std::string text;
   for (std::size_t at = 0; at < units.size(); ++at) {
     const auto& [values, gap] = units[at];
-    const auto is_limit = [&](const Cure& cure) { return cure.place == Cure::Place::on_word && cure.unit == at; };
+    const auto is_limit = [&](const Cure& cure) {
+      return cure.place == Cure::Place::on_word && cure.unit == at;
+    };
     if (std::ranges::any_of(cures, is_limit)) {
       const std::size_t end = word_around(core, at).second;
       const bool is_number = class_of(core[at]) == ByteClass::digit;
-      text += is_number ? fmt::format("<{} or longer>", core.substr(at, end - at))
+      text += is_number ? number_from(core.substr(at, end - at))
                         : fmt::format("<{} or more letters>", end - at);
       at = end - 1;
       continue;

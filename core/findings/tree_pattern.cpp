@@ -28,7 +28,8 @@ Match match_at(const Syntax& syntax, const Site& site, const Node& node) {
     const bool known = lines_up || (demand.operand < operands.size() &&
                                     operands[demand.operand].path.back() == demand.operand &&
                                     operands[demand.operand].path.size() == site.path.size() + 1);
-    match = std::min(match, known ? meets(syntax, *operands[demand.operand].node, demand) : Match::loose);
+    match = std::min(match,
+                     known ? meets(syntax, *operands[demand.operand].node, demand) : Match::loose);
   }
   return match;
 }
@@ -68,8 +69,8 @@ Tree without(const Syntax& syntax, Tree root, const std::vector<Site>& sites, st
         continue;
       }
     }
-    const bool literal = choice > 0 && choice < slot.literals.size() &&
-                         slot.simplest == slot.literals.front();
+    const bool literal =
+        choice > 0 && choice < slot.literals.size() && slot.simplest == slot.literals.front();
     if (slot.simplest) node_at(root, site.path) = literal ? slot.literals[choice] : *slot.simplest;
   }
   return root;

@@ -12,9 +12,9 @@ namespace outvote {
 /// `LEFT(<any Text>, -1)` it is one node, with one demand on its second operand.
 struct TreePattern {
   struct Demand {
-    std::size_t operand = 0;  ///< As `Syntax::operands_of` counts.
-    std::set<Bytes> showing;  ///< The literals with which the fault shows there.
-    std::set<Bytes> others;   ///< The other literals that were tried.
+    std::size_t operand = 0;   ///< As `Syntax::operands_of` counts.
+    std::set<Bytes> showing;   ///< The literals with which the fault shows there.
+    std::set<Bytes> others;    ///< The other literals that were tried.
     std::vector<Bytes> cures;  ///< A few of those, with which the core agrees.
     bool computed = false;     ///< An operation in this place is likely to show it.
   };

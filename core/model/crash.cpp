@@ -13,8 +13,8 @@ constexpr std::size_t longest_message = 200;
 
 /// How runtimes mark the line that says why they die, the most telling first.
 constexpr std::array<std::string_view, 8> marks = {
-    "SUMMARY: ",    "Assertion ",  "panic: ", " panicked at ",
-    "fatal error:", "what(): ", "Error: ", "Exception: "};
+    "SUMMARY: ",    "Assertion ", "panic: ", " panicked at ",
+    "fatal error:", "what(): ",   "Error: ", "Exception: "};
 
 std::vector<std::string_view> filled_lines(std::string_view log) {
   std::vector<std::string_view> lines;
@@ -30,7 +30,8 @@ std::vector<std::string_view> filled_lines(std::string_view log) {
 
 std::string without_addresses(std::string line) {
   for (std::size_t at = 0; (at = line.find("0x", at)) != std::string::npos; at += 2) {
-    const std::size_t end = std::min(line.find_first_not_of("0123456789abcdef", at + 2), line.size());
+    const std::size_t end =
+        std::min(line.find_first_not_of("0123456789abcdef", at + 2), line.size());
     if (end - at > 6) line.replace(at + 2, end - at - 2, "…");
   }
   return line;

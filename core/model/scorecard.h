@@ -17,7 +17,7 @@ struct Standing {
   /// Ties share a rank. Nothing if it answered under half of the cases.
   std::optional<std::size_t> rank;
   std::uint64_t outliers = 0;  ///< By the votes as they were cast.
-  std::uint64_t strong = 0;  ///< The part of `outliers` that rests on a strong verdict.
+  std::uint64_t strong = 0;    ///< The part of `outliers` that rests on a strong verdict.
   std::uint64_t findings = 0;
   std::uint64_t answered = 0;
   std::uint64_t accepted = 0;  ///< The part of `answered` that is `ok`.

@@ -110,10 +110,14 @@ void lower_numbers(const View& view) {
     const std::size_t end = std::min(text.find_first_not_of(digits, at), text.size());
     if (end <= at || end - begin < 3) continue;
     std::vector<Bytes> lower;
+    if (at == begin && text[at] != '0')
+      lower.push_back(Bytes(text).replace(at, end - at, end - at - 1, '9'));
     for (char digit = at == begin ? '1' : '0'; digit < text[at]; ++digit) {
       lower.push_back(Bytes(text).replace(at, end - at, digit + Bytes(end - at - 1, '9')));
     }
+    const std::size_t size = text.size();
     adopt_first_passing(view, std::move(lower));
+    if (view.text().size() < size) --at;
   }
 }
 
@@ -123,7 +127,8 @@ void simplify_repeats(const View& view, std::vector<ByteSet>& leeway) {
   for (std::size_t at = 0; at < leeway.size(); ++at) {
     const Bytes text(view.text());
     const char byte = text[at];
-    if (!is_alphanumeric(byte) || leeway[at].count() > 1 || std::ranges::count(text, byte) < 2) continue;
+    if (!is_alphanumeric(byte) || leeway[at].count() > 1 || std::ranges::count(text, byte) < 2)
+      continue;
     std::vector<Bytes> forms;
     for (const char letter : std::string_view("abcdez")) {
       if (letter != byte && text.find(letter) != Bytes::npos) continue;
@@ -142,20 +147,8 @@ void simplify_repeats(const View& view, std::vector<ByteSet>& leeway) {
 }  // namespace
 
 void shorten_repeats(const View& view) {
-  if (view.text().size() > longest_text) return;
-  const Bytes text(view.text());
-  const std::vector<Range> tokens = tokens_of(text);
-  std::vector<Bytes> forms;
-  for (const Range token : tokens) {
-    const BytesView word = token.in(text);
-    const auto is_it = [&](Range other) { return other.in(text) == word; };
-    if (word.size() < 2 || std::ranges::count_if(tokens, is_it) < 2) continue;
-    const Bytes quotes = word.starts_with('"') ? "\"" : "";
-    const Bytes shorter = quotes.empty() ? Bytes(word.substr(0, 1)) : quotes + quotes;
-    Bytes& form = forms.emplace_back();
-    for (const Range other : tokens) form += is_it(other) ? shorter : other.in(text);
-  }
-  view.problem().attempt(view.build(std::move(forms)));
+  if (view.text().size() > 2 * longest_text) return;
+  view.problem().attempt(view.build(with_repeats_cut(view.text())));
 }
 
 std::vector<ByteSet> simplify_bytes(const View& view) {

@@ -17,8 +17,10 @@ Edits part_edits(BytesView text, std::vector<TextPart> parts) {
     if (!outer->rule) edits.push_back({outer->begin, outer->end});
     std::size_t hoists = 0;
     for (auto inner = outer + 1; outer->rule && inner != parts.end(); ++inner) {
-      if (inner->rule != outer->rule || inner->begin < outer->begin || inner->end > outer->end) continue;
-      edits.push_back({outer->begin, outer->end, text.substr(inner->begin, inner->end - inner->begin)});
+      if (inner->rule != outer->rule || inner->begin < outer->begin || inner->end > outer->end)
+        continue;
+      edits.push_back(
+          {outer->begin, outer->end, text.substr(inner->begin, inner->end - inner->begin)});
       if (++hoists == most_hoists_per_part) break;
     }
   }

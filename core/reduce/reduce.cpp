@@ -59,8 +59,8 @@ Reduction reduce(Case start, const CaseTest& test, const ReduceOptions& options)
   reduction.minimal = !problem.spent();
   if (!options.keep_choices && (!generated || has_language || options.cut_generated_text)) {
     const auto* finder = has_language ? dynamic_cast<const PartFinder*>(generator) : nullptr;
-    if (finder != nullptr && !options.shortened) cut_parts(View::of_step(problem, 0), *finder);
-    if (!options.shortened) shorten(problem);
+    if (finder != nullptr) cut_parts(View::of_step(problem, 0), *finder);
+    shorten(problem);
     reduction.minimal = !problem.spent();
     if (options.simplify) simplify(problem, reduction);
   }

@@ -15,8 +15,7 @@ struct ReduceOptions {
   Generator* generator = nullptr;
   /// Whether a generated case is cut as text too, once its choices are as small as they get.
   bool cut_generated_text = false;
-  bool simplify = true;  ///< If false, bytes are only cut and never changed for simpler ones.
-  bool shortened = false;     ///< It has been cut already, and is only to be simplified.
+  bool simplify = true;       ///< If false, bytes are only cut and never changed for simpler ones.
   bool keep_choices = false;  ///< It is never cut as text.
 };
 

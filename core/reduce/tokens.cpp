@@ -43,6 +43,20 @@ void add_piece(BytesView text, std::size_t& begin, std::size_t end, std::vector<
 
 }  // namespace
 
+std::vector<Bytes> with_repeats_cut(BytesView text) {
+  const std::vector<Range> tokens = tokens_of(text);
+  std::vector<Bytes> forms;
+  for (const Range token : tokens) {
+    const BytesView word = token.in(text);
+    const BytesView shorter = word.starts_with('"') ? BytesView(R"("")") : word.substr(0, 1);
+    const auto is_it = [&](Range other) { return other.in(text) == word; };
+    if (word.size() <= shorter.size() || std::ranges::count_if(tokens, is_it) < 2) continue;
+    Bytes& form = forms.emplace_back();
+    for (const Range other : tokens) form += is_it(other) ? shorter : other.in(text);
+  }
+  return forms;
+}
+
 Range trimmed(BytesView text, Range range) {
   while (range.size() > 0 && is_space(text[range.begin])) ++range.begin;
   while (range.size() > 0 && is_space(text[range.end - 1])) --range.end;

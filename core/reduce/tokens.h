@@ -39,6 +39,9 @@ struct Brackets {
 /// In the order of their opening brackets.
 std::vector<Brackets> blocks_of(BytesView text);
 
+/// For each word or string that stands in several places: `text` with it cut short in all of them.
+std::vector<Bytes> with_repeats_cut(BytesView text);
+
 Range trimmed(BytesView text, Range range);
 
 }  // namespace outvote

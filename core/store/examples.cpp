@@ -44,7 +44,8 @@ void sum_up_traces(RunRecord& record) {
     sum.total.examined += examined;
     if (explanation.outcome == Explanation::Outcome::invalid) sum.invalid += examined;
     if (explanation.outcome == Explanation::Outcome::not_repeated) sum.not_repeated += examined;
-    for (const Charge& charge : explanation.charges) sum.by_cause[charge.cause].examined += examined;
+    for (const Charge& charge : explanation.charges)
+      sum.by_cause[charge.cause].examined += examined;
   }
   record.attributions.merge(sums);
 }

@@ -20,7 +20,8 @@ std::vector<Charge> unpack(Store& store, BytesView bytes, std::size_t panel_size
     const std::size_t space = bytes.find(' ');
     if (space >= bytes.size() - 1) store.read().fail_as_damaged("a trace is malformed");
     const BytesView members = bytes.substr(space + 2, static_cast<std::uint8_t>(bytes[space + 1]));
-    charges.push_back({Bytes(bytes.substr(0, space)), read_members(store.read(), members, panel_size)});
+    charges.push_back(
+        {Bytes(bytes.substr(0, space)), read_members(store.read(), members, panel_size)});
     bytes.remove_prefix(space + 2 + members.size());
   }
   return charges;
@@ -39,9 +40,9 @@ Stratum read_stratum(Store& store, Rows& row) {
 }  // namespace
 
 void add_trace(Store& store, RunId run, const Trace& trace) {
-  store.write().execute("add_trace", run, Blob{trace.stratum.signature.bytes()}, trace.stratum.match,
-                        trace.explanation.outcome, Blob{pack(trace.explanation.charges)},
-                        trace.examined, trace.cases);
+  store.write().execute("add_trace", run, Blob{trace.stratum.signature.bytes()},
+                        trace.stratum.match, trace.explanation.outcome,
+                        Blob{pack(trace.explanation.charges)}, trace.examined, trace.cases);
 }
 
 std::vector<Trace> load_traces(Store& store, RunId run) {

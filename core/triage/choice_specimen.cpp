@@ -16,6 +16,7 @@ using Rules = std::vector<std::string>;
 constexpr std::size_t redraws = 192;
 constexpr std::size_t dear_redraws = 32;
 constexpr std::size_t most_alike = 24;
+constexpr std::size_t trailing_choices = 4;
 constexpr std::size_t most_cuts = 16;
 
 class ChoiceSpecimen final : public Specimen {
@@ -24,7 +25,8 @@ class ChoiceSpecimen final : public Specimen {
       : subject_(subject), generator_(generator) {}
 
   Match match(const Pattern& pattern) const override {
-    if (const auto* text = std::get_if<TextPattern>(&pattern.form)) return text->match(subject_.input);
+    if (const auto* text = std::get_if<TextPattern>(&pattern.form))
+      return text->match(subject_.input);
     const auto* needed = std::get_if<RulePattern>(&pattern.form);
     if (needed == nullptr || !std::ranges::includes(rules(), needed->rules)) return Match::none;
     return Match::firm;
@@ -37,7 +39,8 @@ class ChoiceSpecimen final : public Specimen {
     std::vector<ChoiceSpan> best;
     for (const std::string& rule : needed->rules) {
       std::vector<ChoiceSpan> bringing = spans_bringing(rule);
-      if (!bringing.empty() && (best.empty() || bringing.size() < best.size())) best = std::move(bringing);
+      if (!bringing.empty() && (best.empty() || bringing.size() < best.size()))
+        best = std::move(bringing);
     }
     if (best.empty()) return {};
     return made_from({without(best, true), without(best, false)});
@@ -45,17 +48,20 @@ class ChoiceSpecimen final : public Specimen {
 
   Reduction reduce(Probe& probe) const override {
     return probe.experiments().reduce(
-        subject_, probe.test(), {.out_of_time = [&] { return probe.spent(); }, .keep_choices = true});
+        subject_, probe.test(),
+        {.out_of_time = [&] { return probe.spent(); }, .keep_choices = true});
   }
 
-  /// A rule is needed unless most of the redrawn cases that lack it show the symptom still.
+  /// A rule is needed unless several redrawn cases that lack it, or all, show the symptom still.
   Generalisation generalise(Probe& probe) const override {
     Generalisation result{.core = subject_};
     if (!generator_.steerable()) return result;
-    const std::vector<Case> cases = redrawn(probe.dear() || probe.symptom().has(Status::crash) ? dear_redraws : redraws);
+    const std::vector<Case> cases =
+        redrawn(probe.dear() || probe.symptom().has(Status::crash) ? dear_redraws : redraws);
     const std::vector<Probe::Result> results = probe.run(cases);
     const std::vector<Rules> used = rules_of(cases);
-    std::map<std::string, std::ptrdiff_t> lead_of_showing;
+    std::map<std::string, std::size_t> shown_without;
+    std::map<std::string, std::size_t> gone_without;
     for (std::size_t i = 0; i < cases.size(); ++i) {
       const bool shows = results[i] == Probe::Result::shows;
       if (shows && result.alike.size() < most_alike) result.alike.push_back(cases[i]);
@@ -66,11 +72,17 @@ class ChoiceSpecimen final : public Specimen {
       std::ranges::set_difference(rules(), used[i], std::back_inserter(lacking));
       // Where several rules went at once, there is no telling which of them was missed.
       if (!shows && lacking.size() > 1) continue;
-      for (const std::string& rule : lacking) lead_of_showing[rule] += shows ? 1 : -1;
+      for (const std::string& rule : lacking) ++(shows ? shown_without : gone_without)[rule];
     }
     Rules needed = rules();
-    std::erase_if(needed, [&](const std::string& rule) { return lead_of_showing[rule] > 0; });
-    if (needed.empty()) needed = rules();
+    std::erase_if(needed, [&](const std::string& rule) {
+      return shown_without[rule] > std::min<std::size_t>(1, gone_without[rule]);
+    });
+    // If it can do without each, it is filed under those that it does without least often.
+    for (std::size_t times = 1; needed.empty() && !rules().empty(); ++times) {
+      std::ranges::copy_if(rules(), std::back_inserter(needed),
+                           [&](const std::string& rule) { return shown_without[rule] == times; });
+    }
     if (needed.empty()) {
       result.place = "text " + skeleton_of(subject_.input, {});
       result.pattern = {TextPattern::of(subject_.input)};
@@ -140,7 +152,8 @@ class ChoiceSpecimen final : public Specimen {
     Bytes choices = subject_.choices;
     for (auto span = spans.rbegin(); span != spans.rend(); ++span) {
       const std::size_t size = span->end - span->begin;
-      if (span->begin < choices.size()) choices.replace(span->begin, size, deleted ? 0 : size, '\0');
+      if (span->begin < choices.size())
+        choices.replace(span->begin, size, deleted ? 0 : size, '\0');
     }
     return choices;
   }
@@ -152,10 +165,13 @@ class ChoiceSpecimen final : public Specimen {
       if (subject_.choices[at] != 0) offsets.push_back(at);
     }
     Random random(0);
-    std::vector<Bytes> streams(count, subject_.choices);
+    // Zeros at the end are left out of the choices, but are choices all the same.
+    const Bytes padded = subject_.choices + Bytes(trailing_choices, '\0');
+    std::vector<Bytes> streams(count, padded);
     for (std::size_t i = 0; i < count; ++i) {
       const bool anywhere = offsets.empty() || i % 2 == 1;
-      const std::size_t at = anywhere ? random.below(subject_.choices.size() + 1) : offsets[i / 2 % offsets.size()];
+      const std::size_t at =
+          anywhere ? random.below(padded.size()) : offsets[i / 2 % offsets.size()];
       streams[i].replace(at, 1, 1, static_cast<char>(random.next()));
     }
     return made_from(std::move(streams));

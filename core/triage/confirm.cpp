@@ -11,6 +11,8 @@ constexpr std::uint32_t fresh_processes = 3;
 /// Catches most flaky faults that three runs would take for repeatable, where runs are cheap.
 constexpr std::size_t runs_per_process = 6;
 constexpr std::size_t runs_before_reducing = 2;
+/// By then it has shown in the campaign's process and in triage's too, so one more must do.
+constexpr double dear_process_seconds = 0.5;
 constexpr double cheap_run_seconds = 0.05;
 
 }  // namespace
@@ -39,7 +41,9 @@ void confirm(Experiments& experiments, Pair pair, Cause& cause) {
   const bool hangs = has_status(signature, Status::timeout);
   const std::size_t runs = hangs || experiments.keeps_fresh() ? 1 : runs_per_process;
   cause.confirmation = {Stability::repeatable};
+  const Stopwatch whole;
   for (std::uint32_t process = 0; process < (hangs ? 1 : fresh_processes); ++process) {
+    if (process > 0 && whole.seconds() > dear_process_seconds * process) break;
     experiments.refresh(process == 0 ? cast : doubted);
     for (std::size_t run = 0; run < runs; ++run) {
       const Stopwatch watch;

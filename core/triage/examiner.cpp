@@ -15,7 +15,8 @@ using Outcome = Explanation::Outcome;
 constexpr int death_replays = 3;
 
 /// Failures first, and then the smallest camp.
-std::optional<Pair> next_pair(const Signature& signature, const MemberList& voters) {
+std::optional<Pair> next_pair(const Signature& signature, const MemberList& voters,
+                              const Experiments& experiments) {
   std::vector<MemberList> camps = camps_of(signature);
   for (MemberList& camp : camps) {
     std::erase_if(camp, [&](std::size_t member) { return !contains(voters, member); });
@@ -25,11 +26,11 @@ std::optional<Pair> next_pair(const Signature& signature, const MemberList& vote
   for (const std::size_t member : voters) {
     // A failure needs no more of its witness than an answer.
     if (failed(signature.status(member)) && signature.divergent()) {
-      return Pair{member, (camps.empty() ? camps_of(signature) : camps)[0][0]};
+      return Pair{member, experiments.soundest((camps.empty() ? camps_of(signature) : camps)[0])};
     }
   }
   if (camps.size() < 2) return std::nullopt;
-  return Pair{camps.back()[0], camps[0][0]};
+  return Pair{experiments.soundest(camps.back()), experiments.soundest(camps[0])};
 }
 
 class Examiner {
@@ -61,8 +62,10 @@ class Examiner {
     // One that was met in triage may owe its pattern to what triage ran before it.
     if (!repeats && lead_.origin == Lead::Origin::triage) return {{Outcome::not_repeated}};
     if (!repeats) set_aside_unsteady(changed_between(signature, met_.signature));
+    if (repeats) experiments_.time_members(met_);
     try {
-      while (const std::optional<Pair> pair = next_pair(met_.signature, voters_)) explain(*pair);
+      while (const std::optional<Pair> pair = next_pair(met_.signature, voters_, experiments_))
+        explain(*pair);
     } catch (const Postponed&) {
       result_.postponed = true;
     }
@@ -84,8 +87,9 @@ class Examiner {
       // ones. The steps of a sequence are meant to leave state behind, and so they do in everybody.
       if (!experiments_.keeps_fresh()) {
         const Signature& fresh = met_.signature;
-        experiments_.keep_fresh(met_.subject.is_sequence() ? participants(fresh)
-                                                           : united(dissenters(fresh), pair.both()));
+        experiments_.keep_fresh(met_.subject.is_sequence()
+                                    ? participants(fresh)
+                                    : united(dissenters(fresh), pair.both()));
         return;
       }
     }
@@ -111,9 +115,12 @@ class Examiner {
   }
 
   void charge(const CoreRef& core, Pair pair) {
-    // A core that was found for each of the two against a third says nothing of the other.
+    // One that was found against a third may speak against a member that was right in this case.
     MemberList losers = core->losers(pair);
-    std::erase_if(losers, [&](std::size_t member) { return abstains(core->signature, member); });
+    std::erase_if(losers, [&](std::size_t member) {
+      return !separates(core->signature, pair) &&
+             core->signature.status(member) != met_.signature.status(member);
+    });
     MemberList charged = losers;
     for (const std::size_t other : thorough_ ? MemberList() : voters_) {
       const auto is_mate = [&](std::size_t loser) {

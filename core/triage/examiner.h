@@ -11,7 +11,7 @@ struct Examination {
   Explanation explanation;
   Cores cores;               ///< Those of its charges.
   std::vector<Example> met;  ///< Other divergent inputs that came up.
-  bool reduced = false;  ///< It took more than healing known triggers.
+  bool reduced = false;      ///< It took more than healing known triggers.
   bool postponed = false;    ///< Time ran out, and it should be examined again.
 };
 

@@ -10,12 +10,13 @@ namespace outvote {
 namespace {
 
 constexpr std::size_t most_remembered_bytes = std::size_t{4} << 20;
+constexpr double slow_seconds = 0.015;
 
 }  // namespace
 
 Experiments::Experiments(const Roster& roster, const Judge& judge, const Generators& generators,
-                       const TriageSettings& settings, std::function<bool()> hurry,
-                       const std::atomic<bool>* stop)
+                         const TriageSettings& settings, std::function<bool()> hurry,
+                         const std::atomic<bool>* stop)
     : members_(members_of(roster)),
       generators_(generators),
       settings_(settings),
@@ -24,7 +25,7 @@ Experiments::Experiments(const Roster& roster, const Judge& judge, const Generat
       poll_(roster, judge) {}
 
 std::size_t Experiments::run(std::span<const Case> cases, BatchOptions options,
-                            const MemberList& who) {
+                             const MemberList& who) {
   options.stop = stop_;
   const std::size_t covered = poll_.ask(cases, options, who);
   if (options.stopped()) throw TriageStopped{};
@@ -73,12 +74,13 @@ std::vector<Contrast> Experiments::compare(std::span<const Case> cases, Pair pai
   for (std::span<const Case> left = unknown; !left.empty();) {
     const std::size_t covered = run_apart(left, options, pair.both());
     for (std::size_t index = 0; index < covered; ++index) {
-      const std::span<const AnswerView> answers = poll_.answers(index, poll_.sign(index, signature));
+      const std::span<const AnswerView> answers =
+          poll_.answers(index, poll_.sign(index, signature));
       const Contrast& added = remembered_[key(left[index])] = {
           Answer::copy_of(answers[pair.member]), Answer::copy_of(answers[pair.witness]),
           separates(signature, pair)};
-      remembered_bytes_ += sizeof added + left[index].input.size() + added.own.value.size() + added.own.log.size() +
-                           added.other.value.size() + added.other.log.size();
+      remembered_bytes_ += sizeof added + left[index].input.size() + added.own.value.size() +
+                           added.own.log.size() + added.other.value.size() + added.other.log.size();
     }
     tries_ += covered;
     left = left.subspan(covered);
@@ -90,7 +92,7 @@ std::vector<Contrast> Experiments::compare(std::span<const Case> cases, Pair pai
 }
 
 std::vector<std::vector<Transcript>> Experiments::transcripts(std::span<const Case> cases,
-                                                             const MemberList& who) {
+                                                              const MemberList& who) {
   std::vector<std::vector<Transcript>> result;
   for (const std::size_t member : who) {
     // One at a time: were one to end a batch early, the others would run some cases twice.
@@ -119,7 +121,7 @@ bool Experiments::same(const Transcript& a, const Transcript& b) const {
 }
 
 Example Experiments::example_with(const Case& subject, std::size_t member,
-                                 const Transcript& transcript) {
+                                  const Transcript& transcript) {
   MemberList others = everyone();
   std::erase(others, member);
   run({&subject, 1}, {.singly = true}, others);
@@ -140,6 +142,31 @@ Example Experiments::example_with(const Case& subject, std::size_t member,
     if (dissents || example.step == 0) break;
   }
   return example;
+}
+
+void Experiments::time_members(const Example& example) {
+  if (!seconds_.empty()) return;
+  seconds_.resize(members_.size());
+  for (const std::size_t member : everyone()) {
+    if (!answered(example.signature.status(member))) continue;
+    const Stopwatch watch;
+    ask(example.subject, {member});
+    seconds_[member] = watch.seconds();
+  }
+}
+
+std::size_t Experiments::soundest(const MemberList& camp) const {
+  const auto dissents = [&](std::size_t member) {
+    return dissents_.empty() ? 0 : dissents_[member];
+  };
+  std::size_t best = std::ranges::min(camp, {}, dissents);
+  const std::uint64_t nearly =
+      dissents(best) + dissents(std::ranges::max(everyone(), {}, dissents)) / 10;
+  for (const std::size_t member : seconds_.empty() ? MemberList() : camp) {
+    const bool quicker = seconds_[best] > slow_seconds && 4 * seconds_[member] < seconds_[best];
+    if (quicker && dissents(member) <= nearly) best = member;
+  }
+  return best;
 }
 
 bool Experiments::valid(const Case& subject) {

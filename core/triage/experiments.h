@@ -70,6 +70,14 @@ class Experiments {
   bool cuts_text() const { return settings_.text.value_or(settings_.validator != nullptr); }
   Description describe(const Case& subject) const;
 
+  /// By member: in how many cases it has been seen to dissent.
+  void set_dissents(std::vector<std::uint64_t> dissents) { dissents_ = std::move(dissents); }
+  /// Finds out who is slow, by asking each that answered `example` alone. It does so only once.
+  void time_members(const Example& example);
+  /// The one of `camp` that dissents least, since a witness's own faults leave their mark on a
+  /// core; or one that is nearly as sound and much quicker.
+  std::size_t soundest(const MemberList& camp) const;
+
   bool hurried() const { return hurry_ && hurry_(); }
   std::uint64_t tries() const { return tries_; }
   const MemberList& everyone() const { return poll_.everyone(); }
@@ -96,6 +104,8 @@ class Experiments {
   const std::atomic<bool>* stop_;
   Poll poll_;
   MemberList kept_fresh_;
+  std::vector<std::uint64_t> dissents_;
+  std::vector<double> seconds_;                     ///< By member, for one case.
   std::unordered_map<Bytes, Contrast> remembered_;  ///< By pair and input.
   std::size_t remembered_bytes_ = 0;
   std::uint64_t tries_ = 0;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/model/stopwatch.h"
 #include "core/findings/dissent.h"
+#include "core/model/stopwatch.h"
 #include "core/triage/unsteady_name.h"
 
 namespace outvote {
@@ -30,13 +30,15 @@ class Repeater {
     std::vector<Transcript> runs;
     const Stopwatch watch;
     const auto may_go_on = [&] {
-      return runs.size() < fewest_tries || (watch.seconds() < sampling_seconds && !experiments_.hurried());
+      return runs.size() < fewest_tries ||
+             (watch.seconds() < sampling_seconds && !experiments_.hurried());
     };
     while (runs.size() < most && oddities(runs) < enough && may_go_on()) {
       if (afresh_) experiments_.refresh({member_});
       const std::size_t count =
           afresh_ ? 1 : std::min(most - runs.size(), std::max(fewest_tries, runs.size() / 2));
-      std::vector<Transcript> more = experiments_.transcripts(std::vector(count, subject), {member_})[0];
+      std::vector<Transcript> more =
+          experiments_.transcripts(std::vector(count, subject), {member_})[0];
       std::move(more.begin(), more.end(), std::back_inserter(runs));
     }
     return runs;
@@ -70,8 +72,9 @@ class Repeater {
 /// the others, whether by a crash or by a value.
 Cause measure(Experiments& experiments, const Case& subject, std::size_t member,
               const std::vector<Transcript>& runs) {
-  const auto other_than_first = std::find_if(
-      runs.begin(), runs.end(), [&](const Transcript& run) { return !experiments.same(run, runs[0]); });
+  const auto other_than_first = std::find_if(runs.begin(), runs.end(), [&](const Transcript& run) {
+    return !experiments.same(run, runs[0]);
+  });
   Cause cause{
       .smallest = experiments.example_with(subject, member, runs[0]),
       .confirmation = {Stability::flaky, static_cast<std::uint32_t>(runs.size()), 0, {member}}};
@@ -107,8 +110,8 @@ std::size_t tries_for(double rate) {
   return std::clamp(static_cast<std::size_t>(tries), fewest_tries, most_tries);
 }
 
-std::optional<Cause> examine_flaky(Experiments& experiments, const Case& subject, std::size_t member,
-                                       bool afresh) {
+std::optional<Cause> examine_flaky(Experiments& experiments, const Case& subject,
+                                   std::size_t member, bool afresh) {
   const Repeater first(experiments, member, afresh);
   const std::vector<Transcript> seen = first.sample(subject);
   const std::size_t odd = first.oddities(seen);
@@ -119,9 +122,12 @@ std::optional<Cause> examine_flaky(Experiments& experiments, const Case& subject
   const Repeater warm(experiments, member, false);
   const bool shows_warm = !afresh || warm.oddities(warm.repeat(subject, 4 * tries, 3)) >= 3;
   const Repeater& repeater = shows_warm ? warm : first;
-  Reduction reduction = experiments.reduce(subject, [&](std::span<const Case> candidates) {
-    return std::vector{repeater.oddities(repeater.repeat(candidates[0], 2 * tries, 1)) > 0};
-  }, {});
+  Reduction reduction = experiments.reduce(
+      subject,
+      [&](std::span<const Case> candidates) {
+        return std::vector{repeater.oddities(repeater.repeat(candidates[0], 2 * tries, 1)) > 0};
+      },
+      {});
 
   std::vector<Transcript> runs = first.sample(reduction.smallest);
   if (first.oddities(runs) == 0) {

@@ -14,7 +14,7 @@ std::size_t tries_for(double rate);
 /// Looks for differing answers of `member` to `subject`: in fresh processes if `afresh`, else again
 /// and again in one. If there are any, it reduces the case to where they still differ, and measures
 /// the rate.
-std::optional<Cause> examine_flaky(Experiments& experiments, const Case& subject, std::size_t member,
-                                       bool afresh);
+std::optional<Cause> examine_flaky(Experiments& experiments, const Case& subject,
+                                   std::size_t member, bool afresh);
 
 }  // namespace outvote

@@ -17,10 +17,13 @@ void link_former_ids(Experiments& experiments, const std::map<std::string, Case>
     const std::string& former = id;
     const std::unique_ptr<Specimen> specimen =
         make_specimen(subject, experiments.generators(), experiments.settings());
-    const auto fits = [&](const CoreRef& core) { return specimen->match(core->pattern) != Match::none; };
+    const auto fits = [&](const CoreRef& core) {
+      return specimen->match(core->pattern) != Match::none;
+    };
     const auto has_id = [&](const CoreRef& core) { return core->finding == former; };
     if (experiments.hurried()) return;
-    if (done.contains(id) || std::ranges::any_of(*own, has_id) || std::ranges::none_of(*own, fits)) {
+    if (done.contains(id) || std::ranges::any_of(*own, has_id) ||
+        std::ranges::none_of(*own, fits)) {
       continue;
     }
     const Signature signature = experiments.ask(subject).signature;

@@ -34,7 +34,8 @@ class OwnFaults {
         pair_(probe.pair()),
         core_(core),
         trace_(trace),
-        specimen_(make_specimen(core.subject, experiments_.generators(), experiments_.settings())) {}
+        specimen_(make_specimen(core.subject, experiments_.generators(), experiments_.settings())) {
+  }
 
   /// Those of `neighbours` on which the pair agrees and `member` is outvoted, each with a witness.
   std::vector<std::pair<const Example*, Pair>> outvoting(std::span<const Example> neighbours,
@@ -45,7 +46,8 @@ class OwnFaults {
       if (!signature.divergent() || separates(signature, pair_)) continue;
       const MemberList lead = favoured(experiments_.judge(), signature);
       if (lead.empty() || !separates(signature, {member, lead[0]})) continue;
-      if (found.size() < most_traced) found.emplace_back(&neighbour, Pair{member, lead[0]});
+      if (found.size() < most_traced)
+        found.emplace_back(&neighbour, Pair{member, experiments_.soundest(lead)});
     }
     return found;
   }
@@ -65,7 +67,8 @@ class OwnFaults {
     // In a tree, a value that the trigger needs is often computed, and then the match is loose.
     const bool is_text = std::holds_alternative<TextPattern>(other->pattern.form);
     const Status status = core_.signature.status(pair.member);
-    return separates(signature, pair) && contains(favoured(experiments_.judge(), signature), pair.witness) &&
+    return separates(signature, pair) &&
+           contains(favoured(experiments_.judge(), signature), pair.witness) &&
            (signature.status(pair.member) == status || (!is_text && answered(status))) &&
            specimen_->match(other->pattern) >= (is_text ? Match::firm : Match::loose) &&
            !heal(experiments_, split_of(core_, pair), {other}).cures.empty();
@@ -89,9 +92,10 @@ Example typical_example(Probe& probe, const Case& core, std::span<const Case> al
     std::ranges::move(vote_on(probe, alike, fails ? most_dear_votes : most_votes),
                       std::back_inserter(examples));
   }
-  examples.erase(std::remove_if(examples.begin() + 1, examples.end(),
-                                [&](const Example& other) { return other.subject.input == core.input; }),
-                 examples.end());
+  examples.erase(
+      std::remove_if(examples.begin() + 1, examples.end(),
+                     [&](const Example& other) { return other.subject.input == core.input; }),
+      examples.end());
   const auto rank = [&](const Example& example) {
     const auto same = [&](const Example& other) {
       return same_among(example.signature, other.signature, experiments.everyone());
@@ -128,8 +132,9 @@ MemberList find_set_aside(Probe& probe, const Example& core, const Neighbours& n
     if (contains(pair.both(), member)) continue;
     const bool takes_sides = together(core.signature, member, pair.member) ||
                              together(core.signature, member, pair.witness);
-    if (!contains(lead, member) && (own.shows_in(neighbours.cuts, member) ||
-                                    (!takes_sides && own.shows_in(neighbours.near_misses, member)))) {
+    if (!contains(lead, member) &&
+        (own.shows_in(neighbours.cuts, member) ||
+         (!takes_sides && own.shows_in(neighbours.near_misses, member)))) {
       aside.push_back(member);
     } else if (!own.outvoting(neighbours.cuts, member).empty() ||
                !own.outvoting(neighbours.near_misses, member).empty()) {
@@ -151,7 +156,8 @@ MemberList find_set_aside(Probe& probe, const Example& core, const Neighbours& n
   for (MemberList who : {doubtful, allies}) {
     if (!matters(who)) continue;
     std::erase_if(who, [&](std::size_t member) {
-      return !own.shows_in(neighbours.cuts, member) && !own.shows_in(neighbours.near_misses, member);
+      return !own.shows_in(neighbours.cuts, member) &&
+             !own.shows_in(neighbours.near_misses, member);
     });
     if (matters(who)) return united(aside, who);
   }

@@ -15,7 +15,8 @@ constexpr std::size_t widest_batch = 64;
 
 BatchOptions options_for(const Symptom& symptom) {
   const bool hangs = symptom.has(Status::timeout);
-  return {.patience = hangs ? patience_for_hangs : 1, .singly = hangs || symptom.has(Status::crash)};
+  return {.patience = hangs ? patience_for_hangs : 1,
+          .singly = hangs || symptom.has(Status::crash)};
 }
 
 Probe::Probe(Experiments& experiments, Pair pair, const Case& subject, const Contrast& contrast)
@@ -64,13 +65,15 @@ CaseTest Probe::test() {
 }
 
 std::optional<std::size_t> Probe::first_of(std::span<const Case> candidates, bool any_difference,
- const Filter& admits) {
+                                           const Filter& admits) {
   std::size_t width = options_for(symptom_).singly || dear() ? 1 : 4;
   for (std::size_t first = 0; first < candidates.size() && !spent();) {
-    const std::span<const Case> some = candidates.subspan(first, std::min(width, candidates.size() - first));
+    const std::span<const Case> some =
+        candidates.subspan(first, std::min(width, candidates.size() - first));
     const std::vector<Result> results = run(some);
     for (std::size_t i = 0; i < some.size(); ++i) {
-      const bool counts = results[i] == Result::shows || (any_difference && results[i] == Result::differs);
+      const bool counts =
+          results[i] == Result::shows || (any_difference && results[i] == Result::differs);
       if (counts && !(bars && bars(some[i])) && (!admits || admits(some[i]))) return first + i;
     }
     first += some.size();
@@ -79,7 +82,8 @@ std::optional<std::size_t> Probe::first_of(std::span<const Case> candidates, boo
   return std::nullopt;
 }
 
-std::optional<std::size_t> Probe::first_passing(std::span<const Case> candidates, const Filter& admits) {
+std::optional<std::size_t> Probe::first_passing(std::span<const Case> candidates,
+                                                const Filter& admits) {
   return first_of(candidates, false, admits);
 }
 

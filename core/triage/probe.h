@@ -10,7 +10,7 @@ class Probe {
  public:
   enum class Result : std::uint8_t {
     shows,
-    differs,  ///< In another way.
+    differs,   ///< In another way.
     accepted,  ///< Both give the same value.
     refused,   ///< By both.
     silent,    ///< One skipped, or both failed.
@@ -25,7 +25,8 @@ class Probe {
   /// Passes the candidates that show the symptom and are not barred.
   CaseTest test();
   using Filter = std::function<bool(const Case&)>;
-  /// The first of `candidates` that `test` passes and `admits` takes. It tries few at first, and more as they fail.
+  /// The first of `candidates` that `test` passes and `admits` takes. It tries few at first, and
+  /// more as they fail.
   std::optional<std::size_t> first_passing(std::span<const Case> candidates, const Filter& admits);
   /// As that, but any difference will do unless the symptom is pinned. It is the symptom from then.
   std::optional<std::size_t> first_differing(std::span<const Case> candidates);
@@ -42,14 +43,16 @@ class Probe {
   /// Says which candidates may not be taken, whatever they show. May be empty.
   std::function<bool(const Case&)> bars;
   /// Says whether a step from one case to another brings in a known trigger.
-  std::function<bool(const Case&, const Case&)> enters = [](const Case&, const Case&) { return false; };
+  std::function<bool(const Case&, const Case&)> enters = [](const Case&, const Case&) {
+    return false;
+  };
   /// Says whether a core needs no more work, since it is that of a known cause.
   std::function<bool(const Case&)> is_known = [](const Case& /*core*/) { return false; };
   bool pinned = false;
 
  private:
   std::optional<std::size_t> first_of(std::span<const Case> candidates, bool any_difference,
- const Filter& admits);
+                                      const Filter& admits);
   Symptom symptom_of(const Case& subject, const Contrast& contrast) const;
 
   Experiments& experiments_;

@@ -122,10 +122,11 @@ std::pair<Urgency, double> TriageQueue::rank_of(const Key& key, const Bucket& bu
             -waiting / (1 + bucket.effort)};
   }
   // A common pattern with few dissenters is likeliest to have one cause, which explains others.
-  const double handicap = static_cast<double>(dissenters(stratum.signature).size()) / 2 +
-                          2 * static_cast<double>(level(stratum)) - std::log2(1 + waiting) / 8 +
-                          (has_status(stratum.signature, Status::crash) ? -1 : 0) +
-                          (origin == Origin::triage ? 4 : 0);
+  const double handicap =
+      static_cast<double>(dissenters(stratum.signature).size()) / 2 +
+      2 * static_cast<double>(level(stratum)) - std::log2(1 + waiting) / 2 +
+      (has_status(stratum.signature, Status::crash) && stratum.match == Match::none ? -8 : 0) +
+      (origin == Origin::triage ? 4 : 0);
   const bool unseen = stratum.match == Match::none && bucket.examined == 0;
   const bool urgent = origin == Origin::corpus || (origin == Origin::campaign && unseen);
   return {urgent ? Urgency::urgent : Urgency::promising, bucket.dry + handicap};
@@ -184,7 +185,8 @@ void TriageQueue::refile(Task task) {
   for (std::size_t index = 0; index < task.leads.size(); ++index) {
     Lead& lead = task.leads[index];
     if (lead.stratum == task.key.first) {
-      std::ranges::lower_bound(buckets_.at(task.key).entries, task.serials[index], {}, &Entry::serial)
+      std::ranges::lower_bound(buckets_.at(task.key).entries, task.serials[index], {},
+                               &Entry::serial)
           ->lead.screened_with = lead.screened_with;
       continue;
     }

@@ -47,7 +47,8 @@ class TriageQueue {
   std::optional<Task> take(Urgency urgency, std::size_t cores);
   /// Gives back a stale task, whose leads have been screened anew.
   void refile(Task task);
-  /// `effort` is 1 for a reduction that takes no time. `new_causes` says whether examining it added a core.
+  /// `effort` is 1 for a reduction that takes no time. `new_causes` says whether examining it added
+  /// a core.
   void settle(const Task& task, const Explanation& explanation, double effort, bool new_causes);
   /// It stays stored, but this process does not come back to it.
   void postpone(const Task& task);

@@ -40,15 +40,19 @@ void guard_against_sliding(Probe& probe, const Split& split, const Cores& known)
     const std::unique_ptr<Specimen> before = specimen_of(experiments, from);
     const std::unique_ptr<Specimen> after = specimen_of(experiments, to);
     return std::ranges::any_of(trees, [&](const CoreRef& core) {
-      return after->match(core->pattern) == Match::firm && before->match(core->pattern) != Match::firm;
+      return after->match(core->pattern) == Match::firm &&
+             before->match(core->pattern) != Match::firm;
     });
   };
   if (unmatched.empty() && uncured.empty()) return;
   probe.bars = [&experiments, &split, unmatched, uncured](const Case& candidate) {
     const std::unique_ptr<Specimen> specimen = specimen_of(experiments, candidate);
-    const auto matches = [&](const CoreRef& core) { return specimen->match(core->pattern) == Match::firm; };
+    const auto matches = [&](const CoreRef& core) {
+      return specimen->match(core->pattern) == Match::firm;
+    };
     const auto cures = [&](const CoreRef& core) {
-      return matches(core) && shows_trigger(experiments, {candidate, split.pair, split.contrast}, *specimen, core);
+      return matches(core) &&
+             shows_trigger(experiments, {candidate, split.pair, split.contrast}, *specimen, core);
     };
     return std::ranges::any_of(unmatched, matches) || std::ranges::any_of(uncured, cures);
   };

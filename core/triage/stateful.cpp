@@ -77,14 +77,15 @@ bool shorten(Experiments& experiments, const Comparison& comparison, std::vector
 
 Example run_afresh(Experiments& experiments, const Case& sequence, std::size_t member) {
   experiments.refresh(experiments.everyone());
-  return experiments.example_with(sequence, member, experiments.transcripts({&sequence, 1}, {member})[0][0]);
+  return experiments.example_with(sequence, member,
+                                  experiments.transcripts({&sequence, 1}, {member})[0][0]);
 }
 
 }  // namespace
 
 std::optional<Cause> examine_stateful(Experiments& experiments, std::vector<Case> prelude,
-                                          const Case& subject, std::size_t member,
-                                          std::size_t witness) {
+                                      const Case& subject, std::size_t member,
+                                      std::size_t witness) {
   const Comparison comparison(experiments, member, witness);
   const auto always_differ = [&] {
     for (std::uint32_t run = 0; run < confirmations; ++run) {
@@ -101,10 +102,14 @@ std::optional<Cause> examine_stateful(Experiments& experiments, std::vector<Case
   const Case sequence = joined(prelude, subject);
   Reduction reduction{.smallest = sequence, .minimal = shortest};
   if (!subject.is_sequence() && sequence.steps.size() <= most_steps_to_shrink) {
-    Reduction smaller = experiments.reduce(sequence, [&](std::span<const Case> candidates) {
-      const Case& candidate = candidates[0];
-      return std::vector{candidate.steps.size() > 1 && comparison.differ_on_last_step(candidate)};
-    }, {});
+    Reduction smaller =
+        experiments.reduce(sequence,
+                           [&](std::span<const Case> candidates) {
+                             const Case& candidate = candidates[0];
+                             return std::vector{candidate.steps.size() > 1 &&
+                                                comparison.differ_on_last_step(candidate)};
+                           },
+                           {});
     // The last step may have been cut down to a fault that needs no state.
     const Case last = Case::sequence({smaller.smallest.steps.back()});
     if (!comparison.differ_on_last_step(last)) reduction = std::move(smaller);

@@ -4,6 +4,7 @@
 
 #include "core/findings/dissent.h"
 #include "core/findings/grouping.h"
+#include "core/model/crash.h"
 #include "core/triage/confirm.h"
 #include "core/triage/neighbours.h"
 #include "core/triage/sliding.h"
@@ -13,6 +14,8 @@ namespace {
 
 /// So many causes are looked for behind one pair's difference on one case.
 constexpr int most_rounds = 8;
+/// A generated case has many like it, so no more time than this goes into a second cause in one.
+constexpr double seconds_for_further_causes = 1;
 /// A reduction that slides to another cause is made again, with that one barred.
 constexpr int most_attempts = 3;
 /// A core's neighbours are traced, and theirs, but no further.
@@ -33,7 +36,8 @@ Cores Tracer::matching(const Split& split) const {
   const std::shared_ptr<const Cores> known = catalog_.cores();
   Cores cores;
   std::ranges::copy_if(*known, std::back_inserter(cores), [&](const CoreRef& core) {
-    return separates(core->signature, split.pair) && specimen->match(core->pattern) == Match::firm &&
+    return separates(core->signature, split.pair) &&
+           specimen->match(core->pattern) == Match::firm &&
            could_explain(*core, split, experiments_.judge());
   });
   return cores;
@@ -46,7 +50,8 @@ CoreRef Tracer::repaired_by(const Split& split) const {
     return !core->pattern.cured_by_refusal && could_explain(*core, split, experiments_.judge()) &&
            core->signature.status(split.pair.member) == split.contrast.own.status &&
            core->signature.status(split.pair.witness) == split.contrast.other.status &&
-           specimen->match(core->pattern) == Match::loose && !heal(experiments_, split, {core}).cures.empty();
+           specimen->match(core->pattern) == Match::loose &&
+           !heal(experiments_, split, {core}).cures.empty();
   });
   return found == known->end() ? nullptr : *found;
 }
@@ -55,13 +60,14 @@ Cores Tracer::trace(const Example& met, Pair pair) {
   const Split whole = split_of(met, pair);
   const std::unique_ptr<Specimen> specimen = specimen_of(met.subject);
   Cores credited;
+  const auto is_met = [&](const Split& split) { return split.subject.input == met.subject.input; };
   // Healing can bring in a trigger that the case never held.
   const auto credit = [&](const Cores& cores, const Split& source) {
     for (const CoreRef& core : cores) {
-      const bool untouched = source.subject.input == met.subject.input;
-      if (untouched || specimen->match(core->pattern) != Match::none) add_new(credited, core);
+      if (is_met(source) || specimen->match(core->pattern) != Match::none) add_new(credited, core);
     }
   };
+  const Stopwatch watch;
   std::optional<Split> rest = whole;
   for (int round = 0; rest && round < most_rounds; ++round) {
     if (round > 0 || care_ != Care::thorough || depth_ > 0) {
@@ -74,28 +80,29 @@ Cores Tracer::trace(const Example& met, Pair pair) {
         break;
       }
     }
-    if (!credited.empty() && experiments_.hurried()) break;
-    const Cores found = isolate(*rest, met);
+    const bool slow = care_ == Care::quick && watch.seconds() > seconds_for_further_causes;
+    if (!credited.empty() && (slow || experiments_.hurried())) break;
+    const Cores found = isolate(*rest, is_met(*rest) ? met : experiments_.ask(rest->subject));
     const std::size_t before = credited.size();
     credit(found, *rest);
     if (credited.size() == before) break;
     rest = heal(experiments_, *rest, found).rest;
     if (rest && !experiments_.valid(rest->subject)) break;
   }
-  const bool strayed = credited.empty() && rest && rest->subject.input != met.subject.input;
+  const bool strayed = credited.empty() && rest && !is_met(*rest);
   return strayed ? isolate(whole, met) : credited;
 }
 
-Cores Tracer::isolate(const Split& split, const Example& met) {
+Cores Tracer::isolate(const Split& split, const Example& original) {
   has_reduced_ = true;
   check_steady(experiments_, split.subject, split.pair, split.contrast);
-  const Example original =
-      split.subject.input == met.subject.input ? met : experiments_.ask(split.subject);
   const std::unique_ptr<Specimen> specimen = specimen_of(split.subject);
   Cores found;
   for (int attempt = 0; attempt < most_attempts; ++attempt) {
     Cores known = *catalog_.cores();
-    std::erase_if(known, [&](const CoreRef& core) { return !could_explain(*core, split, experiments_.judge()); });
+    std::erase_if(known, [&](const CoreRef& core) {
+      return !could_explain(*core, split, experiments_.judge());
+    });
     Probe probe(experiments_, split.pair, split.subject, split.contrast);
     // A wrong value inside may be what makes it crash, but that crash is worth a finding too.
     probe.pinned = probe.symptom().has(Status::crash) && known.empty();
@@ -103,7 +110,8 @@ Cores Tracer::isolate(const Split& split, const Example& met) {
     const Reduction reduction = specimen->reduce(probe);
     found = identify(reduction, probe, original);
     const auto may_have_slid_to = [&](const CoreRef& core) {
-      return std::ranges::count(known, core) == 0 && could_explain(*core, split, experiments_.judge()) &&
+      return std::ranges::count(known, core) == 0 &&
+             could_explain(*core, split, experiments_.judge()) &&
              !shows_trigger(experiments_, split, *specimen, core);
     };
     if (!reduction.minimal || probe.dear() || std::ranges::none_of(found, may_have_slid_to)) break;
@@ -138,21 +146,31 @@ Cores Tracer::identify(const Reduction& reduction, const Probe& reducing, const 
     throw Postponed{};
   }
 
-  // If neither has the most on its side, the core may be the meeting of a fault in each.
-  if (depth_ < most_depth && answered(cut.contrast.own.status) && answered(cut.contrast.other.status)) {
-    const Example vote = experiments_.ask(smallest);
-    const std::vector<MemberList> camps = camps_of(vote.signature);
-    if (has_lead(camps) && !contains(camps[0], pair.member) && !contains(camps[0], pair.witness)) {
-      Cores cores = trace_aside(vote, {pair.member, camps[0][0]});
-      for (const CoreRef& core : trace_aside(vote, {pair.witness, camps[0][0]})) add_new(cores, core);
-      if (!cores.empty()) return cores;
-    }
-  }
+  if (Cores cores = trace_against_lead(cut, original); !cores.empty()) return cores;
   return establish(cut, reduction.minimal, reducing, original);
 }
 
+Cores Tracer::trace_against_lead(const Split& cut, const Example& original) {
+  const bool fails = failed(cut.contrast.own.status) || failed(cut.contrast.other.status);
+  if (fails || retraced_ || experiments_.hurried()) return {};
+  const Example vote = experiments_.ask(cut.subject);
+  const std::vector<MemberList> camps = camps_of(vote.signature);
+  if (!has_lead(camps) || !separates(vote.signature, cut.pair)) return {};
+  const std::size_t soundest = experiments_.soundest(camps[0]);
+  if (contains(cut.pair.both(), soundest)) return {};
+  Cores cores;
+  retraced_ = true;
+  for (const std::size_t member : cut.pair.both()) {
+    if (contains(camps[0], member)) continue;
+    for (const CoreRef& core : isolate(split_of(vote, {member, soundest}), original))
+      add_new(cores, core);
+  }
+  retraced_ = false;
+  return cores;
+}
+
 Cores Tracer::establish(const Split& cut, bool minimal, const Probe& reducing,
-                          const Example& original) {
+                        const Example& original) {
   const std::vector<Member>& members = experiments_.members();
   const Judge& judge = experiments_.judge();
   Probe probe(experiments_, cut.pair, cut.subject, cut.contrast);
@@ -181,14 +199,16 @@ Cores Tracer::establish(const Split& cut, bool minimal, const Probe& reducing,
   }
   // Trees with one trigger differ only in what the grammar needs around it.
   const bool is_tree = std::holds_alternative<TreePattern>(general.pattern.form);
-  const Bytes form = is_tree ? general.text : cause.smallest.subject.input;
+  const Bytes form = is_tree ? general.text + crash_message(cut.contrast.own.view())
+                             : cause.smallest.subject.input;
   if (CoreRef same = catalog_.find(core_id(cause, form, members, judge))) return {std::move(same)};
 
   confirm(experiments_, cut.pair, cause);
   cause.id = core_id(cause, form, members, judge);
   cause.trigger->near_miss = find_near_miss(experiments_, neighbours, cause.set_aside);
   cause.description = experiments_.describe(cause.smallest.subject);
-  if (!catalog_.has_finding(finding_id(cause, members, judge))) polish(cause, probe);
+  if (minimal && !catalog_.has_finding(finding_id(cause, members, judge)))
+    polish(cause, probe, is_tree);
   for (const std::vector<Example>* examples : {&neighbours.cuts, &neighbours.near_misses}) {
     std::ranges::copy_if(*examples, std::back_inserter(met_),
                          [](const Example& example) { return example.signature.divergent(); });
@@ -214,15 +234,19 @@ Cores Tracer::trace_aside(const Example& example, Pair pair) {
   return cores;
 }
 
-void Tracer::polish(Cause& cause, Probe& probe) {
+void Tracer::polish(Cause& cause, Probe& probe, bool keep_answers) {
   if (!cause.smallest.subject.generator || !experiments_.cuts_text()) return;
   const Signature& signature = cause.smallest.signature;
   const MemberList cast = united(cast_of(signature), probe.pair().both());
   const auto keeps_vote = [&](std::span<const Case> candidates) {
     std::vector<bool> passed = probe.test()(candidates);
     for (std::size_t i = 0; i < passed.size(); ++i) {
-      passed[i] = passed[i] &&
-                  same_among(signature, experiments_.ask(candidates[i], cast).signature, cast);
+      const AnswerView before = cause.smallest.answers[probe.pair().member].view();
+      passed[i] =
+          passed[i] &&
+          (!keep_answers || experiments_.judge().same(
+                                before, probe.compare(candidates.subspan(i, 1))[0].own.view())) &&
+          same_among(signature, experiments_.ask(candidates[i], cast).signature, cast);
       if (passed[i]) passed.resize(i + 1);
     }
     return passed;

@@ -34,14 +34,18 @@ class Tracer {
   Cores matching(const Split& split) const;
   /// The one whose repair cures it, though it matches only loosely. May be null.
   CoreRef repaired_by(const Split& split) const;
-  Cores isolate(const Split& split, const Example& met);
+  Cores isolate(const Split& split, const Example& original);
   Cores identify(const Reduction& reduction, const Probe& reducing, const Example& original);
   /// The known cores that a reduced case is one of.
   Cores recognise(const Split& cut, const Symptom& symptom) const;
+  /// A reduced case may owe a part to a fault of the witness, or be the meeting of a fault in each.
+  /// So whoever of the pair is outvoted on it is held against the soundest of those that lead.
+  Cores trace_against_lead(const Split& cut, const Example& original);
   Cores establish(const Split& cut, bool minimal, const Probe& reducing, const Example& original);
   /// As `trace`, for an input that an experiment made. It gives up where `trace` would throw.
   Cores trace_aside(const Example& example, Pair pair);
-  void polish(Cause& cause, Probe& probe);
+  /// Cuts a generated core as text, if the panel allows that. It changes no id.
+  void polish(Cause& cause, Probe& probe, bool keep_answers);
   std::unique_ptr<Specimen> specimen_of(const Case& subject) const;
 
   Experiments& experiments_;
@@ -50,6 +54,7 @@ class Tracer {
   double seconds_;  ///< When the case was met.
   std::size_t depth_ = 0;
   bool has_reduced_ = false;
+  bool retraced_ = false;  ///< It is within `trace_against_lead`.
   std::vector<Example> met_;
 };
 

@@ -18,12 +18,30 @@ Triage::Triage(Store& store, RunId run, const Judge& judge, const Generators& ge
     : generators_(generators),
       settings_(settings),
       catalog_(load_run(store, run).members, judge, load_causes(store, run)),
-      queue_(store, run) {}
+      queue_(store, run),
+      dissents_(load_run(store, run).members.size()) {
+  for (const Tally& tally : load_tallies(store, run)) count_dissents(tally.signature, tally.cases);
+}
+
+void Triage::count_dissents(const Signature& signature, std::uint64_t cases) {
+  for (const std::size_t member : dissenters(signature)) dissents_[member] += cases;
+}
+
+std::vector<std::uint64_t> Triage::dissents() {
+  const std::scoped_lock lock(mutex_);
+  return dissents_;
+}
 
 void Triage::add(Divergences divergences) {
   const std::scoped_lock lock(mutex_);
-  for (Lead& lead : divergences.leads) queue_.add(std::move(lead));
-  for (const auto& [stratum, cases] : divergences.passed_over) queue_.pass_over(stratum, cases);
+  for (Lead& lead : divergences.leads) {
+    count_dissents(lead.stratum.signature, 1);
+    queue_.add(std::move(lead));
+  }
+  for (const auto& [stratum, cases] : divergences.passed_over) {
+    count_dissents(stratum.signature, cases);
+    queue_.pass_over(stratum, cases);
+  }
   for (Death& death : divergences.deaths) {
     // Fewer and fewer of one member's deaths are looked into: they mostly have one cause.
     const std::uint64_t seen = ++deaths_seen_[death.member];
@@ -55,9 +73,10 @@ void Triage::add_met(std::vector<Example> examples, double seconds) {
     Crashes crashes = crashes_in(views_of(example.answers), example.subject.input);
     const Match match = current.match(example.subject, example.signature, crashes);
     if (match == Match::firm) continue;
-    Lead lead{{std::move(example.subject), {example.signature, match}, seconds, Lead::Origin::triage},
-              std::move(crashes),
-              current.size()};
+    Lead lead{
+        {std::move(example.subject), {example.signature, match}, seconds, Lead::Origin::triage},
+        std::move(crashes),
+        current.size()};
     const std::scoped_lock lock(mutex_);
     queue_.add(std::move(lead));
   }

@@ -23,6 +23,9 @@ class Triage {
   void add(Divergences divergences);
   std::optional<Death> take_death();
 
+  /// By member: in how many of the cases added so far it dissented.
+  std::vector<std::uint64_t> dissents();
+
   /// Calls `action` with the queue, which nothing else touches meanwhile.
   template <typename Action>
   auto with_queue(Action action) {
@@ -36,11 +39,14 @@ class Triage {
   void save(Store& store, RunId run);
 
  private:
+  void count_dissents(const Signature& signature, std::uint64_t cases);
+
   const Generators& generators_;
   const TriageSettings& settings_;
   Catalog catalog_;
   std::mutex mutex_;
   TriageQueue queue_;
+  std::vector<std::uint64_t> dissents_;
   std::deque<Death> deaths_;
   std::map<std::size_t, std::uint64_t> deaths_seen_;  ///< By member.
   std::deque<std::shared_ptr<const History>> histories_;

@@ -15,14 +15,15 @@ Cause name_unsteady(Experiments& experiments, Cause cause, const Reduction& redu
   }
   const std::vector<std::string>& rules = cause.description.rules;
   const bool by_rules = subject.generator && reduction.leeway.empty() && !rules.empty();
-  cause.id = unsteady_id(cause, experiments.members(),
-                         by_rules ? rules : std::vector{skeleton_of(subject.input, reduction.leeway)});
+  cause.id =
+      unsteady_id(cause, experiments.members(),
+                  by_rules ? rules : std::vector{skeleton_of(subject.input, reduction.leeway)});
   // What goes wrong after other cases does so on the last step.
   const bool stateful = cause.confirmation.stability == Stability::stateful;
-  const Pattern pattern =
-      by_rules ? Pattern{RulePattern{rules}}
-      : stateful ? Pattern{TextPattern::of(subject.steps.back().payload)}
-                 : Pattern{TextPattern::of(subject.input, reduction.leeway).spread()};
+  const Pattern pattern = by_rules ? Pattern{RulePattern{rules}}
+                          : stateful
+                              ? Pattern{TextPattern::of(subject.steps.back().payload)}
+                              : Pattern{TextPattern::of(subject.input, reduction.leeway).spread()};
   cause.trigger = Trigger{.pattern = encode(pattern)};
   return cause;
 }

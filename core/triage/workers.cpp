@@ -63,8 +63,15 @@ class TriageWorkers::Worker {
       screen_again(std::move(*task));
       return 0;
     }
+    const bool given_up = task->urgency == Urgency::urgent && all_.barren_ >= most_barren &&
+                          !all_.searching() && task->key.second != Lead::Origin::corpus;
+    if (given_up) {
+      triage_.with_queue([&](TriageQueue& queue) { queue.postpone(*task); });
+      return 0;
+    }
     const bool searching = task->urgency <= Urgency::promising;
-    const Counted pressed(all_.pressed_, task->urgency == Urgency::urgent || (searching && all_.productive()));
+    const Counted pressed(all_.pressed_,
+                          task->urgency == Urgency::urgent || (searching && all_.productive()));
     const Stopwatch watch;
     const bool audit = !searching && audit_seconds_ < audit_share * counting_seconds_;
     look_into(*task, audit);
@@ -115,7 +122,6 @@ class TriageWorkers::Worker {
         [&](Experiments& experiments) { return examine(experiments, catalog, lead, thorough); });
     if (!result) return triage_.with_queue([&](TriageQueue& queue) { queue.release(task); });
 
-    if (getenv("OVLOG")) { std::string ids; for (auto& c : result->cores) ids += " " + c->finding.substr(0,6) + (std::ranges::count(*known, c) ? "" : "*"); fmt::print(stderr, "LOG {:.2f} w{} u{} m{} o{} t{} {:.3f}s len{} out{} pp{}{}\n", all_.context_.clock.seconds(), index_, (int)task.urgency, (int)lead.stratum.match, (int)lead.origin, (int)thorough, watch.seconds(), lead.subject.input.size(), (int)result->explanation.outcome, (int)result->postponed, ids); } //TEMP
     const bool new_causes = std::ranges::any_of(result->cores, [&](const CoreRef& core) {
       return std::ranges::count(*known, core) == 0 && !core->place.empty();
     });
@@ -125,7 +131,8 @@ class TriageWorkers::Worker {
     } else if (task.urgency == Urgency::urgent && lead.origin != Lead::Origin::corpus) {
       ++all_.barren_;
     }
-    const double effort = (result->reduced ? 1 : effort_of_healing) + effort_per_second * watch.seconds();
+    const double effort =
+        (result->reduced ? 1 : effort_of_healing) + effort_per_second * watch.seconds();
     if (lead.origin != Lead::Origin::triage) triage_.add_met(std::move(result->met), lead.seconds);
     triage_.with_queue([&](TriageQueue& queue) {
       if (result->postponed) return queue.postpone(task);
@@ -153,6 +160,7 @@ class TriageWorkers::Worker {
                            hurry, &all_.stop_);
     }
     deadline_ = all_.deadline();
+    experiments_->set_dissents(triage_.dissents());
     const double hurry_before = all_.hurry_at_;
     const auto interrupted = [&] {
       std::this_thread::sleep_for(interrupt_delay);
@@ -191,7 +199,7 @@ void TriageWorkers::run(std::size_t worker) {
   while (!stop_) {
     const bool last_look = winding_up_ && busy_ == 0;
     const std::optional<double> pause = self.step();
-    if (!pause && last_look) return;
+    if (!pause && last_look && busy_ == 0) return;
     if (!pause && winding_up_) {
       std::this_thread::sleep_for(std::chrono::milliseconds(2 + worker % 3));
     } else if (pause.value_or(1) > 0) {
@@ -202,15 +210,20 @@ void TriageWorkers::run(std::size_t worker) {
 
 bool TriageWorkers::productive() const {
   const double last = last_finding_;
-  return context_.clock.seconds() - last < std::max(least_productive_seconds, (last - started_) / 4);
+  return context_.clock.seconds() - last <
+         std::max(least_productive_seconds, (last - started_) / 4);
+}
+
+bool TriageWorkers::searching() const {
+  const double now = context_.clock.seconds();
+  return now < hurry_at_ && (!winding_up_ || now < search_until_);
 }
 
 std::vector<Urgency> TriageWorkers::urgencies(std::size_t worker) const {
   const double now = context_.clock.seconds();
-  const bool searching = now < hurry_at_ && (!winding_up_ || now < search_until_);
-  std::vector<Urgency> wanted;
-  if (searching || barren_ < most_barren) wanted.push_back(Urgency::urgent);
-  if (searching && (worker == 0 || winding_up_ || productive())) wanted.push_back(Urgency::promising);
+  std::vector<Urgency> wanted{Urgency::urgent};
+  if (searching() && (worker == 0 || winding_up_ || productive()))
+    wanted.push_back(Urgency::promising);
   if (winding_up_ ? now < count_until_ : worker == 0) wanted.push_back(Urgency::counting);
   if (!winding_up_ && worker == 0) wanted.push_back(Urgency::routine);
   return wanted;
@@ -221,7 +234,8 @@ double TriageWorkers::deadline() {
       [](const TriageQueue& queue) { return queue.count(Urgency::urgent); });
   const double now = context_.clock.seconds();
   // Most of the others will turn out to be mixtures, which need no time of their own.
-  const double share = (hurry_at_ - now) / static_cast<double>(std::min<std::size_t>(1 + rivals, 4));
+  const double share =
+      (hurry_at_ - now) / static_cast<double>(std::min<std::size_t>(1 + rivals, 4));
   return now + std::max(share, least_allowance_seconds);
 }
 

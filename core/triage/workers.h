@@ -49,6 +49,8 @@ class TriageWorkers {
 
   /// Whether new findings have been coming lately, for the age of the run.
   bool productive() const;
+  /// Whether there is still time for cases that are only promising.
+  bool searching() const;
   std::vector<Urgency> urgencies(std::size_t worker) const;
   /// When a reduction that starts now must end, so that every urgent case gets its share.
   double deadline();

@@ -4,14 +4,32 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import pytest
 from conftest import piped
 
+# The panel that both stores are of.
+FAULTY = {name: piped() for name in "abc"} | {
+    "d": piped("wrong=!", "split=?"),
+    "e": piped("crash=#", "split=?"),
+}
 
-def test_a_store_of_format_1_is_reported_and_takes_a_new_run(outvote):
-    outvote.panel({name: piped() for name in "abcde"})
+
+def restore(outvote, version):
     (outvote.folder / "outvote-out").mkdir()
-    with closing(sqlite3.connect(outvote.folder / "outvote-out" / "outvote.db")) as store:
-        store.executescript((Path(__file__).parent / "stores" / "format-1.sql").read_text())
+    file = outvote.folder / "outvote-out" / "outvote.db"
+    with closing(sqlite3.connect(file)) as store:
+        store.executescript((Path(__file__).parent / "stores" / f"format-{version}.sql").read_text())
+    return file
+
+
+def ids_by_input(outvote):
+    return {bytes.fromhex(f["input_hex"]): f["id"] for f in outvote.report()["findings"]}
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_store_is_reported_and_takes_a_new_run(outvote, version):
+    outvote.panel({name: piped() for name in "abcde"})
+    restore(outvote, version)
 
     outvote("report", status=1)
     report = outvote.report()
@@ -20,6 +38,35 @@ def test_a_store_of_format_1_is_reported_and_takes_a_new_run(outvote):
         (bytes.fromhex(finding["input_hex"]), finding["verdict"], finding["outliers"])
         for finding in report["findings"]
     ) == [(b"!", "outlier", ["d"]), (b"#", "outlier", ["e"]), (b"?", "ambiguous", [])]
+    assert [finding["cases"] for finding in report["findings"]] == [1, 1, 1]
+    assert {row["name"]: row["charged"] for row in report["ranking"] if row["charged"]} == {"d": 1, "e": 1}
 
     outvote("run", "--cases", 5, "--jobs", 1, status=0)
     assert outvote.report()["previous"]
+
+
+def test_reading_a_store_of_format_1_leaves_it_as_it_is(outvote):
+    outvote.panel(FAULTY)
+    file = restore(outvote, 1)
+    with closing(sqlite3.connect(file)) as store:
+        [[finding]] = store.execute("SELECT id FROM cause LIMIT 1")
+    before = file.read_bytes()
+    assert finding in outvote("show", finding, status=0).stdout
+    assert file.read_bytes() == before
+
+
+def test_the_ids_of_format_1_still_resolve_and_their_findings_are_not_new(outvote):
+    outvote.panel(FAULTY, seeds=["why?", "wow!", "no. #1"], inputs={"mutate": False})
+    restore(outvote, 1)
+    outvote("report", status=1)
+    old = ids_by_input(outvote)
+
+    outvote("run", "--fail-on", "new", status=0)
+    new = ids_by_input(outvote)
+    assert new.keys() == old.keys()
+    assert new[b"!"] != old[b"!"]
+    assert outvote.report()["previous"]["not_met_now"] == []
+    assert new[b"!"] in outvote("show", old[b"!"], status=0).stdout
+    outvote("replay", old[b"!"], status=1)
+    outvote("rule", old[b"!"], "--invalid", status=0)
+    outvote("report", "--fail-for", "d", status=0)

@@ -75,8 +75,10 @@ inline Scorecard sample_scorecard() {
   Scorecard scorecard = scorecard_of({"ash", "bay", "cob", "dog", "elm"});
   scorecard.verdicts = {932, 34, 17, 17, 0};
   scorecard.run.members[4].version = "1.7.15";
-  scorecard.ranking[3] = {.member = 3, .rank = 4, .outliers = 17, .findings = 1, .answered = 983};
-  scorecard.ranking[4] = {.member = 4, .outliers = 34, .findings = 2, .answered = 400};
+  scorecard.ranking[3] = {
+      .member = 3, .rank = 4, .outliers = 17, .findings = 1, .answered = 983, .charged = 17};
+  scorecard.ranking[4] = {
+      .member = 4, .outliers = 34, .findings = 2, .answered = 400, .charged = 34};
 
   const Answer no = refusal("leading zero");
   scorecard.findings.push_back(

@@ -71,7 +71,8 @@ void Counter::charge(const Share& share) {
     if (verdict.basis == Basis::ruling && verdict.open() && !verdict.winner) continue;
     for (const std::size_t member : members) {
       finding->cases_by_member[member] += share.cases;
-      if (verdict.blames(member)) strongly_blamed[member] |= verdict.confidence == Confidence::strong;
+      if (verdict.blames(member))
+        strongly_blamed[member] |= verdict.confidence == Confidence::strong;
     }
   }
   for (const auto& [member, strong] : strongly_blamed) {

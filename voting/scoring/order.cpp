@@ -62,7 +62,8 @@ void spread(std::span<Finding> findings) {
   std::vector<Candidate> order;
   order.reserve(findings.size());
   for (const Finding& finding : findings) order.push_back({order.size(), Likeness(finding)});
-  for (auto next = order.begin(); next != order.begin() + std::min(order.size(), most_spread); ++next) {
+  for (auto next = order.begin(); next != order.begin() + std::min(order.size(), most_spread);
+       ++next) {
     const auto least = std::ranges::min_element(next, order.end(), {}, &Candidate::closest);
     std::rotate(next, least, least + 1);
     for (auto later = next + 1; later != order.end(); ++later) {

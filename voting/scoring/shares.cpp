@@ -55,7 +55,8 @@ class Division {
     const bool estimated = rest > total.examined;
     if (total.examined > 0) {
       add({Outcome::invalid}, scaled(rest, attribution.invalid, total.examined), estimated);
-      add({Outcome::not_repeated}, scaled(rest, attribution.not_repeated, total.examined), estimated);
+      add({Outcome::not_repeated}, scaled(rest, attribution.not_repeated, total.examined),
+          estimated);
     }
     const std::uint64_t whole = left_;
     if (whole == 0 || total.traced + total.examined == 0) return;
@@ -64,8 +65,9 @@ class Division {
     std::set<std::uint64_t> ends{whole};
     std::uint64_t start = 0;
     for (const auto& [id, evidence] : attribution.by_cause) {
-      const std::uint64_t more = total.examined > 0 ? scaled(rest, evidence.examined, total.examined)
-                                                    : scaled(rest, evidence.traced, total.traced);
+      const std::uint64_t more = total.examined > 0
+                                     ? scaled(rest, evidence.examined, total.examined)
+                                     : scaled(rest, evidence.traced, total.traced);
       const std::uint64_t length = std::min(whole, evidence.traced + more);
       stretches[id] = {start, length};
       start = (start + length) % whole;
@@ -111,7 +113,7 @@ std::vector<Share> divide(const Tally& tally, const Traces& traces, const RunRec
     std::erase_if(alike, [&](const Trace* trace) { return trace->stratum.match != match; });
     if (match == Match::firm && !traces.empty()) {
       division.spread(waiting->second, alike.empty() ? traces : alike);
-    } else if (sum_of(alike, &Trace::examined) >= convincing_sample) {
+    } else if (sum_of(alike, &Trace::examined) >= (match == Match::none ? convincing_sample : 1)) {
       division.spread(waiting->second, alike);
     } else {
       division.add({Outcome::unexplained}, waiting->second, false);

@@ -17,7 +17,8 @@ class Partings {
   explicit Partings(const Judge& judge) : judge_(judge) {}
 
   void add(const Cause& cause, const Example& example) {
-    seen_.push_back({&example, effective_signature(cause, judge_), cause.confirmation.inconsistent});
+    seen_.push_back(
+        {&example, effective_signature(cause, judge_), cause.confirmation.inconsistent});
   }
 
   bool cover(const Example& example) const {

@@ -216,7 +216,7 @@ class Recogniser {
   std::vector<Item> items_;    ///< Of all positions, in order.
   std::vector<Item> scanned_;  ///< The first items of the next position.
   std::vector<Waiter> waiters_;
-  std::vector<std::size_t> offsets_{0};  ///< By position, in bytes.
+  std::vector<std::size_t> offsets_{0};        ///< By position, in bytes.
   std::vector<std::size_t> waiters_begin_{0};  ///< By position. Each one's are sorted by node.
   std::vector<std::uint32_t> predicted_at_;    ///< By node.
   std::unordered_set<std::uint64_t> made_here_;

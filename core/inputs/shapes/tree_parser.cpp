@@ -107,9 +107,11 @@ class TreeParser {
         partials = with_part(partials, *slot++, pieces[index].labelled);
         continue;
       }
-      const bool starts_line = index > 0 && std::holds_alternative<LineBreak>(pieces[index - 1].what);
+      const bool starts_line =
+          index > 0 && std::holds_alternative<LineBreak>(pieces[index - 1].what);
       std::erase_if(partials, [&](Partial& one) {
-        return (starts_line && !lines_up(pieces[index], at, one.at)) || !pass(pieces[index], starts_line, one);
+        return (starts_line && !lines_up(pieces[index], at, one.at)) ||
+               !pass(pieces[index], starts_line, one);
       });
     }
     return partials;
@@ -229,7 +231,8 @@ class TreeParser {
     Tree tree{node.rule};
     if (syntax_.rule(tree).slots.empty()) {
       const bool fixed = syntax_.origin(node.rule).shape != nullptr;
-      tree.word = fixed ? syntax_.rule(tree).outline : text_.substr(node.begin, node.end - node.begin);
+      tree.word =
+          fixed ? syntax_.rule(tree).outline : text_.substr(node.begin, node.end - node.begin);
     }
     for (LinkId link = node.last_part; link != no_link; link = links_[link].previous) {
       tree.parts.push_back(build(links_[link].node));

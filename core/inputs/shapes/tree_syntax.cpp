@@ -78,7 +78,8 @@ std::uint32_t TreeSyntax::slot_for(const Piece& piece) {
   if (const Hole* hole = std::get_if<Hole>(&piece.what)) {
     const auto type = static_cast<std::uint32_t>(hole->type);
     if (!hole->list) return type;
-    rule = {.kind = Kind::list, .slots = {type}, .least = hole->list->least, .most = hole->list->most};
+    rule = {
+        .kind = Kind::list, .slots = {type}, .least = hole->list->least, .most = hole->list->most};
     name = grammar_.types[type].name + "*";
   } else if (const auto* declaration = std::get_if<Declaration>(&piece.what)) {
     rule.kind = Kind::declaration;

@@ -12,7 +12,8 @@ namespace {
 using Result = Probe::Result;
 
 constexpr std::string_view fillers = "0a ";
-constexpr std::string_view signs = R"(;,=:"')]}([{<>.-+*/\_#!?&|%$@^~`)" "\n";
+constexpr std::string_view signs = R"(;,=:"')]}([{<>.-+*/\_#!?&|%$@^~`)"
+                                   "\n";
 constexpr std::size_t longest_for_signs = 24;
 /// Up to this size a cut may start at any byte, and not only with a token.
 constexpr std::size_t longest_for_bytes = 12;
@@ -30,7 +31,8 @@ std::vector<ByteEdit> edits_with(BytesView text, std::size_t count, std::string_
   return edits;
 }
 
-std::vector<ByteEdit> giving(Result wanted, Probe& probe, const Case& core, std::vector<ByteEdit> edits) {
+std::vector<ByteEdit> giving(Result wanted, Probe& probe, const Case& core,
+                             std::vector<ByteEdit> edits) {
   std::vector<Bytes> texts;
   texts.reserve(edits.size());
   for (const ByteEdit& edit : edits) texts.push_back(edit.applied_to(core.input));
@@ -82,7 +84,8 @@ std::vector<std::pair<Bytes, Bytes>> plainer_contexts(const Bytes& before, const
   }
   contexts.erase({before, after});
   std::vector<std::pair<Bytes, Bytes>> sorted(contexts.begin(), contexts.end());
-  std::ranges::stable_sort(sorted, {}, [](const auto& both) { return both.first.size() + both.second.size(); });
+  std::ranges::stable_sort(sorted, {},
+                           [](const auto& both) { return both.first.size() + both.second.size(); });
   sorted.resize(std::min(sorted.size(), most_candidates));
   return sorted;
 }
@@ -127,35 +130,36 @@ Repairs find_repairs(Probe& probe, const Case& core) {
   if (repairs.edits.empty()) repairs = {giving(Result::refused, probe, core, deletions), true};
   if (repairs.edits.empty()) return repairs;
   const ByteEdit best = repairs.edits.front();
-  std::erase_if(repairs.edits, [&](const ByteEdit& edit) { return best.count == 0 && edit.at != best.at; });
+  std::erase_if(repairs.edits,
+                [&](const ByteEdit& edit) { return best.count == 0 && edit.at != best.at; });
   repairs.begin = std::ranges::min(repairs.edits, {}, &ByteEdit::at).at;
   repairs.end = std::ranges::max(repairs.edits, {}, &ByteEdit::at).at + best.count;
   return repairs;
 }
 
-Bytes simplify_context(Probe& probe, Bytes text, Repairs repairs) {
-  Experiments& experiments = probe.experiments();
-  Generator* language = experiments.generator_of(Case::of(text));
+Bytes simplify_context(Probe& probe, const Bytes& text, const Repairs& repairs,
+                       const Probe::Filter& admits) {
   const Bytes window = text.substr(repairs.begin, repairs.end - repairs.begin);
   ByteEdit repair = repairs.edits.front();
   repair.at -= repairs.begin;
   const Bytes repaired = repair.applied_to(window);
   const auto shows = [&](const Case& candidate) {
-    return (language == nullptr || language->accepts(candidate.input).value_or(false)) &&
-           probe.run({&candidate, 1})[0] == Result::shows && experiments.valid(candidate);
+    return probe.run({&candidate, 1})[0] == Result::shows && admits(candidate);
   };
   std::pair context(text.substr(0, repairs.begin), text.substr(repairs.end));
   for (bool changed = true; changed && !probe.spent();) {
     const auto contexts = plainer_contexts(context.first, context.second);
     changed = false;
     for (std::size_t first = 0; first < contexts.size() && !changed; first += tried_at_once) {
-      const auto some = std::span(contexts).subspan(first, std::min(tried_at_once, contexts.size() - first));
+      const auto some =
+          std::span(contexts).subspan(first, std::min(tried_at_once, contexts.size() - first));
       std::vector<Bytes> cured;
       for (const auto& [before, after] : some) cured.push_back(before + repaired + after);
       // Those are cheap to try even where the symptom is a crash, so they sift the candidates.
       const std::vector<Result> results = run_texts(probe, Case(), cured);
       for (std::size_t i = 0; i < some.size() && !changed; ++i) {
-        changed = results[i] == Result::accepted && shows(Case::of(some[i].first + window + some[i].second));
+        changed = results[i] == Result::accepted &&
+                  shows(Case::of(some[i].first + window + some[i].second));
         if (changed) context = some[i];
       }
     }

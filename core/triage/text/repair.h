@@ -4,6 +4,9 @@
 
 namespace outvote {
 
+/// A longer text has too many edits to try.
+inline constexpr std::size_t longest_repaired = 96;
+
 /// Putting `with` in place of `count` bytes at `at`.
 struct ByteEdit {
   std::size_t at = 0;
@@ -24,12 +27,14 @@ struct Repairs {
 };
 
 /// The probe's result for each text, read as a case of the same kind as `like`.
-std::vector<Probe::Result> run_texts(Probe& probe, const Case& like, const std::vector<Bytes>& texts);
+std::vector<Probe::Result> run_texts(Probe& probe, const Case& like,
+                                     const std::vector<Bytes>& texts);
 
 Repairs find_repairs(Probe& probe, const Case& core);
 
 /// Makes what stands around the repaired bytes as plain as it can be while the same repair still
 /// works. So `[1,"x",]` comes to `[0,]`, and cannot slide to a fault that needs another repair.
-Bytes simplify_context(Probe& probe, Bytes text, Repairs repairs);
+Bytes simplify_context(Probe& probe, const Bytes& text, const Repairs& repairs,
+                       const Probe::Filter& admits);
 
 }  // namespace outvote

@@ -30,13 +30,16 @@ class TextSpecimen final : public Specimen {
         subject_, probe.test(), {.out_of_time = [&] { return probe.spent(); }, .simplify = false});
   }
 
-  Generalisation generalise(Probe& probe) const override { return generalise_text(probe, subject_); }
+  Generalisation generalise(Probe& probe) const override {
+    return generalise_text(probe, subject_);
+  }
 
   std::vector<Case> cuts(Probe& /*probe*/) const override {
     const Bytes& text = subject_.input;
     std::vector<Bytes> texts;
     for (std::size_t size = 1; text.size() <= largest_for_runs && size + 1 < text.size(); ++size) {
-      for (std::size_t at = 0; at + size <= text.size(); ++at) texts.push_back(text.substr(at, size));
+      for (std::size_t at = 0; at + size <= text.size(); ++at)
+        texts.push_back(text.substr(at, size));
     }
     for (const Range token : tokens_of(text)) {
       if (texts.size() >= most_cuts) break;

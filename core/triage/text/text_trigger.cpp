@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/triage/text/normal_form.h"
 #include "core/triage/text/repair.h"
 #include "core/triage/text/text_specimen.h"
 
@@ -11,8 +12,6 @@ namespace {
 using Result = Probe::Result;
 using Place = TextPattern::Cure::Place;
 
-/// A longer core is known by its very text.
-constexpr std::size_t longest_core = 96;
 constexpr std::size_t most_cures = 3;
 constexpr std::size_t alike_per_byte = 6;
 /// One of each class that is tried in a gap, or in place of a byte that any letter can replace.
@@ -38,14 +37,19 @@ class TextTrigger {
 
   Generalisation find() {
     Bytes place = skeleton_of(text(), leeway_);
-    if (text().size() <= longest_core) {
+    if (text().size() <= longest_repaired) {
       find_window();
       if (!probe_.dear()) widen();
-      find_limits();
+      find_limits(pattern_.window_begin, cured_by_refusal_ ? 0 : pattern_.window_end);
       if (!probe_.dear() && !inserts_ && window_moves()) place = "anywhere " + window_skeleton();
+    } else {
+      find_limits(0, probe_.dear() ? 0 : text().size());
+      cured_by_refusal_ = pattern_.cures.empty();
+      pattern_.window_end = text().size();
     }
-    return {core_,    pattern_.render(text()), "text " + place, {pattern_, cured_by_refusal_},
-            alike(), near_misses_};
+    return {core_,           pattern_.render(text()),
+            "text " + place, {pattern_, cured_by_refusal_},
+            alike(),         near_misses_};
   }
 
  private:
@@ -55,7 +59,9 @@ class TextTrigger {
     return Bytes(text()).replace(at, count, with);
   }
 
-  std::vector<Result> run(const std::vector<Bytes>& texts) { return run_texts(probe_, core_, texts); }
+  std::vector<Result> run(const std::vector<Bytes>& texts) {
+    return run_texts(probe_, core_, texts);
+  }
 
   /// Those of `bytes` that give `wanted` when put in place of `count` bytes at `at`.
   ByteSet giving(Result wanted, BytesView bytes, std::size_t at, std::size_t count) {
@@ -84,11 +90,14 @@ class TextTrigger {
     pattern_.window_begin = repairs.begin - (inserts_ && repairs.begin > 0 ? 1 : 0);
     pattern_.window_end = repairs.end + (inserts_ ? 1 : 0);
     for (const ByteEdit& edit : repairs.edits) {
-      if (pattern_.cures.size() < most_cures) pattern_.cures.push_back({edit.at, edit.with, inserts_ ? Place::before_unit : Place::on_unit});
+      if (pattern_.cures.size() < most_cures)
+        pattern_.cures.push_back(
+            {edit.at, edit.with, inserts_ ? Place::before_unit : Place::on_unit});
     }
     // Another member may have a fault of its own on what is left when this one's part is redrawn.
     std::vector<Bytes> redrawn;
-    for (std::size_t at = repairs.begin; at < repairs.end && !cured_by_refusal_ && !probe_.dear(); ++at) {
+    for (std::size_t at = repairs.begin; at < repairs.end && !cured_by_refusal_ && !probe_.dear();
+         ++at) {
       for (const char& sample : samples) redrawn.push_back(edited(at, 1, {&sample, 1}));
     }
     const std::vector<Result> results = run(redrawn);
@@ -98,6 +107,7 @@ class TextTrigger {
   }
 
   void widen() {
+    const bool cheap = !options_for(probe_.symptom()).singly;
     Bytes own_signs;
     for (const char byte : text()) {
       const bool is_new = own_signs.find(byte) == Bytes::npos;
@@ -106,6 +116,14 @@ class TextTrigger {
     for (std::size_t at = 0; at < text().size() && !probe_.spent(); ++at) {
       TextPattern::Unit& unit = pattern_.units[at];
       if (unit.values['z']) unit.values |= implied_by(giving(Result::shows, samples, at, 1));
+      // As in a hex digit, which may be a letter of either case too.
+      if (unit.values.count() >= 3 && !unit.values['z'] && is_alphanumeric(text()[at]) && cheap) {
+        unit.values |= giving(Result::shows, "0123456789abcdefABCDEF", at, 1);
+      }
+      if (class_of(text()[at]) == ByteClass::lower && cheap) {
+        unit.values |=
+            giving(Result::shows, Bytes(1, static_cast<char>(text()[at] - 'a' + 'A')), at, 1);
+      }
       if (at == 0) continue;
       unit.gap = implied_by(giving(Result::shows, samples, at, 0));
       if (!unit.gap.all()) continue;
@@ -126,8 +144,8 @@ class TextTrigger {
 
   /// A number or a name may be past some limit. Any longer one is too, though no change of one byte
   /// would cure that.
-  void find_limits() {
-    for (std::size_t at = pattern_.window_begin; at < pattern_.window_end && !cured_by_refusal_; ++at) {
+  void find_limits(std::size_t first, std::size_t last) {
+    for (std::size_t at = first; at < last; ++at) {
       if (!is_alphanumeric(text()[at])) continue;
       const auto [begin, end] = word_around(text(), at);
       const bool is_number = class_of(text()[at]) == ByteClass::digit;
@@ -153,7 +171,8 @@ class TextTrigger {
     const Bytes window = text().substr(pattern_.window_begin, size);
     const Bytes rest = edited(pattern_.window_begin, size, "");
     std::vector<Bytes> texts;
-    for (std::size_t at = 0; at <= rest.size(); ++at) texts.push_back(Bytes(rest).insert(at, window));
+    for (std::size_t at = 0; at <= rest.size(); ++at)
+      texts.push_back(Bytes(rest).insert(at, window));
     std::erase(texts, text());
     return std::ranges::count(run(texts), Result::shows) > 0;
   }
@@ -190,25 +209,11 @@ class TextTrigger {
 }  // namespace
 
 Generalisation generalise_text(Probe& probe, const Case& core) {
-  // From here on it is the repair that keeps the core from sliding, and a byte moves only within a
-  // class that works as a whole.
+  // From here on it is the repair that keeps the core from sliding.
   probe.bars = nullptr;
-  const auto out_of_time = [&] { return probe.spent(); };
-  Case text = *case_like(core, core.input);
-  const bool is_short = text.input.size() <= longest_core && !text.is_sequence();
-  const Repairs repairs = is_short ? find_repairs(probe, text) : Repairs();
-  const bool repairable = !repairs.by_refusal && !repairs.edits.empty();
-  if (repairable && !probe.dear()) text = Case::of(simplify_context(probe, text.input, repairs));
+  const Case text = in_plain_context(probe, core);
   if (probe.is_known(text)) return {.core = text};
-  // Where a change of its bytes lets it be cut further, the cut must be repairable too.
-  probe.bars = [&, size = text.input.size()](const Case& candidate) {
-    if (!repairable || candidate.input.size() == size) return false;
-    const Repairs others = find_repairs(probe, candidate);
-    return others.by_refusal || others.edits.empty() || others.edits[0].with != repairs.edits[0].with;
-  };
-  Reduction simplest = probe.experiments().reduce(
-      text, probe.test(), {.out_of_time = out_of_time, .shortened = repairable});
-  probe.bars = nullptr;
+  Reduction simplest = in_normal_form(probe, text);
   if (probe.is_known(simplest.smallest)) return {.core = simplest.smallest};
   return TextTrigger(probe, std::move(simplest.smallest), std::move(simplest.leeway)).find();
 }

@@ -68,10 +68,13 @@ std::vector<Context> Evaluator::refilled(std::uint32_t slot) const {
   std::vector<Context> contexts;
   const Path parent(context.path.begin(), context.path.end() - 1);
   for (const Site& operand : syntax_.operands_of({&node_at(whole, parent), parent})) {
-    if (leads_into(context.path, operand.path) || syntax_.is(*operand.node, Kind::literal)) continue;
+    if (leads_into(context.path, operand.path) || syntax_.is(*operand.node, Kind::literal))
+      continue;
     for (const std::uint32_t rule : syntax_.slots()[operand.slot].rules) {
       const std::optional<Tree> other = syntax_.simplest_of(rule);
-      if (other) contexts.push_back({replaced(context.tree, operand.path, *other), context.path, context.size});
+      if (other)
+        contexts.push_back(
+            {replaced(context.tree, operand.path, *other), context.path, context.size});
     }
   }
   return contexts;
@@ -84,7 +87,8 @@ const Context* Evaluator::telling_context(std::uint32_t slot) {
   std::vector<Tree> all = syntax_.slots()[slot].literals;
   if (all.empty() || all.front() != syntax_.slots()[slot].simplest) all = operations_for(slot);
   std::vector<Tree> fillers;
-  for (std::size_t i = 0; i < all.size(); i += 1 + all.size() / samples_per_context) fillers.push_back(all[i]);
+  for (std::size_t i = 0; i < all.size(); i += 1 + all.size() / samples_per_context)
+    fillers.push_back(all[i]);
   std::size_t most = 0;
   const auto search = [&](const std::vector<Context>& contexts) {
     for (const Context& context : contexts) {
@@ -116,7 +120,8 @@ std::optional<Tree> Evaluator::alone(const Tree& part) {
   return whole;
 }
 
-std::vector<Tree> Evaluator::with_same_answer(const Site& site, const std::vector<Tree>& candidates) {
+std::vector<Tree> Evaluator::with_same_answer(const Site& site,
+                                              const std::vector<Tree>& candidates) {
   const Context* context = candidates.empty() ? nullptr : telling_context(site.slot);
   if (context == nullptr) return {};
   const std::optional<Case> own = syntax_.write(context->around(*site.node));
@@ -128,7 +133,8 @@ std::vector<Tree> Evaluator::with_same_answer(const Site& site, const std::vecto
   const std::vector<Contrast> contrasts = probe_.compare(written(trees));
   std::vector<Tree> same;
   for (std::size_t i = 0; i < trees.size(); ++i) {
-    if (contrasts[i].agree() && probe_.experiments().judge().same(wanted.view(), contrasts[i].other.view())) {
+    if (contrasts[i].agree() &&
+        probe_.experiments().judge().same(wanted.view(), contrasts[i].other.view())) {
       same.push_back(node_at(trees[i], context->path));
     }
   }

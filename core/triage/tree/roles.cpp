@@ -14,6 +14,8 @@ constexpr std::size_t tries_per_rule = 2;
 constexpr std::size_t most_dear_tries = 12;
 /// One other rule that shows the symptom may well be a sibling with a fault of its own.
 constexpr std::size_t convincing_rules = 2;
+/// A value that only a few operations get wrong is their fault, and no latent one of its own.
+constexpr double least_exposing_share = 0.15;
 
 /// Of the other rules that were put in a node's place, how many kept the fault.
 struct Freedom {
@@ -25,7 +27,8 @@ struct Freedom {
     if (shows) showing.insert(outline);
   }
   double share() const {
-    return tried.empty() ? 0 : static_cast<double>(showing.size()) / static_cast<double>(tried.size());
+    return tried.empty() ? 0
+                         : static_cast<double>(showing.size()) / static_cast<double>(tried.size());
   }
   bool convincing() const { return showing.size() >= convincing_rules; }
   bool most() const { return share() >= 0.5; }
@@ -75,8 +78,9 @@ class RoleFinder {
   /// Returns false if one of them turned out to carry the fault alone.
   bool examine_operands(const Site& site) {
     for (const Site& operand : syntax_.operands_of(site)) {
-      const bool plain = syntax_.is(*operand.node, Kind::literal) &&
-                         syntax_.slots()[operand.slot].literals.front() == syntax_.slots()[operand.slot].simplest;
+      const bool plain =
+          syntax_.is(*operand.node, Kind::literal) &&
+          syntax_.slots()[operand.slot].literals.front() == syntax_.slots()[operand.slot].simplest;
       if (plain || syntax_.is(*operand.node, Kind::use)) {
         roles_[operand.path] = Role::literal;
         continue;
@@ -86,14 +90,18 @@ class RoleFinder {
       const Trees operations = evaluator_.operations_for(operand.slot);
       const Freedom as_carrier =
           freedom_of(operand, evaluator_.with_same_answer(operand, operations));
-      const Freedom as_context = literals.empty() ? Freedom() : freedom_around(operand, literals[0]);
-      if (as_context.convincing() && as_context.share() > as_carrier.share()) {
+      const Freedom as_context =
+          literals.empty() ? Freedom() : freedom_around(operand, literals[0]);
+      if (as_context.convincing() && as_context.share() >= least_exposing_share &&
+          as_context.showing.size() > as_carrier.showing.size()) {
         settle_outside(operand);
+        roles_[site.path] = Role::exposer;
         examine_operands(operand);
         return false;
       }
-      if ((as_carrier.most() && as_carrier.tried.size() > 1) ||
-          (literals.empty() && is_a_value(operand) && freedom_of(operand, operations).convincing())) {
+      if (as_carrier.convincing() || (as_carrier.most() && as_carrier.tried.size() > 1) ||
+          (literals.empty() && is_a_value(operand) &&
+           freedom_of(operand, operations).convincing())) {
         roles_[operand.path] = is_refused(operand) ? Role::refused : Role::computed;
         continue;
       }
@@ -184,7 +192,8 @@ class RoleFinder {
       if (syntax_.is(part, Kind::literal)) continue;
       while (next < other.parts.size() && !take_over(other, next, part)) ++next;
       if (next++ < other.parts.size()) continue;
-      if (!syntax_.is(part, Kind::declaration) && part != syntax_.simplest_of(part.rule)) return false;
+      if (!syntax_.is(part, Kind::declaration) && part != syntax_.simplest_of(part.rule))
+        return false;
       next = 0;
     }
     return true;

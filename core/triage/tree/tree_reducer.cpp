@@ -70,7 +70,8 @@ class TreeReducer {
     if (guard != Guard::same_answers && !probe_.enters(both[0], both[1])) return true;
     if (guard == Guard::nothing_known) return false;
     const std::vector<Contrast> answers = probe_.compare(both);
-    return probe_.experiments().same({answers[0].own, answers[0].other}, {answers[1].own, answers[1].other});
+    return probe_.experiments().same({answers[0].own, answers[0].other},
+                                     {answers[1].own, answers[1].other});
   }
 
   /// `pass` gives what might stand in place of a node.
@@ -91,7 +92,8 @@ class TreeReducer {
 
   void go_innermost() {
     std::vector<Site> sites = syntax_.sites_of(tree_);
-    std::erase_if(sites, [&](const Site& site) { return !syntax_.is(*site.node, Kind::operation); });
+    std::erase_if(sites,
+                  [&](const Site& site) { return !syntax_.is(*site.node, Kind::operation); });
     std::ranges::stable_sort(sites, {}, [](const Site& site) { return size_of(*site.node); });
     const std::size_t size = size_of(tree_);
     Trees trees;
@@ -111,7 +113,8 @@ class TreeReducer {
     Trees lists;
     const auto splice = [&](std::size_t first, std::size_t end, const Trees& with) {
       Trees& items = lists.emplace_back(list).parts;
-      items.insert(items.erase(items.begin() + first, items.begin() + end), with.begin(), with.end());
+      items.insert(items.erase(items.begin() + first, items.begin() + end), with.begin(),
+                   with.end());
     };
     for (std::size_t length = std::bit_floor(list.parts.size()); length > 0; length /= 2) {
       // From the end, since what comes later may use the names that come earlier.
@@ -124,7 +127,8 @@ class TreeReducer {
       for (const Site& inner : syntax_.sites_of(list.parts[item], slot)) {
         const Trees& items = inner.node->parts;
         const auto fits = [&](const Tree& one) { return syntax_.fitted(one, slot) == one; };
-        if (syntax_.is(*inner.node, Kind::list) && items.size() > 1 && std::ranges::all_of(items, fits)) {
+        if (syntax_.is(*inner.node, Kind::list) && items.size() > 1 &&
+            std::ranges::all_of(items, fits)) {
           splice(item, item + 1, items);
         }
       }
@@ -159,7 +163,8 @@ class TreeReducer {
   }
 
   Trees all_literals(const Site& site) {
-    const bool computed = syntax_.is(*site.node, Kind::operation) || syntax_.is(*site.node, Kind::use);
+    const bool computed =
+        syntax_.is(*site.node, Kind::operation) || syntax_.is(*site.node, Kind::use);
     return computed && is_a_value(site) ? syntax_.slots()[site.slot].literals : Trees();
   }
 
@@ -169,8 +174,8 @@ class TreeReducer {
     return parts;
   }
 
-  /// The simplest of each kind that holds no others, and then each with one of the statement's own operands. So whatever
-  /// makes a value visible comes to the one plainest way of doing that.
+  /// The simplest of each kind that holds no others, and then each with one of the statement's own
+  /// operands. So whatever makes a value visible comes to the one plainest way of doing that.
   Trees simpler_statements(const Site& site) {
     if (!syntax_.is(*site.node, Kind::operation) || is_a_value(site)) return {};
     const auto weight = [&](const Tree& tree) { return std::pair(size_of(tree), tree.rule); };
@@ -180,7 +185,8 @@ class TreeReducer {
       const std::optional<Tree> other = syntax_.simplest_of(rule);
       if (!other || weight(*other) >= weight(*site.node)) continue;
       const std::vector<Site> places = syntax_.operands_of({&*other});
-      if (!std::ranges::all_of(places, [&](const Site& place) { return is_a_value(place); })) continue;
+      if (!std::ranges::all_of(places, [&](const Site& place) { return is_a_value(place); }))
+        continue;
       plain.push_back(*other);
       for (const Site& place : places) {
         for (const Site& operand : syntax_.operands_of(site)) {

@@ -16,7 +16,10 @@ constexpr std::size_t few_literals = 3;
 class TreeSpecimen final : public Specimen {
  public:
   TreeSpecimen(const Case& subject, const Syntax& syntax, Tree tree)
-      : subject_(subject), syntax_(syntax), tree_(std::move(tree)), sites_(syntax.sites_of(tree_)) {}
+      : subject_(subject),
+        syntax_(syntax),
+        tree_(std::move(tree)),
+        sites_(syntax.sites_of(tree_)) {}
 
   Match match(const Pattern& pattern) const override {
     const auto* tree = std::get_if<TreePattern>(&pattern.form);
@@ -61,10 +64,12 @@ class TreeSpecimen final : public Specimen {
     std::vector<Tree> trees;
     for (const Site& site : sites_) {
       // A statement that is one word, such as `break`, has a simplest form too.
-      const bool is_value = syntax_.slots()[site.slot].simplest && syntax_.is(*syntax_.slots()[site.slot].simplest, Kind::literal);
+      const bool is_value = syntax_.slots()[site.slot].simplest &&
+                            syntax_.is(*syntax_.slots()[site.slot].simplest, Kind::literal);
       const bool is_word = syntax_.is(*site.node, Kind::literal) && !is_value;
       if (site.path.empty() || !(syntax_.is(*site.node, Kind::operation) || is_word)) continue;
-      if (std::optional<Tree> whole = evaluator.alone(*site.node)) trees.push_back(std::move(*whole));
+      if (std::optional<Tree> whole = evaluator.alone(*site.node))
+        trees.push_back(std::move(*whole));
       const std::optional<Tree>& simplest = syntax_.slots()[site.slot].simplest;
       if (simplest) trees.push_back(replaced(tree_, site.path, *simplest));
       const std::vector<Tree>& literals = syntax_.slots()[site.slot].literals;

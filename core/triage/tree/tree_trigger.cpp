@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/findings/grouping.h"
 #include "core/triage/tree/roles.h"
 
 namespace outvote {
@@ -57,7 +58,10 @@ class TreeTrigger {
     }
     result_.core = *syntax_.write(core_);
     result_.text = syntax_.sketch(node_at(shown_, *outermost));
-    result_.place = fmt::format("tree {}", fmt::join(place_, "\n"));
+    const bool latent = std::ranges::any_of(
+        roles_, [](const auto& entry) { return entry.second == Role::exposer; });
+    if (latent) result_.text = fmt::format("{}, as an operand", result_.text);
+    result_.place = fmt::format("{}tree {}", latent ? latent_place : "", fmt::join(place_, "\n"));
     result_.pattern = {pattern_, true};
     std::vector<Tree> healed = pattern_.healed(syntax_, core_);
     const std::vector<Case> cases = evaluator_.written(healed);
@@ -85,7 +89,9 @@ class TreeTrigger {
       demand.operand = index;
       show(operand, demand);
       const Syntax::Slot& slot = syntax_.slots()[operand.slot];
-      const auto is_keyword = [&](std::uint32_t one) { return syntax_.rules()[one].kind == Kind::literal; };
+      const auto is_keyword = [&](std::uint32_t one) {
+        return syntax_.rules()[one].kind == Kind::literal;
+      };
       if (says_nothing(rule.outline) && std::ranges::all_of(slot.rules, is_keyword) &&
           demand.showing.size() < demand.others.size()) {
         name += " " + operand.node->word;

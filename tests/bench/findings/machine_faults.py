@@ -1,6 +1,6 @@
-"""The faults that are planted in machine.py. Of the members a to e, a has none."""
+"""The faults that are planted in interpreter.py. Of the members a to e, a has none."""
 
-from machine import LIMIT, has_mark, marked
+from interpreter import LIMIT, has_mark, marked
 from switches import Fault, crash, refuse
 
 ARITHMETIC = "Add Sub Mult Div Mod LShift BitAnd"

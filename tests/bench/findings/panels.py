@@ -1,6 +1,6 @@
 """The planted panels."""
 
-NAMES = ["expressions", "statements", "bytes-6", "bytes-31"]
+NAMES = ["expressions", "statements", "bytes-6", "bytes-31", "held-out-expressions", "held-out-statements"]
 
 
 class Panel:
@@ -19,11 +19,12 @@ def panel(name):
         members = [f"m{index:02}" for index in range(int(name.split("-")[1]))]
         faults = settings.dealt(settings.FAULTS, members)
         return Panel(settings.run, faults, members, None, 180_000 // len(members))
-    import machine
-    import machine_faults
+    import interpreter
 
-    faults = getattr(machine_faults, name.upper())
-    return Panel(machine.run, faults, list("abcde"), f"{name}.shapes", 10_000)
+    language = name.removeprefix("held-out-")
+    table = __import__("machine_faults" if language == name else "held_out_faults")
+    faults = getattr(table, language.upper())
+    return Panel(interpreter.run, faults, list("abcde"), f"{language}.shapes", 10_000)
 
 
 def faults_of(planted, member):

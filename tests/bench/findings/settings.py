@@ -64,7 +64,9 @@ class Recogniser:
             keys.append(key)
             self.refuse_if(len(keys) == 4, "fourth-setting")
             self.blanks()
-            self.need(self.take(b"=") or (self.peek() == b":" and self.has("colon") and self.take(b":")))
+            self.need(
+                self.take(b"=") or (self.peek() == b":" and self.has("colon") and self.take(b":"))
+            )
             self.value(0)
             self.need(self.take(b";") or (not self.peek() and self.has("last-semicolon")))
             self.blanks()

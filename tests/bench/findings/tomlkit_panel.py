@@ -11,9 +11,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-import planted
+import planted_run
 
-TOML = planted.HERE.parents[2] / "fixtures" / "toml"
+TOML = planted_run.HERE.parents[2] / "fixtures" / "toml"
 TODAY = ["toml-test-decoder", "gotoml-test-decoder", "tomlplusplus-decoder"]
 VOTERS = len(TODAY) + 1
 
@@ -23,7 +23,7 @@ def write_panel(folder, releases):
         lines = (f"{key} = {json.dumps(value)}\n" for key, value in {"name": name, **keys}.items())
         return "\n[[implementation]]\n" + "".join(lines)
 
-    member = [sys.executable, "-SE", str(planted.HERE / "tomlkit_member.py")]
+    member = [sys.executable, "-SE", str(planted_run.HERE / "tomlkit_member.py")]
     text = f'[inputs]\ncorpus = "{TOML}/seeds"\ndictionary = "{TOML}/toml.dict"\nmax_size = 256\n'
     text += '\n[compare]\nas = "toml-test"\n' + entry("tomllib", pipe=member)
     for name in TODAY:
@@ -45,13 +45,17 @@ def label_of(signature, names):
 
 def labels_shown(finding):
     """A variant shows its label both with and without those that it sets aside."""
-    cores = planted.cores_of(finding)
-    return {frozenset(core["outliers"] + extra) for core in cores for extra in ([], core.get("set_aside", []))}
+    cores = planted_run.cores_of(finding)
+    return {
+        frozenset(core["outliers"] + extra)
+        for core in cores
+        for extra in ([], core.get("set_aside", []))
+    }
 
 
 def measure(outvote, releases, seed, folder):
     write_panel(folder, releases)
-    report = planted.run_outvote(outvote, folder, "--seed", seed, "--time", "60s")
+    report = planted_run.run_outvote(outvote, folder, "--seed", seed, "--time", "60s")
     names = ["tomllib", *TODAY, *(release.name for release in releases)]
     with sqlite3.connect(folder / "outvote-out" / "outvote.db") as store:
         met = {label_of(row[0], names) for row in store.execute("SELECT signature FROM tally")}
@@ -59,8 +63,12 @@ def measure(outvote, releases, seed, folder):
     confirmed = [finding for finding in report["findings"] if finding["topic"] != "unconfirmed"]
     shown = set().union(*map(labels_shown, confirmed))
     # An input with several faults has the union of their labels.
-    hidden = [label for label in met if label != frozenset().union(*(s for s in shown if s <= label))]
-    merged = [f for f in confirmed if len({frozenset(c["outliers"]) for c in planted.cores_of(f)}) > 1]
+    hidden = [
+        label for label in met if label != frozenset().union(*(s for s in shown if s <= label))
+    ]
+    merged = [
+        f for f in confirmed if len({frozenset(c["outliers"]) for c in planted_run.cores_of(f)}) > 1
+    ]
     print(
         f"seed {seed}: {report['cases']} cases, {len(met)} labels met, {len(met & shown)} shown, "
         f"{len(hidden)} neither shown nor a union of shown ones; {len(confirmed)} findings, "
@@ -79,8 +87,10 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
-        ids = [measure(options.outvote, options.releases, seed, folder / str(seed)) for seed in (1, 2)]
-    print(f"ids that recur: {planted.recurrence(ids):.0%}")
+        ids = [
+            measure(options.outvote, options.releases, seed, folder / str(seed)) for seed in (1, 2)
+        ]
+    print(f"ids that recur: {planted_run.recurrence(ids):.0%}")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "core/inputs/random.h"
+#include "core/model/syntax.h"
 #include "tests/support/scratch_folder.h"
 
 namespace outvote {
@@ -198,6 +199,36 @@ TEST(Shapes, ACaseFitsItsSizeAndTheChoicesThatAreLeftMakeItAgain) {
       ASSERT_EQ(make(*generator, made.choices), made);
     }
   }
+}
+
+TEST(Shapes, EveryProgramIsParsedBackEvenIfOnlyIndentationEndsItsBlocks) {
+  const auto generator = load(R"(
+type Program
+  : <Stmt*1..5>
+
+type Stmt
+  : <new Int> = <Int>
+  : <var Int> = <Int>
+  :
+    if <Int>:
+      <Stmt*1..2>
+  :
+    if <Int>:
+      <Stmt*1..2>
+    else:
+      <Stmt*1..2>
+
+type Int
+  : <-9..9>
+  : <var Int>
+  : <Int> - <Int>
+)");
+  const Syntax& syntax = dynamic_cast<const TreeSource&>(*generator).syntax();
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    const Bytes text = random_case(*generator, seed).input;
+    EXPECT_TRUE(syntax.parse(text)) << text;
+  }
+  EXPECT_FALSE(syntax.parse("int_1 = int_2"));
 }
 
 TEST(Shapes, ZerosGiveTheSmallestCase) {

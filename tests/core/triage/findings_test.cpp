@@ -67,6 +67,17 @@ std::vector<std::string> summary(const Scorecard& card) {
   return lines;
 }
 
+const Finding& finding_on(const Scorecard& card, BytesView input) {
+  for (const Finding& finding : card.findings) {
+    if (finding.vote.example.subject.input == input) return finding;
+  }
+  throw std::out_of_range("no finding has that input");
+}
+
+const Standing& standing_of(const Scorecard& card, std::size_t member) {
+  return *std::ranges::find(card.ranking, member, &Standing::member);
+}
+
 TEST(Triage, TenPlantedCausesGiveTenFindingsAndOneQuestion) {
   const Answer other = ok("another reading");
   const Answer refusal{Status::error, "planted"};
@@ -214,7 +225,8 @@ TEST(Triage, OneThatDisagreesWithItselfIsBlamedEvenInAPanelOfTwo) {
   EXPECT_EQ(confirmation.stability, Stability::flaky);
   EXPECT_GT(confirmation.failures, 0);
   EXPECT_LT(confirmation.failures, confirmation.tries);
-  EXPECT_EQ(card.count(VerdictKind::disputed), 0);
+  EXPECT_EQ(standing_of(card, 1).charged, 0);
+  EXPECT_GT(standing_of(card, 0).charged, 0);
 }
 
 TEST(Triage, ADivergenceThatNeverRecursBlamesNobody) {
@@ -237,10 +249,82 @@ TEST(Triage, ADivergenceMetWhileReducingIsKept) {
               ElementsAre("outlier d: !", "outlier c: "));
 }
 
-TEST(Triage, ReductionKeepsWhoDisagreesWithWhom) {
+TEST(Triage, OneWhoseOwnFaultIsInsideACoreIsSetAside) {
   const Roster roster = fake_roster({echo, echo, echo, echo, faulty_on("xy"), faulty_on("x")});
-  EXPECT_THAT(summary(FakeCampaign(roster, corpus_of({"wxyz"})).score(1)),
-              Contains("outlier e f: xy"));
+  const Scorecard card = FakeCampaign(roster, corpus_of({"wxyz"})).score(1);
+  ASSERT_THAT(summary(card), UnorderedElementsAre("outlier e: xy", "outlier f: x"));
+  EXPECT_THAT(finding_on(card, "xy").set_aside, ElementsAre(5));
+}
+
+TEST(Triage, AMajorityByCoincidenceBlamesNobody) {
+  const Answer wrong = ok("the same wrong value");
+  const Roster roster =
+      fake_roster({echo, with_faults({{"00", wrong}}), with_faults({{"==", wrong}, {";;", wrong}}),
+                   with_faults({{"{", wrong}}), with_faults({{";;", wrong}})});
+  const Scorecard card = FakeCampaign(roster, corpus_of({"00{;;", "a==b"})).score(2);
+  EXPECT_THAT(summary(card), UnorderedElementsAre("outlier b: 00", "outlier c: ==", "outlier d: {",
+                                                  "ambiguous: ;;"));
+  EXPECT_EQ(standing_of(card, 0).outliers, 1);
+  EXPECT_EQ(standing_of(card, 0).charged, 0);
+  EXPECT_EQ(standing_of(card, 0).rank, 1);
+}
+
+TEST(Triage, FaultsThatMeetInAnothersCoreDoNotOutvoteTheSound) {
+  const Answer refusal{Status::error};
+  const Roster roster =
+      fake_roster({echo, echo, with_faults({{"<#>", refusal}}), with_faults({{"<", refusal}}),
+                   with_faults({{"#", refusal}}), with_faults({{">", refusal}})});
+  EXPECT_THAT(
+      summary(FakeCampaign(roster, corpus_of({"a <#> b"})).score(1)),
+      UnorderedElementsAre("outlier c: <#>", "outlier d: <", "outlier e: #", "outlier f: >"));
+}
+
+TEST(Triage, ACrashIsNotReducedIntoAnother) {
+  const Behaviour faulty = with_faults({{"[[[x", {Status::crash, "SIGABRT", "parser.c:10: depth"}},
+                                        {"x", {Status::crash, "SIGSEGV", "lexer.c:99: null"}}});
+  const Inputs inputs = corpus_of({"x y", "a = [[[x]]]"});
+  EXPECT_THAT(summary(FakeCampaign(fake_roster({echo, echo, faulty}), inputs).score(2)),
+              UnorderedElementsAre("outlier c: x", "outlier c: [[[x"));
+}
+
+TEST(Triage, OneThatNeverRepeatsHidesNoSteadyFault) {
+  auto draws = std::make_shared<std::atomic<int>>(0);
+  const Behaviour restless = [=](StepView, const BatchOptions&) {
+    return ok(std::to_string(++*draws));
+  };
+  const Roster roster = fake_roster({restless, echo, echo, echo, faulty_on("bug")});
+  const Scorecard card = FakeCampaign(roster, corpus_of({"a bug", "fine"})).score(2);
+  ASSERT_THAT(summary(card), UnorderedElementsAre("outlier a: ", "outlier e: bug"));
+  EXPECT_THAT(finding_on(card, "bug").set_aside, ElementsAre(0));
+}
+
+TEST(Triage, AHundredAndFiftyFaultsWithOneVoteAreAllListed) {
+  std::vector<std::pair<Bytes, Answer>> faults;
+  std::vector<Bytes> inputs;
+  Random random(1);
+  while (faults.size() < 150) {
+    Bytes word = "<";
+    while (word.size() < 7) word += static_cast<char>('a' + random.below(26));
+    faults.emplace_back(word + ">", ok("planted"));
+    inputs.push_back("some " + word + "> text");
+  }
+  const Scorecard card =
+      FakeCampaign(fake_roster({echo, echo, with_faults(faults)}), corpus_of(inputs)).score(150);
+  EXPECT_EQ(card.findings.size(), 150);
+  EXPECT_EQ(card.unexplained, 0);
+}
+
+TEST(Triage, ATriggerShowsWhatIsFreeAndANearMiss) {
+  const Behaviour faulty = [](StepView step, const BatchOptions&) {
+    const std::size_t open = step.payload.find('(');
+    const bool wrong = open != BytesView::npos && step.payload.find(')', open) != BytesView::npos;
+    return ok(wrong ? "planted" : step.payload);
+  };
+  const Scorecard card =
+      FakeCampaign(fake_roster({echo, echo, faulty}), corpus_of({"f(1)"})).score(1);
+  const Trigger trigger = finding_on(card, "()").trigger.value_or(Trigger{});
+  EXPECT_EQ(trigger.text, "(<…>)");
+  EXPECT_EQ(trigger.near_miss.value_or(Example{}).subject.input, "(");
 }
 
 }  // namespace

@@ -50,7 +50,9 @@ def write_panel(name, folder):
 
 
 def run_outvote(outvote, folder, *flags):
-    done = subprocess.run([outvote, "run", *map(str, flags)], cwd=folder, capture_output=True, text=True)
+    done = subprocess.run(
+        [outvote, "run", *map(str, flags)], cwd=folder, capture_output=True, text=True
+    )
     if done.returncode not in (0, 1):
         raise RuntimeError(done.stderr)
     return json.loads((folder / "outvote-out" / "report.json").read_text())

@@ -1,0 +1,80 @@
+"""Findings against planted causes: a small form of `./dev bench findings`, and what is stored."""
+
+import importlib
+import sqlite3
+from contextlib import closing
+
+import pytest
+from conftest import PROGRAM, ROOT, piped
+
+
+@pytest.fixture
+def bench(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "tests" / "bench" / "findings")
+    return importlib.import_module("planted_run")
+
+
+@pytest.mark.parametrize(("panel", "cases"), [("expressions", 300), ("bytes-6", 1000)])
+def test_planted_causes_are_listed_once_and_nobody_sound_is_blamed(bench, tmp_path, panel, cases):
+    score = bench.measure(PROGRAM, panel, 1, tmp_path / "panel", cases)
+    assert (score.false_blames, score.false_questions) == ([], [])
+    assert len(score.causes) >= 8
+    assert len(score.ids) <= 1.3 * len(score.causes)
+
+
+def test_reports_show_the_trigger_a_near_miss_and_a_crash_by_its_message(outvote):
+    outvote.write("sums.shapes", "type Sum\n  : <Digit>*<Digit>\n\ntype Digit\n  : <0..9>\n")
+    members = {name: piped() for name in "abc"} | {"d": piped("wrong=*7"), "e": piped("crash=3*3")}
+    outvote.panel(members, seeds=(), inputs={"shapes": "sums.shapes", "mutate": False})
+    outvote("run", "--cases", 600, "--seed", 1, status=1)
+    wrong, crash = sorted(outvote.report()["findings"], key=lambda finding: finding["outliers"])
+
+    assert wrong["trigger"]["text"] == "<any Digit>*7"
+    near_miss = bytes.fromhex(wrong["trigger"]["near_miss"]["input_hex"]).decode()
+    assert "*7" not in near_miss
+    for text in [outvote("show", wrong["id"]).stdout, outvote.read("teams/d.md")]:
+        assert "<any Digit>*7" in text
+        assert near_miss in text
+    assert "e crashed: planted crash" in outvote("show", crash["id"]).stdout
+
+
+def test_siblings_are_variants_that_are_shown_and_replayed(outvote):
+    outvote.write("sums.shapes", "type Sum\n  : <Digit>*<Digit>\n\ntype Digit\n  : <0..9>\n")
+    sound = {name: piped() for name in "abc"}
+    inputs = {"shapes": "sums.shapes", "mutate": False}
+    outvote.panel(sound | {"d": piped("wrong=1*2", "wrong=5*6")}, seeds=(), inputs=inputs)
+    outvote("run", "--cases", 1500, "--seed", 1, status=1)
+    [finding] = outvote.report()["findings"]
+    [variant] = finding["variants"]
+    assert (finding["input_hex"], variant["input_hex"]) == (b"1*2".hex(), b"5*6".hex())
+    assert "5*6" in outvote("show", variant["id"]).stdout
+    assert outvote.read(f"{finding['folder']}/variants/{variant['id']}") == "5*6"
+
+    outvote.panel(sound | {"d": piped("wrong=5*6")}, seeds=(), inputs=inputs)
+    outvote("replay", finding["id"], status=1)
+    outvote.panel(sound | {"d": piped()}, seeds=(), inputs=inputs)
+    outvote("replay", finding["id"], status=0)
+
+
+@pytest.mark.parametrize("command", ["resume", "merge"])
+def test_triage_goes_on_with_the_cases_that_were_left_waiting(outvote, command):
+    outvote.panel({"a": piped(), "b": piped(), "c": piped("wrong=!")}, seeds=["so!", "fine"])
+    outvote("run", "--cases", 2, "--out", "first", status=1)
+    # As a run that was killed before triage got to its one divergent case.
+    with closing(sqlite3.connect(outvote.folder / "first" / "outvote.db")) as store:
+        store.executescript("""
+            INSERT INTO waiting SELECT run, signature, fit, 0 FROM trace WHERE true
+              ON CONFLICT DO UPDATE SET cases = 1;
+            INSERT INTO lead (run, signature, seconds, origin, is_sequence, choices, input)
+              SELECT run, signature, 0, 2, 0, x'', CAST('so!' AS BLOB) FROM trace;
+            DELETE FROM trace; DELETE FROM cause_trigger; DELETE FROM cause;
+        """)
+    outvote("report", "--out", "first", status=1)
+    assert outvote.report("first")["unexplained"] == 1
+
+    out = "first" if command == "resume" else "merged"
+    arguments = ["run", "--resume"] if command == "resume" else ["merge", "first"]
+    outvote(*arguments, "--out", out, status=1)
+    report = outvote.report(out)
+    assert [(f["input_hex"], f["topic"]) for f in report["findings"]] == [("21", "outlier")]
+    assert (report["unexplained"], report["ranking"][-1]["charged"]) == (0, 1)

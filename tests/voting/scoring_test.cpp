@@ -1,0 +1,159 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "core/findings/dissent.h"
+#include "core/findings/pattern.h"
+#include "voting/judge.h"
+#include "voting/rulings.h"
+#include "voting/scorecard.h"
+
+namespace outvote {
+namespace {
+
+using Outcome = Explanation::Outcome;
+
+/// Builds the record of a run of five, in which each answer is one letter.
+class Scoring : public testing::Test {
+ protected:
+  Scoring() {
+    for (const char* name : {"a", "b", "c", "d", "e"})
+      record.run.members.push_back({name, name, name});
+    judge = make_judge(record.run.members, {}, {});
+  }
+
+  Example example(const Bytes& input, std::string_view letters) const {
+    Example made{.subject = Case::of(input)};
+    for (const char letter : letters) made.answers.push_back({Status::ok, {letter}});
+    judge->sign(views_of(made.answers), made.signature);
+    return made;
+  }
+
+  void add_cause(const Bytes& input, std::string_view letters, const Bytes& place) {
+    record.causes.push_back({.id = input,
+                             .smallest = example(input, letters),
+                             .original = example(input, letters),
+                             .confirmation = {Stability::repeatable},
+                             .trigger = Trigger{.place = place, .pattern = encode({})}});
+  }
+
+  Signature add_cases(std::string_view letters, std::uint64_t cases) {
+    const Example sample = example("sample", letters);
+    record.tallies.push_back({sample.signature, cases});
+    record.samples.push_back({sample});
+    record.run.cases += cases;
+    return sample.signature;
+  }
+
+  void add_traced(std::string_view letters, std::uint64_t cases, std::vector<Charge> charges) {
+    const Stratum stratum{add_cases(letters, cases), Match::firm};
+    record.traces.push_back({stratum, {Outcome::traced, std::move(charges)}, cases, cases});
+  }
+
+  Scorecard score(std::vector<FiledRuling> rulings = {}) const {
+    const Rulebook rulebook(std::move(rulings), *judge, record.run.members);
+    const auto review = [&](std::vector<Finding>& findings) { rulebook.review({}, findings); };
+    return make_scorecard(record, *judge, {.review = review});
+  }
+
+  static std::vector<std::uint64_t> charged(const Scorecard& card) {
+    std::vector<std::uint64_t> cases(card.ranking.size());
+    for (const Standing& standing : card.ranking) cases[standing.member] = standing.charged;
+    return cases;
+  }
+
+  static FiledRuling invalid(const std::string& id, const Bytes& input) {
+    return {{Ruling::Kind::invalid, id, Case::of(input)}};
+  }
+
+  RunRecord record;
+  std::unique_ptr<Judge> judge;
+};
+
+TEST_F(Scoring, AMixtureIsChargedToItsCausesAndARulingMovesOnlyWhomItConcerns) {
+  add_cause("d1", "xxxyx", "one");
+  add_cause("e1", "xxxxy", "two");
+  add_traced("xxxyx", 10, {{"d1", {0, 1, 2, 3, 4}}});
+  add_traced("xxxyy", 7, {{"d1", {0, 1, 2, 3}}, {"e1", {0, 1, 2, 4}}});
+  EXPECT_THAT(charged(score()), testing::ElementsAre(0, 0, 0, 17, 7));
+  EXPECT_EQ(score().count(VerdictKind::ambiguous), 7);
+  EXPECT_THAT(charged(score({invalid("", "d1")})), testing::ElementsAre(0, 0, 0, 0, 7));
+}
+
+TEST_F(Scoring, AFindingNeverOutweighsOneThatItBlames) {
+  record.run.members.push_back({"f", "f", "f"});
+  judge = make_judge(record.run.members, {}, {});
+  add_cause("both", "xxxxyy", "one");
+  add_traced("xxxxyy", 3, {{"both", {4, 5}}});
+  add_traced("xxxxxy", 20, {{"both", {5}}});
+  const Scorecard card = score();
+  EXPECT_THAT(charged(card), testing::ElementsAre(0, 0, 0, 0, 3, 23));
+  EXPECT_EQ(card.findings.at(0).cases, 3);
+}
+
+TEST_F(Scoring, CoresAtOnePlaceAreOneFindingInAnyOrder) {
+  add_cause("long", "xxxxy", "place");
+  add_cause("s", "xxxxz", "place");
+  add_cause("other", "xxxyx", "place");
+  const auto outline = [&] {
+    std::map<std::string, std::vector<Bytes>> inputs;
+    for (const Finding& finding : score().findings) {
+      inputs[finding.id].push_back(finding.vote.example.subject.input);
+      for (const Finding& variant : finding.variants) inputs[finding.id].push_back(variant.id);
+    }
+    return inputs;
+  };
+  const auto forward = outline();
+  EXPECT_THAT(forward, testing::UnorderedElementsAre(
+                           testing::Pair(testing::_, testing::ElementsAre("s", "long")),
+                           testing::Pair(testing::_, testing::ElementsAre("other"))));
+  std::ranges::reverse(record.causes);
+  EXPECT_EQ(outline(), forward);
+}
+
+TEST_F(Scoring, ARulingOnOneCoreLeavesItsSiblingStanding) {
+  add_cause("s", "xxxxy", "place");
+  add_cause("long", "xxxxy", "place");
+  const std::string id = score().findings.at(0).id;
+  const auto standing = [&](const FiledRuling& ruling) {
+    return std::ranges::count_if(score({ruling}).findings, &Finding::stands);
+  };
+  EXPECT_EQ(standing(invalid("0123456789", "s")), 1);
+  EXPECT_EQ(standing(invalid("long", "long")), 1);
+  EXPECT_EQ(standing(invalid(id, "long")), 0);
+}
+
+TEST_F(Scoring, CasesThatFitNoTriggerAreNotGuessedAt) {
+  add_cause("e1", "xxxxy", "place");
+  const Signature signature = add_cases("xxxxy", 100);
+  record.traces.push_back({{signature, Match::firm}, {Outcome::traced, {{"e1", {4}}}}, 5, 5});
+  record.waiting = {{{signature, Match::firm}, 65}, {{signature, Match::none}, 30}};
+  const Scorecard card = score();
+  EXPECT_EQ(card.unexplained, 30);
+  EXPECT_EQ(card.ranking.back().charged, 70);
+  EXPECT_TRUE(card.ranking.back().charged_estimated);
+  EXPECT_EQ(card.ranking.back().outliers, 100);
+}
+
+TEST_F(Scoring, AnUnexaminedVoteIsListedOnlyIfNoKnownCauseCouldHaveMadeIt) {
+  add_cause("d1", "xxxyx", "one");
+  add_cause("e1", "xxxxy", "two");
+  add_cases("xxxyz", 4);
+  add_cases("xxyxx", 2);
+  const Scorecard card = score();
+  ASSERT_EQ(card.findings.size(), 3);
+  EXPECT_EQ(card.findings.back().confirmation.stability, Stability::unconfirmed);
+  EXPECT_THAT(card.findings.back().vote.verdict.outliers, testing::ElementsAre(2));
+  EXPECT_EQ(card.unexplained, 6);
+}
+
+TEST_F(Scoring, TheSecondFindingIsTheOneLeastLikeTheFirst) {
+  add_cause("number 1", "xxxxy", "one");
+  add_cause("number 2", "xxxxy", "two");
+  add_cause("{string}", "xxxyx", "three");
+  add_traced("xxxxy", 9, {{"number 1", {4}}, {"number 2", {4}}});
+  add_traced("xxxyx", 1, {{"{string}", {3}}});
+  EXPECT_EQ(score().findings.at(1).core, "{string}");
+}
+
+}  // namespace
+}  // namespace outvote
