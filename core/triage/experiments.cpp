@@ -214,6 +214,12 @@ Generator* Experiments::generator_of(const Case& subject) const {
   return nullptr;
 }
 
+bool Experiments::stays_in_language(const Case& from, const Case& to) const {
+  Generator* generator = generator_of(from);
+  return generator == nullptr || !generator->accepts(from.input).value_or(false) ||
+         generator->accepts(to.input).value_or(false);
+}
+
 Description Experiments::describe(const Case& subject) const {
   if (subject.generator && *subject.generator < generators_.size()) {
     return generators_[*subject.generator]->describe(subject);

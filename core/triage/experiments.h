@@ -66,6 +66,8 @@ class Experiments {
   Reduction reduce(const Case& start, const CaseTest& test, ReduceOptions options);
   /// The one that made `subject`, or else the first in whose language it is. May be null.
   Generator* generator_of(const Case& subject) const;
+  /// Whether `to` is in the language that `from` is in, if that is in one.
+  bool stays_in_language(const Case& from, const Case& to) const;
   /// Whether a generated case may be cut as text.
   bool cuts_text() const { return settings_.text.value_or(settings_.validator != nullptr); }
   Description describe(const Case& subject) const;

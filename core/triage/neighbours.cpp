@@ -111,9 +111,14 @@ Example typical_example(Probe& probe, const Case& core, std::span<const Case> al
 Neighbours vote_on_neighbours(Probe& probe, const Case& core, std::span<const Case> near_misses) {
   const Experiments& experiments = probe.experiments();
   if (probe.spent()) return {};
-  const std::vector<Case> cuts =
-      make_specimen(core, experiments.generators(), experiments.settings())->cuts(probe);
-  return {vote_on(probe, cuts, most_votes), vote_on(probe, near_misses, most_votes)};
+  const auto vote_within_language = [&](std::vector<Case> cases) {
+    std::erase_if(cases,
+                  [&](const Case& one) { return !experiments.stays_in_language(core, one); });
+    return vote_on(probe, cases, most_votes);
+  };
+  return {vote_within_language(
+              make_specimen(core, experiments.generators(), experiments.settings())->cuts(probe)),
+          vote_within_language({near_misses.begin(), near_misses.end()})};
 }
 
 MemberList find_set_aside(Probe& probe, const Example& core, const Neighbours& neighbours,

@@ -61,6 +61,10 @@ Cores Tracer::trace(const Example& met, Pair pair) {
   const std::unique_ptr<Specimen> specimen = specimen_of(met.subject);
   Cores credited;
   const auto is_met = [&](const Split& split) { return split.subject.input == met.subject.input; };
+  const auto is_usable = [&](const std::optional<Split>& healed) {
+    return healed && experiments_.stays_in_language(met.subject, healed->subject) &&
+           experiments_.valid(healed->subject);
+  };
   // Healing can bring in a trigger that the case never held.
   const auto credit = [&](const Cores& cores, const Split& source) {
     for (const CoreRef& core : cores) {
@@ -74,7 +78,7 @@ Cores Tracer::trace(const Example& met, Pair pair) {
       Healing healing = heal(experiments_, *rest, matching(*rest));
       credit(healing.cures, *rest);
       if (!healing.cures.empty()) break;
-      if (healing.rest && experiments_.valid(healing.rest->subject)) rest = std::move(healing.rest);
+      if (is_usable(healing.rest)) rest = std::move(healing.rest);
       if (const CoreRef core = care_ == Care::quick && depth_ == 0 ? repaired_by(*rest) : nullptr) {
         credit({core}, *rest);
         break;
@@ -87,7 +91,7 @@ Cores Tracer::trace(const Example& met, Pair pair) {
     credit(found, *rest);
     if (credited.size() == before) break;
     rest = heal(experiments_, *rest, found).rest;
-    if (rest && !experiments_.valid(rest->subject)) break;
+    if (!is_usable(rest)) break;
   }
   const bool strayed = credited.empty() && rest && !is_met(*rest);
   return strayed ? isolate(whole, met) : credited;

@@ -163,20 +163,9 @@ def test_the_smallest_input_of_a_finding_wins(campaign):
     assert sorted(sql(campaign, "merged", expected + " WHERE run = 1")) == smallest
 
 
-@pytest.mark.parametrize(
-    "cut_short",
-    [
-        ["DELETE FROM cause", "DELETE FROM evidence", "DELETE FROM attribution"],
-        [
-            "UPDATE cause SET id = 'f' || id, stability = 3, minimal = 0",
-            "UPDATE evidence SET cause = 'f' || cause",
-        ],
-    ],
-    ids=["never examined", "reduced in part"],
-)
-def test_an_unconfirmed_pattern_joins_the_cause_that_another_shard_found(campaign, cut_short):
-    for statement in cut_short:
-        sql(campaign, "s0", statement)
+def test_an_unconfirmed_pattern_joins_the_cause_that_another_shard_found(campaign):
+    for table in ["cause", "cause_trigger", "trace", "waiting", "lead"]:
+        sql(campaign, "s0", f"DELETE FROM {table}")
     merged(campaign, "s0", out="alone", status=None)
     alone = {finding["id"] for finding in campaign.report("alone")["findings"]}
     whole = {finding["id"] for finding in campaign.report("whole")["findings"]}

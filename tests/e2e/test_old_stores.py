@@ -18,7 +18,9 @@ def restore(outvote, version):
     (outvote.folder / "outvote-out").mkdir()
     file = outvote.folder / "outvote-out" / "outvote.db"
     with closing(sqlite3.connect(file)) as store:
-        store.executescript((Path(__file__).parent / "stores" / f"format-{version}.sql").read_text())
+        store.executescript(
+            (Path(__file__).parent / "stores" / f"format-{version}.sql").read_text()
+        )
     return file
 
 
@@ -39,7 +41,10 @@ def test_a_store_is_reported_and_takes_a_new_run(outvote, version):
         for finding in report["findings"]
     ) == [(b"!", "outlier", ["d"]), (b"#", "outlier", ["e"]), (b"?", "ambiguous", [])]
     assert [finding["cases"] for finding in report["findings"]] == [1, 1, 1]
-    assert {row["name"]: row["charged"] for row in report["ranking"] if row["charged"]} == {"d": 1, "e": 1}
+    assert {row["name"]: row["charged"] for row in report["ranking"] if row["charged"]} == {
+        "d": 1,
+        "e": 1,
+    }
 
     outvote("run", "--cases", 5, "--jobs", 1, status=0)
     assert outvote.report()["previous"]
@@ -68,5 +73,5 @@ def test_the_ids_of_format_1_still_resolve_and_their_findings_are_not_new(outvot
     assert outvote.report()["previous"]["not_met_now"] == []
     assert new[b"!"] in outvote("show", old[b"!"], status=0).stdout
     outvote("replay", old[b"!"], status=1)
-    outvote("rule", old[b"!"], "--invalid", status=0)
+    outvote("rule", old[b"!"], "--invalid", "--reason", "It is undefined.", status=0)
     outvote("report", "--fail-for", "d", status=0)

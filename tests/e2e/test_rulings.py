@@ -23,15 +23,15 @@ def rulings(outvote):
     return tomllib.loads((outvote.folder / "rulings.toml").read_text())["ruling"]
 
 
-def outliers(outvote):
-    return {row["name"]: row["outliers"] for row in outvote.report()["ranking"]}
+def charged(outvote):
+    return {row["name"]: row["charged"] for row in outvote.report()["ranking"]}
 
 
 def test_a_ruling_for_the_minority_reverses_the_blame_everywhere(outvote):
     panel(outvote, "wrong=X")
     (finding,) = run(outvote, status=1)
     key = finding["id"]
-    assert outliers(outvote) == {"a": 0, "b": 0, "c": 1}
+    assert charged(outvote) == {"a": 0, "b": 0, "c": 1}
     assert key not in outvote.read("teams/a.md")
     outvote("report", "--fail-for", "a", status=0)
     outvote("report", "--fail-for", "c", status=1)
@@ -41,7 +41,7 @@ def test_a_ruling_for_the_minority_reverses_the_blame_everywhere(outvote):
     outvote("report", "--fail-for", "a", status=1)
     (finding,) = outvote.report()["findings"]
     assert (finding["outliers"], finding["confidence"]) == (["a", "b"], "strong")
-    assert outliers(outvote) == {"a": 1, "b": 1, "c": 0}
+    assert charged(outvote) == {"a": 1, "b": 1, "c": 0}
     ranking = outvote.read("ranking.md")
     assert ranking.index("teams/c.md") < ranking.index("teams/a.md")
     assert "section 4" in outvote.read("teams/a.md")
@@ -64,12 +64,13 @@ def test_a_ruling_answers_a_question_for_the_spec(outvote):
     assert finding["id"] in question
     outvote("rule", finding["id"], "--right", "c", *WHY, status=0)
     outvote("report", status=1)
-    assert outvote.report()["verdicts"]["ambiguous"] == 0
+    assert [finding["topic"] for finding in outvote.report()["findings"]] == ["outlier"]
+    assert charged(outvote) == {"a": 1, "b": 1, "c": 0, "d": 0}
     assert outvote.read("spec-questions.md") != question
     for decision in (["--allow", "a,c"], ["--invalid"]):
         outvote("rule", finding["id"], *decision, *WHY, status=0)
         outvote("report", status=0)
-        assert set(outliers(outvote).values()) == {0}
+        assert set(charged(outvote).values()) == {0}
     assert [ruling["kind"] for ruling in rulings(outvote)] == ["invalid"]
     outvote("rule", finding["id"], "--forget", status=0)
     outvote("report", status=1)
@@ -93,8 +94,8 @@ def test_an_answer_that_nobody_gives_is_not_held_against_the_findings_other_case
     outvote("rule", finding["id"], "--expect", "neither", *WHY, status=0)
     outvote("report", status=1)
     assert outvote.report()["findings"][0]["outliers"] == ["a", "b", "c"]
-    assert outliers(outvote)["a"] <= 1
-    assert outliers(outvote)["c"] == 4
+    assert charged(outvote)["a"] <= 1
+    assert charged(outvote)["c"] == 4
 
 
 def test_a_known_finding_fails_no_run_goes_stale_and_can_come_back(outvote):

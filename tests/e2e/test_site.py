@@ -103,11 +103,12 @@ def test_the_report_fits_its_schema(site, report):
 
 def test_the_ranking_sorts_by_number_and_by_name(site, report, browser):
     browser.open(site / "index.html")
-    outliers = sorted(standing["outliers"] for standing in report["ranking"])
-    assert outliers[0] < outliers[-1]
-    for expected in (outliers[::-1], outliers):
-        browser.click("Outlier cases")
-        assert browser.texts(".ranking tbody td:nth-child(5)") == [f"{n:,}" for n in expected]
+    charged = sorted(standing["charged"] for standing in report["ranking"])
+    assert charged[0] < charged[-1]
+    for expected in (charged[::-1], charged):
+        browser.click("Cases charged")
+        shown = browser.texts(".ranking tbody td:nth-child(5)")
+        assert [text.lstrip("~") for text in shown] == [f"{n:,}" for n in expected]
     browser.click("Implementation")
     ascending = browser.texts(".ranking tbody th a")
     browser.click("Implementation")

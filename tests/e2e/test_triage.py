@@ -41,11 +41,12 @@ def test_a_fault_that_needs_an_earlier_case_comes_with_the_shortest_sequence(out
     assert vote["outliers"] == ["c"]
 
 
-def test_reduce_writes_the_smallest_input_with_the_same_vote(outvote):
+def test_reduce_writes_one_core_and_shows_the_other(outvote):
     outvote.panel({**with_third(**piped("wrong=xy")), "d": piped(), "e": piped("refuse=x")})
     outvote.write("big", "some words, (xy) and more")
-    outvote("reduce", "big", "-o", "small", status=1)
-    assert (outvote.folder / "small").read_bytes() == b"xy"
+    shown = outvote("reduce", "big", "-o", "small", status=1).stdout
+    assert (outvote.folder / "small").read_bytes() == b"x"
+    assert "c (outlier)" in shown.partition("another cause")[2]
 
 
 def test_reduce_leaves_an_input_that_does_not_diverge(outvote):

@@ -91,8 +91,9 @@ TEST(Terminal, AVoteShowsEveryPartyAndTheDifference) {
             HasSubstr("  dog (outlier)\n    returned {\"k\":1}\n"
                       "    at /k: 1 where the majority has 10\n"),
             HasSubstr("  cob\n    skipped it\n"), HasSubstr("  elm\n    could not be asked")));
-  EXPECT_THAT(render_vote("b.json", scorecard.findings[2].vote, scorecard.run.members, {}),
-              HasSubstr("crashed: killed by SIGSEGV\n    stderr: overflow in scan\n"));
+  EXPECT_THAT(
+      render_vote("b.json", scorecard.findings[2].vote, scorecard.run.members, {}),
+      HasSubstr("crashed: overflow in scan (killed by SIGSEGV)\n    stderr: overflow in scan\n"));
 }
 
 TEST(Terminal, AVoteWithoutAnswersIsShownToo) {

@@ -96,7 +96,7 @@ TEST_F(Reports, ATeamSeesItsOwnFindingsAndNoOthers) {
 TEST_F(Reports, ACrashUnderAnAmbiguousVerdictGoesToItsTeamWithStageAndLog) {
   scorecard.findings[2].vote.example.answers[4].stage = Stage::compile;
   EXPECT_THAT(page("teams/elm.md"),
-              AllOf(HasSubstr("ccc333: `elm` crashed while compiling (crash)"),
+              AllOf(HasSubstr("ccc333: `elm` crashed while compiling: `overflow in scan` (crash)"),
                     HasSubstr("SIGSEGV"), HasSubstr("overflow in scan")));
 }
 

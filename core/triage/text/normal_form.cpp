@@ -52,10 +52,8 @@ Case in_plain_context(Probe& probe, const Case& core) {
   Experiments& experiments = probe.experiments();
   Case text = *case_like(core, core.input);
   if (text.is_sequence()) return text;
-  Generator* language = experiments.generator_of(text);
   const auto admits = [&](const Case& candidate) {
-    return (language == nullptr || language->accepts(candidate.input).value_or(false)) &&
-           experiments.valid(candidate);
+    return experiments.stays_in_language(core, candidate) && experiments.valid(candidate);
   };
   for (const auto forms_of :
        {+[](const Bytes& one) { return with_repeats_cut(one); }, with_plain_numbers}) {

@@ -154,7 +154,8 @@ Bytes simplify_context(Probe& probe, const Bytes& text, const Repairs& repairs,
       const auto some =
           std::span(contexts).subspan(first, std::min(tried_at_once, contexts.size() - first));
       std::vector<Bytes> cured;
-      for (const auto& [before, after] : some) cured.push_back(before + repaired + after);
+      for (const auto& [before, after] : some)
+        cured.push_back(Bytes(before).append(repaired).append(after));
       // Those are cheap to try even where the symptom is a crash, so they sift the candidates.
       const std::vector<Result> results = run_texts(probe, Case(), cured);
       for (std::size_t i = 0; i < some.size() && !changed; ++i) {

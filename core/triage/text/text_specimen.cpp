@@ -35,6 +35,7 @@ class TextSpecimen final : public Specimen {
   }
 
   std::vector<Case> cuts(Probe& /*probe*/) const override {
+    if (subject_.is_sequence()) return without_each_step();
     const Bytes& text = subject_.input;
     std::vector<Bytes> texts;
     for (std::size_t size = 1; text.size() <= largest_for_runs && size + 1 < text.size(); ++size) {
@@ -52,6 +53,17 @@ class TextSpecimen final : public Specimen {
   }
 
  private:
+  std::vector<Case> without_each_step() const {
+    std::vector<Case> cases;
+    for (std::size_t step = 0;
+         subject_.steps.size() > 1 && step < std::min(subject_.steps.size(), most_cuts); ++step) {
+      std::vector<Step> steps = subject_.steps;
+      steps.erase(steps.begin() + static_cast<std::ptrdiff_t>(step));
+      cases.push_back(Case::sequence(std::move(steps)));
+    }
+    return cases;
+  }
+
   std::vector<Case> cases_of(std::vector<Bytes> texts) const {
     std::vector<Case> cases;
     for (Bytes& text : texts) {

@@ -47,7 +47,9 @@ class TextTrigger {
       cured_by_refusal_ = pattern_.cures.empty();
       pattern_.window_end = text().size();
     }
-    return {core_,           pattern_.render(text()),
+    const bool learnt =
+        !core_.is_sequence() && (text().size() <= longest_repaired || !cured_by_refusal_);
+    return {core_,           learnt ? pattern_.render(text()) : "",
             "text " + place, {pattern_, cured_by_refusal_},
             alike(),         near_misses_};
   }

@@ -1,5 +1,5 @@
-"""Further faults for interpreter.py. They were written after the method was tuned, and it must not be
-tuned on them: they say how well it does on faults that it has not seen."""
+"""Further faults for interpreter.py. They were written after the method was tuned, and it must not
+be tuned on them: they say how well it does on faults that it has not seen."""
 
 from interpreter import has_mark, marked
 from machine_faults import const, numbers, one_more, opposite

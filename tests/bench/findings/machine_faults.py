@@ -86,7 +86,7 @@ STATEMENTS = [
     Fault("fourth-count", "b", "count", lambda m, n: n == 3, const(4)),
     Fault("break-in-try", "c", "break", lambda m, _: m.inside[-1] == "try", const("continue")),
     Fault("continue-in-if", "d", "continue", lambda m, _: m.inside[-1] == "if", const("break")),
-    Fault("else-never-runs", "e", "if", lambda m, test, has_else: has_else and not test, const(True)),
+    Fault("else-never-runs", "e", "if", lambda m, test, other: other and not test, const(True)),
     Fault("argument-unsigned", "c", "argument", lambda m, a: a < 0, lambda right, a: -a),
     Fault("return-100", "d", "return", lambda m, a: a == 100, one_more),
     Fault("catch-loses-value", "b", "catch", lambda m, a: a > 5, const(5)),

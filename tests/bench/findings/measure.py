@@ -29,14 +29,18 @@ def row(*cells):
 def measure_planted(options, name, folder):
     """The errors are summed over the seeds, and the other figures are means."""
     seeds = range(options.first_seed, options.first_seed + options.seeds)
-    scores = [planted_run.measure(options.outvote, name, seed, folder / str(seed)) for seed in seeds]
+    scores = [
+        planted_run.measure(options.outvote, name, seed, folder / str(seed)) for seed in seeds
+    ]
     row(
         name,
         f"{statistics.mean(len(score.causes) for score in scores):.1f}",
         f"{statistics.mean(len(score.ids) / len(score.causes) for score in scores):.2f}",
         *(sum(len(getattr(score, error)) for score in scores) for error in ERRORS),
         f"{statistics.mean(len(score.early_causes) for score in scores):.1f}",
-        f"{planted_run.recurrence([score.ids for score in scores]):.0%}" if len(scores) > 1 else "-",
+        f"{planted_run.recurrence([score.ids for score in scores]):.0%}"
+        if len(scores) > 1
+        else "-",
     )
     return [
         f"{name}, seed {seed}, {error.replace('_', ' ')}: {entry}"

@@ -1,6 +1,13 @@
 """The planted panels."""
 
-NAMES = ["expressions", "statements", "bytes-6", "bytes-31", "held-out-expressions", "held-out-statements"]
+NAMES = [
+    "expressions",
+    "statements",
+    "bytes-6",
+    "bytes-31",
+    "held-out-expressions",
+    "held-out-statements",
+]
 
 
 class Panel:
