@@ -22,7 +22,7 @@ constexpr std::size_t screened_at_once = 128;
 constexpr std::size_t compared_for_size = 64;
 
 /// The effort, in examinations that take no time, after which a bucket counts as dry.
-constexpr std::array<double, 3> dry_effort{32, 16, 0};
+constexpr std::array<double, 3> dry_effort{64, 48, 0};
 constexpr double enough_effort = 32;
 
 std::size_t bytes_of(const Lead& lead) {

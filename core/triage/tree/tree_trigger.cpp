@@ -124,8 +124,8 @@ class TreeTrigger {
         continue;
       }
       demand.others.insert(word);
-      if (results[i] != Result::accepted || demand.cures.size() == most_cures) continue;
-      demand.cures.push_back(word);
+      if (results[i] != Result::accepted) continue;
+      if (demand.cures.size() < most_cures) demand.cures.push_back(word);
       result_.near_misses.push_back(cases[i]);
     }
     if (is_literal) {
