@@ -25,11 +25,14 @@ void guard_against_sliding(Probe& probe, const Split& split, const Cores& known)
   Experiments& experiments = probe.experiments();
   const std::unique_ptr<Specimen> start = specimen_of(experiments, split.subject);
   Cores trees;
+  Cores absent;  // Not even the bytes that their repair touches are there.
   Cores unmatched;
   Cores uncured;
   for (const CoreRef& core : known) {
     if (is_tree(core)) {
       trees.push_back(core);
+    } else if (!core->pattern.cured_by_refusal && start->match(core->pattern) == Match::none) {
+      absent.push_back(core);
     } else if (!shows_trigger(experiments, split, *start, core)) {
       (start->match(core->pattern) == Match::firm ? uncured : unmatched).push_back(core);
     }
@@ -44,8 +47,8 @@ void guard_against_sliding(Probe& probe, const Split& split, const Cores& known)
              before->match(core->pattern) != Match::firm;
     });
   };
-  if (unmatched.empty() && uncured.empty()) return;
-  probe.bars = [&experiments, &split, unmatched, uncured](const Case& candidate) {
+  if (absent.empty() && unmatched.empty() && uncured.empty()) return;
+  probe.bars = [&experiments, &split, absent, unmatched, uncured](const Case& candidate) {
     const std::unique_ptr<Specimen> specimen = specimen_of(experiments, candidate);
     const auto matches = [&](const CoreRef& core) {
       return specimen->match(core->pattern) == Match::firm;
@@ -54,7 +57,11 @@ void guard_against_sliding(Probe& probe, const Split& split, const Cores& known)
       return matches(core) &&
              shows_trigger(experiments, {candidate, split.pair, split.contrast}, *specimen, core);
     };
-    return std::ranges::any_of(unmatched, matches) || std::ranges::any_of(uncured, cures);
+    const auto begins = [&](const CoreRef& core) {
+      return specimen->match(core->pattern) != Match::none;
+    };
+    return std::ranges::any_of(absent, begins) || std::ranges::any_of(unmatched, matches) ||
+           std::ranges::any_of(uncured, cures);
   };
 }
 

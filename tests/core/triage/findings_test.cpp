@@ -279,6 +279,23 @@ TEST(Triage, FaultsThatMeetInAnothersCoreDoNotOutvoteTheSound) {
       UnorderedElementsAre("outlier c: <#>", "outlier d: <", "outlier e: #", "outlier f: >"));
 }
 
+TEST(Triage, AReductionDoesNotSlideIntoACommonerLeniency) {
+  // A statement is digits and a semicolon. One accepts a missing semicolon, and a plus sign.
+  const auto parser = [](bool lenient) -> Behaviour {
+    return [=](StepView step, const BatchOptions&) {
+      BytesView text = step.payload;
+      const bool ends = text.ends_with(';');
+      if (ends) text.remove_suffix(1);
+      if (lenient && text.starts_with('+')) text.remove_prefix(1);
+      const bool is_number = !text.empty() && text.find_first_not_of("0123456789") == Bytes::npos;
+      return is_number && (ends || lenient) ? ok("") : Answer{Status::error};
+    };
+  };
+  const Roster roster = fake_roster({parser(false), parser(false), parser(true)});
+  EXPECT_THAT(summary(FakeCampaign(roster, corpus_of({"12", "+345;"})).score(2)),
+              UnorderedElementsAre("outlier c: 0", "outlier c: +0;"));
+}
+
 TEST(Triage, ACrashIsNotReducedIntoAnother) {
   const Behaviour faulty = with_faults({{"[[[x", {Status::crash, "SIGABRT", "parser.c:10: depth"}},
                                         {"x", {Status::crash, "SIGSEGV", "lexer.c:99: null"}}});
