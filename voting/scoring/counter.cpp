@@ -3,7 +3,19 @@
 #include <algorithm>
 #include <set>
 
+#include "core/findings/grouping.h"
+
 namespace outvote {
+namespace {
+
+/// A ruled answer that nobody gives says nothing about any other input, so those keep the vote.
+Verdict verdict_on_cases(const Finding& finding, const Judge& judge) {
+  const Verdict& verdict = finding.vote.verdict;
+  if (verdict.basis != Basis::ruling || !verdict.open() || verdict.winner) return verdict;
+  return judge.decide(signature_without(finding.vote.example, finding.set_aside, judge));
+}
+
+}  // namespace
 
 Counter::Counter(Scorecard& card, const Judge& judge,
                  const std::multimap<std::string, std::string>& aliases)
@@ -64,11 +76,9 @@ void Counter::charge(const Share& share) {
   }
   std::map<std::size_t, bool> strongly_blamed;
   for (const auto& [finding, members] : traced) {
-    const Verdict& verdict = finding->vote.verdict;
+    const Verdict verdict = verdict_on_cases(*finding, judge_);
     finding->cases += share.cases;
     finding->estimated |= share.estimated;
-    // A ruled answer that nobody gives says nothing about any other input.
-    if (verdict.basis == Basis::ruling && verdict.open() && !verdict.winner) continue;
     for (const std::size_t member : members) {
       finding->cases_by_member[member] += share.cases;
       if (verdict.blames(member))
