@@ -68,6 +68,14 @@ class ReduceCommand final : public Command {
     if (result.explanation.outcome == Explanation::Outcome::invalid) {
       throw Error(fmt::format("{} fails the panel's validity check", file_));
     }
+    if (result.cores.empty() && result.postponed) {
+      write_file(output_, result.postponed->input);
+      print(fmt::format(
+          "Reduced from {} to {} bytes. It may still hold several faults, so no verdict is given; "
+          "more time or tries may part them.\n",
+          subject.input.size(), result.postponed->input.size()));
+      return exit_found;
+    }
     if (result.cores.empty()) {
       warn(fmt::format("the panel diverged on {} once, but never again", file_));
       return exit_clean;
@@ -83,6 +91,7 @@ class ReduceCommand final : public Command {
         show("another cause", cause, live);
       }
     }
+    if (result.postponed) print("\nThe input has another cause, which there was no time for.\n");
     return exit_found;
   }
 

@@ -20,6 +20,8 @@ struct Pattern {
   std::variant<std::monostate, TextPattern, TreePattern, RulePattern> form;
   /// Whether healing may leave an input that all refuse. Otherwise that only shows it was broken.
   bool cured_by_refusal = false;
+
+  bool is_tree() const { return std::holds_alternative<TreePattern>(form); }
 };
 
 /// As `Trigger::pattern` holds it.

@@ -63,11 +63,10 @@ class Examiner {
     if (!repeats && lead_.origin == Lead::Origin::triage) return {{Outcome::not_repeated}};
     if (!repeats) set_aside_unsteady(changed_between(signature, met_.signature));
     if (repeats) experiments_.time_members(met_);
-    try {
-      while (const std::optional<Pair> pair = next_pair(met_.signature, voters_, experiments_))
-        explain(*pair);
-    } catch (const Postponed&) {
-      result_.postponed = true;
+    while (!result_.postponed) {
+      const std::optional<Pair> pair = next_pair(met_.signature, voters_, experiments_);
+      if (!pair) break;
+      explain(*pair);
     }
     return finish();
   }
@@ -81,6 +80,9 @@ class Examiner {
       for (const CoreRef& core : tracer.trace(met_, pair)) charge(core, pair);
       result_.reduced |= tracer.has_reduced();
       std::ranges::move(tracer.take_met(), std::back_inserter(result_.met));
+    } catch (const Postponed&) {
+      result_.postponed = tracer.smallest().value_or(met_.subject);
+      return;
     } catch (const NotRepeated& failure) {
       if (set_aside_unsteady(failure.changed)) return;
       // It is steady in fresh processes, so it was triage's own candidates that spoiled the warm

@@ -12,7 +12,8 @@ struct Examination {
   Cores cores;               ///< Those of its charges.
   std::vector<Example> met;  ///< Other divergent inputs that came up.
   bool reduced = false;      ///< It took more than healing known triggers.
-  bool postponed = false;    ///< Time ran out, and it should be examined again.
+  /// If time ran out and it should be examined again: the smallest form that it was cut to.
+  std::optional<Case> postponed;
 };
 
 /// Explains a divergent case pair by pair. One dissenter is held against one of the largest camp

@@ -15,8 +15,7 @@ void link_former_ids(Experiments& experiments, const std::map<std::string, Case>
   for (const auto& [cause, former] : load_former_ids(store, run)) done.insert(former);
   for (const auto& [id, subject] : inputs) {
     const std::string& former = id;
-    const std::unique_ptr<Specimen> specimen =
-        make_specimen(subject, experiments.generators(), experiments.settings());
+    const std::unique_ptr<Specimen> specimen = make_specimen(subject, experiments);
     const auto fits = [&](const CoreRef& core) {
       return specimen->match(core->pattern) != Match::none;
     };

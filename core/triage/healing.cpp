@@ -34,9 +34,7 @@ class Healer {
     std::vector<Case> ways;
     for (const CoreRef& core : cores) {
       const Case& start = ways.empty() ? split_.subject : ways.front();
-      std::vector<Case> further =
-          make_specimen(start, experiments_.generators(), experiments_.settings())
-              ->healed(core->pattern);
+      std::vector<Case> further = make_specimen(start, experiments_)->healed(core->pattern);
       if (!further.empty()) ways = std::move(further);
     }
     return ways;

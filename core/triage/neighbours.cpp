@@ -8,14 +8,22 @@ namespace {
 
 constexpr std::size_t most_votes = 96;
 constexpr std::size_t most_dear_votes = 6;
+constexpr double quick_votes_seconds = 0.05;
 /// For each member, so many of the neighbours that outvote it are traced.
 constexpr std::size_t most_traced = 3;
 
+/// Even when time is up it makes a few votes, and the rest if those were quick.
 std::vector<Example> vote_on(Probe& probe, std::span<const Case> cases, std::size_t most) {
-  if (probe.spent()) return {};
-  most = probe.dear() ? most_dear_votes : most;
-  return probe.experiments().vote(cases.first(std::min(most, cases.size())),
-                                  options_for(probe.symptom()));
+  cases = cases.first(std::min(probe.dear() ? most_dear_votes : most, cases.size()));
+  const BatchOptions options = options_for(probe.symptom());
+  const std::size_t first = probe.spent() ? std::min(most_dear_votes, cases.size()) : cases.size();
+  const Stopwatch watch;
+  std::vector<Example> votes = probe.experiments().vote(cases.first(first), options);
+  if (watch.seconds() < quick_votes_seconds) {
+    std::ranges::move(probe.experiments().vote(cases.subspan(first), options),
+                      std::back_inserter(votes));
+  }
+  return votes;
 }
 
 /// The camp that the panel's own rule puts first. Heads alone would favour a large family.
@@ -27,6 +35,24 @@ MemberList favoured(const Judge& judge, const Signature& signature) {
   return leads ? camps[0].members : MemberList();
 }
 
+/// Whether each of the pair is in that camp, once `who` have left the vote.
+std::pair<bool, bool> leaders_without(const Example& example, Pair pair, const MemberList& who,
+                                      const Judge& judge) {
+  const MemberList lead = favoured(judge, signature_without(example, who, judge));
+  return {contains(lead, pair.member), contains(lead, pair.witness)};
+}
+
+/// Whether `member` moves with the pair from `whole` to `cut`: it keeps its side while they differ,
+/// and joins them when they agree.
+bool follows(const Signature& whole, const Signature& cut, Pair pair, std::size_t member) {
+  if (abstains(cut, member) || abstains(cut, pair.member) || abstains(cut, pair.witness))
+    return true;
+  if (!separates(cut, pair)) return !separates(cut, {member, pair.witness});
+  return std::ranges::all_of(pair.both(), [&](std::size_t side) {
+    return together(whole, member, side) == together(cut, member, side);
+  });
+}
+
 class OwnFaults {
  public:
   OwnFaults(Probe& probe, const Example& core, const TraceFunction& trace)
@@ -34,8 +60,7 @@ class OwnFaults {
         pair_(probe.pair()),
         core_(core),
         trace_(trace),
-        specimen_(make_specimen(core.subject, experiments_.generators(), experiments_.settings())) {
-  }
+        specimen_(make_specimen(core.subject, experiments_)) {}
 
   /// Those of `neighbours` on which the pair agrees and `member` is outvoted, each with a witness.
   std::vector<std::pair<const Example*, Pair>> outvoting(std::span<const Example> neighbours,
@@ -87,7 +112,7 @@ Example typical_example(Probe& probe, const Case& core, std::span<const Case> al
   Experiments& experiments = probe.experiments();
   std::vector<Example> examples{experiments.ask(core)};
   // One that stands alone has no company to lose.
-  if (dissenters(examples[0].signature).size() > 1 || !probe.dear()) {
+  if (dissenters(examples[0].signature).size() > 1 || !(probe.dear() || probe.spent())) {
     const bool fails = options_for(probe.symptom()).singly;
     std::ranges::move(vote_on(probe, alike, fails ? most_dear_votes : most_votes),
                       std::back_inserter(examples));
@@ -110,14 +135,12 @@ Example typical_example(Probe& probe, const Case& core, std::span<const Case> al
 
 Neighbours vote_on_neighbours(Probe& probe, const Case& core, std::span<const Case> near_misses) {
   const Experiments& experiments = probe.experiments();
-  if (probe.spent()) return {};
   const auto vote_within_language = [&](std::vector<Case> cases) {
     std::erase_if(cases,
                   [&](const Case& one) { return !experiments.stays_in_language(core, one); });
     return vote_on(probe, cases, most_votes);
   };
-  return {vote_within_language(
-              make_specimen(core, experiments.generators(), experiments.settings())->cuts(probe)),
+  return {vote_within_language(make_specimen(core, experiments)->cuts(probe)),
           vote_within_language({near_misses.begin(), near_misses.end()})};
 }
 
@@ -126,10 +149,6 @@ MemberList find_set_aside(Probe& probe, const Example& core, const Neighbours& n
   const Pair pair = probe.pair();
   const Judge& judge = probe.experiments().judge();
   const OwnFaults own(probe, core, trace);
-  const auto leaders_without = [&](const MemberList& who) {
-    const MemberList lead = favoured(judge, signature_without(core, who, judge));
-    return std::pair(contains(lead, pair.member), contains(lead, pair.witness));
-  };
   const MemberList lead = favoured(judge, core.signature);
   MemberList aside;
   MemberList doubtful;
@@ -150,7 +169,10 @@ MemberList find_set_aside(Probe& probe, const Example& core, const Neighbours& n
   // lead may simply be right. So these go only if they decide which of the pair leads, or if they
   // are all that makes a question of one member's dissent.
   const auto matters = [&](const MemberList& who) {
-    if (leaders_without(united(aside, who)) != leaders_without(aside)) return true;
+    if (leaders_without(core, pair, united(aside, who), judge) !=
+        leaders_without(core, pair, aside, judge)) {
+      return true;
+    }
     const Verdict before = judge.decide(signature_without(core, aside, judge));
     const Verdict after = judge.decide(signature_without(core, united(aside, who), judge));
     return before.kind == VerdictKind::ambiguous && after.kind == VerdictKind::outlier &&
@@ -167,6 +189,26 @@ MemberList find_set_aside(Probe& probe, const Example& core, const Neighbours& n
     if (matters(who)) return united(aside, who);
   }
   return aside;
+}
+
+MemberList find_deciding_strays(Probe& probe, const Example& whole, const Neighbours& neighbours) {
+  const Pair pair = probe.pair();
+  const Judge& judge = probe.experiments().judge();
+  MemberList strays;
+  for (const Example& cut : neighbours.cuts) {
+    MemberList more = participants(whole.signature);
+    std::erase_if(more, [&](std::size_t member) {
+      return contains(united(strays, pair.both()), member) ||
+             follows(whole.signature, cut.signature, pair, member);
+    });
+    if (!more.empty() && probe.experiments().valid(cut.subject)) strays = united(strays, more);
+  }
+  const Verdict with = judge.decide(whole.signature);
+  const Verdict without = judge.decide(signature_without(whole, strays, judge));
+  const bool decide =
+      with.kind != without.kind || with.outliers != without.outliers ||
+      leaders_without(whole, pair, {}, judge) != leaders_without(whole, pair, strays, judge);
+  return decide ? strays : MemberList();
 }
 
 std::optional<Example> find_near_miss(Experiments& experiments, const Neighbours& neighbours,

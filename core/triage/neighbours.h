@@ -25,6 +25,10 @@ using TraceFunction = std::function<Cores(const Example&, Pair)>;
 MemberList find_set_aside(Probe& probe, const Example& core, const Neighbours& neighbours,
                           const TraceFunction& trace);
 
+/// For an input that is not fully reduced. A stray does not move with the pair from it to its cuts,
+/// and so may owe its answer to another part of it. Gives them only if the verdict rests on them.
+MemberList find_deciding_strays(Probe& probe, const Example& whole, const Neighbours& neighbours);
+
 /// The closest on which all agree that are not set aside.
 std::optional<Example> find_near_miss(Experiments& experiments, const Neighbours& neighbours,
                                       const MemberList& set_aside);

@@ -1,35 +1,24 @@
 #include "core/triage/sliding.h"
 
 namespace outvote {
-namespace {
-
-bool is_tree(const CoreRef& core) {
-  return std::holds_alternative<TreePattern>(core->pattern.form);
-}
-
-std::unique_ptr<Specimen> specimen_of(const Experiments& experiments, const Case& subject) {
-  return make_specimen(subject, experiments.generators(), experiments.settings());
-}
-
-}  // namespace
 
 bool shows_trigger(Experiments& experiments, const Split& split, const Specimen& specimen,
                    const CoreRef& core) {
   const Match match = specimen.match(core->pattern);
-  if (is_tree(core)) return match == Match::firm;
+  if (core->pattern.is_tree()) return match == Match::firm;
   return match != Match::none &&
          (core->pattern.cured_by_refusal || !heal(experiments, split, {core}).cures.empty());
 }
 
 void guard_against_sliding(Probe& probe, const Split& split, const Cores& known) {
   Experiments& experiments = probe.experiments();
-  const std::unique_ptr<Specimen> start = specimen_of(experiments, split.subject);
+  const std::unique_ptr<Specimen> start = make_specimen(split.subject, experiments);
   Cores trees;
   Cores absent;  // Not even the bytes that their repair touches are there.
   Cores unmatched;
   Cores uncured;
   for (const CoreRef& core : known) {
-    if (is_tree(core)) {
+    if (core->pattern.is_tree()) {
       trees.push_back(core);
     } else if (!core->pattern.cured_by_refusal && start->match(core->pattern) == Match::none) {
       absent.push_back(core);
@@ -40,8 +29,8 @@ void guard_against_sliding(Probe& probe, const Split& split, const Cores& known)
   // A tree may compute what a trigger needs, so there each step is judged by itself.
   probe.enters = [&experiments, trees](const Case& from, const Case& to) {
     if (trees.empty()) return false;
-    const std::unique_ptr<Specimen> before = specimen_of(experiments, from);
-    const std::unique_ptr<Specimen> after = specimen_of(experiments, to);
+    const std::unique_ptr<Specimen> before = make_specimen(from, experiments);
+    const std::unique_ptr<Specimen> after = make_specimen(to, experiments);
     return std::ranges::any_of(trees, [&](const CoreRef& core) {
       return after->match(core->pattern) == Match::firm &&
              before->match(core->pattern) != Match::firm;
@@ -49,7 +38,7 @@ void guard_against_sliding(Probe& probe, const Split& split, const Cores& known)
   };
   if (absent.empty() && unmatched.empty() && uncured.empty()) return;
   probe.bars = [&experiments, &split, absent, unmatched, uncured](const Case& candidate) {
-    const std::unique_ptr<Specimen> specimen = specimen_of(experiments, candidate);
+    const std::unique_ptr<Specimen> specimen = make_specimen(candidate, experiments);
     const auto matches = [&](const CoreRef& core) {
       return specimen->match(core->pattern) == Match::firm;
     };

@@ -39,4 +39,9 @@ class Specimen {
 std::unique_ptr<Specimen> make_specimen(const Case& subject, const Generators& generators,
                                         const TriageSettings& settings);
 
+inline std::unique_ptr<Specimen> make_specimen(const Case& subject,
+                                               const Experiments& experiments) {
+  return make_specimen(subject, experiments.generators(), experiments.settings());
+}
+
 }  // namespace outvote

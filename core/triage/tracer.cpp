@@ -21,18 +21,30 @@ constexpr int most_attempts = 3;
 /// A core's neighbours are traced, and theirs, but no further.
 constexpr std::size_t most_depth = 2;
 
+/// Counts one level of nesting for as long as it lives.
+class Nested {
+ public:
+  explicit Nested(std::size_t& depth) : depth_(depth) { ++depth_; }
+  Nested(const Nested&) = delete;
+  Nested& operator=(const Nested&) = delete;
+  ~Nested() { --depth_; }
+
+ private:
+  std::size_t& depth_;
+};
+
+bool fails(const Split& split) {
+  return failed(split.contrast.own.status) || failed(split.contrast.other.status);
+}
+
 void add_new(Cores& cores, const CoreRef& core) {
   if (std::ranges::count(cores, core) == 0) cores.push_back(core);
 }
 
 }  // namespace
 
-std::unique_ptr<Specimen> Tracer::specimen_of(const Case& subject) const {
-  return make_specimen(subject, experiments_.generators(), experiments_.settings());
-}
-
 Cores Tracer::matching(const Split& split) const {
-  const std::unique_ptr<Specimen> specimen = specimen_of(split.subject);
+  const std::unique_ptr<Specimen> specimen = make_specimen(split.subject, experiments_);
   const std::shared_ptr<const Cores> known = catalog_.cores();
   Cores cores;
   std::ranges::copy_if(*known, std::back_inserter(cores), [&](const CoreRef& core) {
@@ -44,7 +56,7 @@ Cores Tracer::matching(const Split& split) const {
 }
 
 CoreRef Tracer::repaired_by(const Split& split) const {
-  const std::unique_ptr<Specimen> specimen = specimen_of(split.subject);
+  const std::unique_ptr<Specimen> specimen = make_specimen(split.subject, experiments_);
   const std::shared_ptr<const Cores> known = catalog_.cores();
   const auto found = std::ranges::find_if(*known, [&](const CoreRef& core) {
     return !core->pattern.cured_by_refusal && could_explain(*core, split, experiments_.judge()) &&
@@ -58,7 +70,7 @@ CoreRef Tracer::repaired_by(const Split& split) const {
 
 Cores Tracer::trace(const Example& met, Pair pair) {
   const Split whole = split_of(met, pair);
-  const std::unique_ptr<Specimen> specimen = specimen_of(met.subject);
+  const std::unique_ptr<Specimen> specimen = make_specimen(met.subject, experiments_);
   Cores credited;
   const auto is_met = [&](const Split& split) { return split.subject.input == met.subject.input; };
   const auto is_usable = [&](const std::optional<Split>& healed) {
@@ -100,7 +112,7 @@ Cores Tracer::trace(const Example& met, Pair pair) {
 Cores Tracer::isolate(const Split& split, const Example& original) {
   has_reduced_ = true;
   check_steady(experiments_, split.subject, split.pair, split.contrast);
-  const std::unique_ptr<Specimen> specimen = specimen_of(split.subject);
+  const std::unique_ptr<Specimen> specimen = make_specimen(split.subject, experiments_);
   Cores found;
   for (int attempt = 0; attempt < most_attempts; ++attempt) {
     Cores known = *catalog_.cores();
@@ -112,6 +124,7 @@ Cores Tracer::isolate(const Split& split, const Example& original) {
     probe.pinned = probe.symptom().has(Status::crash) && known.empty();
     guard_against_sliding(probe, split, known);
     const Reduction reduction = specimen->reduce(probe);
+    if (depth_ == 0) smallest_ = reduction.smallest;
     found = identify(reduction, probe, original);
     const auto may_have_slid_to = [&](const CoreRef& core) {
       return std::ranges::count(known, core) == 0 &&
@@ -155,21 +168,19 @@ Cores Tracer::identify(const Reduction& reduction, const Probe& reducing, const 
 }
 
 Cores Tracer::trace_against_lead(const Split& cut, const Example& original) {
-  const bool fails = failed(cut.contrast.own.status) || failed(cut.contrast.other.status);
-  if (fails || retraced_ || experiments_.hurried()) return {};
+  if (fails(cut) || retracings_ > 0 || experiments_.hurried()) return {};
   const Example vote = experiments_.ask(cut.subject);
   const std::vector<MemberList> camps = camps_of(vote.signature);
   if (!has_lead(camps) || !separates(vote.signature, cut.pair)) return {};
   const std::size_t soundest = experiments_.soundest(camps[0]);
   if (contains(cut.pair.both(), soundest)) return {};
   Cores cores;
-  retraced_ = true;
+  const Nested retracing(retracings_);
   for (const std::size_t member : cut.pair.both()) {
     if (contains(camps[0], member)) continue;
     for (const CoreRef& core : isolate(split_of(vote, {member, soundest}), original))
       add_new(cores, core);
   }
-  retraced_ = false;
   return cores;
 }
 
@@ -185,8 +196,9 @@ Cores Tracer::establish(const Split& cut, bool minimal, const Probe& reducing,
     known = recognise({core, cut.pair, probe.compare({&core, 1})[0]}, probe.symptom());
     return !known.empty();
   };
-  const Generalisation general =
-      minimal ? specimen_of(cut.subject)->generalise(probe) : Generalisation{.core = cut.subject};
+  const Generalisation general = minimal
+                                     ? make_specimen(cut.subject, experiments_)->generalise(probe)
+                                     : Generalisation{.core = cut.subject};
   if (!known.empty()) return known;
   Cause cause{.smallest = typical_example(probe, general.core, general.alike),
               .original = original,
@@ -196,13 +208,20 @@ Cores Tracer::establish(const Split& cut, bool minimal, const Probe& reducing,
   if (!separates(cause.smallest.signature, cut.pair)) throw NotRepeated{};
 
   Neighbours neighbours = vote_on_neighbours(probe, cause.smallest.subject, general.near_misses);
-  if (depth_ < most_depth) {
+  if (!minimal) {
+    cause.set_aside = find_deciding_strays(probe, cause.smallest, neighbours);
+    // A crash or a hang is its owner's whatever else the case holds.
+    if (!cause.set_aside.empty() && !fails(cut)) throw Postponed{};
+    std::erase_if(cause.set_aside, [&](std::size_t member) {
+      return !contains(dissenters(cause.smallest.signature), member);
+    });
+  } else if (depth_ < most_depth) {
     cause.set_aside = find_set_aside(
         probe, cause.smallest, neighbours,
         [this](const Example& example, Pair pair) { return trace_aside(example, pair); });
   }
   // Trees with one trigger differ only in what the grammar needs around it.
-  const bool is_tree = std::holds_alternative<TreePattern>(general.pattern.form);
+  const bool is_tree = general.pattern.is_tree();
   const Bytes form = is_tree ? general.text + crash_message(cut.contrast.own.view())
                              : cause.smallest.subject.input;
   if (CoreRef same = catalog_.find(core_id(cause, form, members, judge))) return {std::move(same)};
@@ -213,29 +232,22 @@ Cores Tracer::establish(const Split& cut, bool minimal, const Probe& reducing,
   cause.description = experiments_.describe(cause.smallest.subject);
   if (minimal && !catalog_.has_finding(finding_id(cause, members, judge)))
     polish(cause, probe, is_tree);
-  for (const std::vector<Example>* examples : {&neighbours.cuts, &neighbours.near_misses}) {
-    std::ranges::copy_if(*examples, std::back_inserter(met_),
-                         [](const Example& example) { return example.signature.divergent(); });
-  }
+  // The cuts of a case that is half reduced mostly hold its own cause, and would list it again.
+  const auto is_news = [&](const Example& cut) { return minimal && cut.signature.divergent(); };
+  std::ranges::copy_if(neighbours.cuts, std::back_inserter(met_), is_news);
+  std::ranges::copy_if(neighbours.near_misses, std::back_inserter(met_), is_news);
   CoreRef added = catalog_.admit(std::move(cause));
   return added ? Cores{std::move(added)} : Cores();
 }
 
 Cores Tracer::trace_aside(const Example& example, Pair pair) {
   if (!experiments_.valid(example.subject)) return {};
-  Cores cores;
-  ++depth_;
+  const Nested aside(depth_);
   try {
-    cores = trace(example, pair);
+    return trace(example, pair);
   } catch (const NotRepeated&) {
-    cores.clear();
-  } catch (const Postponed&) {
-    // A core whose bystanders are unknown could blame one of them.
-    --depth_;
-    throw;
+    return {};
   }
-  --depth_;
-  return cores;
 }
 
 void Tracer::polish(Cause& cause, Probe& probe, bool keep_answers) {

@@ -4,8 +4,8 @@
 
 namespace outvote {
 
-/// Thrown when time runs out on a case whose symptom is on record already. Half reduced, it would
-/// only add a doubtful finding, so it is left for later.
+/// Thrown when time runs out on a case that would only add a doubtful finding: its symptom is on
+/// record already, or its vote may be that of several faults. It is left for later.
 struct Postponed {};
 
 /// What it takes for a case to be credited to a known core without being reduced.
@@ -28,6 +28,8 @@ class Tracer {
   /// The divergent inputs that came up in the experiments, and that may have other causes.
   std::vector<Example> take_met() { return std::move(met_); }
   bool has_reduced() const { return has_reduced_; }
+  /// How far its last reduction of the case got.
+  const std::optional<Case>& smallest() const { return smallest_; }
 
  private:
   /// The known cores that could explain `split`, and that it matches firmly.
@@ -42,11 +44,11 @@ class Tracer {
   /// So whoever of the pair is outvoted on it is held against the soundest of those that lead.
   Cores trace_against_lead(const Split& cut, const Example& original);
   Cores establish(const Split& cut, bool minimal, const Probe& reducing, const Example& original);
-  /// As `trace`, for an input that an experiment made. It gives up where `trace` would throw.
+  /// As `trace`, for an input that an experiment made: one that does not repeat has no cores. It
+  /// can still be postponed, since a core whose bystanders are unknown could blame one of them.
   Cores trace_aside(const Example& example, Pair pair);
   /// Cuts a generated core as text, if the panel allows that. It changes no id.
   void polish(Cause& cause, Probe& probe, bool keep_answers);
-  std::unique_ptr<Specimen> specimen_of(const Case& subject) const;
 
   Experiments& experiments_;
   Catalog& catalog_;
@@ -54,7 +56,8 @@ class Tracer {
   double seconds_;  ///< When the case was met.
   std::size_t depth_ = 0;
   bool has_reduced_ = false;
-  bool retraced_ = false;  ///< It is within `trace_against_lead`.
+  std::size_t retracings_ = 0;  ///< The calls of `trace_against_lead` that it is within.
+  std::optional<Case> smallest_;
   std::vector<Example> met_;
 };
 

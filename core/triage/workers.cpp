@@ -162,10 +162,10 @@ class TriageWorkers::Worker {
     deadline_ = all_.deadline();
     experiments_->set_dissents(triage_.dissents());
     const double hurry_before = all_.hurry_at_;
-    const auto interrupted = [&] {
+    const auto interrupted = [this, hurry_before] {
       std::this_thread::sleep_for(interrupt_delay);
       return all_.hurry_at_ != hurry_before &&
-             all_.hurry_at_ < context.clock.seconds() + short_notice_seconds;
+             all_.hurry_at_ < all_.context_.clock.seconds() + short_notice_seconds;
     };
     experiments_->suspect_interrupt = interrupted;
     try {

@@ -28,13 +28,14 @@ struct FakeCampaign {
   /// Runs until there are `cases` in all, and returns what the store then holds.
   RunRecord run_to(std::uint64_t cases, std::size_t jobs = 1) {
     Progress unheard;
-    run_campaign(roster, *judge, inputs, {.budget = {.cases = cases}, .jobs = jobs}, store, run,
-                 unheard);
+    const CampaignSettings settings{.budget = {.cases = cases}, .jobs = jobs, .triage = triage};
+    run_campaign(roster, *judge, inputs, settings, store, run, unheard);
     return load_record(store, run);
   }
 
   Scorecard score(std::uint64_t cases) { return make_scorecard(run_to(cases), *judge); }
 
+  TriageSettings triage;
   ScratchFolder folder;
   Roster roster;
   Inputs inputs;

@@ -8,6 +8,7 @@ namespace outvote {
 namespace {
 
 constexpr std::size_t most_cuts = 96;
+constexpr std::size_t most_stretches = 16;
 /// Up to this size, every run of bytes is a cut.
 constexpr std::size_t largest_for_runs = 8;
 
@@ -41,6 +42,12 @@ class TextSpecimen final : public Specimen {
     for (std::size_t size = 1; text.size() <= largest_for_runs && size + 1 < text.size(); ++size) {
       for (std::size_t at = 0; at + size <= text.size(); ++at)
         texts.push_back(text.substr(at, size));
+    }
+    // Single tokens would not reach across a long text.
+    for (std::size_t parts = 2; text.size() > most_cuts && parts <= most_stretches; parts *= 2) {
+      const std::size_t size = (text.size() + parts - 1) / parts;
+      for (std::size_t at = 0; at < text.size(); at += size)
+        texts.push_back(Bytes(text).erase(at, size));
     }
     for (const Range token : tokens_of(text)) {
       if (texts.size() >= most_cuts) break;

@@ -74,7 +74,7 @@ class TreeSpecimen final : public Specimen {
       if (simplest) trees.push_back(replaced(tree_, site.path, *simplest));
       const std::vector<Tree>& literals = syntax_.slots()[site.slot].literals;
       const bool few = literals.size() <= few_literals;
-      if (!few && probe.dear()) continue;
+      if (!few && (probe.dear() || probe.spent())) continue;
       for (const Tree& literal : few ? literals : evaluator.with_same_answer(site, literals)) {
         if (literal != simplest) trees.push_back(replaced(tree_, site.path, literal));
       }

@@ -269,6 +269,32 @@ TEST(Triage, AMajorityByCoincidenceBlamesNobody) {
   EXPECT_EQ(standing_of(card, 0).rank, 1);
 }
 
+TEST(Triage, WithNoBudgetToReduceAMixtureStaysUnconfirmedAndASingleFaultDoesNot) {
+  const Answer wrong = ok("the same wrong value");
+  const Roster roster =
+      fake_roster({echo, with_faults({{"00", wrong}}), with_faults({{"==", wrong}}),
+                   with_faults({{"{", wrong}}), with_faults({{";;", wrong}})});
+  const Bytes filler(300, 'x');
+  const auto stability_on = [&](const Bytes& input) {
+    FakeCampaign campaign(roster, corpus_of({input}));
+    campaign.triage.tries = 0;
+    return finding_on(campaign.score(1), input).confirmation.stability;
+  };
+  EXPECT_EQ(stability_on("00 == { ;;"), Stability::unconfirmed);
+  EXPECT_EQ(stability_on(filler + "00" + filler + "==" + filler + "{;;"), Stability::unconfirmed);
+  EXPECT_EQ(stability_on("00 and {"), Stability::unconfirmed);
+  EXPECT_EQ(stability_on(filler + "00" + filler), Stability::repeatable);
+}
+
+TEST(Triage, ACrashIsConfirmedWithNoBudgetToReduceAndBlamesNoOtherDissenter) {
+  FakeCampaign campaign(
+      fake_roster({echo, echo, echo, with_faults({{"!", {Status::crash}}}), faulty_on("?")}),
+      corpus_of({"a ! b ? c"}));
+  campaign.triage.tries = 0;
+  const Scorecard card = campaign.score(1);
+  EXPECT_THAT(summary(card), Contains("outlier d: a ! b ? c"));
+}
+
 TEST(Triage, FaultsThatMeetInAnothersCoreDoNotOutvoteTheSound) {
   const Answer refusal{Status::error};
   const Roster roster =
