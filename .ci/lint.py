@@ -70,6 +70,8 @@ def c_checks(files: list[Path]) -> Iterator[Check]:
     if sources := with_suffix(files, *C_FAMILY):
         command = ["clang-format-19", "--dry-run", "--Werror", *map(str, sources)]
         yield Check(command, [*sources, Path(".clang-format")])
+        every, script = with_suffix(project_files(), ".cpp", ".h"), Path(".ci/type_names.py")
+        yield Check([sys.executable, str(script), *map(str, every)], [*every, script])
 
 
 def c_units(files: list[Path]) -> Iterator[tidy.Unit]:

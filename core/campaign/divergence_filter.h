@@ -26,7 +26,7 @@ class DivergenceFilter {
   Triage& triage_;
   RecentBatches& recent_;
   double seconds_;
-  std::optional<Screen> screen_;
+  std::optional<TriggerScreen> screen_;
   std::map<TriageQueue::Key, std::size_t> room_;
   Divergences divergences_;
 };

@@ -12,7 +12,7 @@ constexpr double warm_up_share = 0.2;
 /// One member's times for one verb.
 class Samples {
  public:
-  void add(const std::optional<Split>& split) {
+  void add(const std::optional<VerbTime>& split) {
     if (!split) return;
     times_.push_back(split->seconds);
     if (split->overhead) overheads_.push_back(*split->overhead);

@@ -20,8 +20,8 @@ bool ends_lap(Verb verb, Status status) {
   return !answered(status);
 }
 
-void add(std::optional<Split>& split, double seconds, std::optional<double> overhead) {
-  if (!split) split = Split{0, 0.0};
+void add(std::optional<VerbTime>& split, double seconds, std::optional<double> overhead) {
+  if (!split) split = VerbTime{0, 0.0};
   split->seconds += seconds;
   if (split->overhead && overhead) {
     *split->overhead += *overhead;

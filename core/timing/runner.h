@@ -9,7 +9,7 @@
 namespace outvote {
 
 /// The time that the steps with one verb took together, and that as many `nop`s took.
-struct Split {
+struct VerbTime {
   double seconds = 0;
   std::optional<double> overhead;
 };
@@ -17,8 +17,8 @@ struct Split {
 /// One pass of one implementation through a case.
 struct Lap {
   std::vector<Answer> answers;  ///< One per step.
-  std::optional<Split> compile;
-  std::optional<Split> run;
+  std::optional<VerbTime> compile;
+  std::optional<VerbTime> run;
   bool complete = true;  ///< No step failed, and none that matters was skipped.
 };
 

@@ -17,7 +17,8 @@ bool crashes_alike(const KnownCore& core, std::size_t member, BytesView input,
 
 }  // namespace
 
-Match Screen::match(const Case& subject, const Signature& signature, const Crashes& crashes) const {
+Match TriggerScreen::match(const Case& subject, const Signature& signature,
+                           const Crashes& crashes) const {
   std::unique_ptr<Specimen> specimen;
   std::vector<std::optional<Match>> matches(cores_->size());
   const auto match_of = [&](std::size_t index) {

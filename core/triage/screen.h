@@ -8,10 +8,10 @@ namespace outvote {
 
 /// Sorts divergent cases by how well the known triggers fit them, without running anything. That
 /// only decides what is examined first, and which cases may stand for which. For one thread.
-class Screen {
+class TriggerScreen {
  public:
-  Screen(std::shared_ptr<const Cores> cores, const Generators& generators,
-         const TriageSettings& settings)
+  TriggerScreen(std::shared_ptr<const Cores> cores, const Generators& generators,
+                const TriageSettings& settings)
       : cores_(std::move(cores)), generators_(generators), settings_(settings) {}
 
   /// That of the dissenter whom they fit worst.

@@ -68,7 +68,7 @@ std::optional<Death> Triage::take_death() {
 }
 
 void Triage::add_met(std::vector<Example> examples, double seconds) {
-  const Screen current = screen();
+  const TriggerScreen current = screen();
   for (Example& example : examples) {
     Crashes crashes = crashes_in(views_of(example.answers), example.subject.input);
     const Match match = current.match(example.subject, example.signature, crashes);

@@ -17,7 +17,7 @@ class Triage {
   Triage(Store& store, RunId run, const Judge& judge, const Generators& generators,
          const TriageSettings& settings);
 
-  Screen screen() const { return {catalog_.cores(), generators_, settings_}; }
+  TriggerScreen screen() const { return {catalog_.cores(), generators_, settings_}; }
   Catalog& catalog() { return catalog_; }
 
   void add(Divergences divergences);

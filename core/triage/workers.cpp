@@ -104,7 +104,7 @@ class TriageWorkers::Worker {
   }
 
   void screen_again(Task task) {
-    const Screen screen = triage_.screen();
+    const TriggerScreen screen = triage_.screen();
     for (Lead& lead : task.leads) {
       lead.stratum.match = screen.match(lead.subject, lead.stratum.signature, lead.crashes);
       lead.screened_with = screen.size();
