@@ -1,7 +1,7 @@
 """Fails if two of the files named define a C++ type of one name in one namespace.
 
-The linker says nothing about that. It keeps one of the two sets of inline members, so that an object
-of one type is destroyed as the other.
+The linker says nothing about that. It keeps one of the two sets of inline members, so that an
+object of one type is destroyed as the other.
 """
 
 import re
