@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "cli/panel/panel.h"
-#include "core/campaign/roster.h"
+#include "core/execution/roster.h"
 #include "core/model/judge.h"
 
 namespace outvote {

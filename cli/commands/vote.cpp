@@ -9,7 +9,7 @@
 #include "cli/live_panel.h"
 #include "cli/process_setup.h"
 #include "cli/rulings/file.h"
-#include "core/campaign/poll.h"
+#include "core/execution/poll.h"
 #include "core/secrets/answers.h"
 #include "reports/json.h"
 #include "reports/terminal.h"

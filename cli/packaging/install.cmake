@@ -9,7 +9,7 @@ install(TARGETS outvote outvote_core outvote_voting outvote_transports)
 # An installed header is a promise: these are docs/library.md's, and those that they include.
 set(public_headers
     core/campaign/campaign.h core/campaign/crew.h core/campaign/poll.h core/campaign/repair.h
-    core/campaign/roster.h
+    core/campaign/roster.h core/execution/crew.h core/execution/poll.h core/execution/roster.h
     core/inputs/config.h core/inputs/inputs.h core/inputs/mutator.h core/inputs/parents.h
     core/inputs/random.h
     core/model/answer.h core/model/answer_list.h core/model/budget.h core/model/bytes.h

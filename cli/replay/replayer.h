@@ -6,7 +6,7 @@
 
 #include "cli/live_panel.h"
 #include "cli/rulings/stored_findings.h"
-#include "core/campaign/poll.h"
+#include "core/execution/poll.h"
 #include "core/model/review.h"
 
 namespace outvote {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "cli/process_setup.h"
-#include "core/campaign/poll.h"
+#include "core/execution/poll.h"
 #include "core/store/reviews.h"
 
 namespace outvote {

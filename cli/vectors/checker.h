@@ -3,7 +3,7 @@
 #include <span>
 
 #include "cli/vectors/vector.h"
-#include "core/campaign/poll.h"
+#include "core/execution/poll.h"
 #include "reports/vectors.h"
 
 namespace outvote {

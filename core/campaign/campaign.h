@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "core/campaign/repair.h"
-#include "core/campaign/roster.h"
+#include "core/execution/roster.h"
 #include "core/inputs/inputs.h"
 #include "core/model/budget.h"
 #include "core/model/judge.h"

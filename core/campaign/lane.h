@@ -7,9 +7,9 @@
 #include "core/campaign/campaign.h"
 #include "core/campaign/feeder.h"
 #include "core/campaign/ledger.h"
-#include "core/campaign/poll.h"
 #include "core/campaign/recent_batches.h"
 #include "core/campaign/schedule.h"
+#include "core/execution/poll.h"
 #include "core/inputs/inputs.h"
 #include "core/model/stopwatch.h"
 

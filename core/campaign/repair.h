@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/campaign/poll.h"
+#include "core/execution/poll.h"
 #include "core/model/scorecard.h"
 
 namespace outvote {

@@ -1,35 +1,4 @@
 #pragma once
 
-#include <atomic>
-#include <memory>
-#include <string>
-#include <vector>
-
-#include "core/model/implementation.h"
-#include "core/model/member.h"
-
-namespace outvote {
-
-/// An implementation's place in the panel.
-struct Seat {
-  Member member;
-  std::shared_ptr<Launcher> launcher;
-  bool optional = false;      ///< The panel may do without it if it cannot start.
-  std::size_t instances = 1;  ///< How many share each of its batches.
-};
-
-using Roster = std::vector<Seat>;
-
-std::vector<Member> members_of(const Roster& roster);
-
-/// 0 to `size` - 1.
-MemberList all_members(std::size_t size);
-
-/// Starts every implementation, all at once, and notes its version. The instances are kept for
-/// the next launch, so starting up is paid for once.
-///
-/// An optional one that cannot start is removed, and a sentence about it is returned. For any
-/// other, its LaunchError is thrown.
-std::vector<std::string> muster(Roster& roster, const std::atomic<bool>* stop = nullptr);
-
-}  // namespace outvote
+// Programs written against release 0.1 include it by this name.
+#include "core/execution/roster.h"

@@ -3,7 +3,7 @@
 #include <unordered_set>
 
 #include "core/campaign/feedback.h"
-#include "core/campaign/poll.h"
+#include "core/execution/poll.h"
 #include "core/inputs/parents.h"
 
 namespace outvote {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "core/campaign/roster.h"
+#include "core/execution/roster.h"
 #include "core/follow_up/listing.h"
 #include "core/model/finding.h"
 

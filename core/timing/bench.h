@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/campaign/roster.h"
+#include "core/execution/roster.h"
 #include "core/timing/referee.h"
 #include "core/timing/runner.h"
 #include "core/timing/timing.h"

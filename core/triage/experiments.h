@@ -3,7 +3,7 @@
 #include <functional>
 #include <unordered_map>
 
-#include "core/campaign/poll.h"
+#include "core/execution/poll.h"
 #include "core/findings/symptom.h"
 #include "core/reduce/reduce.h"
 #include "core/triage/settings.h"

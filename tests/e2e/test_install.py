@@ -88,6 +88,15 @@ def test_every_header_that_an_installed_one_includes_is_installed(prefix):
     assert [name for name in included if not (folder / name).exists()] == []
 
 
+@pytest.mark.parametrize("name", ["crew", "poll", "roster"])
+def test_a_moved_header_still_gives_its_type_under_its_released_name(prefix, name, tmp_path):
+    source = tmp_path / "old.cpp"
+    source.write_text(
+        f'#include "core/campaign/{name}.h"\nauto size = sizeof(outvote::{name.title()});\n'
+    )
+    run("c++", "-std=c++20", "-fsyntax-only", f"-I{prefix}/include/outvote", source)
+
+
 def test_the_helpers_and_the_licence_are_installed(prefix):
     for name in ("outvote.py", "outvote.cjs", "outvote.rs", "outvote_pipe.h", "go/outvote.go"):
         assert (prefix / "share/outvote/sdk" / name).is_file()

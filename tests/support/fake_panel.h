@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "core/campaign/roster.h"
+#include "core/execution/roster.h"
 #include "core/model/error.h"
 
 namespace outvote {

@@ -1,4 +1,4 @@
-#include "core/campaign/roster.h"
+#include "core/execution/roster.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "core/campaign/worker.h"
+#include "core/execution/worker.h"
 
 #include <utility>
 

@@ -1,8 +1,8 @@
-#include "core/campaign/crew.h"
+#include "core/execution/crew.h"
 
 #include <algorithm>
 
-#include "core/campaign/worker.h"
+#include "core/execution/worker.h"
 #include "core/model/error.h"
 
 namespace outvote {

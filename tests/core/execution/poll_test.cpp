@@ -1,4 +1,4 @@
-#include "core/campaign/poll.h"
+#include "core/execution/poll.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

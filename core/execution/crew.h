@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/execution/roster.h"
+#include "core/model/answer_list.h"
+
+namespace outvote {
+
+class Worker;
+
+/// A set of running instances, one or more per seat, that answer a batch all at once. Instances
+/// start when they are first asked. Used by one thread at a time; `roster` must outlive it.
+class Crew {
+ public:
+  explicit Crew(const Roster& roster);
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+  ~Crew();
+
+  /// Gives `cases` to the members in `who`. `out` gets a list per member, empty for the others.
+  /// Returns how many of the first cases all of them covered: at least one unless stopped.
+  std::size_t ask(std::span<const Case> cases, const BatchOptions& options, const MemberList& who,
+                  std::vector<AnswerList>& out);
+
+  /// Their next batch goes to fresh instances.
+  void refresh(const MemberList& who);
+
+ private:
+  struct Part {
+    std::unique_ptr<Worker> worker;
+    std::span<const Case> cases;
+    AnswerList answers;  ///< Unused in the first part, which answers straight into `out`.
+  };
+
+  void begin(std::vector<Part>& parts, std::span<const Case> cases, const BatchOptions& options,
+             AnswerList& out);
+  /// Appends the later parts' answers to `out`; returns how many cases that covers.
+  static std::size_t join(const std::vector<Part>& parts, AnswerList& out);
+
+  std::vector<std::vector<Part>> parts_;  ///< By member, then by instance.
+};
+
+}  // namespace outvote

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/execution/crew.h"
+#include "core/model/example.h"
+#include "core/model/judge.h"
+
+namespace outvote {
+
+/// How much longer a case gets when it is tried again after a timeout.
+inline constexpr double retry_patience = 3;
+
+/// Puts cases to a crew of its own and reads off the pattern of each vote. Used by one thread at
+/// a time; `roster` and `judge` must outlive it.
+class Poll {
+ public:
+  Poll(const Roster& roster, const Judge& judge);
+
+  /// Asks `who`; the others count as absent. A timeout beside an answer is kept only if it recurs
+  /// alone, in a fresh process and with more time; with `options.singly` nothing is tried again.
+  ///
+  /// Returns how many of the first cases were covered: at least one unless stopped. The functions
+  /// below read their answers, by index, for as long as `cases` lives and until the next `ask`.
+  std::size_t ask(std::span<const Case> cases, const BatchOptions& options, const MemberList& who);
+  std::size_t ask(std::span<const Case> cases, const BatchOptions& options) {
+    return ask(cases, options, everyone_);
+  }
+
+  /// Signs the step that decides the case, and returns it: the first that diverges, or else the
+  /// last of those that the most members answered.
+  std::size_t sign(std::size_t index, Signature& out);
+
+  /// One answer per member. Valid until this object is next used.
+  std::span<const AnswerView> answers(std::size_t index, std::size_t step);
+
+  Example example(std::size_t index);
+
+  /// All that one member returned, with its deaths and features.
+  const AnswerList& list(std::size_t member) const { return lists_[member]; }
+
+  /// Asks until all cases are covered, or it is stopped, and returns their examples.
+  std::vector<Example> examples(std::span<const Case> cases, const BatchOptions& options,
+                                const MemberList& who);
+  std::vector<Example> examples(std::span<const Case> cases, const BatchOptions& options = {}) {
+    return examples(cases, options, everyone_);
+  }
+
+  /// Their next batch goes to fresh instances.
+  void refresh(const MemberList& who) { crew_.refresh(who); }
+
+  const MemberList& everyone() const { return everyone_; }
+  const Judge& judge() const { return judge_; }
+
+ private:
+  /// The members whose timeout on this case could be charged.
+  MemberList late_members(std::size_t index, const MemberList& who) const;
+  bool retry(std::size_t index, const BatchOptions& options, const MemberList& late);
+  /// Whether `member` skipped a step before `step` that would have changed its state.
+  bool fell_behind(std::size_t member, std::size_t index, std::size_t step) const;
+
+  const Judge& judge_;
+  MemberList everyone_;
+  Crew crew_;
+  std::span<const Case> cases_;
+  std::vector<std::size_t> first_answer_;  ///< By case, and one more for the end.
+  std::vector<AnswerList> lists_;
+  std::vector<AnswerView> views_;
+};
+
+}  // namespace outvote
