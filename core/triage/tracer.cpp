@@ -6,6 +6,7 @@
 #include "core/findings/grouping.h"
 #include "core/model/crash.h"
 #include "core/triage/confirm.h"
+#include "core/triage/counted.h"
 #include "core/triage/neighbours.h"
 #include "core/triage/sliding.h"
 
@@ -20,18 +21,6 @@ constexpr double seconds_for_further_causes = 1;
 constexpr int most_attempts = 3;
 /// A core's neighbours are traced, and theirs, but no further.
 constexpr std::size_t most_depth = 2;
-
-/// Counts one level of nesting for as long as it lives.
-class Nested {
- public:
-  explicit Nested(std::size_t& depth) : depth_(depth) { ++depth_; }
-  Nested(const Nested&) = delete;
-  Nested& operator=(const Nested&) = delete;
-  ~Nested() { --depth_; }
-
- private:
-  std::size_t& depth_;
-};
 
 bool fails(const Split& split) {
   return failed(split.contrast.own.status) || failed(split.contrast.other.status);
@@ -175,7 +164,7 @@ Cores Tracer::trace_against_lead(const Split& cut, const Example& original) {
   const std::size_t soundest = experiments_.soundest(camps[0]);
   if (contains(cut.pair.both(), soundest)) return {};
   Cores cores;
-  const Nested retracing(retracings_);
+  const Counted retracing(retracings_);
   for (const std::size_t member : cut.pair.both()) {
     if (contains(camps[0], member)) continue;
     for (const CoreRef& core : isolate(split_of(vote, {member, soundest}), original))
@@ -242,7 +231,7 @@ Cores Tracer::establish(const Split& cut, bool minimal, const Probe& reducing,
 
 Cores Tracer::trace_aside(const Example& example, Pair pair) {
   if (!experiments_.valid(example.subject)) return {};
-  const Nested aside(depth_);
+  const Counted aside(depth_);
   try {
     return trace(example, pair);
   } catch (const NotRepeated&) {

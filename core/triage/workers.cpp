@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <thread>
 
+#include "core/triage/counted.h"
+
 namespace outvote {
 namespace {
 
@@ -28,21 +30,6 @@ constexpr auto interrupt_delay = std::chrono::milliseconds(100);
 /// Only an interrupt calls for hurry at shorter notice than this.
 constexpr double short_notice_seconds = 10;
 
-/// Counts itself in a number for as long as it lives.
-class Counted {
- public:
-  Counted(std::atomic<std::size_t>& count, bool counts) : count_(count), step_(counts ? 1 : 0) {
-    count_ += step_;
-  }
-  Counted(const Counted&) = delete;
-  Counted& operator=(const Counted&) = delete;
-  ~Counted() { count_ -= step_; }
-
- private:
-  std::atomic<std::size_t>& count_;
-  std::size_t step_;
-};
-
 }  // namespace
 
 class TriageWorkers::Worker {
@@ -52,7 +39,7 @@ class TriageWorkers::Worker {
 
   /// Does one piece of work, and returns how long to rest; nothing if there was none.
   std::optional<double> step() {
-    const Counted busy(all_.busy_, true);
+    const Counted busy(all_.busy_);
     if (const std::optional<Death> death = index_ == 0 ? triage_.take_death() : std::nullopt) {
       look_into(*death);
       return 0;
