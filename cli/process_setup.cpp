@@ -1,12 +1,12 @@
 #include "cli/process_setup.h"
 
 #include <sched.h>
-#include <sys/resource.h>
 
 #include <csignal>
 #include <ctime>
 
 #include "core/model/error.h"
+#include "transports/process/spawn.h"
 
 namespace outvote {
 namespace {
@@ -42,10 +42,7 @@ void set_up_process() {
   std::signal(SIGXFSZ, SIG_IGN);
 
   // Each instance holds a few descriptors, and there are implementations times jobs of them.
-  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < 65536) {
-    files.rlim_cur = files.rlim_max < 65536 ? files.rlim_max : 65536;
-    setrlimit(RLIMIT_NOFILE, &files);
-  }
+  prepare_for_children();
 }
 
 const std::atomic<bool>& interrupted() {

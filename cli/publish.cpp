@@ -57,22 +57,10 @@ FailOn parse_fail_on(const std::string& word) {
 }
 
 int exit_status(const Scorecard& card, const Gate& gate) {
-  if (card.count(VerdictKind::inconclusive) == card.run.cases && card.run.cases > 0) {
-    warn("the whole run was inconclusive: no case was answered by two implementations");
-    return exit_trouble;
-  }
-  // A gate on a team that took no part would pass whatever its code does.
-  const auto took_part = [&](const Standing& standing) {
-    return card.run.members[standing.member].team == gate.team &&
-           standing.answered + standing.crashes + standing.timeouts > 0;
-  };
-  if (gate.team && card.run.cases > 0 && std::ranges::none_of(card.ranking, took_part)) {
-    warn(fmt::format("--fail-for: {} answered no case of this run", *gate.team));
-    return exit_trouble;
-  }
   // A shard's share of a small campaign may well be empty.
-  if (card.run.cases == 0 && card.run.shard.count == 1) {
-    warn("the run ended before any case had been answered by the whole panel");
+  const bool empty_share = card.run.cases == 0 && card.run.shard.count > 1 && card.run.finished;
+  if (const std::optional<Phrase> reason = gate.obstacle(card); reason && !empty_share) {
+    warn(reason->plain());
     return exit_trouble;
   }
   return gate.failures(card).empty() ? exit_clean : exit_found;

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "cli/console.h"
 #include "cli/input_files.h"
 #include "core/inputs/abnf/abnf.h"
 #include "core/inputs/dictionary.h"
@@ -15,8 +16,8 @@
 #include "core/model/error.h"
 #include "core/model/files.h"
 #include "core/model/nearest.h"
+#include "core/model/regex.h"
 #include "transports/generator/generator.h"
-#include "voting/regex.h"
 
 namespace outvote {
 namespace {
@@ -111,7 +112,7 @@ std::vector<Case> read_corpus(const InputsConfig& inputs) {
 
 std::vector<Bytes> read_dictionary(const InputsConfig& inputs) {
   if (inputs.dictionary.empty()) return {};
-  return parse_dictionary(read_text_file(inputs.dictionary), inputs.dictionary.string());
+  return parse_dictionary(read_text_file(inputs.dictionary), inputs.dictionary.string(), warn);
 }
 
 Names rules_of(const std::vector<Source>& sources) {

@@ -159,6 +159,7 @@ std::string FindingWording::grounds(const MemberList& blamed) const {
                        counted(confirmation.tries, "run"));
   }
   if (!blamed.empty()) return vote_.grounds(blamed);
+  if (verdict.awaits_absent) return "split " + tally(verdict) + ", others absent";
   return "split " + tally(verdict) + (verdict.doubts_reference ? ", reference in doubt" : "");
 }
 

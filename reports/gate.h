@@ -22,7 +22,10 @@ struct Gate {
 
   FindingList failures(const Scorecard& scorecard) const;
 
-  /// "Failed: 2 new findings blame cjson." or "Passed: no finding is open."
+  /// Why the run cannot pass although nothing fails it, such as that no case was voted on.
+  std::optional<Phrase> obstacle(const Scorecard& scorecard) const;
+
+  /// Such as "Failed: 2 new findings stand against cjson.", or "Passed: ..." or "Undecided: ...".
   Phrase outcome(const Scorecard& scorecard) const;
 
   bool operator==(const Gate&) const = default;

@@ -105,6 +105,7 @@ void add_vote(Json& json, const Vote& vote, std::span<const Member> members) {
   json["basis"] = verdict.basis == Basis::none ? Json() : Json(to_string(verdict.basis));
   json["single_team"] = verdict.single_team;
   json["doubts_reference"] = verdict.doubts_reference;
+  json["awaits_absent"] = verdict.awaits_absent;
   if (vote.example.subject.is_sequence()) json["step"] = vote.example.step;
   json["answers"] = answers_json(vote.example, members);
   json["differences"] = differences_json(vote, members);

@@ -97,8 +97,8 @@ class Summary {
                   {printable(index.string())},
                   {", ranking.md, spec-questions.md, teams/"}});
     if (gate != Gate()) {
-      screen_.paragraph(gate.outcome(scorecard_),
-                        gate.failures(scorecard_).empty() ? Tone::good : Tone::bad);
+      const bool passed = gate.failures(scorecard_).empty() && !gate.obstacle(scorecard_);
+      screen_.paragraph(gate.outcome(scorecard_), passed ? Tone::good : Tone::bad);
     }
     return screen_.text();
   }

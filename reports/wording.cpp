@@ -159,11 +159,18 @@ Phrase VoteWording::charge(const MemberList& blamed) const {
   return phrase;
 }
 
+bool VoteWording::all_killed(const MemberList& blamed) const {
+  return !blamed.empty() && std::ranges::all_of(blamed, [&](std::size_t member) {
+    return killed_from_outside(answer(member).view());
+  });
+}
+
 std::string VoteWording::grounds(const MemberList& blamed) const {
   const auto all_are = [&](Status status) {
     return std::all_of(blamed.begin(), blamed.end(),
                        [&](std::size_t member) { return answer(member).status == status; });
   };
+  if (all_killed(blamed)) return "weak, killed from outside";
   if (all_are(Status::crash)) return "crash";
   if (all_are(Status::timeout)) return "timeout";
   const Verdict& verdict = vote_.verdict;
@@ -187,16 +194,25 @@ Phrase VoteWording::firmness() const {
     case VerdictKind::agree:
       return Phrase("All that answered agree.");
     case VerdictKind::inconclusive:
+      if (verdict.camps.size() > 1 ||
+          (!verdict.camps.empty() && verdict.camps[0].members.size() > 1)) {
+        return Phrase("The input is not valid, so no answer to it is wrong.");
+      }
       return Phrase("Fewer than two implementations answered, so there was no vote.");
     case VerdictKind::outlier:
       phrase.say(verdict.confidence == Confidence::strong ? "Strong: " : "Weak: ");
-      phrase.say(outlier_firmness(verdict));
+      phrase.say(all_killed(verdict.outliers)
+                     ? "it was ended each time by a signal that outvote did not send, as when the "
+                       "machine runs out of memory."
+                     : outlier_firmness(verdict));
       break;
     case VerdictKind::ambiguous:
     case VerdictKind::disputed:
       phrase.say(fmt::format("The vote was {}", tally(verdict)));
       if (verdict.doubts_reference) {
         phrase.say(": all the others agree against the reference, which puts it in doubt.");
+      } else if (verdict.awaits_absent) {
+        phrase.say(", and those that could not be asked might change the outcome.");
       } else if (verdict.kind == VerdictKind::disputed) {
         phrase.say(", between only two families of implementations.");
       } else {

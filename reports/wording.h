@@ -84,6 +84,7 @@ class VoteWording {
   Phrase step(std::size_t width) const;
 
  private:
+  bool all_killed(const MemberList& blamed) const;
   const Answer& answer(std::size_t member) const { return vote_.example.answers[member]; }
   std::string deed(std::size_t member) const;
   std::size_t focus(std::size_t member, std::optional<std::size_t> other) const;

@@ -19,10 +19,12 @@ target_link_libraries(
   PRIVATE Boost::headers outvote_httplib nlohmann_json::nlohmann_json PkgConfig::re2 PkgConfig::b2
           Threads::Threads)
 
+# Later releases would hold a large body back for a second, until the server has asked for it.
+target_compile_definitions(outvote_transports PRIVATE CPPHTTPLIB_EXPECT_100_THRESHOLD=0)
 # httplib has no hook for this, and its internals differ from release to release.
 if(cpp_httplib_VERSION VERSION_EQUAL 0.11.4)
   set_source_files_properties(
-    http/head_limit.cpp PROPERTIES COMPILE_DEFINITIONS OUTVOTE_WRAPS_HTTPLIB_STREAM
+    http/reply_stream.cpp PROPERTIES COMPILE_DEFINITIONS OUTVOTE_WRAPS_HTTPLIB_STREAM
                                    COMPILE_OPTIONS -fno-access-control)
 endif()
 

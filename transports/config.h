@@ -61,6 +61,8 @@ struct CommandConfig {
   Duration compile_timeout = std::chrono::seconds(30);
   std::map<int, Status> exit_codes;  ///< Exceptions to the default mapping, for `command`.
   std::map<int, Status> compile_exit_codes;
+  /// In RE2's syntax. A match on standard error makes the answer a crash, whatever the exit code.
+  std::string crash_pattern;
 };
 
 struct SocketConfig {

@@ -7,7 +7,8 @@
 
 namespace outvote {
 
-/// A case is valid if the program answers it with `ok`: for a command, if it exits with 0 in time.
+/// A case is valid if the program answers it with `ok`: for a command, if it exits with 0. One
+/// that crashes, hangs or is missing gives no verdict.
 /// Throws a LaunchError if the program cannot be started.
 std::shared_ptr<Validator> attach_validator(TransportConfig config);
 

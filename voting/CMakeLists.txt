@@ -1,2 +1,2 @@
 outvote_library(voting)
-target_link_libraries(outvote_voting PUBLIC outvote::core PRIVATE PkgConfig::re2)
+target_link_libraries(outvote_voting PUBLIC outvote::core)

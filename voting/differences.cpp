@@ -135,7 +135,7 @@ void add_field(const json::Field& field, Differences& out) {
   }
 }
 
-Differences field_differences(BytesView expected, BytesView actual, const json::PathRules& paths) {
+Differences field_differences(BytesView expected, BytesView actual, const Normaliser& normaliser) {
   json::Document expected_document;
   json::Document actual_document;
   if (!expected_document.parse(expected, json::Dialect::non_finite) ||
@@ -144,8 +144,15 @@ Differences field_differences(BytesView expected, BytesView actual, const json::
   }
   Differences out;
   const std::vector<json::Value> roots{expected_document.root(), actual_document.root()};
-  json::visit_differing_fields(roots, paths, [&](const json::Field& field) {
-    add_field(field, out);
+  const auto is_abstention = [&](const std::string& pointer) {
+    const std::string element = pointer.substr(0, pointer.find('/', 1));
+    return std::ranges::any_of(roots, [&](json::Value root) {
+      const std::optional<json::Value> value = root.find(element);
+      return value && normaliser.abstains(*value);
+    });
+  };
+  json::visit_differing_fields(roots, normaliser.paths(), [&](const json::Field& field) {
+    if (!is_abstention(field.pointer)) add_field(field, out);
     return out.size() < most_differences;
   });
   return out;
@@ -157,7 +164,8 @@ bool same_answer(const Normaliser& normaliser, AnswerView a, AnswerView b) {
   if (a.status != b.status) return false;
   if (failed(a.status)) return a.stage == b.stage;
   if (!normaliser.reads_value(a.status) || a.value == b.value) return true;
-  return normaliser.rewrites_value(a.status) && normaliser.form_of(a) == normaliser.form_of(b);
+  return normaliser.rewrites_value(a.status) &&
+         normaliser.fit(normaliser.form_of(a), normaliser.form_of(b));
 }
 
 Differences find_differences(const Normaliser& normaliser, AnswerView expected, AnswerView actual) {
@@ -172,7 +180,7 @@ Differences find_differences(const Normaliser& normaliser, AnswerView expected, 
     return line_differences(expected_form.text, actual_form.text);
   }
   if (expected_form.kind == Form::Kind::json && actual_form.kind == Form::Kind::json) {
-    return field_differences(expected_form.text, actual_form.text, normaliser.paths());
+    return field_differences(expected_form.text, actual_form.text, normaliser);
   }
   return {byte_difference(expected.value, actual.value)};
 }

@@ -6,9 +6,9 @@
 
 #include "core/json/pointer.h"
 #include "core/model/error.h"
+#include "core/model/regex.h"
 #include "voting/differences.h"
 #include "voting/normaliser.h"
-#include "voting/regex.h"
 #include "voting/sign.h"
 #include "voting/tally.h"
 
@@ -31,6 +31,10 @@ class VotingJudge final : public Judge {
   }
 
   bool same(AnswerView a, AnswerView b) const override { return same_answer(normaliser_, a, b); }
+
+  bool partial(AnswerView answer) const override {
+    return answer.status == Status::ok && normaliser_.is_partial(normaliser_.form_of(answer));
+  }
 
   std::vector<Difference> differences(AnswerView expected, AnswerView actual) const override {
     return find_differences(normaliser_, expected, actual);

@@ -4,10 +4,11 @@
 #include <optional>
 #include <vector>
 
+#include "core/json/document.h"
 #include "core/model/answer.h"
+#include "core/model/regex.h"
 #include "voting/json/paths.h"
 #include "voting/policy.h"
-#include "voting/regex.h"
 
 namespace outvote {
 
@@ -15,10 +16,12 @@ namespace outvote {
 /// every thread its memory for the rest of the run.
 inline constexpr std::size_t most_scratch_bytes = std::size_t{256} << 10;
 
-/// All that counts of an answer. Two answers are the same exactly if their forms are equal.
+/// All that counts of an answer. Two answers that are not partial are the same exactly if their
+/// forms are equal.
 struct Form {
   /// It keeps apart equal texts that mean different things, such as JSON and what is not.
-  enum class Kind : std::uint8_t { bytes, text, json, error };
+  /// JSON that nests past our limit is `too_deep`, and has no text.
+  enum class Kind : std::uint8_t { bytes, text, json, error, too_deep };
 
   Kind kind = Kind::bytes;
   Bytes text;  ///< For an error, its class.
@@ -46,6 +49,15 @@ class Normaliser {
   void normalise(AnswerView answer, Form& out) const;
   Form form_of(AnswerView answer) const;
 
+  /// Whether some of the answer cannot be compared.
+  bool is_partial(const Form& form) const;
+
+  /// Whether the two are alike in all that can be compared of both.
+  bool fit(const Form& a, const Form& b) const;
+
+  /// Whether an element of a list gives no answer.
+  bool abstains(json::Value element) const;
+
   const json::PathRules& paths() const { return paths_; }
 
  private:
@@ -54,11 +66,14 @@ class Normaliser {
     std::string with;
   };
 
+  Bytes class_of_error(BytesView text) const;
   void normalise_text(BytesView value, Form& out) const;
   void normalise_json(BytesView value, Form& out) const;
 
   CompareAs as_;
   bool toml_tags_;
+  bool ignores_paths_;
+  std::vector<std::string> abstention_keys_;
   json::PathRules paths_;
   std::vector<Rewrite> rewrites_;
   std::optional<Regex> error_class_;

@@ -36,6 +36,9 @@ struct ComparePolicy {
   std::optional<std::string> error_class;
   /// Under `json`: toml-test's tagged floats, booleans, dates and times count by their value.
   bool toml_tags = false;
+  /// Under `json`: in a value that is a list, an element that is an object with one of these keys
+  /// set gives no answer. The other elements are still voted on.
+  std::vector<std::string> abstention_keys;
 };
 
 struct Fraction {

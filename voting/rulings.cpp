@@ -216,7 +216,9 @@ bool Rulebook::apply_to_findings(const FiledRuling& ruling, const RuledInput* ru
   return apply_where(&ruled->example, [&](const Finding& finding, const Finding& core) {
     const bool named = finding.id == ruling.finding || core.id == ruling.finding ||
                        std::ranges::count(core.former_ids, ruling.finding) > 0;
-    return named && !finding.ruling && ruled->example.signature == core.vote.example.signature;
+    // The id of an unconfirmed finding stands for a vote pattern, which any number of bugs share.
+    return named && !finding.ruling && core.confirmation.stability != Stability::unconfirmed &&
+           ruled->example.signature == core.vote.example.signature;
   });
 }
 

@@ -73,6 +73,18 @@ void note_if(std::uint64_t cases, std::string_view rest, Scorecard& card) {
   card.notices.push_back(fmt::format("{} divergent case{} {}", cases, cases == 1 ? "" : "s", rest));
 }
 
+/// A member that refuses everything may only be set up wrongly, as with a missing module.
+void note_who_accepted_nothing(Scorecard& card) {
+  for (const Standing& standing : card.ranking) {
+    if (standing.accepted > 0 || standing.answered == 0) continue;
+    card.notices.push_back(fmt::format(
+        "{} accepted none of the {} that it answered; if some are valid, it may be set up wrongly, "
+        "which `outvote check` can show",
+        card.run.members[standing.member].name,
+        standing.answered == 1 ? "1 case" : fmt::format("{} cases", standing.answered)));
+  }
+}
+
 }  // namespace
 
 Finding make_finding(const Cause& cause, const Judge& judge) {
@@ -122,6 +134,7 @@ Scorecard make_scorecard(const RunRecord& record, const Judge& judge, const Scor
   note_if(cases[Outcome::not_repeated],
           "did not recur when run again: counted as inconclusive, blaming nobody", card);
 
+  note_who_accepted_nothing(card);
   order_findings(card.findings);
   rank(card.ranking, record.run.cases, options.order);
   return card;

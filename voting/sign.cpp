@@ -5,6 +5,7 @@
 #include <set>
 #include <vector>
 
+#include "core/model/crash.h"
 #include "core/model/member.h"
 #include "voting/json/fields.h"
 
@@ -67,6 +68,49 @@ void merge_by_form(const Normaliser& normaliser, std::span<const AnswerView> ans
   }
 }
 
+/// By camp, the camp that it joins, or `no_camp` if it abstains. A partial answer joins the one
+/// camp that it fits, and abstains if it fits several, since it cannot tell between them. Answers
+/// that nest too deeply are one camp against those that surely differ, and otherwise abstain.
+std::vector<std::uint8_t> homes_of(const Normaliser& normaliser, std::span<const Form> forms) {
+  std::vector<std::uint8_t> homes(forms.size());
+  std::vector<std::uint8_t> whole;
+  std::vector<std::uint8_t> partial;
+  for (std::size_t camp = 0; camp < forms.size(); ++camp) {
+    homes[camp] = static_cast<std::uint8_t>(camp);
+    (normaliser.is_partial(forms[camp]) ? partial : whole).push_back(homes[camp]);
+  }
+  for (const std::uint8_t camp : partial) {
+    std::vector<std::uint8_t> fitting = whole;
+    std::erase_if(fitting, [&](auto other) { return !normaliser.fit(forms[camp], forms[other]); });
+    const bool too_deep = forms[camp].kind == Form::Kind::too_deep;
+    if (fitting.size() > 1 || (too_deep && (!fitting.empty() || forms.size() == 1))) {
+      homes[camp] = Signature::no_camp;
+    } else if (fitting.size() == 1) {
+      homes[camp] = fitting[0];
+    } else {
+      whole.push_back(camp);
+    }
+  }
+  return homes;
+}
+
+/// Moves the members to their `homes`, and numbers the camps that are left anew, with their forms.
+void regroup(std::span<const std::uint8_t> homes, std::size_t members, Partition& camps,
+             std::vector<Form>& forms) {
+  std::vector<std::uint8_t> order;
+  for (std::uint8_t& group : std::span(camps.group_of).first(members)) {
+    if (group != Signature::no_camp) group = homes[group];
+    if (group == Signature::no_camp) continue;
+    if (std::ranges::count(order, group) == 0) order.push_back(group);
+    group = static_cast<std::uint8_t>(std::ranges::find(order, group) - order.begin());
+  }
+  std::vector<Form> kept;
+  kept.reserve(order.size());
+  for (const std::uint8_t camp : order) kept.push_back(std::move(forms[camp]));
+  forms = std::move(kept);
+  camps.count = order.size();
+}
+
 /// Per camp, the first camp that it agrees with in one field.
 using CampSplit = std::vector<std::uint8_t>;
 
@@ -124,7 +168,11 @@ void add_splits(const std::set<CampSplit>& splits, Signature& out) {
 void set_members(std::span<const AnswerView> answers, const Partition& camps, Signature& out) {
   out.reset(answers.size());
   for (std::size_t member = 0; member < answers.size(); ++member) {
-    out.set(member, answers[member].status, answers[member].stage, camps.group_of[member]);
+    const AnswerView& answer = answers[member];
+    const std::uint8_t camp = camps.group_of[member];
+    const bool abstains = answered(answer.status) && camp == Signature::no_camp;
+    out.set(member, abstains ? Status::skip : answer.status, answer.stage, camp);
+    if (answer.status == Status::crash && killed_from_outside(answer)) out.mark_killed(member);
   }
 }
 
@@ -140,9 +188,16 @@ void sign_answers(const Normaliser& normaliser, std::span<const AnswerView> answ
   }
   thread_local std::vector<Form> forms;
   merge_by_form(normaliser, answers, camps, forms);
+  const auto is_partial = [&](const Form& form) { return normaliser.is_partial(form); };
+  const bool any_partial = std::any_of(forms.data(), forms.data() + camps.count, is_partial);
+  if (any_partial) {
+    regroup(homes_of(normaliser, {forms.data(), camps.count}), answers.size(), camps, forms);
+  }
   set_members(answers, camps, out);
-  if (camps.count > 2)
+  // In a vote by fields, an abstention would count as an answer.
+  if (camps.count > 2 && !any_partial) {
     add_splits(split_camps({forms.data(), camps.count}, normaliser.paths()), out);
+  }
   const auto is_huge = [](const Form& form) { return form.text.capacity() > most_scratch_bytes; };
   if (std::any_of(forms.begin(), forms.end(), is_huge)) forms.clear();
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/findings/dissent.h"
 #include "voting/ballot.h"
 
 namespace outvote {
@@ -76,7 +77,7 @@ class Tally {
       return;
     }
     const auto crashed = [&](std::size_t member) {
-      return signature_.status(member) == Status::crash;
+      return signature_.status(member) == Status::crash && !signature_.killed(member);
     };
     set_outlier(Basis::failures, std::all_of(charged.begin(), charged.end(), crashed));
   }
@@ -171,11 +172,67 @@ class Tally {
   Verdict verdict_;
 };
 
+/// The vote as it would have been had each absent member done what `model` did.
+Signature with_absent_like(const Signature& signature, std::size_t model) {
+  const auto source = [&](std::size_t member) {
+    return signature.status(member) == Status::absent ? model : member;
+  };
+  Signature filled;
+  filled.reset(signature.size());
+  for (std::size_t member = 0; member < signature.size(); ++member) {
+    const std::size_t from = source(member);
+    filled.set(member, signature.status(from), signature.stage(from), signature.camp(from));
+  }
+  std::vector<std::uint8_t> camps(signature.size());
+  for (std::size_t split = 0; split < signature.split_count(); ++split) {
+    for (std::size_t member = 0; member < signature.size(); ++member) {
+      camps[member] = signature.split_camp(split, source(member));
+    }
+    filled.add_split(camps);
+  }
+  return filled;
+}
+
+/// Takes back whatever `other`, a verdict that the absent could have brought about, does not hold.
+void yield_to(const Verdict& other, const Signature& signature, Verdict& verdict) {
+  if (other.confidence == Confidence::weak && verdict.confidence == Confidence::strong) {
+    verdict.confidence = Confidence::weak;
+  }
+  MemberList& outliers = verdict.outliers;
+  const auto is_cleared = [&](std::size_t member) { return !other.blames(member); };
+  const auto has_answered = [&](std::size_t member) { return answered(signature.status(member)); };
+  const bool winner_in_doubt = std::ranges::any_of(
+      outliers, [&](std::size_t member) { return is_cleared(member) && has_answered(member); });
+  const bool any_cleared = std::erase_if(outliers, is_cleared) > 0;
+  const bool settled = verdict.kind == VerdictKind::ambiguous && other.kind == VerdictKind::outlier;
+  verdict.awaits_absent |= any_cleared || settled;
+  if (winner_in_doubt || settled || (verdict.kind == VerdictKind::outlier && outliers.empty())) {
+    std::erase_if(outliers, has_answered);
+    verdict = {.kind = VerdictKind::disputed,
+               .camps = std::move(verdict.camps),
+               .outliers = std::move(outliers),
+               .awaits_absent = true};
+  }
+}
+
 }  // namespace
 
 Verdict tally(std::span<const Member> members, const VotePolicy& policy,
               const Signature& signature) {
-  return Tally(members, policy, signature).decide();
+  Verdict verdict = Tally(members, policy, signature).decide();
+  if (!verdict.open() || !has_status(signature, Status::absent)) return verdict;
+
+  // The absent do most against a verdict if they all join one camp, or all time out.
+  MemberList models;
+  for (const Camp& camp : verdict.camps) models.push_back(camp.members.front());
+  for (const std::size_t member : verdict.outliers) {
+    if (signature.status(member) == Status::timeout) models.push_back(member);
+  }
+  for (const std::size_t model : models) {
+    const Signature filled = with_absent_like(signature, model);
+    yield_to(Tally(members, policy, filled).decide(), signature, verdict);
+  }
+  return verdict;
 }
 
 }  // namespace outvote

@@ -9,7 +9,8 @@
 
 namespace outvote {
 
-/// The verdict of the vote, before any ruling. `signature` must be of these `members`.
+/// The verdict of the vote, before any ruling. `signature` must be of these `members`. No blame
+/// stands that the absent could overturn.
 Verdict tally(std::span<const Member> members, const VotePolicy& policy,
               const Signature& signature);
 

@@ -23,7 +23,7 @@ constexpr std::size_t read_size = 1 << 16;
 constexpr std::string_view cure_for_logs =
     "Write logs to standard error. The adapter helpers point standard output there for you.";
 
-/// What an adapter wrote when it was given `init`, one step and the end of its input.
+/// What an adapter wrote when it was given `init` and one step.
 struct Transcript {
   std::uint32_t replies = 0;
   Bytes stray;  ///< The first line that is no reply.
@@ -48,7 +48,7 @@ bool transcribe(ReplyDecoder& decoder, Transcript& transcript) {
 
 /// Talks to a pipe adapter directly, since a session hides what this is after. The transcript is
 /// empty for any other kind, and for one that only works beside its services.
-Transcript overhear(const PanelEntry& entry, StepView step, Duration limit) {
+Transcript overhear(const PanelEntry& entry, StepView step, Duration limit, bool end_input = true) {
   const TransportConfig& config = entry.transport;
   const auto* pipe = std::get_if<PipeConfig>(&config.kind);
   if (pipe == nullptr || !config.preset.empty() || !entry.needs.empty()) return {};
@@ -64,7 +64,7 @@ Transcript overhear(const PanelEntry& entry, StepView step, Duration limit) {
   for (const auto deadline = Clock::now() + limit; Clock::now() < deadline && !interrupted();) {
     if (!unsent.empty()) {
       unsent.remove_prefix(child.input().write_some(unsent).value_or(unsent.size()));
-      if (unsent.empty()) child.input().close();
+      if (unsent.empty() && end_input) child.input().close();
     }
     const std::optional<std::size_t> count = child.output().read_some(decoder.room(read_size));
     decoder.commit(count.value_or(0));
@@ -97,9 +97,18 @@ std::optional<Remark> broken_protocol(std::string_view reason, const std::string
   return std::nullopt;
 }
 
-/// Explains a timeout after `limit` by what the adapter does within it once its input has ended.
-std::optional<Remark> withheld_reply(const PanelEntry& entry, StepView step, Duration limit) {
+/// Explains a timeout after `limit`, the value of `setting`, by what the adapter does within it
+/// with its input ended, and with its input open.
+std::optional<Remark> withheld_reply(const PanelEntry& entry, StepView step, Duration limit,
+                                     std::string_view setting) {
   const Transcript transcript = overhear(entry, step, limit);
+  if (transcript.complete() && overhear(entry, step, limit, /*end_input=*/false).complete()) {
+    return Remark{Level::problem, "slow start",
+                  fmt::format("At first it gave {}, but it answered in time when it was started "
+                              "again, as after filling a cache.",
+                              timeout_reason(limit, setting)),
+                  fmt::format("Raise `{}`, or start it once before a run.", setting)};
+  }
   if (transcript.complete()) {
     return Remark{Level::problem, "no flush", "It replies only once its input is closed.",
                   "Flush standard output after each reply, and answer each request as it comes "
@@ -116,7 +125,8 @@ Remark explain_launch(const PanelEntry& entry, const std::string& message) {
   const std::string_view reason = std::string_view(message).substr(0, message.find('\n'));
   if (auto remark = broken_protocol(reason, message)) return *remark;
   if (mentions(reason, "`init` got no answer")) {
-    auto remark = withheld_reply(entry, {Verb::nop, ""}, entry.transport.start_timeout);
+    auto remark =
+        withheld_reply(entry, {Verb::nop, ""}, entry.transport.start_timeout, "start_timeout");
     if (remark) return *remark;
   }
   if (entry.optional) {
@@ -141,7 +151,7 @@ Remark explain_failure(const Candidate& candidate, const Case& subject, const An
             std::string(candidate.contract())};
   }
   if (failure.status == Status::timeout) {
-    if (auto remark = withheld_reply(entry, subject.step(0), entry.transport.timeout)) {
+    if (auto remark = withheld_reply(entry, subject.step(0), entry.transport.timeout, "timeout")) {
       return *remark;
     }
   }
@@ -175,6 +185,22 @@ bool ask_samples(Candidate& candidate, std::span<const Case> samples) {
     if (on_all) break;
   }
   return !on_all;
+}
+
+/// False if it could be asked about none of the samples.
+bool look_for_absence(Candidate& candidate, std::span<const Case> samples) {
+  std::size_t absences = 0;
+  for (std::size_t i = 0; i < candidate.replies.size(); ++i) {
+    const Answer& answer = candidate.replies[i].front();
+    if (answer.status != Status::absent) continue;
+    ++absences;
+    candidate.remark({Level::problem, "cannot be asked",
+                      fmt::format("On {}: {}{}", shown(samples[i].input), answer.value,
+                                  indent_last_lines(answer.log)),
+                      "It would be absent from such votes. Programs start in the panel file's "
+                      "folder; try it there by hand."});
+  }
+  return absences < candidate.replies.size();
 }
 
 void look_for_acceptance(Candidate& candidate, const Case& first) {
@@ -220,7 +246,7 @@ void probe_protocol(Candidate& candidate, std::span<const Case> samples) {
     candidate.remark(explain_launch(*candidate.entry, error.what()));
     return;
   }
-  if (!ask_samples(candidate, samples)) {
+  if (!ask_samples(candidate, samples) || !look_for_absence(candidate, samples)) {
     candidate.instance.reset();
     return;
   }

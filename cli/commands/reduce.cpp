@@ -68,6 +68,10 @@ class ReduceCommand final : public Command {
     if (result.explanation.outcome == Explanation::Outcome::invalid) {
       throw Error(fmt::format("{} fails the panel's validity check", file_));
     }
+    if (result.away) {
+      throw Error(fmt::format("{} could no longer be started or reached: {}",
+                              live.members[result.away->member].name, result.away->reason));
+    }
     if (result.cores.empty() && result.postponed) {
       write_file(output_, result.postponed->input);
       print(fmt::format(

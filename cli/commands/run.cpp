@@ -88,7 +88,9 @@ class RunCommand final : public Command {
     // From here on, --resume alone repeats this run, however early it is killed.
     save_budget(store, run, budget_);
     store.commit();
-    run_ruled_inputs(live, rulings, store, run);
+    // The other half is for new cases.
+    run_ruled_inputs(live, rulings, store, run,
+                     budget_.seconds ? std::optional(*budget_.seconds / 2) : std::nullopt);
 
     CampaignSettings settings{budget_, jobs_, watch.seconds(), &interrupted(), triage};
     settings.repairs = repair_rules(panel, live.members);

@@ -9,8 +9,11 @@
 #include "cli/live_panel.h"
 #include "cli/process_setup.h"
 #include "cli/rulings/file.h"
+#include "cli/triage_settings.h"
 #include "core/execution/poll.h"
+#include "core/findings/dissent.h"
 #include "core/secrets/answers.h"
+#include "core/secrets/secrets.h"
 #include "reports/json.h"
 #include "reports/terminal.h"
 
@@ -41,11 +44,19 @@ class VoteCommand final : public Command {
     const LivePanel live(panel);
     const Rulebook rulebook(std::move(rulings), *live.judge, live.members);
     Poll poll(live.roster, *live.judge);
+    const std::shared_ptr<Validator> validator = triage_settings(panel).validator;
+
     bool found = false;
+    bool undecided = false;
+    std::map<std::size_t, std::string> absences;
     for (std::span<const std::string> left = names; !left.empty();) {
       const std::vector<Case> cases = read_batch(left);
       for (Example& example : poll.examples(cases, {.stop = &interrupted()})) {
         Finding finding = rulebook.decide(std::move(example));
+        undecided |= finding.vote.verdict.kind == VerdictKind::inconclusive &&
+                     has_status(finding.vote.example.signature, Status::absent);
+        if (validator) dismiss_if_invalid(left.front(), *validator, *live.judge, finding);
+        note_absences(finding.vote.example, absences);
         follow_up(panel, live, finding.vote);
         found |= finding.stands();
         hide_secrets_in(finding.vote);
@@ -54,10 +65,33 @@ class VoteCommand final : public Command {
       }
       stop_if_interrupted();
     }
-    return found ? exit_found : exit_clean;
+    for (const auto& [member, reason] : absences) {
+      warn(fmt::format("{} could not be asked: {}", live.members[member].name, reason));
+    }
+    if (found) return exit_found;
+    return undecided ? exit_trouble : exit_clean;
   }
 
  private:
+  /// A ruling is a person's word on this very input, and outranks the check.
+  static void dismiss_if_invalid(const std::string& name, Validator& validator, const Judge& judge,
+                                 Finding& finding) {
+    Vote& vote = finding.vote;
+    if (!vote.verdict.open() || finding.ruling) return;
+    const bool valid = validator.valid(vote.example.subject, &interrupted());
+    stop_if_interrupted();
+    if (valid) return;
+    vote = make_vote(judge, vote.example, {.camps = vote.verdict.camps});
+    warn(name + " fails the panel's validity check, so nobody is blamed for it");
+  }
+
+  static void note_absences(const Example& example, std::map<std::size_t, std::string>& absences) {
+    for (std::size_t member = 0; member < example.answers.size(); ++member) {
+      const Answer& answer = example.answers[member];
+      if (answer.status == Status::absent) absences.emplace(member, hide_secrets(answer.value));
+    }
+  }
+
   static std::vector<Case> read_batch(std::span<const std::string> names) {
     std::vector<Case> cases;
     std::size_t bytes = 0;

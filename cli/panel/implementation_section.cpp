@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cli/panel/sections.h"
-#include "voting/regex.h"
+#include "core/model/regex.h"
 
 namespace outvote {
 namespace {

@@ -52,8 +52,7 @@ Panel load_panel(const std::filesystem::path& file) {
   panel.vectors = read_vectors(root.section("vectors"), file.parent_path());
   panel.reproducer = read_reproducer(root.section("reproducer"), panel.folder);
   panel.implementations = read_implementations(root, file, panel.folder);
-  panel.compare =
-      read_compare(fit_compare_to_presets(root.section("compare"), panel.implementations));
+  panel.compare = read_compare_for(root.section("compare"), panel.implementations);
   if (panel.implementations.empty()) root.fail("the panel has no [[implementation]]");
   read_vote(root.section("vote"), panel);
   return panel;

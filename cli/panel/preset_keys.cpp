@@ -91,6 +91,8 @@ void read_preset_options(const Table& table, TransportConfig& config) {
   }
 }
 
+namespace {
+
 Table fit_compare_to_presets(const Table& section, const std::vector<PanelEntry>& implementations) {
   Table fitted = section;
   const auto giving = [&](Values values) {
@@ -119,10 +121,22 @@ Table fit_compare_to_presets(const Table& section, const std::vector<PanelEntry>
       refuse(*tagged, R"(whose values have many spellings; set as = "toml-test" in [compare])");
     }
     if (given == nullptr || as == "json") compare_as("toml-test");
-  } else if (given == nullptr && giving(Values::json) != nullptr) {
+  } else if ((giving(Values::json_parts) != nullptr && section.find("replace") == nullptr) ||
+             (given == nullptr && giving(Values::json) != nullptr)) {
     compare_as("json");
   }
   return fitted;
+}
+
+}  // namespace
+
+ComparePolicy read_compare_for(const Table& section,
+                               const std::vector<PanelEntry>& implementations) {
+  ComparePolicy policy = read_compare(fit_compare_to_presets(section, implementations));
+  if (std::ranges::count(implementations, Values::json_parts, values_of) > 0) {
+    policy.abstention_keys = {"skipped"};
+  }
+  return policy;
 }
 
 }  // namespace outvote

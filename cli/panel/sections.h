@@ -47,7 +47,8 @@ std::string read_preset(const Table& own, const Table& defaults, const std::stri
 void read_preset_options(const Table& table, TransportConfig& config);
 
 /// `[compare]` with the `as` that the presets call for. Throws if theirs and the panel's clash.
-Table fit_compare_to_presets(const Table& section, const std::vector<PanelEntry>& implementations);
+ComparePolicy read_compare_for(const Table& section,
+                               const std::vector<PanelEntry>& implementations);
 
 /// Adds the literal values to `env`, and those that are passed by name to `secret_env`.
 void read_env(const Table& variables, std::map<std::string, std::string>& env,

@@ -7,6 +7,7 @@
 #include "cli/panel/sections.h"
 #include "transports/presets/presets.h"
 #include "transports/socket/address.h"
+#include "voting/judge.h"
 
 namespace outvote {
 namespace {
@@ -112,6 +113,10 @@ void read_command(const Table& table, TransportConfig& config) {
   }
   command.exit_codes = read_mapping(table, "exit_codes", 0, 255);
   command.compile_exit_codes = read_mapping(table, "compile_exit_codes", 0, 255);
+  if (const Setting* pattern = table.find("crash_pattern")) {
+    command.crash_pattern = pattern->label();
+    pattern->check([&] { check_regex(pattern->text); });
+  }
   config.kind = std::move(command);
 }
 
@@ -163,7 +168,8 @@ const std::vector<TransportReader>& transport_readers() {
        {"start", "framing", "headers", "content_type", "ca_file", "statuses", "options"},
        read_http},
       {"command",
-       {"compile", "suffix", "compile_timeout", "exit_codes", "compile_exit_codes", "options"},
+       {"compile", "suffix", "compile_timeout", "exit_codes", "compile_exit_codes", "crash_pattern",
+        "options"},
        read_command},
       {"socket", {"start", "framing", "length", "options"}, read_socket},
   };

@@ -88,7 +88,9 @@ class Comparison {
   Outcome member_outcome(std::size_t member, const Answer& now,
                          const std::vector<Answer>& right) const {
     if (!took_part(now)) return Outcome::unchecked;
-    if (meets_any(judge_, right, now.view())) return Outcome::fixed;
+    if (meets_any(judge_, right, now.view())) {
+      return judge_.partial(now.view()) ? Outcome::unchecked : Outcome::fixed;
+    }
     // A flaky fault may show as a crash one time and as a wrong value the next.
     return finding_.flaky() || is_as_before(member, now) ? Outcome::still_there : Outcome::changed;
   }

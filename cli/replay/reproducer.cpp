@@ -83,7 +83,8 @@ ScriptKeys transport_keys(const PanelEntry& entry) {
             {"compile", python_list(command->compile)},
             {"suffix", python_literal(command->suffix)},
             {"exit_codes", python_mapping(command->exit_codes)},
-            {"compile_exit_codes", python_mapping(command->compile_exit_codes)}};
+            {"compile_exit_codes", python_mapping(command->compile_exit_codes)},
+            {"crash_pattern", python_literal(command->crash_pattern)}};
   }
   const auto* http = std::get_if<HttpConfig>(&kind);
   return http == nullptr ? ScriptKeys{} : http_keys(*http);

@@ -31,18 +31,22 @@ std::optional<ScriptKeys> message_keys(const TransportConfig& config, const Exam
 
   const templates::Script& script = protocol->script();
   const templates::ReplyRules& rules = script.rules;
-  std::string marks;
-  for (const templates::Mark& mark : rules.marks) {
-    marks += fmt::format(R"({}("{}", {}, {}))", marks.empty() ? "" : ", ", to_string(mark.status),
-                         python_list(mark.path.steps()), python_literal(mark.value));
-  }
+  const auto list_of = [](const std::vector<templates::Mark>& marks) {
+    std::string items;
+    for (const templates::Mark& mark : marks) {
+      items += fmt::format(R"({}("{}", {}, {}))", items.empty() ? "" : ", ", to_string(mark.status),
+                           python_list(mark.path.steps()), python_literal(mark.value));
+    }
+    return "[" + items + "]";
+  };
   return ScriptKeys{{"handshake", python_list(script.handshake)},
                     {"notify", python_list(script.notify)},
                     {"requests", "[" + requests + "]"},
                     {"id", rules.id ? python_list(rules.id->steps()) : "None"},
                     {"result", python_list(rules.result.steps())},
                     {"result_is_text", rules.result_is_text ? "True" : "False"},
-                    {"marks", "[" + marks + "]"}};
+                    {"marks", list_of(rules.marks)},
+                    {"part_marks", list_of(rules.part_marks)}};
 }
 
 }  // namespace outvote

@@ -14,6 +14,8 @@ namespace {
 
 void set_novelty(const std::map<std::string, bool>& history, std::vector<Finding>& findings) {
   for (Finding& finding : findings) {
+    // Its id stands for a vote pattern, which any number of bugs share.
+    if (finding.confirmation.stability == Stability::unconfirmed) continue;
     std::vector<std::string> ids = former_ids_of(finding);
     ids.insert(ids.begin(), finding.id);
     for (const std::string& id : ids) {

@@ -100,6 +100,9 @@ class Checker {
       return {Outcome::skipped, 0, Answer::copy_of(actual)};
     }
     std::vector<Difference> differences = faults(expectation, actual);
+    if (differences.empty() && expectation.kind == Kind::answers && judge_.partial(actual)) {
+      return {Outcome::skipped, 0, {Status::skip, "part of its answer cannot be compared"}};
+    }
     if (differences.empty()) return {};
     return {Outcome::failed, 0, Answer::copy_of(actual), std::move(differences)};
   }

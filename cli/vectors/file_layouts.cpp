@@ -36,7 +36,8 @@ class PairFinder {
   }
 
   /// The file that holds the answer to `file`. Nothing if `file` is no input.
-  std::optional<fs::path> output_of(const fs::path& file) const {
+  /// Throws if it must be one, and has neither that file nor, as `is_named` says, a telling name.
+  std::optional<fs::path> output_of(const fs::path& file, bool is_named) const {
     const std::string& name = file.native();
     if (!name.ends_with(input_suffix_) || is_output(name)) return std::nullopt;
     const std::size_t cut =
@@ -47,7 +48,7 @@ class PairFinder {
         if (std::error_code ignored; fs::exists(base + suffix, ignored)) return base + suffix;
       }
     }
-    if (input_suffix_.empty() && !name.ends_with(".in")) return std::nullopt;
+    if (is_named || (input_suffix_.empty() && !name.ends_with(".in"))) return std::nullopt;
     throw Error(fmt::format("{} has no expected answer: there is neither {}{} nor {}{}", name, stem,
                             output_suffixes_.front(), stem, refusal_suffix));
   }
@@ -96,7 +97,8 @@ std::vector<TestVector> read_pair_vectors(FileList& files, const VectorsConfig& 
   std::vector<TestVector> vectors;
   std::set<fs::path> used;
   for (const fs::path& file : files) {
-    const std::optional<fs::path> output = finder.output_of(file);
+    const std::optional<fs::path> output =
+        finder.output_of(file, expectation_by_name(file, config).has_value());
     if (!output) continue;
     const Status status = output->native().ends_with(refusal_suffix) ? Status::error : Status::ok;
     vectors.push_back(vector_of(file, Expectation::one_of({Answer{status, read_file(*output)}})));

@@ -48,8 +48,7 @@ class Campaign {
         schedule_({info_.cases, end_, inputs.round_size(), rounds_ahead}),
         context_{roster,    judge,     inputs,  settings, info_, clock_,
                  schedule_, steering_, ledger_, triage_,  stop_},
-        workers_({roster, judge, inputs.generators(), settings.triage, triage_, clock_,
-                  [this](const std::string& sentence) { ledger_.notice(sentence); }}) {
+        workers_({roster, judge, inputs.generators(), settings.triage, triage_, clock_}) {
     if (const std::optional<double> limit = settings.budget.seconds) {
       end_triage(std::max(*limit, clock_.seconds()),
                  std::clamp(grace_share * *limit, least_grace_seconds, most_grace_seconds));
@@ -72,6 +71,7 @@ class Campaign {
       lanes_.push_back(std::async(std::launch::async, [this, job] { run_lane(job); }));
     }
     await(lanes_);
+    ledger_.note_unbooked();
     const bool finished = out_of_time() || (end_ && ledger_.position() >= *end_);
 
     const double now = clock_.seconds();
@@ -186,8 +186,7 @@ void continue_triage(const Roster& roster, const Judge& judge, const Generators&
                      const CampaignSettings& settings, double seconds, Store& store, RunId run) {
   const Stopwatch clock;
   Triage triage(store, run, judge, generators, settings.triage);
-  // It has no deaths to report: those are not stored.
-  TriageWorkers workers({roster, judge, generators, settings.triage, triage, clock, {}});
+  TriageWorkers workers({roster, judge, generators, settings.triage, triage, clock});
   workers.hurry_from(seconds - std::min(least_grace_seconds, seconds / 2));
   workers.wind_up(seconds, std::max(least_grace_seconds, grace_share * seconds));
   std::vector<std::future<void>> threads;

@@ -60,6 +60,12 @@ std::size_t Lane::run_batch(Ticket ticket) {
   if (cases.empty()) return 0;
   const std::size_t covered =
       poll_.ask(cases, {.coverage = feeder_.wants_coverage(), .stop = &context_.stop});
+  // A scheduler that interrupts a run signals the implementations too.
+  if (const std::atomic<bool>* interrupt = context_.settings.interrupt; !interrupt || !*interrupt) {
+    for (const std::size_t member : poll_.everyone()) {
+      context_.ledger.note_deaths(member, poll_.list(member), cases);
+    }
+  }
   if (covered == 0) return 0;
   recent_.set_count(covered);
   BatchResult result = judge_batch({ticket.first, covered});
@@ -107,9 +113,11 @@ BatchResult Lane::judge_batch(Ticket done) {
   }
   for (const std::size_t member : poll_.everyone()) {
     for (const UnexplainedDeath& death : poll_.list(member).deaths) filter.add(member, death);
+    if (const std::optional<BytesView> reason = poll_.absence(member, done.count)) {
+      result.absences.push_back({member, Bytes(*reason)});
+    }
   }
   result.divergences = filter.take();
-  result.absences = absences(result.tallies);
   return result;
 }
 
@@ -144,24 +152,6 @@ void Lane::judge_variants(std::vector<Repaired> repaired, BatchResult& result) {
 
 bool Lane::is_from_corpus(std::uint64_t position) const {
   return feeder_.index_at(position) < context_.inputs.corpus_size();
-}
-
-std::vector<Absence> Lane::absences(std::span<const Tally> tallies) const {
-  std::vector<Absence> found;
-  for (const std::size_t member : poll_.everyone()) {
-    const AnswerList& list = poll_.list(member);
-    const bool was_absent = std::any_of(tallies.begin(), tallies.end(), [&](const Tally& tally) {
-      return tally.signature.status(member) == Status::absent;
-    });
-    for (std::size_t i = 0; was_absent && i < list.size(); ++i) {
-      // The steps that follow a failure are absent too, which is no news.
-      if (failed(list.status(i))) break;
-      if (list.status(i) != Status::absent) continue;
-      found.push_back({member, Bytes(list[i].value)});
-      break;
-    }
-  }
-  return found;
 }
 
 void Lane::adapt_batch_size(std::size_t cases, double seconds) {

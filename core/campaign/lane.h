@@ -47,7 +47,6 @@ class Lane {
   /// Lets the votes on repaired variants count in place of those on their cases.
   void judge_variants(std::vector<Repaired> repaired, BatchResult& result);
   bool is_from_corpus(std::uint64_t position) const;
-  std::vector<Absence> absences(std::span<const Tally> tallies) const;
   void adapt_batch_size(std::size_t cases, double seconds);
 
   const LaneContext& context_;

@@ -55,10 +55,35 @@ void Ledger::note(const Absence& absence) {
   progress_.notice(sentence);
 }
 
-void Ledger::notice(const std::string& sentence) {
+void Ledger::note_deaths(std::size_t member, const AnswerList& answers,
+                         std::span<const Case> cases) {
+  if (answers.deaths.empty()) return;
   const std::scoped_lock lock(mutex_);
-  add_notice(store_, run_, sentence);
-  progress_.notice(sentence);
+  for (const UnexplainedDeath& death : answers.deaths) {
+    const std::size_t count = std::max(death.end_case, death.first_case + 1) - death.first_case;
+    mishaps_.add(info_.members[member].name, death, cases.subspan(death.first_case, count));
+  }
+}
+
+void Ledger::note_unbooked() {
+  const std::scoped_lock lock(mutex_);
+  const Case* first = nullptr;
+  std::uint64_t cases = 0;
+  for (const auto& [position, result] : early_) {
+    for (const Sample& sample : result.samples) {
+      const Signature& signature = sample.example.signature;
+      const auto tally = std::ranges::find(result.tallies, signature, &Tally::signature);
+      if (sampler_.has(signature) || tally == result.tallies.end()) continue;
+      if (first == nullptr) first = &sample.example.subject;
+      cases += tally->cases;
+    }
+  }
+  if (first == nullptr) return;
+  add_notice(store_, run_,
+             fmt::format("the run ended while one job was still busy, so {} later case{} that "
+                         "diverged in a new way went uncounted, such as {}; --resume with a longer "
+                         "--time runs them again",
+                         cases, cases == 1 ? "" : "s", quote_input(*first)));
 }
 
 void Ledger::checkpoint(double seconds, bool finished) {
@@ -67,6 +92,7 @@ void Ledger::checkpoint(double seconds, bool finished) {
     add_tally(store_, run_, {Signature(signature), cases});
   }
   unsaved_.clear();
+  mishaps_.save(store_, run_);
   triage_.save(store_, run_);
   steering_.save();
   save_position(store_, run_, position_, seconds, finished);

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/campaign/mishaps.h"
 #include "core/campaign/schedule.h"
 #include "core/campaign/steering.h"
 #include "core/model/progress.h"
@@ -40,11 +41,15 @@ class Ledger {
 
   bool wants(const Signature& signature, std::size_t size);
 
-  /// Tells the user now, and keeps it for the reports.
-  void notice(const std::string& sentence);
-
   /// Returns the position before which all cases are now booked.
   std::uint64_t submit(BatchResult result);
+
+  /// Counts the deaths in a member's answers to `cases` at once, since these may never be booked.
+  void note_deaths(std::size_t member, const AnswerList& answers, std::span<const Case> cases);
+
+  /// For when no more results will come: tells of divergences behind a gap, if none like them was
+  /// booked.
+  void note_unbooked();
 
   /// Makes all that is booked durable.
   void checkpoint(double seconds, bool finished);
@@ -71,6 +76,7 @@ class Ledger {
   std::map<std::uint64_t, BatchResult> early_;        ///< By first position.
   std::unordered_map<Bytes, std::uint64_t> unsaved_;  ///< Cases by signature.
   std::set<std::size_t> noted_absent_;
+  Mishaps mishaps_;
 };
 
 }  // namespace outvote

@@ -2,16 +2,24 @@
 
 #include <algorithm>
 
+#include "core/execution/load_gauge.h"
 #include "core/findings/dissent.h"
+#include "core/model/crash.h"
 
 namespace outvote {
 namespace {
 
-bool has_timeout(const AnswerList& list, std::size_t first, std::size_t end) {
+/// How often a case is run again at most, while a member keeps being killed from outside.
+constexpr int most_retries_after_kills = 2;
+/// Likewise while the machine is too busy for a timeout to mean anything.
+constexpr int most_retries = 4;
+
+/// The crash or timeout among the answers in [first, end), if there is one.
+std::optional<AnswerView> failure_in(const AnswerList& list, std::size_t first, std::size_t end) {
   for (std::size_t i = first; i < end; ++i) {
-    if (list.status(i) == Status::timeout) return true;
+    if (failed(list.status(i))) return list[i];
   }
-  return false;
+  return std::nullopt;
 }
 
 /// Replaces the answers from `first` on by those of `patch`.
@@ -42,50 +50,98 @@ Poll::Poll(const Roster& roster, const Judge& judge)
 std::size_t Poll::ask(std::span<const Case> cases, const BatchOptions& options,
                       const MemberList& who) {
   cases_ = cases;
+  std::optional<LoadGauge> gauge;
+  if (options.singly && options.patience >= retry_patience) gauge.emplace();
   const std::size_t covered = crew_.ask(cases, options, who, lists_);
+  const bool starved = gauge && options.patience * gauge->share() < 1;
+  gauge.reset();
   first_answer_.resize(covered + 1);
   for (std::size_t i = 0; i < covered; ++i) {
     first_answer_[i + 1] = first_answer_[i] + cases[i].step_count();
   }
-
-  const bool any_timeout = std::any_of(who.begin(), who.end(), [&](std::size_t member) {
-    return has_timeout(lists_[member], 0, first_answer_[covered]);
+  const bool any_failure = std::any_of(who.begin(), who.end(), [&](std::size_t member) {
+    return failure_in(lists_[member], 0, first_answer_[covered]).has_value();
   });
-  if (options.singly || !any_timeout) return covered;
-  for (std::size_t index = 0; index < covered; ++index) {
-    const MemberList late = late_members(index, who);
-    if (!late.empty() && !retry(index, options, late)) return index;
+  for (std::size_t index = 0; any_failure && index < covered; ++index) {
+    if (retry(index, options, doubted_members(index, who, !options.singly || starved))) continue;
+    return index;
   }
   return covered;
 }
 
-MemberList Poll::late_members(std::size_t index, const MemberList& who) const {
-  MemberList late;
-  for (const std::size_t member : who) {
-    if (has_timeout(lists_[member], first_answer_[index], first_answer_[index + 1])) {
-      late.push_back(member);
-    }
-  }
-  // Where the whole panel runs out of time, the case is at fault: it may well never end.
-  const bool all_late_at_once = late.size() == everyone_.size() && !cases_[index].is_sequence();
-  return all_late_at_once ? MemberList{} : late;
+std::optional<AnswerView> Poll::failure_of(std::size_t member, std::size_t index) const {
+  return failure_in(lists_[member], first_answer_[index], first_answer_[index + 1]);
 }
 
-bool Poll::retry(std::size_t index, const BatchOptions& options, const MemberList& late) {
-  BatchOptions patient = options;
-  patient.patience *= retry_patience;
-  patient.singly = true;
-  patient.coverage = false;
-  crew_.refresh(late);
+MemberList Poll::doubted_members(std::size_t index, const MemberList& who,
+                                 bool doubt_timeouts) const {
+  MemberList doubted;
+  std::size_t late = 0;
+  for (const std::size_t member : who) {
+    const std::optional<AnswerView> failure = failure_of(member, index);
+    if (!failure) continue;
+    const bool is_late = doubt_timeouts && failure->status == Status::timeout;
+    late += is_late ? 1 : 0;
+    if (is_late || killed_from_outside(*failure)) doubted.push_back(member);
+  }
+  // Where the whole panel runs out of time, the case is at fault: it may well never end.
+  const bool all_late_at_once = late == everyone_.size() && !cases_[index].is_sequence();
+  return all_late_at_once ? MemberList{} : doubted;
+}
+
+bool Poll::retry(std::size_t index, BatchOptions options, MemberList doubted) {
+  using Sequel = UnexplainedDeath::Sequel;
+  options.patience *= retry_patience;
+  options.singly = true;
+  options.coverage = false;
   std::vector<AnswerList> retried;
-  if (crew_.ask(cases_.subspan(index, 1), patient, late, retried) == 0) return false;
-  for (const std::size_t member : late) {
-    overwrite(lists_[member], first_answer_[index], retried[member]);
-    if (!has_timeout(retried[member], 0, retried[member].size())) {
-      lists_[member].deaths.push_back({index, index + 1, {Status::timeout, "no answer in time"}});
-    }
+  for (int retries = 1; !doubted.empty(); ++retries) {
+    crew_.refresh(doubted);
+    const LoadGauge gauge;
+    const bool stopped = crew_.ask(cases_.subspan(index, 1), options, doubted, retried) == 0;
+    const double share = gauge.share();
+    const bool starved = options.patience * share < 1;
+
+    std::erase_if(doubted, [&](std::size_t member) {
+      const AnswerView first = failure_of(member, index).value_or(AnswerView{});
+      UnexplainedDeath death{index, index + 1, Answer::copy_of(first), Sequel::cut_short, share};
+      if (!stopped) {
+        overwrite(lists_[member], first_answer_[index], retried[member]);
+        const std::optional<AnswerView> again = failure_of(member, index);
+        if (again && again->status != Status::timeout) {
+          return !killed_from_outside(*again) || retries >= most_retries_after_kills;
+        }
+        if (again && !starved && death.failure.status == Status::timeout) return true;
+        if (again && retries < most_retries) return false;
+        if (again) excuse(member, index);
+        const bool gone = retried[member].status(0) == Status::absent;
+        death.sequel = gone ? Sequel::gone : Sequel::answered;
+      }
+      lists_[member].deaths.push_back(std::move(death));
+      return true;
+    });
+    if (stopped) return false;
+    options.patience = std::max(options.patience, retry_patience / share);
   }
   return true;
+}
+
+void Poll::excuse(std::size_t member, std::size_t index) {
+  AnswerList absences;
+  for (std::size_t step = 0; step < cases_[index].step_count(); ++step) {
+    absences.add(Status::absent, "the machine was too busy to tell whether it hangs");
+  }
+  overwrite(lists_[member], first_answer_[index], absences);
+}
+
+std::optional<BytesView> Poll::absence(std::size_t member, std::size_t cases) const {
+  const AnswerList& list = lists_[member];
+  for (std::size_t index = 0; index < cases; ++index) {
+    // The steps that follow a failure are absent too, which is no news.
+    const std::size_t last = first_answer_[index + 1] - 1;
+    if (list.status(last) == Status::absent && !failure_of(member, index)) return list[last].value;
+  }
+  return std::nullopt;
 }
 
 bool Poll::fell_behind(std::size_t member, std::size_t index, std::size_t step) const {

@@ -18,8 +18,13 @@ class Poll {
  public:
   Poll(const Roster& roster, const Judge& judge);
 
-  /// Asks `who`; the others count as absent. A timeout beside an answer is kept only if it recurs
-  /// alone, in a fresh process and with more time; with `options.singly` nothing is tried again.
+  /// Asks `who`; the others count as absent. A failure that the machine may have caused is kept
+  /// only if it recurs alone in a fresh process, and otherwise goes to the list's deaths:
+  ///
+  /// - A kill from outside must recur twice.
+  /// - A timeout must recur with `retry_patience` times as long, and the process must have been
+  ///   able to get a core for as long as its limit. With `options.singly` a timeout is not tried
+  ///   again, unless the caller gave that much patience and the load ate it up.
   ///
   /// Returns how many of the first cases were covered: at least one unless stopped. The functions
   /// below read their answers, by index, for as long as `cases` lives and until the next `ask`.
@@ -40,6 +45,10 @@ class Poll {
   /// All that one member returned, with its deaths and features.
   const AnswerList& list(std::size_t member) const { return lists_[member]; }
 
+  /// Why `member`, which was asked, could not be started or reached for one of the first `cases`.
+  /// Nothing if it could.
+  std::optional<BytesView> absence(std::size_t member, std::size_t cases) const;
+
   /// Asks until all cases are covered, or it is stopped, and returns their examples.
   std::vector<Example> examples(std::span<const Case> cases, const BatchOptions& options,
                                 const MemberList& who);
@@ -54,9 +63,17 @@ class Poll {
   const Judge& judge() const { return judge_; }
 
  private:
-  /// The members whose timeout on this case could be charged.
-  MemberList late_members(std::size_t index, const MemberList& who) const;
-  bool retry(std::size_t index, const BatchOptions& options, const MemberList& late);
+  std::optional<AnswerView> failure_of(std::size_t member, std::size_t index) const;
+
+  /// The members whose failure on this case could be charged, but may be the machine's doing.
+  MemberList doubted_members(std::size_t index, const MemberList& who, bool doubt_timeouts) const;
+
+  /// Returns false if it was stopped.
+  bool retry(std::size_t index, BatchOptions options, MemberList doubted);
+
+  /// Makes the member absent from the case.
+  void excuse(std::size_t member, std::size_t index);
+
   /// Whether `member` skipped a step before `step` that would have changed its state.
   bool fell_behind(std::size_t member, std::size_t index, std::size_t step) const;
 

@@ -45,8 +45,10 @@ Bytes parse_entry(std::string_view line) {
 
 }  // namespace
 
-std::vector<Bytes> parse_dictionary(std::string_view text, std::string_view origin) {
+std::vector<Bytes> parse_dictionary(std::string_view text, std::string_view origin,
+                                    const std::function<void(std::string_view)>& warn) {
   std::vector<Bytes> tokens;
+  std::vector<std::string> problems;
   for (int number = 1; !text.empty(); ++number) {
     const std::size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
     const std::string_view line = trim(text.substr(0, text[end - 1] == '\n' ? end - 1 : end));
@@ -55,9 +57,12 @@ std::vector<Bytes> parse_dictionary(std::string_view text, std::string_view orig
     try {
       if (Bytes token = parse_entry(line); !token.empty()) tokens.push_back(std::move(token));
     } catch (const Error& error) {
-      throw Error(fmt::format("{}:{}: {}", origin, number, error.what()));
+      problems.push_back(fmt::format("{}:{}: {}", origin, number, error.what()));
     }
   }
+  // Then it is some other kind of file.
+  if (tokens.empty() && !problems.empty()) throw Error(problems.front());
+  for (const std::string& problem : problems) warn(problem + "; the line is left out");
   return tokens;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -8,7 +9,9 @@
 namespace outvote {
 
 /// The tokens of a dictionary in AFL's format: one `"token"` or `name="token"` a line, with the
-/// escapes `\\`, `\"` and `\xNN`. Throws an Error that starts with `origin` and the line.
-std::vector<Bytes> parse_dictionary(std::string_view text, std::string_view origin);
+/// escapes `\\`, `\"` and `\xNN`. Like AFL++ it passes over any other line, and gives `warn` a
+/// message that starts with `origin` and the line. Throws that as an Error if no line is good.
+std::vector<Bytes> parse_dictionary(std::string_view text, std::string_view origin,
+                                    const std::function<void(std::string_view)>& warn);
 
 }  // namespace outvote

@@ -156,14 +156,18 @@ void Mutator::mutate_steps(std::vector<Step>& steps, const Case& donor, Random& 
   const auto at = static_cast<std::ptrdiff_t>(random.below(steps.size()));
   const StepView other = donor.step(random.below(donor.step_count()));
   const std::uint64_t choice = random.below(4);
-  if (choice == 0 && steps.size() > 1) {
+  // A first `call` sets up the state that the others read, so it stays first.
+  const bool is_call = steps[at].verb == Verb::call;
+  const bool sets_up = is_call && at == 0;
+  if (choice == 0 && steps.size() > 1 && !sets_up) {
     steps.erase(steps.begin() + at);
   } else if (choice == 1 && steps.size() < max_steps) {
-    steps.insert(steps.begin() + at + random.below(2), Step{other.verb, Bytes(other.payload)});
+    const std::uint64_t after = sets_up ? 1 : random.below(2);
+    steps.insert(steps.begin() + at + after, Step{other.verb, Bytes(other.payload)});
   } else {
     // A call keeps its name: one that nobody knows would only be skipped.
     Bytes& payload = steps[at].payload;
-    const std::size_t name_size = steps[at].verb == Verb::call ? payload.find(' ') + 1 : 0;
+    const std::size_t name_size = is_call ? payload.find(' ') + 1 : 0;
     Bytes argument = payload.substr(name_size);
     mutate(argument, other.payload, random);
     payload.replace(name_size, Bytes::npos, argument);

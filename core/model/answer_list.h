@@ -13,6 +13,15 @@ struct UnexplainedDeath {
   std::size_t first_case = 0;  ///< The suspects are the batch's cases in [first_case, end_case).
   std::size_t end_case = 0;
   Answer failure;
+
+  /// What came of running the suspects again.
+  enum class Sequel : std::uint8_t {
+    answered,
+    gone,       ///< It could not be started or reached any more.
+    cut_short,  ///< The batch ended first.
+  };
+  Sequel sequel = Sequel::answered;
+  double core_share = 1;  ///< After a timeout: what a busy process got of a core at that time.
 };
 
 /// A case reached some code. It may be left out if an earlier case of the batch reached it too.

@@ -39,6 +39,13 @@ std::string without_addresses(std::string line) {
 
 }  // namespace
 
+bool killed_from_outside(AnswerView answer) {
+  // As `Exit::describe` words a signal, be it the process's own or one that a shell passes on.
+  const auto is_named = [&](std::string_view signal) { return answer.value.ends_with(signal); };
+  constexpr std::array signals = {" SIGKILL", " SIGTERM", " SIGINT", " SIGHUP"};
+  return answer.status == Status::crash && std::ranges::any_of(signals, is_named);
+}
+
 std::string crash_message(AnswerView answer) {
   if (answer.status != Status::crash) return {};
   const std::vector<std::string_view> lines = filled_lines(answer.log);

@@ -11,4 +11,9 @@ namespace outvote {
 /// left out. Empty if it said nothing, or did not crash.
 std::string crash_message(AnswerView answer);
 
+/// Whether it died of SIGKILL, SIGTERM, SIGINT or SIGHUP. No fault in a program raises these, and
+/// outvote names its own reason when it ends a process. So they come from the kernel's
+/// out-of-memory killer, a scheduler or a person, and say little about the input.
+bool killed_from_outside(AnswerView answer);
+
 }  // namespace outvote

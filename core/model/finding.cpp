@@ -11,7 +11,10 @@ Vote make_vote(const Judge& judge, Example example, Verdict verdict) {
   const AnswerView expected = answers[baseline.members.front()].view();
   for (std::size_t member = 0; member < answers.size(); ++member) {
     const Answer& actual = answers[member];
-    if (answered(actual.status) || failed(actual.status)) {
+    // A partial answer may be `ok` and yet cast no vote.
+    const bool abstains = vote.example.signature.size() == answers.size() &&
+                          vote.example.signature.status(member) == Status::skip;
+    if (!abstains && (answered(actual.status) || failed(actual.status))) {
       vote.differences[member] = judge.differences(expected, actual.view());
     }
   }

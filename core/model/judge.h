@@ -39,9 +39,13 @@ class Judge {
 
   virtual Verdict decide(const Signature& signature) const = 0;
 
-  /// An equivalence relation. Answers that cast no vote are the same if their statuses are, and
-  /// for failures their stages.
+  /// An equivalence relation among answers that are not partial. Answers that cast no vote are the
+  /// same if their statuses are, and for failures their stages.
   virtual bool same(AnswerView a, AnswerView b) const = 0;
+
+  /// Whether some of the answer cannot be compared, so that being the same proves nothing of that
+  /// part: the implementation abstained on it, or it is past a limit of ours.
+  virtual bool partial(AnswerView /*answer*/) const { return false; }
 
   /// Empty exactly if they are the same. At most a few dozen, each cut to a readable length.
   virtual std::vector<Difference> differences(AnswerView expected, AnswerView actual) const = 0;

@@ -37,6 +37,11 @@ class Signature {
     bytes_[2 + 2 * member] = static_cast<char>(camp);
   }
 
+  /// Comes after `set`: the member's crash was a kill from outside.
+  void mark_killed(std::size_t member) {
+    bytes_[1 + 2 * member] = static_cast<char>(at(1 + 2 * member) | killed_mark);
+  }
+
   /// `camps` gives each member's camp by one field alone. Add splits sorted, each once.
   void add_split(std::span<const std::uint8_t> camps) { bytes_.append(camps.begin(), camps.end()); }
 
@@ -53,6 +58,7 @@ class Signature {
   std::size_t size() const { return bytes_.empty() ? 0 : at(0); }
   Status status(std::size_t member) const { return static_cast<Status>(at(1 + 2 * member) & 15); }
   Stage stage(std::size_t member) const { return static_cast<Stage>(at(1 + 2 * member) >> 4 & 1); }
+  bool killed(std::size_t member) const { return (at(1 + 2 * member) & killed_mark) != 0; }
   std::uint8_t camp(std::size_t member) const { return at(2 + 2 * member); }
 
   std::size_t split_count() const {
@@ -92,6 +98,7 @@ class Signature {
   bool has_fields() const { return (at(1) & fields_mark) != 0; }
   std::size_t fields_start() const { return bytes_.size() - (has_fields() ? 4 * size() : 0); }
 
+  static constexpr std::uint8_t killed_mark = 0x20;
   static constexpr std::uint8_t fields_mark = 0x80;
 
   Bytes bytes_;

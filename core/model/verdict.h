@@ -53,6 +53,8 @@ struct Verdict {
   bool single_team = false;
   /// Everybody else agrees against the reference.
   bool doubts_reference = false;
+  /// Those that were absent could have changed the verdict, so what they could change is left open.
+  bool awaits_absent = false;
 
   /// Whether it calls for somebody's attention.
   bool open() const { return kind != VerdictKind::agree && kind != VerdictKind::inconclusive; }

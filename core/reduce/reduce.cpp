@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/model/set_up_step.h"
+
 namespace outvote {
 namespace {
 
@@ -12,6 +14,16 @@ CaseTest within_language(const CaseTest& test, Generator& generator) {
     for (const Case& candidate : candidates) {
       admitted.push_back(candidate.generator || generator.accepts(candidate.input).value_or(false));
     }
+    return test_admitted(test, candidates, std::move(admitted));
+  };
+}
+
+/// As `test`, but what has lost the set-up step of `start` fails.
+CaseTest with_set_up(CaseTest test, const Case& start) {
+  if (!set_up_call(start)) return test;
+  return [test = std::move(test), start](std::span<const Case> candidates) {
+    std::vector<bool> admitted;
+    for (const Case& candidate : candidates) admitted.push_back(keeps_set_up(start, candidate));
     return test_admitted(test, candidates, std::move(admitted));
   };
 }
@@ -50,8 +62,8 @@ void simplify(Problem& problem, Reduction& reduction) {
 Reduction reduce(Case start, const CaseTest& test, const ReduceOptions& options) {
   Generator* generator = options.generator;
   const bool has_language = generator != nullptr && generator->accepts(start.input).value_or(false);
-  Problem problem(std::move(start), has_language ? within_language(test, *generator) : test,
-                  options.max_tries, options.out_of_time);
+  CaseTest narrowed = with_set_up(has_language ? within_language(test, *generator) : test, start);
+  Problem problem(std::move(start), std::move(narrowed), options.max_tries, options.out_of_time);
   Reduction reduction;
   const bool generated = generator != nullptr && problem.best().generator;
   if (generated && generator->steerable()) shrink_choices(problem, *generator);

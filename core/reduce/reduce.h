@@ -30,7 +30,8 @@ struct Reduction {
 };
 
 /// Shrinks `start`, which is taken to pass `test`, toward one normal form. A case in its
-/// generator's language stays in it, as far as the generator can tell.
+/// generator's language stays in it, as far as the generator can tell, and a sequence keeps a first
+/// `call`.
 Reduction reduce(Case start, const CaseTest& test, const ReduceOptions& options);
 
 }  // namespace outvote

@@ -1,7 +1,9 @@
 #include "core/store/database.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 #include <stdexcept>
 #include <system_error>
@@ -20,6 +22,17 @@ constexpr int busy_timeout_ms = 10'000;
 /// SQLite takes a null pointer for NULL, even with a length of 0.
 const char* never_null(std::string_view text) {
   return text.empty() ? "" : text.data();
+}
+
+/// SQLite says "database is locked" also where no lock can be had at all.
+bool lacks_locks(const std::filesystem::path& file) {
+  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  struct flock first_byte{.l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = 0, .l_len = 1};
+  const bool lacks =
+      fcntl(descriptor, F_SETLK, &first_byte) != 0 && errno != EAGAIN && errno != EACCES;
+  close(descriptor);
+  return lacks;
 }
 
 }  // namespace
@@ -152,6 +165,11 @@ void Database::fail() const {
   const int system_code = sqlite3_system_errno(connection_.get());
   if (system_code != 0 && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN)) {
     reason = std::generic_category().message(system_code);
+  }
+  if ((code == SQLITE_BUSY || code == SQLITE_IOERR) && lacks_locks(file_)) {
+    reason =
+        "its file system has no file locks, without which it could be damaged. Give --out a folder "
+        "on a local disk and copy that afterwards, or have the file system mounted with locks";
   }
   failure_ = fmt::format("cannot use the store {}: {}", file_.string(), reason);
   // SQLite tells a full disk, but reports a quota or a limit on file sizes as any failed write.

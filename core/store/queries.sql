@@ -64,6 +64,9 @@ SELECT name FROM avoided WHERE run = ? ORDER BY rowid;
 -- name: add_notice
 INSERT OR IGNORE INTO notice VALUES (?, ?);
 
+-- name: remove_notice
+DELETE FROM notice WHERE run = ? AND sentence = ?;
+
 -- name: notices
 SELECT sentence FROM notice WHERE run = ? ORDER BY rowid;
 

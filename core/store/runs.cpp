@@ -88,6 +88,10 @@ void add_notice(Store& store, RunId run, std::string_view sentence) {
   store.write().execute("add_notice", run, Blob{hide_secrets(sentence)});
 }
 
+void remove_notice(Store& store, RunId run, std::string_view sentence) {
+  store.write().execute("remove_notice", run, Blob{hide_secrets(sentence)});
+}
+
 std::vector<std::string> load_notices(Store& store, RunId run) {
   return load_strings(store, "notices", run);
 }

@@ -26,6 +26,7 @@ void save_position(Store& store, RunId run, std::uint64_t cases, double seconds,
 
 /// A sentence that the run has already is not added again.
 void add_notice(Store& store, RunId run, std::string_view sentence);
+void remove_notice(Store& store, RunId run, std::string_view sentence);
 std::vector<std::string> load_notices(Store& store, RunId run);
 
 /// Adds to the count of that signature.

@@ -41,7 +41,7 @@ class Store::FolderLock {
       throw Error(fmt::format("cannot write in {}: {}", folder.string(),
                               std::generic_category().message(errno)));
     }
-    // Some network file systems have no locks at all, which is no reason to refuse.
+    // Some network file systems lack this kind of lock, and yet have those that SQLite needs.
     if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
       close(descriptor_);
       throw Error(fmt::format("{} is in use by another outvote; wait for it, or give another --out",

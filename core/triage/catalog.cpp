@@ -91,6 +91,11 @@ CoreRef Catalog::admit(Cause cause) {
   return core;
 }
 
+void Catalog::add_notice(std::string sentence) {
+  const std::scoped_lock lock(mutex_);
+  news_.notices.insert(std::move(sentence));
+}
+
 Catalog::News Catalog::take_news() {
   const std::scoped_lock lock(mutex_);
   return std::exchange(news_, {});

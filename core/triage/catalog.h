@@ -53,6 +53,7 @@ class Catalog {
     std::set<std::string> notices;
   };
   /// What has not been taken before.
+  void add_notice(std::string sentence);
   News take_news();
 
  private:

@@ -2,6 +2,7 @@
 
 #include "core/findings/dissent.h"
 #include "core/findings/grouping.h"
+#include "core/model/crash.h"
 #include "core/model/stopwatch.h"
 
 namespace outvote {
@@ -32,8 +33,38 @@ void check_steady(Experiments& experiments, const Case& subject, Pair pair, cons
   }
 }
 
+namespace {
+
+/// Whether the machine, rather than the input, may be behind it.
+bool may_be_mishap(AnswerView answer) {
+  return answer.status == Status::absent || answer.status == Status::timeout ||
+         killed_from_outside(answer);
+}
+
+/// Asks those again, in fresh processes, who met a mishap when the panel voted on `example`. To set
+/// them aside would give the others a majority that they may not have.
+void fill_in_mishaps(Experiments& experiments, Pair pair, Example& example) {
+  MemberList unheard = experiments.everyone();
+  std::erase_if(unheard, [&](std::size_t member) {
+    return contains(pair.both(), member) || !may_be_mishap(example.answers[member].view());
+  });
+  if (unheard.empty()) return;
+  experiments.refresh(unheard);
+  // The pair is asked too, so that a sequence is decided at the same step.
+  const Example again =
+      experiments.ask(example.subject, united(unheard, pair.both()), retry_patience);
+  if (again.step != example.step) return;
+  for (const std::size_t member : unheard) example.answers[member] = again.answers[member];
+  const std::vector<AnswerView> views = views_of(example.answers);
+  experiments.judge().sign(views, example.signature);
+  mark_fields(experiments.judge(), example.subject.input, views, example.signature);
+}
+
+}  // namespace
+
 void confirm(Experiments& experiments, Pair pair, Cause& cause) {
-  const Example& example = cause.smallest;
+  Example& example = cause.smallest;
+  fill_in_mishaps(experiments, pair, example);
   const Signature signature = effective_signature(cause, experiments.judge());
   const MemberList cast = united(cast_of(signature), pair.both());
   const MemberList doubted = cast.size() <= 2 ? cast : dissenters(signature);
@@ -52,6 +83,7 @@ void confirm(Experiments& experiments, Pair pair, Cause& cause) {
         const AnswerView before = example.answers[member].view();
         if (experiments.judge().same(before, again.answers[member].view())) continue;
         if (contains(pair.both(), member)) throw NotRepeated{};
+        if (may_be_mishap(again.answers[member].view())) continue;
         cause.set_aside = united(cause.set_aside, {member});
       }
       // The first run of a process includes its start.

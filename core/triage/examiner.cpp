@@ -43,22 +43,34 @@ class Examiner {
         voters_(participants(lead.stratum.signature)) {}
   Examiner(const Examiner&) = delete;
   Examiner& operator=(const Examiner&) = delete;
-  ~Examiner() { experiments_.keep_fresh({}); }
+  ~Examiner() {
+    experiments_.keep_fresh({});
+    experiments_.await({}, nullptr);
+  }
 
   /// `history` takes the place of the lead's own.
   Examination run(std::optional<std::vector<Case>> history) {
-    if (!experiments_.valid(lead_.subject)) return {{Outcome::invalid}};
+    const bool valid = lead_.origin == Lead::Origin::triage
+                           ? experiments_.valid(lead_.subject)
+                           : experiments_.check_validity(lead_.subject);
+    if (!valid) return {{Outcome::invalid}};
     history_ = std::move(history);
+    const Signature& signature = lead_.stratum.signature;
+    experiments_.await(experiments_.needs_whole_panel ? voters_ : dissenters(signature),
+                       &lead_.subject);
+    try {
+      return explain_all();
+    } catch (MemberAway& away) {
+      experiments_.forget();
+      return {.explanation = {Outcome::unexplained}, .away = std::move(away)};
+    }
+  }
+
+ private:
+  Examination explain_all() {
     const Signature& signature = lead_.stratum.signature;
     met_ = experiments_.ask(lead_.subject);
     const bool repeats = same_pattern(signature, met_.signature);
-    const auto is_absent = [&](std::size_t member) {
-      return met_.signature.status(member) == Status::absent;
-    };
-    if (std::ranges::any_of(dissenters(signature), is_absent) ||
-        (!repeats && std::ranges::any_of(voters_, is_absent))) {
-      return {{Outcome::unexplained}};
-    }
     // One that was met in triage may owe its pattern to what triage ran before it.
     if (!repeats && lead_.origin == Lead::Origin::triage) return {{Outcome::not_repeated}};
     if (!repeats) set_aside_unsteady(changed_between(signature, met_.signature));
@@ -71,7 +83,6 @@ class Examiner {
     return finish();
   }
 
- private:
   void explain(Pair pair) {
     const Care usual = lead_.origin == Lead::Origin::campaign ? Care::quick : Care::careful;
     Tracer tracer(experiments_, catalog_, thorough_ ? Care::thorough : usual, lead_.seconds);
@@ -158,7 +169,12 @@ class Examiner {
     Explanation& explanation = result_.explanation;
     std::sort(explanation.charges.begin(), explanation.charges.end());
     if (explanation.charges.empty() && explanation.outcome == Outcome::traced) {
-      explanation.outcome = Outcome::not_repeated;
+      // Only those who were asked again can show that it does not recur.
+      const auto is_absent = [&](std::size_t member) {
+        return met_.signature.status(member) == Status::absent;
+      };
+      const bool all_asked = std::ranges::none_of(participants(lead_.stratum.signature), is_absent);
+      explanation.outcome = all_asked ? Outcome::not_repeated : Outcome::unexplained;
     }
     return std::move(result_);
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/findings/dissent.h"
+#include "core/model/crash.h"
+#include "core/model/error.h"
 #include "core/model/stopwatch.h"
 #include "core/model/validator.h"
 
@@ -27,9 +29,28 @@ Experiments::Experiments(const Roster& roster, const Judge& judge, const Generat
 std::size_t Experiments::run(std::span<const Case> cases, BatchOptions options,
                              const MemberList& who) {
   options.stop = stop_;
-  const std::size_t covered = poll_.ask(cases, options, who);
-  if (options.stopped()) throw TriageStopped{};
-  return covered;
+  const auto put = [&](std::span<const Case> batch, const MemberList& to) {
+    const std::size_t covered = poll_.ask(batch, options, to);
+    if (options.stopped()) throw TriageStopped{};
+    return covered;
+  };
+  const std::size_t covered = put(cases, who);
+  MemberList absent;
+  std::ranges::copy_if(who, std::back_inserter(absent), [&](std::size_t member) {
+    return contains(awaited_, member) && poll_.absence(member, covered);
+  });
+  if (absent.empty()) return covered;
+  // It may be absent from just this input, as when a gateway turns that away.
+  put({awaited_on_, 1}, absent);
+  for (const std::size_t member : absent) {
+    if (const auto reason = poll_.absence(member, 1)) throw MemberAway{member, Bytes(*reason)};
+  }
+  return put(cases, who);
+}
+
+void Experiments::await(MemberList who, const Case* subject) {
+  awaited_ = std::move(who);
+  awaited_on_ = subject;
 }
 
 std::size_t Experiments::run_apart(std::span<const Case> cases, const BatchOptions& options,
@@ -112,10 +133,12 @@ std::vector<std::vector<Transcript>> Experiments::transcripts(std::span<const Ca
 }
 
 bool Experiments::same(const Transcript& a, const Transcript& b) const {
-  // To be absent is no behaviour of its own, and differs from nothing.
+  // To be absent or killed is no behaviour of its own, and differs from nothing.
+  const auto says_nothing = [](const Answer& answer) {
+    return answer.status == Status::absent || killed_from_outside(answer.view());
+  };
   const auto alike = [&](const Answer& x, const Answer& y) {
-    return x.status == Status::absent || y.status == Status::absent ||
-           judge().same(x.view(), y.view());
+    return says_nothing(x) || says_nothing(y) || judge().same(x.view(), y.view());
   };
   return std::equal(a.begin(), a.end(), b.begin(), b.end(), alike);
 }
@@ -169,10 +192,18 @@ std::size_t Experiments::soundest(const MemberList& camp) const {
   return best;
 }
 
-bool Experiments::valid(const Case& subject) {
+bool Experiments::check_validity(const Case& subject) {
   const bool result = !settings_.validator || settings_.validator->valid(subject, stop_);
   if (stop_ != nullptr && *stop_) throw TriageStopped{};
   return result;
+}
+
+bool Experiments::valid(const Case& subject) {
+  try {
+    return check_validity(subject);
+  } catch (const Error&) {
+    return false;
+  }
 }
 
 Reduction Experiments::reduce(const Case& start, const CaseTest& test, ReduceOptions options) {

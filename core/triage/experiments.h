@@ -13,6 +13,12 @@ namespace outvote {
 /// Thrown when triage is stopped in the middle of an experiment.
 struct TriageStopped {};
 
+/// Thrown when a member that an examination needs cannot be started or reached.
+struct MemberAway {
+  std::size_t member = 0;
+  std::string reason;
+};
+
 /// One member's answers to the steps of one case.
 using Transcript = std::vector<Answer>;
 
@@ -61,6 +67,13 @@ class Experiments {
   void keep_fresh(MemberList who);
   bool keeps_fresh() const { return !kept_fresh_.empty(); }
 
+  /// From now on any experiment throws MemberAway if one of `who` is absent from it, and from
+  /// `subject` too, which it has answered before. `subject` must live until the next call.
+  void await(MemberList who, const Case* subject);
+
+  /// Throws an Error if the validity check itself fails.
+  bool check_validity(const Case& subject);
+  /// For a case of triage's own making, which is passed over if the check fails on it.
   bool valid(const Case& subject);
   /// Within the budget, and only through valid cases. It fills in the rest of `options`.
   Reduction reduce(const Case& start, const CaseTest& test, ReduceOptions options);
@@ -92,6 +105,9 @@ class Experiments {
   /// interrupted, which may have killed it. May be empty.
   std::function<bool()> suspect_interrupt;
 
+  /// Whether an examination waits for all that voted on its case, or only for the dissenters.
+  bool needs_whole_panel = true;
+
  private:
   /// As `Poll::ask`, but throws if it is stopped.
   std::size_t run(std::span<const Case> cases, BatchOptions options, const MemberList& who);
@@ -106,6 +122,8 @@ class Experiments {
   const std::atomic<bool>* stop_;
   Poll poll_;
   MemberList kept_fresh_;
+  MemberList awaited_;
+  const Case* awaited_on_ = nullptr;
   std::vector<std::uint64_t> dissents_;
   std::vector<double> seconds_;                     ///< By member, for one case.
   std::unordered_map<Bytes, Contrast> remembered_;  ///< By pair and input.

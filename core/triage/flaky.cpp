@@ -18,6 +18,12 @@ constexpr std::size_t fresh_runs = 24;
 constexpr std::size_t runs_in_one_process = 2000;
 constexpr std::size_t enough_failures = 12;
 constexpr double sampling_seconds = 5;
+/// Of `fresh_runs`, so many must hang right after a run that did not.
+constexpr std::size_t convincing_hangs = 4;
+
+bool hangs(const Transcript& run) {
+  return std::ranges::count(run, Status::timeout, &Answer::status) > 0;
+}
 
 /// Runs one case again and again on one member.
 class Repeater {
@@ -56,6 +62,21 @@ class Repeater {
   std::size_t count_like(const std::vector<Transcript>& runs, const Transcript& one) const {
     return std::count_if(runs.begin(), runs.end(),
                          [&](const Transcript& run) { return experiments_.same(run, one); });
+  }
+
+  /// Whether `runs` are alike but for hangs that the machine may have caused. A busy or paused
+  /// machine delays a run now and then, or several in a row. A member's own hang shows by coming
+  /// back again and again between answers.
+  bool only_stalled(const Case& subject, std::vector<Transcript> runs) const {
+    std::erase_if(runs, hangs);
+    if (oddities(runs) > 0) return false;
+    std::size_t spells = 0;
+    bool hung = false;
+    for (std::size_t run = 0; run < fresh_runs && !experiments_.hurried(); ++run) {
+      const bool hung_before = std::exchange(hung, hangs(repeat(subject, 1, 1)[0]));
+      if (hung && !hung_before && ++spells == convincing_hangs) return false;
+    }
+    return true;
   }
 
   std::vector<Transcript> sample(const Case& subject) const {
@@ -111,11 +132,19 @@ std::size_t tries_for(double rate) {
 }
 
 std::optional<Cause> examine_flaky(Experiments& experiments, const Case& subject,
-                                   std::size_t member, bool afresh) {
+                                   std::size_t member, bool afresh,
+                                   std::optional<std::size_t> witness) {
+  // A sequence that does not set up its state answers differently each time in anybody's process.
+  const auto reads_leftovers = [&](const Case& one) {
+    if (!witness || !one.is_sequence()) return false;
+    const Repeater control(experiments, *witness, false);
+    return control.oddities(control.repeat(one, fewest_tries, 1)) > 0;
+  };
+  if (!afresh && reads_leftovers(subject)) return std::nullopt;
   const Repeater first(experiments, member, afresh);
   const std::vector<Transcript> seen = first.sample(subject);
   const std::size_t odd = first.oddities(seen);
-  if (odd == 0) return std::nullopt;
+  if (odd == 0 || first.only_stalled(subject, seen)) return std::nullopt;
   const std::size_t tries = tries_for(static_cast<double>(odd) / static_cast<double>(seen.size()));
 
   // Fresh processes are dear, so reduction does without them if the fault shows anyway.
@@ -125,7 +154,8 @@ std::optional<Cause> examine_flaky(Experiments& experiments, const Case& subject
   Reduction reduction = experiments.reduce(
       subject,
       [&](std::span<const Case> candidates) {
-        return std::vector{repeater.oddities(repeater.repeat(candidates[0], 2 * tries, 1)) > 0};
+        return std::vector{repeater.oddities(repeater.repeat(candidates[0], 2 * tries, 1)) > 0 &&
+                           !(shows_warm && reads_leftovers(candidates[0]))};
       },
       {});
 

@@ -14,7 +14,9 @@ std::size_t tries_for(double rate);
 /// Looks for differing answers of `member` to `subject`: in fresh processes if `afresh`, else again
 /// and again in one. If there are any, it reduces the case to where they still differ, and measures
 /// the rate.
+/// `witness` is a member that answers as this one does when both are fresh, if one is known.
 std::optional<Cause> examine_flaky(Experiments& experiments, const Case& subject,
-                                   std::size_t member, bool afresh);
+                                   std::size_t member, bool afresh,
+                                   std::optional<std::size_t> witness);
 
 }  // namespace outvote

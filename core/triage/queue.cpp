@@ -212,6 +212,8 @@ void TriageQueue::settle(const Task& task, const Explanation& explanation, doubl
   }
   Bucket& bucket = buckets_.at(task.key);
   ++bucket.examined;
+  // That one input is invalid says nothing of the next.
+  if (explanation.outcome == Explanation::Outcome::invalid) return release(task);
   bucket.effort += effort;
   bucket.dry = new_causes ? 0 : bucket.dry + effort;
   release(task);

@@ -18,6 +18,7 @@ class Sampler {
   Sampler(Store& store, RunId run);
 
   /// Whether a case of this size would be kept, so that others need not be copied.
+  bool has(const Signature& signature) const { return slots_.contains(signature.bytes()); }
   bool wants(const Signature& signature, std::size_t size) const;
   void offer(const Sample& sample);
 

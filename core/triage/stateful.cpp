@@ -75,6 +75,18 @@ bool shorten(Experiments& experiments, const Comparison& comparison, std::vector
   return true;
 }
 
+/// A failure gives `member` a fresh process while the others keep their state. What it then lacks
+/// is our doing, and nothing before the failure can matter to it.
+void drop_up_to_last_failure(Experiments& experiments, std::size_t member,
+                             std::vector<Case>& prelude) {
+  experiments.refresh({member});
+  const std::vector<Transcript> runs = experiments.transcripts(prelude, {member})[0];
+  const auto last = std::find_if(runs.rbegin(), runs.rend(), [](const Transcript& run) {
+    return std::ranges::any_of(run, failed, &Answer::status);
+  });
+  prelude.erase(prelude.begin(), prelude.begin() + (runs.rend() - last));
+}
+
 Example run_afresh(Experiments& experiments, const Case& sequence, std::size_t member) {
   experiments.refresh(experiments.everyone());
   return experiments.example_with(sequence, member,
@@ -86,6 +98,7 @@ Example run_afresh(Experiments& experiments, const Case& sequence, std::size_t m
 std::optional<Cause> examine_stateful(Experiments& experiments, std::vector<Case> prelude,
                                       const Case& subject, std::size_t member,
                                       std::size_t witness) {
+  drop_up_to_last_failure(experiments, member, prelude);
   const Comparison comparison(experiments, member, witness);
   const auto always_differ = [&] {
     for (std::uint32_t run = 0; run < confirmations; ++run) {

@@ -86,8 +86,8 @@ std::optional<Cause> UnsteadySearch::look_into(std::size_t member) {
   const std::optional<std::size_t> witness =
       changed_witness(lead_.stratum.signature, fresh_->signature, member);
   std::optional<Cause> cause = witness ? explain_change(member, *witness) : std::nullopt;
-  if (!cause) cause = examine_flaky(experiments_, lead_.subject, member, true);
-  if (!cause && witness) cause = examine_flaky(experiments_, lead_.subject, member, false);
+  if (!cause) cause = examine_flaky(experiments_, lead_.subject, member, true, witness);
+  if (!cause && witness) cause = examine_flaky(experiments_, lead_.subject, member, false, witness);
   return cause;
 }
 

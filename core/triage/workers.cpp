@@ -29,6 +29,8 @@ constexpr double least_allowance_seconds = 2;
 constexpr auto interrupt_delay = std::chrono::milliseconds(100);
 /// Only an interrupt calls for hurry at shorter notice than this.
 constexpr double short_notice_seconds = 10;
+/// While the jobs run, a case that needs a member who is away is tried again after so long.
+constexpr double away_seconds = 5;
 
 }  // namespace
 
@@ -40,6 +42,7 @@ class TriageWorkers::Worker {
   /// Does one piece of work, and returns how long to rest; nothing if there was none.
   std::optional<double> step() {
     const Counted busy(all_.busy_);
+    all_.give_back_deferred();
     if (const std::optional<Death> death = index_ == 0 ? triage_.take_death() : std::nullopt) {
       look_into(*death);
       return 0;
@@ -108,6 +111,7 @@ class TriageWorkers::Worker {
     std::optional<Examination> result = guarded(
         [&](Experiments& experiments) { return examine(experiments, catalog, lead, thorough); });
     if (!result) return triage_.with_queue([&](TriageQueue& queue) { queue.release(task); });
+    if (result->away) return put_off(task, *result->away);
 
     const bool new_causes = std::ranges::any_of(result->cores, [&](const CoreRef& core) {
       return std::ranges::count(*known, core) == 0 && !core->place.empty();
@@ -127,12 +131,28 @@ class TriageWorkers::Worker {
     });
   }
 
-  void look_into(const Death& death) {
-    const std::optional<Examination> result = guarded(
-        [&](Experiments& experiments) { return examine(experiments, triage_.catalog(), death); });
-    if (result && result->explanation.outcome == Explanation::Outcome::not_repeated) {
-      all_.report(death);
+  /// A member may allow only one process at a time, by a lock, a port or a licence. So the case
+  /// waits for the jobs to end, and then for the other workers, before it goes without.
+  void put_off(const Task& task, const MemberAway& away) {
+    if (last_resort_) {
+      triage_.catalog().add_notice(fmt::format(
+          "triage could not start or reach {}, so some divergences of its own are unconfirmed: {}",
+          all_.context_.roster[away.member].member.name, away.reason));
+      return triage_.with_queue([&](TriageQueue& queue) { queue.postpone(task); });
     }
+    experiments_.reset();
+    all_.defer(task);
+    if (!all_.winding_up_) return;
+    all_.first_alone_ = true;
+    if (index_ > 0) return;
+    while (all_.running_ > 1 && !all_.stop_)
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    last_resort_ = true;
+  }
+
+  void look_into(const Death& death) {
+    guarded(
+        [&](Experiments& experiments) { return examine(experiments, triage_.catalog(), death); });
   }
 
   /// A scheduler that ends a job signals the implementations too, which is no fault of theirs. So
@@ -147,6 +167,7 @@ class TriageWorkers::Worker {
                            hurry, &all_.stop_);
     }
     deadline_ = all_.deadline();
+    experiments_->needs_whole_panel = !last_resort_;
     experiments_->set_dissents(triage_.dissents());
     const double hurry_before = all_.hurry_at_;
     const auto interrupted = [this, hurry_before] {
@@ -176,17 +197,19 @@ class TriageWorkers::Worker {
   double counting_seconds_ = 0;
   double audit_seconds_ = 0;
   bool search_waits_ = false;
+  bool last_resort_ = false;  ///< No other process of ours can be in a member's way.
 };
 
 TriageWorkers::TriageWorkers(Context context)
     : context_(std::move(context)), started_(context_.clock.seconds()), last_finding_(started_) {}
 
 void TriageWorkers::run(std::size_t worker) {
+  const Counted running(running_);
   Worker self(*this, worker);
-  while (!stop_) {
+  while (!stop_ && (worker == 0 || !first_alone_)) {
     const bool last_look = winding_up_ && busy_ == 0;
     const std::optional<double> pause = self.step();
-    if (!pause && last_look && busy_ == 0) return;
+    if (!pause && last_look && busy_ == 0 && !give_back_deferred()) return;
     if (!pause && winding_up_) {
       std::this_thread::sleep_for(std::chrono::milliseconds(2 + worker % 3));
     } else if (pause.value_or(1) > 0) {
@@ -226,13 +249,21 @@ double TriageWorkers::deadline() {
   return now + std::max(share, least_allowance_seconds);
 }
 
-void TriageWorkers::report(const Death& death) {
-  // A timeout that does not recur says more about the machine than about the implementation.
-  if (death.failure.status == Status::timeout || !reported_.insert(death.member).second) return;
-  context_.notice(
-      fmt::format("{} died ({}), but not when the same cases ran again, so it is not "
-                  "blamed for that",
-                  context_.roster[death.member].member.name, death.failure.value));
+void TriageWorkers::defer(Task task) {
+  const std::scoped_lock lock(mutex_);
+  if (deferred_.empty()) deferred_until_ = context_.clock.seconds() + away_seconds;
+  deferred_.push_back(std::move(task));
+}
+
+bool TriageWorkers::give_back_deferred() {
+  const std::scoped_lock lock(mutex_);
+  if (deferred_.empty() || (!winding_up_ && context_.clock.seconds() < deferred_until_)) {
+    return false;
+  }
+  context_.triage.with_queue([&](TriageQueue& queue) {
+    for (const Task& task : std::exchange(deferred_, {})) queue.release(task);
+  });
+  return true;
 }
 
 void TriageWorkers::rest(double seconds) {

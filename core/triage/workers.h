@@ -24,7 +24,6 @@ class TriageWorkers {
     const TriageSettings& settings;
     Triage& triage;
     const Stopwatch& clock;
-    std::function<void(const std::string&)> notice;
   };
 
   explicit TriageWorkers(Context context);
@@ -54,7 +53,11 @@ class TriageWorkers {
   std::vector<Urgency> urgencies(std::size_t worker) const;
   /// When a reduction that starts now must end, so that every urgent case gets its share.
   double deadline();
-  void report(const Death& death);
+  /// Holds the task, and with it all cases like it, while a member that they need is away.
+  void defer(TriageQueue::Task task);
+  /// Returns whether there were any whose time has come.
+  bool give_back_deferred();
+
   void rest(double seconds);
 
   Context context_;
@@ -69,9 +72,12 @@ class TriageWorkers {
   std::atomic<std::size_t> busy_ = 0;
   std::atomic<bool> winding_up_ = false;
   std::atomic<bool> stop_ = false;
+  std::atomic<std::size_t> running_ = 0;
+  std::atomic<bool> first_alone_ = false;  ///< The other workers are to end their instances.
   std::mutex mutex_;
   std::condition_variable woken_;
-  std::set<std::size_t> reported_;
+  std::vector<TriageQueue::Task> deferred_;
+  double deferred_until_ = 0;
 };
 
 }  // namespace outvote

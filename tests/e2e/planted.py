@@ -1,6 +1,7 @@
 """An adapter that echoes, but for the faults planted by its arguments.
 
-Each argument is FAULT=TRIGGER, and acts on any input that holds TRIGGER. With `--once` it answers
+Each argument is FAULT=TRIGGER, and acts on any input that holds TRIGGER; `note` is no fault, and
+only logs the input in the file `noted`. With `--once` it answers
 standard input and exits; with `--http PORT` it serves HTTP.
 """
 
@@ -14,6 +15,10 @@ FAULTS = [argument.split("=", 1) for argument in sys.argv[1:] if "=" in argument
 def run(data):
     for fault, trigger in FAULTS:
         if os.fsencode(trigger) not in data:
+            continue
+        if fault == "note":
+            with open("noted", "a") as noted:
+                print(data.hex(), file=noted)
             continue
         if fault == "crash":
             print("planted crash", file=sys.stderr, flush=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT
+from scripted import scripted
 
 PYTHON = [sys.executable, "-B", "-S"]
 SEEDS = ("some words", "few")
@@ -147,3 +148,11 @@ def test_an_unsteady_compiled_program_is_not_held_against_an_adapter(outvote):
     outvote.panel({"compiler": {"compile": ["cp", "{input}", "{output}"], "command": noise}})
     found = remarks(outvote("check", status=0).stdout)
     assert found == {"compiler": ["note: differing answers to the same input"]}
+
+
+def test_a_first_start_that_is_slow_is_not_taken_for_a_missing_flush(outvote):
+    cold = 'if not os.path.exists("warm"): open("warm", "w"); time.sleep(600)'
+    members = scripted(outvote, "pass", "a", at_start=cold)
+    outvote.panel(members, defaults={"start_timeout": "3s"})
+    said = outvote("check", status=2).stdout
+    assert "problem: slow start" in said and "`start_timeout`" in said and "flush" not in said

@@ -4,6 +4,7 @@ import gzip
 import socket
 import struct
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -74,6 +75,53 @@ class Planted(BaseHTTPRequestHandler):
             b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n" + b"0" * 4_000_000
         )
 
+    def after_interim(self, word, *interim):
+        self.wfile.write(b"".join(b"HTTP/1.1 " + head + b"\r\n\r\n" for head in interim))
+        self.reply(200, word)
+
+    def plant_processing(self):
+        self.after_interim(b"processing", b"102 Processing", b"102 Processing")
+
+    def plant_hints(self):
+        self.after_interim(b"hints", b"103 Early Hints\r\nLink: </style.css>; rel=preload")
+
+    def plant_continue(self):
+        self.after_interim(b"continue", b"100 Continue\r\nServer: planted\r\nX-More: 1")
+
+    def plant_trailers(self):
+        self.wfile.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\nTrailer: X-Sum\r\n\r\n")
+        self.wfile.write(b"7\r\ntrailer\r\n1;x=y\r\ns\r\n0\r\nX-Sum: 1\r\nX-More: 2\r\n\r\n")
+
+    def plant_unfinished(self):
+        self.wfile.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n0\r\n")
+
+    def plant_capitals(self):
+        self.reply(200, gzip.compress(b"capitals"), Content_Encoding="GZIP")
+
+    def plant_alias(self):
+        self.reply(200, gzip.compress(b"alias"), Content_Encoding="identity, x-gzip")
+
+    def plant_compress(self):
+        self.reply(200, b"\x1f\x9d\x90", Content_Encoding="compress")
+
+    def busy_until(self, word, form):
+        """Busy for longer than the retries last, unless the date is understood."""
+        self.server.free_at = self.server.free_at or int(time.time()) + 4
+        if time.time() >= self.server.free_at:
+            return self.reply(200, word)
+        return self.reply(
+            503, b"", Retry_After=time.strftime(form, time.gmtime(self.server.free_at))
+        )
+
+    def plant_imf(self):
+        self.busy_until(b"imf", "%a, %d %b %Y %H:%M:%S GMT")
+
+    def plant_rfc850(self):
+        self.busy_until(b"rfc850", "%A, %d-%b-%y %H:%M:%S GMT")
+
+    def plant_asctime(self):
+        self.busy_until(b"asctime", "%a %b %e %H:%M:%S %Y")
+
     def log_message(self, *_):
         pass
 
@@ -81,7 +129,7 @@ class Planted(BaseHTTPRequestHandler):
 @pytest.fixture
 def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), Planted) as server:
-        server.paths, server.was_reset = [], False
+        server.paths, server.was_reset, server.free_at = [], False, None
         server.handle_error = lambda *_: None
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
@@ -103,14 +151,18 @@ def test_a_reset_that_does_not_recur_blames_nobody(outvote, server):
     assert answer_to(outvote, server, "onereset") == ("ok", "onereset", [])
 
 
-@pytest.mark.parametrize("fault", ["reset", "short", "garbage"])
+@pytest.mark.parametrize("fault", ["reset", "short", "garbage", "unfinished"])
 def test_a_broken_reply_is_a_crash_on_its_own_case(outvote, server, fault):
     status, _, outliers = answer_to(outvote, server, fault)
     assert (status, outliers) == ("crash", ["web"])
 
 
-def test_a_body_that_is_compressed_unasked_is_compared_as_its_content(outvote, server):
-    assert answer_to(outvote, server, "gzip") == ("ok", "gzip", [])
+@pytest.mark.parametrize(
+    "form",
+    "gzip capitals alias processing hints continue trailers imf rfc850 asctime".split(),
+)
+def test_a_valid_reply_is_read_whatever_its_form(outvote, server, form):
+    assert answer_to(outvote, server, form) == ("ok", form, [])
 
 
 @pytest.mark.parametrize("fault", ["huge", "bomb"])
@@ -119,10 +171,11 @@ def test_a_body_past_the_limit_is_a_crash_that_names_the_setting(outvote, server
     assert status == "crash" and "`output_limit`" in reason
 
 
-@pytest.mark.parametrize("fault", ["headers", "line", "phrase", "chunk"])
-def test_an_overlong_head_is_a_crash(outvote, server, fault):
-    status, reason, _ = answer_to(outvote, server, fault)
-    assert status == "crash" and "headers" in reason
+@pytest.mark.parametrize("form", ["headers", "line", "phrase", "chunk", "compress"])
+def test_a_reply_that_the_library_cannot_read_blames_nobody(outvote, server, form):
+    status, reason, outliers = answer_to(outvote, server, form)
+    assert (status, outliers) == ("absent", []) and "cpp-httplib, cannot read" in reason
+    assert ("Content-Encoding: compress" if form == "compress" else "8 KiB a line") in reason
 
 
 @pytest.mark.parametrize("fault", ["found", "moved"])

@@ -86,7 +86,7 @@ def test_a_decoder_refuses_with_1_or_on_standard_error_and_crashes_otherwise(out
     expected = {
         "exit 1": "error",
         "echo bad >&2": "error",
-        "echo warning >&2; echo {}": "ok",
+        "echo warning >&2; echo {}": "error",
         "exit 2": "crash",
         "kill -SEGV $$": "crash",
         "echo '{'": "crash",
@@ -218,9 +218,10 @@ def test_a_bowtie_harness_gets_only_well_formed_cases(outvote):
         case(1, "bad"): ("ok", '[{"valid":true},{"valid":false}]'),
         '{"schema": true, "instance": "die"}': ("crash", "exited with status 7"),
         '{"schema": {}, "tests": [{"data": null, "valid": false}]}': ("ok", '[{"valid":true}]'),
-        case(1, "skip"): ("skip", "not this one"),
+        case(1, "skip"): ("ok", '[{"valid":true},{"skipped":true}]'),
+        case("skip"): ("skip", "not this one"),
         case("skip all"): ("skip", "known bug"),
-        case(1, "err"): ("skip", "it threw"),
+        case("err"): ("skip", "it threw"),
     }
     malformed = ["[", "[]", case(), case(1, schema=3), case(1, tests=[{}]), case(1, registry=[])]
     malformed.append(case(1, schema={"$schema": "urn:other"}))
@@ -350,3 +351,23 @@ def test_replay_and_the_reproducer_fail_until_the_fault_is_mended(outvote, name)
         assert (done.returncode, word in done.stdout) == (status, True), done.stdout + done.stderr
         outvote("replay", status=status)
         outvote.write("mended", "")
+
+
+def test_a_bowtie_harness_that_errs_on_one_test_is_still_outvoted_on_the_next(outvote):
+    def rewriting(script):
+        return {
+            **BOWTIE,
+            "pipe": ["sh", "-c", f"sed -u '{script}' | \"$@\"", "sh", *BOWTIE["pipe"]],
+        }
+
+    members = {"a": BOWTIE, "b": BOWTIE, "c": rewriting("s/hard/err/; s/tricky/bad/")}
+    cases = [
+        json.dumps({"schema": {}, "tests": [{"instance": "hard"}, {"instance": second}]})
+        for second in ("plain", "tricky")
+    ]
+    outvote.panel(members, cases, inputs={"mutate": False}, reduce={"tries": 0})
+    plain, tricky = outvote.votes("seeds", status=1)
+    assert (plain["verdict"], tricky["outliers"]) == ("agree", ["c"])
+    outvote("run", status=1)
+    (script,) = outvote.folder.glob("outvote-out/findings/*/reproduce.py")
+    assert subprocess.run([sys.executable, script], capture_output=True).returncode == 1

@@ -75,5 +75,5 @@ def test_reduction_drops_steps(outvote, library, faulty, fault):
     outvote.panel(machines(library, faulty, fault), seeds=[STEPS])
     outvote("reduce", "seeds/0000", "-o", "small")
     steps = (outvote.folder / "small").read_text().splitlines()[1:]
-    assert len(steps) <= 4 and "nop" not in steps
+    assert steps[0] == "call reset" and len(steps) <= 5 and "nop" not in steps
     assert outvote.votes("small", status=1)[0]["outliers"] == [faulty]

@@ -117,7 +117,7 @@ def test_a_signal_to_the_oracle_leaves_no_server_and_no_files(outvote, number):
         process.send_signal(number)
         process.communicate(timeout=60)
     wait_until(lambda: is_gone(outvote))
-    assert ("asked" in events(outvote)) == (number != signal.SIGKILL)
+    assert "asked" in events(outvote)
 
 
 @pytest.mark.parametrize(
@@ -173,7 +173,7 @@ def test_a_case_that_kills_the_service_is_named_and_blames_nobody(outvote, flags
 
 def test_dependants_are_absent_once_their_service_cannot_start_again(outvote):
     write_panel(outvote, server("once"), seeds=["kill", "x"])
-    warnings = outvote("run", "--cases", 200, "--jobs", 1, status=0).stderr
+    warnings = outvote("run", "--cases", 200, "--jobs", 1, status=2).stderr
     assert warnings.count("absent from here on") == 1
     assert "planted refusal to start again" in warnings
     assert outvote.report()["verdicts"]["agree"] == 200

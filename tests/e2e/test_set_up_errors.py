@@ -1,6 +1,7 @@
 """A wrong call or set-up ends in one message that names the cause, and exit status 2."""
 
 import subprocess
+from pathlib import Path
 
 import pytest
 from conftest import piped
@@ -63,3 +64,12 @@ def test_a_missing_optional_program_is_left_out_with_a_notice(outvote):
 def test_a_wrong_call_names_its_cause(outvote, arguments, cause):
     outvote.panel({"a": piped(), "b": piped()})
     assert cause in refusal(outvote, *arguments)
+
+
+def test_a_file_system_without_locks_is_named_as_the_cause(outvote):
+    shim = outvote.folder / "no_locks.so"
+    source = Path(__file__).with_name("no_locks.c")
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", shim, source], check=True)
+    outvote.panel({"a": piped(), "b": piped()})
+    env = {"LD_PRELOAD": str(shim), "ASAN_OPTIONS": "verify_asan_link_order=0:exitcode=99"}
+    assert "has no file locks" in outvote("run", "--cases", 1, env=env, status=2).stderr

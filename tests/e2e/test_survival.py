@@ -162,7 +162,7 @@ def test_one_that_stops_coming_back_is_set_aside_and_the_run_goes_on(outvote):
     script = 'mkdir started || exit 3; sed -u 200q | "$@"'
     gone = {"pipe": ["sh", "-c", script, "sh", *PLANTED]}
     outvote.panel({"a": piped(), "b": piped(), "gone": gone})
-    done = outvote("run", "--cases", 3000, "--jobs", 1, status=0)
+    done = outvote("run", "--cases", 3000, "--jobs", 1, status=2)
     report = outvote.report()
     assert (report["verdicts"]["agree"], report["findings"]) == (3000, [])
     (row,) = (row for row in report["ranking"] if row["name"] == "gone")

@@ -90,3 +90,11 @@ def test_the_public_suites_are_read_without_any_flag(outvote, shared_data):
         "echo": (95 + 35, 188, 0)
     }
     assert len(results(outvote, shared_data / "pvm-vectors", status=1)["vectors"]) == 307
+
+
+def test_pairs_and_inputs_to_refuse_by_name_run_in_one_call(outvote):
+    outvote.panel({"one": piped("refuse=R")})
+    for name, content in {"valid/a.toml": "A", "valid/a.json": "A", "invalid/r.toml": "R"}.items():
+        outvote.write(f"v/{name}", content)
+    layout = ["--input-suffix", ".toml", "--output-suffix", ".json", "--refuse", "invalid/*"]
+    assert counts(results(outvote, "v", *layout, status=0)) == {"one": (2, 0, 0)}

@@ -36,8 +36,8 @@ TEST(HttpStatuses, MapToAnswersAndThoseOfTheSetUpBlameNobody) {
   const TestServer server(status_from_body);
   const Attached web(config_of({server.url()}));
   EXPECT_THAT(summary(ask(*web.instance, {"201", "400", "422", "413", "501", "500", "502"})),
-              ElementsAre("201", "error", "error", "skip", "skip", "crash", "crash"));
-  EXPECT_THAT(summary(ask(*web.instance, {"401", "403", "404", "307", "200"})),
+              ElementsAre("201", "error", "error", "skip", "skip", "crash", "absent"));
+  EXPECT_THAT(summary(ask(*web.instance, {"401", "403", "405", "307", "200"})),
               ElementsAre("absent", "absent", "absent", "absent", "200"));
 }
 

@@ -33,6 +33,57 @@ struct Poll {
   }
 };
 
+TEST(Vote, NoBlameStandsThatTheAbsentCouldOverturn) {
+  const std::vector<std::pair<std::string, std::string>> table{
+      {"absent absent 1 2 2", "disputed"},
+      {"absent 1 1 1 2", "disputed"},
+      {"skip 1 1 1 2", "outlier weak majority: e"},
+      {"absent 1 1 1 1 2", "outlier weak majority: f"},
+      {"absent 1 1 1 1 1 2", "outlier strong majority: g"},
+      {"absent 1 1 2 2", "ambiguous"},
+      {"absent absent 1 1 2 2", "disputed"},
+      {"absent absent 1 crash", "outlier strong failures: d"},
+      {"absent absent 1 1 2 crash", "disputed: f"},
+      {"absent 1 1 timeout", "disputed"},
+      {"absent 1 1 1 timeout", "outlier weak failures: e"},
+      {"absent absent 1 1", "agree"},
+  };
+  for (const auto& [words, expected] : table) EXPECT_EQ(Poll{}(words), expected) << words;
+  EXPECT_EQ(Poll{.reference = 0}("absent 1 1 1 1 1 1 2"), "disputed");
+  EXPECT_TRUE(Poll{}.verdict("absent absent 1 2 2").awaits_absent);
+}
+
+TEST(Vote, JsonPastOurLimitOfNestingDecidesNothingThatDependsOnItsContent) {
+  const auto deep = [](std::string_view inner) {
+    return std::string(2000, '[').append(inner).append(2000, ']') + " ";
+  };
+  EXPECT_EQ(Poll{}(deep("1") + deep("1") + deep("1.0")), "inconclusive");
+  EXPECT_EQ(Poll{}(deep("1") + deep("1") + deep("1")), "agree");
+  EXPECT_EQ(Poll{}(deep("1") + deep("1.0") + "error"), "outlier weak majority: c");
+  const Poll ignoring{.compare = {.as = CompareAs::json, .ignore = {"/0"}}};
+  EXPECT_EQ(ignoring(deep("1") + "[1] [2]"), "agree");
+}
+
+TEST(Vote, AbstainingOnOnePartLeavesTheOthersInTheVote) {
+  const Poll poll{.compare = {.as = CompareAs::json, .abstention_keys = {"s"}}};
+  EXPECT_EQ(poll(R"([1,2] [1,2] [{"s":true},3])"), "outlier weak majority: c");
+  EXPECT_EQ(poll(R"([1,2] [1,2] [{"s":true},2])"), "agree");
+  EXPECT_EQ(poll(R"([1,{"s":true}] [{"s":true},2] [1,2] [1,3] [1,2])"), "outlier weak majority: d");
+  // It has no say in what the others differ on.
+  EXPECT_EQ(poll(R"([1,2] [0,2] [{"s":true},2])"), "disputed");
+}
+
+TEST(Vote, TheClassOfAStructuredErrorDoesNotDependOnTheOrderOfItsKeys) {
+  const auto same = [](const char* pattern, BytesView a, BytesView b) {
+    return make_judge(members_for(2), {.error_class = pattern}, {})
+        ->same({Status::error, a}, {Status::error, b});
+  };
+  const char* code = R"("code":(\d+))";
+  EXPECT_TRUE(same(code, R"({"code":1,"data":{"code":7}})", R"({"data":{"code":7},"code":1})"));
+  EXPECT_FALSE(same(code, R"({"data":{"code":7},"code":1})", R"({"data":{"code":7},"code":2})"));
+  EXPECT_FALSE(same(R"("code": (\d+))", R"({"code": 1})", R"({"code": 2})"));
+}
+
 TEST(Vote, EachSplitOfThePanelHasItsVerdict) {
   const std::vector<std::pair<std::string, std::string>> table{
       {"1 1 1 1 1", "agree"},

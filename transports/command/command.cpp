@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/model/files.h"
+#include "core/model/regex.h"
 #include "transports/command/capture.h"
 #include "transports/command/convention.h"
 #include "transports/command/workspace.h"
@@ -23,13 +24,30 @@ struct Program {
   const std::map<int, Status>& exit_codes;
   Status usual_failure;  ///< The status for an exit code other than 0 that is not mapped.
 
-  Status status_of(int code) const {
-    if (const auto mapped = exit_codes.find(code); mapped != exit_codes.end()) {
+  bool is_output = false;  ///< It is the compiled program itself, with no shell in between.
+
+  Status status_of(const Exit& exit) const {
+    if (exit.signal != 0) return Status::crash;
+    if (const auto mapped = exit_codes.find(exit.code); mapped != exit_codes.end()) {
       return mapped->second;
     }
-    return code == 0 ? Status::ok : usual_failure;
+    if (exit.tells_of_no_program() && !is_output) return Status::absent;
+    // The exit code of a compiled program is a part of its result, and may be any number.
+    if (exit.passes_on_signal() && usual_failure != Status::ok) return Status::crash;
+    return exit.code == 0 ? Status::ok : usual_failure;
   }
 };
+
+/// The last line of standard error is where a shell says which program it could not run.
+Answer no_program(const Capture& result) {
+  std::string words = result.last_errors.text();
+  words.erase(words.find_last_not_of(" \r\n") + 1);
+  words.erase(0, words.rfind('\n') + 1);
+  return {Status::absent,
+          fmt::format("{}, which means that a program is missing or cannot be executed, unless "
+                      "`exit_codes` says otherwise{}{}",
+                      result.exit.describe(), words.empty() ? "" : ": ", words)};
+}
 
 ChildSpec spec_of(const Arguments& command, const TransportConfig& config, bool pipe_input) {
   return ChildSpec::of(command, config).with_pipes(pipe_input, /*output=*/true, /*errors=*/true);
@@ -51,8 +69,11 @@ class CommandImplementation final : public Implementation {
         runs_output_(!command.command.empty() && mentions({command.command[0]}, "{output}")),
         program_{Stage::run,
                  spec_of(command.command, config, command.compile.empty() && !uses_input_),
-                 config.timeout, command.exit_codes,
-                 command.compile.empty() ? Status::error : Status::ok} {
+                 config.timeout,
+                 command.exit_codes,
+                 command.compile.empty() ? Status::error : Status::ok,
+                 runs_output_} {
+    if (!command.crash_pattern.empty()) crash_pattern_.emplace(command.crash_pattern);
     if (!command.compile.empty()) {
       compiler_.emplace(Program{
           Stage::compile, spec_of(command.compile, config, !mentions(command.compile, "{input}")),
@@ -154,8 +175,11 @@ class CommandImplementation final : public Implementation {
       case Capture::End::exited:
         break;
     }
-    const Status status =
-        result.exit.signal != 0 ? Status::crash : program.status_of(result.exit.code);
+    const Status status = program.status_of(result.exit);
+    if (status == Status::absent) return no_program(result);
+    if (status != Status::crash && tells_of_crash(result)) {
+      return {Status::crash, result.exit.describe() + ", and `crash_pattern` matches"};
+    }
     if (convention_ != nullptr && result.exit.signal == 0) {
       if (status == Status::ok) result.exit.code = 0;
       if (status == Status::ok || !program.exit_codes.contains(result.exit.code)) {
@@ -170,6 +194,11 @@ class CommandImplementation final : public Implementation {
     return {status, std::move(result.first_errors.empty() ? result.output : result.first_errors)};
   }
 
+  bool tells_of_crash(const Capture& result) const {
+    return crash_pattern_ && (crash_pattern_->extract(result.first_errors) ||
+                              crash_pattern_->extract(result.last_errors.text()));
+  }
+
   const CommandConvention* convention_;
   std::size_t output_limit_;
   bool uses_input_;
@@ -178,6 +207,7 @@ class CommandImplementation final : public Implementation {
   Program program_;
   std::optional<Program> compiler_;
   std::optional<Workspace> workspace_;
+  std::optional<Regex> crash_pattern_;
 };
 
 }  // namespace

@@ -25,13 +25,14 @@ bool is_success(int code) {
 }
 
 bool is_busy(int code) {
-  return code == 429 || code == 503;
+  return code == 429 || (code >= 502 && code <= 504);
 }
 
 std::string_view advice(int code) {
   if (code >= 300 && code < 400) return ": redirects are not followed, so give the final URL";
   if (code == 401 || code == 403 || code == 407) return ": check the credentials in `headers`";
   if (code == 404 || code == 405 || code == 410) return ": check the URL's path";
+  if (code == 502 || code == 504) return ": a gateway got no answer; see `statuses`";
   if (code == 415) return ": check `content_type`";
   return "";
 }
@@ -59,6 +60,12 @@ std::optional<Failure> Client::send(std::span<const StepView> steps, const Limit
     auto failure = protocol_       ? post_message(steps.front(), limits, out)
                    : http_.batched ? post_frames(steps, limits, out, may_end_early)
                                    : post_plain(steps.front().payload, limits, out);
+    if (failure && steps.front().verb == Verb::run && lacks_only_this(*failure, limits)) {
+      const Bytes words =
+          failure->body.empty() ? fmt::format("HTTP {}", failure->status) : failure->body;
+      add_answer(Status::error, words, Verb::run, out);
+      return std::nullopt;
+    }
     if (!failure || failure->kind != Kind::busy) return failure;
     const Duration delay = std::max(failure->retry_after, first_retry_delay * (1 << retries));
     waited += delay;
@@ -66,6 +73,14 @@ std::optional<Failure> Client::send(std::span<const StepView> steps, const Limit
     disconnect();
     if (!pause_for(delay, limits.stop)) return Failure{Kind::stopped, "stopped"};
   }
+}
+
+bool Client::lacks_only_this(const Failure& failure, const Limits& limits) {
+  const bool not_found = failure.status == 404 || failure.status == 410;
+  if (!not_found || failure.kind != Kind::misdirected || http_.batched) return false;
+  AnswerList ignored;
+  return !(protocol_ ? post_message({Verb::init, {}}, limits, ignored)
+                     : post_plain(answered_input_.value_or(""), limits, ignored));
 }
 
 std::optional<Failure> Client::probe(const Limits& limits) {
@@ -178,7 +193,7 @@ Failure Client::status_failure(const Response& response, BytesView body) const {
     kind = Kind::faulty;
   }
   return {kind, fmt::format("HTTP {}{}", code, advice(code)),
-          Bytes(body.substr(0, longest_excerpt)), response.retry_after};
+          Bytes(body.substr(0, longest_excerpt)), response.retry_after, code};
 }
 
 void Client::add_answer(Status status, BytesView value, Verb verb, AnswerList& out) {

@@ -41,6 +41,8 @@ class Client {
   std::optional<Failure> post_plain(BytesView input, const Limits& limits, AnswerList& out);
   std::optional<Failure> post_frames(std::span<const StepView> steps, const Limits& limits,
                                      AnswerList& out, bool may_end_early);
+  /// Whether the failure is a 404 or 410 from a URL that still serves another request.
+  bool lacks_only_this(const Failure& failure, const Limits& limits);
   std::optional<Failure> initialise(const Limits& limits);
 
   /// Gathers the reply's body in `body`. An answer past the output limit is a failure.

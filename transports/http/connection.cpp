@@ -9,6 +9,7 @@
 #include <ctime>
 
 #include "transports/failures.h"
+#include "transports/http/reply_head.h"
 
 namespace outvote::http {
 namespace {
@@ -37,20 +38,35 @@ class NoSigpipe {
   sigset_t previous_{};
 };
 
-/// Retry-After holds seconds or a date.
-Duration parse_retry_after(const std::string& text) {
-  std::int64_t seconds = 0;
-  std::tm date{};
-  if (strptime(text.c_str(), "%a, %d %b %Y %H:%M:%S GMT", &date) != nullptr) {
-    seconds = timegm(&date) - std::time(nullptr);
+/// OpenSSL's verdict on the certificate, of which later releases of httplib tell in the result.
+template <typename Client, typename Result>
+long verify_result(const Client& client, const Result& result) {
+  if constexpr (requires { result.ssl_backend_error(); }) {
+    return static_cast<long>(result.ssl_backend_error());
   } else {
-    std::from_chars(text.data(), text.data() + text.size(), seconds);
+    return client.get_openssl_verify_result();
   }
-  return std::clamp<std::chrono::seconds>(std::chrono::seconds(seconds), 0s, 24h);
 }
 
-std::string why_untrusted(const httplib::ClientImpl& client) {
-  const long result = static_cast<const httplib::SSLClient&>(client).get_openssl_verify_result();
+/// Later releases tell a certificate for another host from one that is not trusted.
+template <typename Error>
+bool is_for_another_host(Error error) {
+  if constexpr (requires { Error::SSLServerHostnameVerification; }) {
+    return error == Error::SSLServerHostnameVerification;
+  }
+  return false;
+}
+
+template <typename Client>
+void leave_paths_alone(Client& client) {
+  if constexpr (requires { client.set_path_encode(false); }) {
+    client.set_path_encode(false);
+  } else {
+    client.set_url_encode(false);
+  }
+}
+
+std::string why_untrusted(long result) {
   switch (result) {
     case X509_V_OK:
       return "it is for another host";
@@ -66,8 +82,17 @@ std::string why_untrusted(const httplib::ClientImpl& client) {
   }
 }
 
-Failure explain(httplib::Error error, const httplib::ClientImpl& client) {
-  switch (error) {
+Failure untrusted(long verify_result) {
+  return {Kind::misdirected, "its certificate is not trusted: " + why_untrusted(verify_result)};
+}
+
+Failure unreadable(const std::string& what) {
+  return {Kind::unreadable, "outvote's HTTP library, cpp-httplib, cannot read its reply: " + what};
+}
+
+Failure explain(const httplib::Result& result, const httplib::ClientImpl& client) {
+  if (is_for_another_host(result.error())) return untrusted(X509_V_OK);
+  switch (result.error()) {
     case httplib::Error::Connection:
     case httplib::Error::ConnectionTimeout:
       return {Kind::unreachable, "no connection could be made"};
@@ -76,7 +101,7 @@ Failure explain(httplib::Error error, const httplib::ClientImpl& client) {
     case httplib::Error::SSLLoadingCerts:
       return {Kind::misdirected, "`ca_file` holds no usable certificate"};
     case httplib::Error::SSLServerVerification:
-      return {Kind::misdirected, "its certificate is not trusted: " + why_untrusted(client)};
+      return untrusted(verify_result(static_cast<const httplib::SSLClient&>(client), result));
     case httplib::Error::Write:
       return {Kind::unsent, "closed the connection before it had read the request"};
     default:
@@ -106,11 +131,11 @@ void StallDetector::record(bool reused, Duration time) {
 }
 
 Connection::Connection(const Endpoint& endpoint, int port)
-    : endpoint_(endpoint), port_(port), client_(make_limited_client(endpoint, port, head_)) {
+    : endpoint_(endpoint), port_(port), client_(make_client(endpoint, port, trace_)) {
   client_->set_keep_alive(true);
   client_->set_tcp_nodelay(true);
   client_->set_follow_location(false);
-  client_->set_url_encode(false);
+  leave_paths_alone(*client_);
   client_->set_socket_options([this](int socket) {
     deadline_.watch(socket);
     reused_ = false;
@@ -135,42 +160,47 @@ Response Connection::send(const Request& request, const Limits& limits) {
   client_->set_write_timeout(backstop);
 
   httplib::Request outgoing;
-  httplib::Response incoming;
   outgoing.method = request.method;
   outgoing.path = endpoint_.path;
   outgoing.headers.insert(endpoint_.headers.begin(), endpoint_.headers.end());
   outgoing.body = request.body;
-  outgoing.response_handler = [this](const httplib::Response&) {
+  Response response;
+  std::optional<std::string> obstacle;
+  outgoing.response_handler = [&](const httplib::Response& head) {
     acknowledge_now(deadline_.socket());
-    return true;
+    response = {{}, head.status, parse_retry_after(head.get_header_value("Retry-After"))};
+    // The reply is httplib's own and not constant. It picks the decoder after this call.
+    obstacle = prepare_for_body(const_cast<httplib::Response&>(head));
+    return !obstacle;
   };
   bool ended_early = false;
   outgoing.content_receiver = [&](const char* data, std::size_t size, auto, auto) {
-    head_ = {};
-    ended_early = ended_early || !request.receive(incoming.status, {data, size});
+    trace_.note_body();
+    ended_early = ended_early || !request.receive(response.status, {data, size});
     return !ended_early;
   };
 
   const NoSigpipe guard;
   const Clock::time_point start = Clock::now();
-  auto error = httplib::Error::Success;
   reused_ = true;
-  head_ = {};
+  trace_ = {};
   extend(limits);
-  const bool whole = client_->send(outgoing, incoming, error);
+  const httplib::Result result = client_->send(outgoing);
   const bool cut_off = deadline_.disarm();
-
+  const bool whole = result || (response.status != 0 && trace_.reached_trailers);
   // A reply without a length looks whole when it is cut off.
-  if ((whole && !cut_off && !head_.passed()) || ended_early) {
+  if ((whole && !cut_off && !trace_.passed_limit()) || ended_early) {
     stalls_.record(reused_, Clock::now() - start);
-    return {{}, incoming.status, parse_retry_after(incoming.get_header_value("Retry-After"))};
+    if (result) response.status = result->status;  // No handler is called for a 204.
+    return response;
   }
   close();
   if (is_set(limits.stop)) return {Failure{Kind::stopped, "stopped"}};
-  if (head_.passed()) {
-    return {Failure{Kind::faulty, "its status line or headers pass 8 KiB a line, or 1 MiB in all"}};
+  if (obstacle) return {unreadable(*obstacle)};
+  if (trace_.passed_limit()) {
+    return {unreadable("its status line or headers pass 8 KiB a line, or 1 MiB in all")};
   }
-  Failure failure = explain(error, *client_);
+  Failure failure = explain(result, *client_);
   if (cut_off && failure.kind != Kind::unreachable) {
     failure = {Kind::timeout, timeout_reason(limits.time)};
   }

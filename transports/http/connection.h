@@ -8,7 +8,7 @@
 #include "transports/http/deadline.h"
 #include "transports/http/endpoint.h"
 #include "transports/http/failure.h"
-#include "transports/http/head_limit.h"
+#include "transports/http/reply_stream.h"
 
 namespace httplib {
 class ClientImpl;
@@ -71,7 +71,7 @@ class Connection {
   int port_;
   SocketDeadline deadline_;
   StallDetector stalls_;
-  HeadLimit head_;
+  ReplyTrace trace_;
   bool reused_ = false;
   std::unique_ptr<httplib::ClientImpl> client_;
 };

@@ -82,7 +82,7 @@ std::optional<Failure> Instance::greet(const std::atomic<bool>* stop) {
   }
   if (!failure) return failure;
   server_->doubt();
-  if (batched_ || failure->kind == Kind::misdirected) {
+  if (batched_ || failure->kind == Kind::misdirected || failure->kind == Kind::unreadable) {
     failure->reason = server_->endpoint().describe(server_->port()) + ": " + failure->reason;
     return failure;
   }
@@ -150,7 +150,8 @@ std::size_t Instance::sort_out(Batch& batch, const Failure& failure, std::size_t
     return 0;
   }
   if (failure.kind == Kind::timeout && alone) server_->kill();
-  if (lost_connection(failure)) server_->wait(exit_grace);
+  connection_lost_ = lost_connection(failure);
+  if (connection_lost_) server_->wait(exit_grace);
   return end - batch.next;
 }
 
@@ -185,12 +186,22 @@ void Instance::rerun(Batch& batch, std::size_t suspects) {
   // Only the death of a server of our own can be seen, and laid to our own cases.
   const bool is_private = server_->endpoint().port == 0;
   const std::optional<Exit> exit = is_private ? server_->wait() : std::nullopt;
-  const std::string log = exit ? server_->log() : "";
-
-  while (batch.next < first + suspects) {
-    if (!batch.goes_on() || run_alone(batch)) return;
+  UnexplainedDeath death{first, first + suspects, {Status::crash, "its connection was lost"}};
+  if (exit) death.failure = {Status::crash, exit->describe(), server_->log()};
+  using Sequel = UnexplainedDeath::Sequel;
+  while (batch.next < death.end_case && death.sequel == Sequel::answered) {
+    if (!batch.goes_on()) {
+      death.sequel = Sequel::cut_short;
+    } else if (run_alone(batch)) {
+      return;
+    } else if (server_->is_away()) {
+      death.sequel = Sequel::gone;
+    }
   }
-  if (exit) batch.out.deaths.push_back({first, batch.next, {Status::crash, exit->describe(), log}});
+  // Any other server is known to have died only if it stays away.
+  if (exit || (connection_lost_ && death.sequel == Sequel::gone)) {
+    batch.out.deaths.push_back(std::move(death));
+  }
 }
 
 bool Instance::run_alone(Batch& batch) {

@@ -50,6 +50,7 @@ class Instance : public Implementation {
   std::shared_ptr<Server> server_;
   Client client_;
   std::vector<StepView> steps_;    ///< Of the request being sent.
+  bool connection_lost_ = false;   ///< That is how the last request with suspects failed.
   std::size_t request_size_ = 16;  ///< Cases in a batched request.
 };
 

@@ -18,7 +18,7 @@ using Kind = Failure::Kind;
 /// Whether a server that is still starting could fail like this.
 bool may_pass(const Failure& failure) {
   return failure.kind != Kind::stopped && failure.kind != Kind::misdirected &&
-         failure.kind != Kind::faulty;
+         failure.kind != Kind::faulty && failure.kind != Kind::unreadable;
 }
 
 }  // namespace
@@ -45,6 +45,7 @@ std::optional<Failure> Server::make_ready(Client& client, const std::atomic<bool
     next_attempt_ = Clock::now() + std::max(rest, failure->retry_after);
   }
   was_ready_ = !failure;
+  away_ = failure.has_value();
   outage_ = failure;
   return failure;
 }
@@ -91,7 +92,7 @@ std::optional<Failure> Server::spawn() {
   child_.reset();
   try {
     if (endpoint_.port == 0) port_ = free_port();
-    ChildSpec spec = ChildSpec::of(start_, config_);
+    ChildSpec spec = ChildSpec::of(start_, config_).as_server();
     const std::string port = std::to_string(port_);
     for (std::string& argument : spec.command) replace_all(argument, "{port}", port);
     for (auto& [name, value] : spec.env) replace_all(value, "{port}", port);

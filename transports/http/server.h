@@ -30,6 +30,9 @@ class Server {
   void doubt() { doubted_ = true; }
   bool is_doubted() const { return doubted_; }
 
+  /// Whether the last attempt to make it ready failed.
+  bool is_away() const { return away_; }
+
   /// Until our process is due to be recycled, which it is by the next `make_ready`.
   std::uint64_t cases_left() const;
   void count_served(std::size_t cases);
@@ -61,6 +64,7 @@ class Server {
   std::atomic<int> starts_ = 0;
   std::atomic<std::uint64_t> served_ = 0;
   std::atomic<bool> doubted_ = true;
+  std::atomic<bool> away_ = false;
 
   // Touched only by an instance that is alone.
   bool was_ready_ = false;

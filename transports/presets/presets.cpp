@@ -21,7 +21,8 @@ std::span<const Preset> all_presets() {
        .transports = {"command"},
        .values = Values::toml_tags,
        .contract = "It must read TOML from standard input, and either write tagged JSON and exit "
-                   "with 0, or exit with 1. Map any other code of refusal in `exit_codes`.",
+                   "with 0, or refuse by exiting with 1 or by writing anything to standard error."
+                   " Map any other code of refusal in `exit_codes`.",
        .make_convention = toml_test_convention},
       {.name = "json-test-suite",
        .transports = {"command"},
@@ -31,7 +32,7 @@ std::span<const Preset> all_presets() {
        .make_convention = json_test_suite_convention},
       {.name = "bowtie",
        .transports = {"pipe"},
-       .values = Values::json,
+       .values = Values::json_parts,
        .contract = "It must answer each `run` with one flushed line that holds its `seq`. If it "
                    "does not know the field `output`, set `send_output = false` in `options`.",
        .make_protocol = templates::make_bowtie},

@@ -23,7 +23,13 @@ struct CommandConvention;
 /// Another tool's wire protocol, spoken so that the targets written for that tool attach unchanged.
 struct Preset {
   /// What its `ok` answers hold, and so how they can be compared.
-  enum class Values : std::uint8_t { bytes, json, toml_tags, none };
+  enum class Values : std::uint8_t {
+    bytes,
+    json,
+    json_parts,  ///< A list, in which {"skipped":true} stands for no answer.
+    toml_tags,
+    none
+  };
 
   std::string_view name;
   /// The panel keys of the transports that it runs on. The second may be empty.

@@ -8,9 +8,11 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <thread>
 
 #include "transports/failures.h"
 #include "transports/process/spawn.h"
+#include "transports/process/table.h"
 
 namespace outvote {
 namespace {
@@ -40,6 +42,22 @@ Descriptor empty_input() {
   return null;
 }
 
+std::vector<pid_t> descendants_of(pid_t ancestor) {
+  std::multimap<pid_t, pid_t> children;
+  ProcessTable table;
+  while (const auto process = table.next()) children.emplace(process->parent, process->id);
+  std::vector<pid_t> found{ancestor};
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    while (const auto child = children.extract(found[next])) found.push_back(child.mapped());
+  }
+  return {found.begin() + 1, found.end()};
+}
+
+std::string signal_name(int signal) {
+  const char* name = sigabbrev_np(signal);
+  return name != nullptr ? fmt::format("SIG{}", name) : fmt::format("signal {}", signal);
+}
+
 }  // namespace
 
 Exit Exit::of_status(int wait_status) {
@@ -49,12 +67,16 @@ Exit Exit::of_status(int wait_status) {
 
 std::string Exit::describe() const {
   if (passed_limit > 0) return memory_limit_reason(passed_limit);
-  if (signal == 0) return fmt::format("exited with status {}", code);
-  if (const char* name = sigabbrev_np(signal)) return fmt::format("killed by SIG{}", name);
-  return fmt::format("killed by signal {}", signal);
+  if (signal != 0) return "killed by " + signal_name(signal);
+  const std::string words = fmt::format("exited with status {}", code);
+  if (passes_on_signal()) return words + ", which a shell gives for " + signal_name(code - 128);
+  return words;
 }
 
-Child::Child(const ChildSpec& spec) : memory_limit_(spec.memory_limit) {
+Child::Child(const ChildSpec& spec)
+    : group_(std::chrono::ceil<std::chrono::milliseconds>(spec.stop_time)),
+      stop_time_(spec.stop_time),
+      memory_limit_(spec.memory_limit) {
   prepare_for_children();
   Descriptor to_log;
   if (!spec.pipe_output || !spec.pipe_errors) {
@@ -95,7 +117,11 @@ std::optional<Exit> Child::wait(Duration limit) {
 
 void Child::kill() {
   if (reaped_) return;
+  if (stop_time_ > Duration::zero()) ask_to_stop();
+  // The watchdog goes by the environment, which a descendant may have cleared.
+  const std::vector<pid_t> descendants = wait() ? std::vector<pid_t>() : descendants_of(id_);
   ::kill(-id_, SIGKILL);
+  for (const pid_t descendant : descendants) ::kill(descendant, SIGKILL);
   ::kill(id_, SIGKILL);  // It may have left its group.
   group_.forget();
   memory_watch_.reset();
@@ -103,6 +129,14 @@ void Child::kill() {
   while (waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
   reaped_ = true;
   note_exit(Exit::of_status(status));
+}
+
+void Child::ask_to_stop() {
+  // To the whole group, and the whole group is awaited: a wrapper script ends before its server.
+  ::kill(-id_, SIGTERM);
+  const Clock::time_point end = Clock::now() + stop_time_;
+  wait(stop_time_);
+  while (Clock::now() < end && group_is_running(id_)) std::this_thread::sleep_for(grace);
 }
 
 void Child::note_exit(Exit exit) {

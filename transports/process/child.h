@@ -25,6 +25,7 @@ struct ChildSpec {
   bool pipe_errors = false;                ///< Else it goes to the log.
   std::vector<int> shared;                 ///< Descriptors that it gets as 3, 4 and so on.
   std::size_t memory_limit = 0;            ///< For each process of its group; 0 for none.
+  Duration stop_time{};  ///< If set, it gets SIGTERM and so long to end before it is killed.
 
   /// With the folder, the environment and the memory limit of `config`, and no pipes.
   static ChildSpec of(Arguments command, const TransportConfig& config) {
@@ -32,6 +33,12 @@ struct ChildSpec {
             .folder = config.folder,
             .env = config.env,
             .memory_limit = config.memory_limit};
+  }
+
+  /// For a `start` command, which may have more to stop than itself, as `docker run` has.
+  ChildSpec as_server() && {
+    stop_time = std::chrono::seconds(2);
+    return std::move(*this);
   }
 
   ChildSpec with_pipes(bool input, bool output, bool errors = false) && {
@@ -50,6 +57,12 @@ struct Exit {
 
   static Exit of_status(int wait_status);
 
+  /// Whether the code is a shell's 128 + N for a program that signal N has killed.
+  bool passes_on_signal() const { return code > 128 && code <= 128 + 64; }
+
+  /// Whether the code is a shell's for a program that it could not find or execute.
+  bool tells_of_no_program() const { return code == 126 || code == 127; }
+
   /// Such as "killed by SIGSEGV" or "exited with status 3".
   std::string describe() const;
 };
@@ -58,7 +71,8 @@ struct Exit {
 std::filesystem::path find_program(const ChildSpec& spec);
 
 /// A process in a group of its own, started without a shell, with default signal handling and no
-/// descriptors but those it is given. The group is killed on destruction, or when the oracle dies.
+/// descriptors but those it is given. The group and all descendants are killed on destruction, or
+/// when the oracle dies.
 ///
 /// Used by one thread at a time, though not always the same one.
 class Child {
@@ -91,10 +105,12 @@ class Child {
   Log& log() { return *log_; }
 
  private:
+  void ask_to_stop();
   void check_exit();
   void note_exit(Exit exit);
 
   WatchedGroup group_;
+  Duration stop_time_;
   pid_t id_ = 0;
   bool reaped_ = false;
   std::optional<Exit> exit_;

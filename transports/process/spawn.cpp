@@ -159,7 +159,7 @@ fs::path find_program(const ChildSpec& spec) {
 
 pid_t spawn(const ChildSpec& spec, std::vector<int> descriptors, WatchedGroup& group) {
   const fs::path program = find_program(spec);
-  std::vector<std::string> own_variables;
+  std::vector<std::string> own_variables{group.mark()};
   Plan plan{program.c_str(),
             spec.folder.c_str(),
             null_terminated(spec.command),

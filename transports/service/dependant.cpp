@@ -27,7 +27,7 @@ bool shows_trouble(const AnswerList& answers) {
 void append(const AnswerList& one, std::uint32_t index, AnswerList& out) {
   for (std::size_t i = 0; i < one.size(); ++i) out.add(one[i]);
   for (const UnexplainedDeath& death : one.deaths) {
-    out.deaths.push_back({index, index + 1, death.failure});
+    out.deaths.push_back({index, index + 1, death.failure, death.sequel});
   }
   for (const Feature& feature : one.features) out.features.push_back({index, feature.id});
 }

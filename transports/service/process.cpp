@@ -5,10 +5,9 @@
 
 #include <algorithm>
 #include <csignal>
-#include <fstream>
-#include <sstream>
 
 #include "core/model/error.h"
+#include "transports/process/table.h"
 #include "transports/secret_variables.h"
 
 namespace outvote {
@@ -47,26 +46,10 @@ std::optional<Outage> run(const ChildSpec& spec, std::string_view key, Duration 
   return Outage{"interrupted"};
 }
 
-/// A dying process closes its sockets before it can be waited for, so its clients may fail first.
-/// The kernel marks it as exiting before either.
-bool is_exiting(pid_t id) {
-  std::ifstream file(fmt::format("/proc/{}/stat", id));
-  std::string line;
-  std::getline(file, line);
-  // The program's name, in brackets, may hold anything. The flags are the seventh field after it.
-  std::istringstream fields(line.substr(line.rfind(')') + 1));
-  std::string ignored;
-  for (int field = 1; field < 7; ++field) fields >> ignored;
-  unsigned long flags = 0;
-  fields >> flags;
-  constexpr unsigned long pf_exiting = 4;
-  return (flags & pf_exiting) != 0;
-}
-
 }  // namespace
 
 std::optional<Outage> ServiceProcess::start(const std::atomic<bool>* stop) {
-  end();
+  child_.reset();
   std::optional<Outage> outage = check_address();
   try {
     if (!outage && !is_set_up_) outage = set_up(stop);
@@ -74,12 +57,14 @@ std::optional<Outage> ServiceProcess::start(const std::atomic<bool>* stop) {
     is_set_up_ = true;
     // What a dead server leaves there would keep the next from listening.
     unlink(address_.socket().c_str());
-    child_.emplace(spec_for(config_.start));
+    ChildSpec spec = spec_for(config_.start);
+    spec.stop_time = config_.stop_timeout;
+    child_.emplace(spec);
     outage = await_ready(stop);
   } catch (const Error& error) {
     outage = Outage{error.what()};
   }
-  if (outage) end();
+  if (outage) child_.reset();
   return outage;
 }
 
@@ -91,7 +76,8 @@ std::optional<Outage> ServiceProcess::glance() {
 }
 
 std::optional<Outage> ServiceProcess::examine(const std::atomic<bool>* stop) {
-  if (child_ && is_exiting(child_->id())) child_->wait(1s);
+  // A dying process closes its sockets before it can be waited for, so its clients may fail first.
+  if (child_ && find_process(child_->id()).value_or(ProcessEntry{}).exiting) child_->wait(1s);
   if (auto outage = glance()) return outage;
   std::optional<Outage> unready = probe(config_.start_timeout, stop);
   if (!unready || stopped(stop)) return unready;
@@ -157,14 +143,6 @@ std::optional<Outage> ServiceProcess::probe(Duration limit, const std::atomic<bo
   }
   if (address_.port_listens()) return std::nullopt;
   return Outage{fmt::format("nothing listens on 127.0.0.1:{}", address_.port())};
-}
-
-void ServiceProcess::end() {
-  if (!child_) return;
-  // To the whole group, so that it reaches a server behind a wrapper script.
-  kill(-child_->id(), SIGTERM);
-  child_->wait(config_.stop_timeout);
-  child_.reset();
 }
 
 }  // namespace outvote

@@ -23,7 +23,6 @@ class ServiceProcess {
       : config_(config), address_(address) {}
   ServiceProcess(const ServiceProcess&) = delete;
   ServiceProcess& operator=(const ServiceProcess&) = delete;
-  ~ServiceProcess() { end(); }
 
   /// Ends the process if there is one, starts another and waits until it is ready. The first call
   /// runs the set-up command too. Nothing on success.
@@ -41,7 +40,6 @@ class ServiceProcess {
   std::optional<Outage> set_up(const std::atomic<bool>* stop) const;
   std::optional<Outage> await_ready(const std::atomic<bool>* stop);
   std::optional<Outage> probe(Duration limit, const std::atomic<bool>* stop) const;
-  void end();
 
   const ServiceConfig& config_;
   const ServiceAddress& address_;

@@ -8,6 +8,8 @@
 namespace outvote {
 namespace {
 
+using Sequel = UnexplainedDeath::Sequel;
+
 std::size_t count_steps(std::span<const Case> cases) {
   std::size_t count = 0;
   for (const Case& each : cases) count += each.step_count();
@@ -57,6 +59,7 @@ class RecoveringImplementation final : public Implementation {
         give_up(batch);
       }
     }
+    close_inquiry(batch, Sequel::cut_short);
   }
 
   std::string version() const override { return supervisor_.version(); }
@@ -87,7 +90,9 @@ class RecoveringImplementation final : public Implementation {
     renumber(batch.out.features, features_before, first, batch.next);
     window_.adapt(exchange);
     if (!exchange.breakdown && exchange.cases == count) {
-      if (batch.inquiry && batch.next >= batch.inquiry->end_case) close_inquiry(batch);
+      if (batch.inquiry && batch.next >= batch.inquiry->end_case) {
+        close_inquiry(batch, Sequel::answered);
+      }
       return;
     }
 
@@ -115,11 +120,18 @@ class RecoveringImplementation final : public Implementation {
     const std::size_t end = first_answer + batch.cases[batch.next].step_count();
     while (batch.out.size() < end) batch.out.add(Status::absent, "an earlier step failed");
     ++batch.next;
+    // A timeout is no account of an earlier crash.
+    if (batch.inquiry && batch.inquiry->failure.status == Status::crash &&
+        failure.status == Status::timeout) {
+      close_inquiry(batch, Sequel::cut_short);
+    }
     batch.inquiry.reset();
     batch.ended = failure.status == Status::timeout;
   }
 
-  static void close_inquiry(Batch& batch) {
+  static void close_inquiry(Batch& batch, Sequel sequel) {
+    if (!batch.inquiry) return;
+    batch.inquiry->sequel = sequel;
     batch.out.deaths.push_back(std::move(*batch.inquiry));
     batch.inquiry.reset();
   }
@@ -132,9 +144,7 @@ class RecoveringImplementation final : public Implementation {
         absence.log = {};  // Once a batch is enough.
       }
     }
-    if (!batch.inquiry) return;
-    batch.inquiry->end_case = std::min(batch.inquiry->end_case, batch.next);
-    close_inquiry(batch);
+    close_inquiry(batch, Sequel::gone);
   }
 
   Duration timeout_;

@@ -74,7 +74,7 @@ void Target::open() {
 
 void Target::spawn() {
   if (!is_private(socket_.address)) make_way();
-  ChildSpec spec = ChildSpec::of(socket_.start, config_);
+  ChildSpec spec = ChildSpec::of(socket_.start, config_).as_server();
   for (std::string& argument : spec.command) fill_in(argument, address_);
   for (auto& [name, value] : spec.env) fill_in(value, address_);
   child_.emplace(spec);

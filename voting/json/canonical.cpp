@@ -21,7 +21,9 @@ bool by_key(Value a, Value b) {
 }  // namespace
 
 bool Canonicaliser::write(std::string_view text, const PathRules& rules, std::string& out) {
-  if (!document_.parse(text, Dialect::non_finite)) return false;
+  const bool parsed = document_.parse(text, Dialect::non_finite);
+  too_deep_ = !parsed && document_.too_deep();
+  if (!parsed) return false;
   out.clear();
   members_.clear();
   walk_.start(rules);

@@ -19,6 +19,9 @@ class Canonicaliser {
   /// Replaces `out`. False, with `out` unspecified, if `text` is not JSON under these rules.
   [[nodiscard]] bool write(std::string_view text, const PathRules& rules, std::string& out);
 
+  /// After `write` has failed: whether that was for nesting past the parser's limit.
+  bool too_deep() const { return too_deep_; }
+
  private:
   bool write_value(Value value, std::string& out);
   bool write_non_finite(std::string_view word, std::string& out) const;
@@ -27,6 +30,7 @@ class Canonicaliser {
   bool write_object(Value object, std::string& out);
 
   Document document_;
+  bool too_deep_ = false;
   PathWalk walk_;
   std::vector<Value> members_;  ///< Those of every open object, innermost last.
 };

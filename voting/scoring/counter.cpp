@@ -15,6 +15,12 @@ Verdict verdict_on_cases(const Finding& finding, const Judge& judge) {
   return judge.decide(signature_without(finding.vote.example, finding.set_aside, judge));
 }
 
+/// A vote that was never repeated is a suspicion, and counts against nobody.
+bool is_blame(const Finding& finding) {
+  return finding.confirmation.stability != Stability::unconfirmed ||
+         finding.vote.verdict.basis == Basis::ruling;
+}
+
 }  // namespace
 
 Counter::Counter(Scorecard& card, const Judge& judge,
@@ -81,7 +87,7 @@ void Counter::charge(const Share& share) {
     finding->estimated |= share.estimated;
     for (const std::size_t member : members) {
       finding->cases_by_member[member] += share.cases;
-      if (verdict.blames(member))
+      if (verdict.blames(member) && is_blame(*finding))
         strongly_blamed[member] |= verdict.confidence == Confidence::strong;
     }
   }
@@ -99,12 +105,10 @@ void Counter::charge(std::size_t member, std::uint64_t cases, bool strong) {
 void Counter::count_findings() {
   for (Finding& finding : card_.findings) {
     const Verdict& verdict = finding.vote.verdict;
-    const bool blames =
-        finding.confirmation.stability != Stability::unconfirmed || verdict.basis == Basis::ruling;
     const bool strong = verdict.confidence == Confidence::strong;
     for (const std::size_t member : verdict.outliers) {
       Standing& standing = card_.ranking[member];
-      if (blames) ++standing.findings;
+      if (is_blame(finding)) ++standing.findings;
       finding.cases = std::min(finding.cases, finding.cases_of(member));
       if (!finding.core.empty()) continue;
       charge(member, finding.cases, strong);

@@ -35,6 +35,17 @@ class Division {
     if (cases > 0) shares_.push_back({std::move(explanation), cases, estimated});
   }
 
+  /// The cases that `trace` stands for, `examined` of which it is known to hold for. That some
+  /// cases were invalid or did not recur dismisses no other case.
+  void extend(const Trace& trace, std::uint64_t cases, std::uint64_t examined) {
+    const Outcome outcome = trace.explanation.outcome;
+    if (outcome != Outcome::invalid && outcome != Outcome::not_repeated) {
+      return add(trace.explanation, cases, cases > examined);
+    }
+    add(trace.explanation, std::min(cases, examined), false);
+    add({Outcome::unexplained}, cases - std::min(cases, examined), false);
+  }
+
   /// In the proportions of `traces`. Rounding the running sum loses no case.
   void spread(std::uint64_t cases, const Traces& traces) {
     const std::uint64_t total = sum_of(traces, &Trace::cases);
@@ -42,7 +53,7 @@ class Division {
     for (const Trace* trace : traces) {
       const std::uint64_t before = scaled(cases, sum, total);
       sum += trace->cases;
-      add(trace->explanation, scaled(cases, sum, total) - before, true);
+      extend(*trace, scaled(cases, sum, total) - before, 0);
     }
   }
 
@@ -103,9 +114,7 @@ std::vector<Share> divide(const Tally& tally, const Traces& traces, const RunRec
   if (traces.empty() && attribution != record.attributions.end()) {
     division.follow(attribution->second, tally.signature);
   }
-  for (const Trace* trace : traces) {
-    division.add(trace->explanation, trace->cases, trace->cases > trace->examined);
-  }
+  for (const Trace* trace : traces) division.extend(*trace, trace->cases, trace->examined);
   for (const Match match : {Match::none, Match::loose, Match::firm}) {
     const auto waiting = record.waiting.find({tally.signature, match});
     if (waiting == record.waiting.end()) continue;

@@ -49,6 +49,11 @@ bool is_unexplained(const Share& share) {
   return share.explanation == Explanation{Explanation::Outcome::unexplained};
 }
 
+bool is_dismissed(const Share& share) {
+  return share.explanation.outcome == Explanation::Outcome::invalid ||
+         share.explanation.outcome == Explanation::Outcome::not_repeated;
+}
+
 }  // namespace
 
 std::vector<Cause> add_stand_ins(const RunRecord& record, const Judge& judge,
@@ -64,6 +69,8 @@ std::vector<Cause> add_stand_ins(const RunRecord& record, const Judge& judge,
     const Signature& signature = sample->example.signature;
     const auto own = shares.find(signature);
     if (own == shares.end() || std::ranges::none_of(own->second, is_unexplained)) continue;
+    // The sample may be the very case that was dismissed.
+    if (std::ranges::any_of(own->second, is_dismissed)) continue;
     const std::string id = fmt::format("{:010x}", hash_bytes(signature.bytes()) >> 24);
     if (!record.listed.contains(id) && partings.cover(sample->example)) continue;
     stand_ins.push_back({.id = id,

@@ -1,6 +1,7 @@
 #include "core/triage/text/text_specimen.h"
 
 #include "core/model/error.h"
+#include "core/model/set_up_step.h"
 #include "core/reduce/tokens.h"
 #include "core/triage/text/text_trigger.h"
 
@@ -62,7 +63,7 @@ class TextSpecimen final : public Specimen {
  private:
   std::vector<Case> without_each_step() const {
     std::vector<Case> cases;
-    for (std::size_t step = 0;
+    for (std::size_t step = set_up_call(subject_) ? 1 : 0;
          subject_.steps.size() > 1 && step < std::min(subject_.steps.size(), most_cuts); ++step) {
       std::vector<Step> steps = subject_.steps;
       steps.erase(steps.begin() + static_cast<std::ptrdiff_t>(step));
@@ -93,7 +94,7 @@ std::optional<Case> case_like(const Case& like, Bytes text) {
   if (!like.is_sequence()) return Case::of(std::move(text));
   try {
     Case made = Case::parse(std::move(text));
-    if (made.is_sequence()) return made;
+    if (made.is_sequence() && keeps_set_up(like, made)) return made;
   } catch (const Error&) {
     return std::nullopt;
   }

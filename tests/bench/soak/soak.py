@@ -1,9 +1,11 @@
-"""Runs a campaign among planted faults, and fails if it leaks, stalls or blames the innocent."""
+"""Runs a campaign among planted faults, and fails if it leaks or stalls, blames the faultless or
+loses a fault."""
 
 import argparse
 import ctypes
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -74,7 +76,8 @@ def kill_an_adapter(oracle: int, turn: int) -> bool:
                 marked.append(child)
     if marked:
         with suppress(ProcessLookupError):
-            os.kill(marked[turn % len(marked)], signal.SIGKILL)
+            trouble = signal.SIGSTOP if turn % 3 == 2 else signal.SIGKILL
+            os.kill(marked[turn // 3 % len(marked)], trouble)
     return bool(marked)
 
 
@@ -112,7 +115,7 @@ def watch(
             samples.append(take_sample(oracle.pid, folder / "out/outvote.db", folder / "tmp"))
         if samples and (second % 60 == 0 or second == seconds):
             print_row(f"{second / 60:.3g}", *samples[-1])
-    print(f"killed an adapter {adapter_kills} times and the server {server_kills} times")
+    print(f"killed or stopped an adapter {adapter_kills} times and the server {server_kills} times")
     return samples
 
 
@@ -142,12 +145,30 @@ def wrong_blame(report: dict) -> Iterator[str]:
             yield f"{name} was never caught"
         if name.startswith("killed") and row["answered"] < report["cases"] / 4:
             yield f"{name} was not taken back after its deaths"
+        if not name.startswith("planted") and row["charged"]:
+            yield f"{name} is charged with {row['charged']} cases"
     for finding in report["findings"]:
-        for name in finding["outliers"]:
-            # One that was killed did die, but no input makes it do so.
-            died_by_chance = finding["answers"][name]["status"] == "crash" and finding["flaky"]
-            if name.startswith("innocent") or (name.startswith("killed") and not died_by_chance):
+        for name in finding["outliers"] if finding["topic"] != "unconfirmed" else []:
+            if not name.startswith("planted"):
                 yield f"finding {finding['id']} blames {name}"
+
+
+def lost_faults(folder: Path, report: dict) -> Iterator[str]:
+    """An innocent member has noted which faults the run met. A vote on each says whose it is."""
+    cores = [core for finding in report["findings"] for core in [finding, *finding["variants"]]]
+    planted = re.findall(r'%s"(![^"]*)"', (HERE / "faults.abnf").read_text())
+    noted = {bytes.fromhex(line) for line in (folder / "noted").read_text().split()}
+    met = listed = 0
+    for fault in noted & {word.encode() for word in planted}:
+        command = [PROGRAM, "vote", "--json", "-"]
+        vote = subprocess.run(command, cwd=folder, input=fault, capture_output=True).stdout
+        for name in json.loads(vote)["outliers"]:
+            met += 1
+            if any(c["input_hex"] == fault.hex() and name in c["outliers"] for c in cores):
+                listed += 1
+            elif not report["unexplained"]:
+                yield f"the fault of {name} on {fault!r} is neither listed nor unexplained"
+    print(f"{listed} of {met} faults met are listed; {report['unexplained']} cases are unexplained")
 
 
 def leftovers(folder: Path) -> Iterator[str]:
@@ -166,6 +187,7 @@ def soak(folder: Path, seconds: int) -> list[str]:
     for name in ("out", "tmp"):
         shutil.rmtree(folder / name, ignore_errors=True)
         (folder / name).mkdir()
+    (folder / "noted").write_text("")
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     server = Server()
     write_panel(folder, server.port)
@@ -190,7 +212,13 @@ def soak(folder: Path, seconds: int) -> list[str]:
     (folder / "samples.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
     report = json.loads((folder / "out/report.json").read_text())
     print(f"{report['cases']} cases and {len(report['findings'])} findings; see {folder}")
-    return [*leaks_and_stalls(samples), *wrong_blame(report), *leftovers(folder)]
+    failures = [*leaks_and_stalls(samples), *wrong_blame(report), *leftovers(folder)]
+    server.start()
+    try:
+        server.wait_until_up()
+        return [*failures, *lost_faults(folder, report)]
+    finally:
+        server.kill()
 
 
 def main() -> int:

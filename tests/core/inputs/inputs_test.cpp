@@ -47,24 +47,33 @@ TEST(Inputs, MutantsDrawOnTheDictionaryAndOnOtherFiles) {
   EXPECT_THAT(made, Contains("aabb"));
 }
 
-TEST(Inputs, AMutantOfASequenceIsASequenceThatMatchesItsFileForm) {
+TEST(Inputs, AMutantOfASequenceKeepsItsSetUpStepAndMatchesItsFileForm) {
   const Inputs inputs({}, {Case::parse("#outvote steps\ncall set 1\nrun a\n")});
   Case subject;
   for (std::uint64_t index = 0; index < 500; ++index) {
     inputs.make(1, index, subject);
     ASSERT_TRUE(subject.is_sequence());
     ASSERT_EQ(Case::parse(subject.input).steps, subject.steps);
+    ASSERT_EQ(subject.steps[0].verb, Verb::call);
+    ASSERT_THAT(subject.steps[0].payload, StartsWith("set "));
   }
 }
 
 TEST(Dictionary, ReadsNamesLevelsEscapesAndComments) {
-  EXPECT_THAT(parse_dictionary("# c\n\n  \"a\"\r\nkw@1 = \"\\x00\\\\\\\"\"", "d"),
+  EXPECT_THAT(parse_dictionary("# c\n\n  \"a\"\r\nkw@1 = \"\\x00\\\\\\\"\"", "d",
+                               [](std::string_view warning) { ADD_FAILURE() << warning; }),
               ElementsAre("a", "\0\\\""s));
 }
 
-TEST(Dictionary, ABadEntryIsRefusedWithItsLine) {
-  EXPECT_THAT(error_of([] { parse_dictionary("\"a\"\nbare\n", "d"); }), StartsWith("d:2: "));
-  EXPECT_THAT(error_of([] { parse_dictionary("\"\\q\"", "d"); }), StartsWith("d:1: a backslash"));
+TEST(Dictionary, ABadLineIsLeftOutWithAWarningThatNamesIt) {
+  std::vector<std::string> warnings;
+  const auto warn = [&](std::string_view warning) { warnings.emplace_back(warning); };
+  EXPECT_THAT(parse_dictionary("\"a\"\nbare\n\"\\q\"\n\"b\"", "d", warn), ElementsAre("a", "b"));
+  EXPECT_THAT(warnings, ElementsAre(StartsWith("d:2: "), StartsWith("d:3: a backslash")));
+}
+
+TEST(Dictionary, AFileWithNoGoodLineIsRefused) {
+  EXPECT_THAT(error_of([] { parse_dictionary("bare\nwords\n", "d", {}); }), StartsWith("d:1: "));
 }
 
 }  // namespace

@@ -76,11 +76,11 @@ bool mentions_wide_float(BytesView input) {
 
 Answer read_decoder(BytesView input, Capture& result) {
   if (result.exit.code != 0) return read_code(input, result);
+  // toml-test takes any output on standard error for a refusal, whatever is on standard output.
+  if (!result.first_errors.empty()) return refusal(result);
   json::Document document;
   if (!document.parse(result.output)) {
     if (document.too_deep()) return {Status::skip, "its output nests too deeply to be compared"};
-    // toml-test goes by standard error, so a decoder passes its tests without ever exiting with 1.
-    if (!result.first_errors.empty()) return refusal(result);
     return {Status::crash,
             "exited with status 0, but its output is not JSON: " + quote_start(result.output)};
   }

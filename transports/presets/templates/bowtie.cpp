@@ -68,15 +68,11 @@ Script make_script(const std::string& dialect_uri, Status errored) {
                 .version = Path("/implementation/version"),
                 .rules = {.id = Path("/seq"), .result = Path("/results")},
                 .sample_is_valid = true};
-  // A mark on one test holds for the case, whose other results could not be voted on alone.
-  for (const std::string place : {"", "/results/*"}) {
-    std::vector<Mark>& marks = script.rules.marks;
-    marks.insert(marks.begin(), Mark::parse(place + "/skipped", Status::skip));
-    marks.push_back(Mark::parse(place + "/errored", errored));
-    for (const char* message :
-         {"/message", "/context/message", "/context/traceback", "/context/stderr"}) {
-      script.rules.messages.emplace_back(place + message);
-    }
+  script.rules.marks = {Mark::parse("/skipped", Status::skip), Mark::parse("/errored", errored)};
+  script.rules.part_marks = script.rules.marks;
+  for (const char* message :
+       {"/message", "/context/message", "/context/traceback", "/context/stderr"}) {
+    script.rules.messages.emplace_back(message);
   }
   return script;
 }

@@ -28,6 +28,25 @@ Bytes whole_reply(json::Value reply, const std::optional<Path>& id) {
   return "{" + text + "}";
 }
 
+Answer read_parts(const ReplyRules& rules, json::Value parts) {
+  const ReplyRules part_rules{.marks = rules.part_marks, .messages = rules.messages};
+  std::optional<Answer> whole;
+  bool any_plain = false;
+  std::string list;
+  for (const json::Value part : parts) {
+    const std::optional<Answer> marked = part_rules.read_marks(part);
+    list += list.empty() ? "" : ",";
+    if (!marked) {
+      any_plain = true;
+      list += json::write(part);
+      continue;
+    }
+    list += marked->status == Status::skip ? R"({"skipped":true})" : R"({"errored":true})";
+    if (!whole || marked->status == Status::skip) whole = marked;
+  }
+  return whole && !any_plain ? *whole : Answer{Status::ok, "[" + list + "]"};
+}
+
 }  // namespace
 
 Path::Path(std::string_view pointer) : text_(pointer), steps_(json::split_pointer(pointer)) {}
@@ -109,6 +128,7 @@ std::optional<Answer> ReplyRules::read(json::Value reply) const {
   if (std::optional<Answer> marked = read_marks(reply)) return marked;
   const std::optional<json::Value> value = result.find(reply);
   if (!value) return std::nullopt;
+  if (!part_marks.empty() && value->kind() == json::Kind::array) return read_parts(*this, *value);
   if (!result_is_text) return Answer{Status::ok, json::write(*value)};
   if (value->kind() == json::Kind::string) return Answer{Status::ok, value->string()};
   return Answer{Status::crash, "its result is no string, which `result_is_text` calls for",

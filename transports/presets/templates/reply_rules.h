@@ -52,7 +52,10 @@ struct ReplyRules {
   Path result{""};
   bool result_is_text = false;  ///< A string whose content is the value.
   std::vector<Mark> marks;      ///< The first that is set counts.
-  std::vector<Path> messages;   ///< The first that is there explains a mark.
+  /// For a result that is a list: the marks of one element. They hold for the answer if every
+  /// element has one. Otherwise a marked element becomes {"skipped":true} or {"errored":true}.
+  std::vector<Mark> part_marks;
+  std::vector<Path> messages;  ///< The first that is there explains a mark.
 
   /// `expected` is JSON. A string need only hold it, as after a template with "case-{{id}}".
   Id match(json::Value message, std::string_view expected) const;

@@ -1,4 +1,4 @@
-#include "voting/regex.h"
+#include "core/model/regex.h"
 
 #include <fmt/core.h>
 #include <re2/re2.h>

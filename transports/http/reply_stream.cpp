@@ -1,0 +1,130 @@
+#include "transports/http/reply_stream.h"
+
+#include <httplib.h>
+
+#include <optional>
+#include <string_view>
+#include <utility>
+
+namespace outvote::http {
+namespace {
+
+#ifdef OUTVOTE_WRAPS_HTTPLIB_STREAM
+
+bool is_interim(std::string_view status_line) {
+  return status_line.starts_with("HTTP/1.1 1") && !status_line.starts_with("HTTP/1.1 101");
+}
+
+bool is_last_chunk(std::string_view size_line) {
+  const std::size_t end = size_line.find_first_not_of('0');
+  return end > 0 && end != std::string_view::npos && end == size_line.find_first_of("; \t\r");
+}
+
+/// Serves one request.
+class TracedStream final : public httplib::Stream {
+ public:
+  TracedStream(httplib::Stream& inner, ReplyTrace& trace) : inner_(inner), trace_(trace) {}
+
+  ssize_t read(char* data, std::size_t size) override {
+    if (!status_line_ && !find_status_line()) return -1;
+    if (!status_line_ || status_line_->empty()) return read_traced(data, size);
+    const std::size_t count = status_line_->copy(data, size);
+    status_line_->erase(0, count);
+    return static_cast<ssize_t>(count);
+  }
+
+  ssize_t write(const char* data, std::size_t size) override { return inner_.write(data, size); }
+  bool is_readable() const override { return inner_.is_readable(); }
+  bool is_writable() const override { return inner_.is_writable(); }
+  socket_t socket() const override { return inner_.socket(); }
+  void get_remote_ip_and_port(std::string& ip, int& port) const override {
+    inner_.get_remote_ip_and_port(ip, port);
+  }
+  void get_local_ip_and_port(std::string& ip, int& port) const override {
+    inner_.get_local_ip_and_port(ip, port);
+  }
+
+ private:
+  ssize_t read_traced(char* data, std::size_t size) {
+    const ssize_t count = trace_.passed_limit() ? -1 : inner_.read(data, size);
+    // httplib reads lines a byte at a time, and bodies in blocks.
+    if (size != 1 || count != 1) return count;
+    ++trace_.bytes;
+    trace_.line += *data;
+    if (*data == '\n') {
+      trace_.reached_trailers =
+          is_last_chunk(trace_.last_line) && trace_.line.find(':') != std::string::npos;
+      trace_.last_line = std::exchange(trace_.line, {});
+    }
+    return count;
+  }
+
+  bool read_line() {
+    for (char byte = 0; byte != '\n';) {
+      if (read_traced(&byte, 1) != 1) return false;
+    }
+    return true;
+  }
+
+  /// Reads up to the end of the final reply's status line.
+  bool find_status_line() {
+    while (read_line()) {
+      if (!is_interim(trace_.last_line)) {
+        status_line_ = trace_.last_line;
+        return true;
+      }
+      while (trace_.last_line != "\r\n") {
+        if (!read_line()) return false;
+      }
+    }
+    return false;
+  }
+
+  httplib::Stream& inner_;
+  ReplyTrace& trace_;
+  std::optional<std::string> status_line_;  ///< What httplib has yet to read of it.
+};
+
+template <typename Client>
+class Traced final : public Client {
+ public:
+  Traced(const std::string& host, int port, ReplyTrace& trace)
+      : Client(host, port), trace_(trace) {}
+
+ private:
+  // The base's is private, which is why this file is compiled without access control.
+  bool process_socket(const typename Client::Socket& socket,
+                      std::function<bool(httplib::Stream&)> callback) override {
+    return Client::process_socket(socket, [&](httplib::Stream& stream) {
+      TracedStream traced(stream, trace_);
+      return callback(traced);
+    });
+  }
+
+  ReplyTrace& trace_;
+};
+
+#endif
+
+template <typename Client>
+std::unique_ptr<Client> make(const std::string& host, int port,
+                             [[maybe_unused]] ReplyTrace& trace) {
+#ifdef OUTVOTE_WRAPS_HTTPLIB_STREAM
+  return std::make_unique<Traced<Client>>(host, port, trace);
+#else
+  return std::make_unique<Client>(host, port);
+#endif
+}
+
+}  // namespace
+
+std::unique_ptr<httplib::ClientImpl> make_client(const Endpoint& endpoint, int port,
+                                                 ReplyTrace& trace) {
+  if (!endpoint.tls) return make<httplib::ClientImpl>(endpoint.host, port, trace);
+  auto client = make<httplib::SSLClient>(endpoint.host, port, trace);
+  client->enable_server_certificate_verification(true);
+  if (!endpoint.ca_file.empty()) client->set_ca_cert_path(endpoint.ca_file.string());
+  return client;
+}
+
+}  // namespace outvote::http
