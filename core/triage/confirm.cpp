@@ -1,5 +1,7 @@
 #include "core/triage/confirm.h"
 
+#include <map>
+
 #include "core/findings/dissent.h"
 #include "core/findings/grouping.h"
 #include "core/model/crash.h"
@@ -41,6 +43,12 @@ bool may_be_mishap(AnswerView answer) {
          killed_from_outside(answer);
 }
 
+void sign_anew(const Judge& judge, Example& example) {
+  const std::vector<AnswerView> views = views_of(example.answers);
+  judge.sign(views, example.signature);
+  mark_fields(judge, example.subject.input, views, example.signature);
+}
+
 /// Asks those again, in fresh processes, who met a mishap when the panel voted on `example`. To set
 /// them aside would give the others a majority that they may not have.
 void fill_in_mishaps(Experiments& experiments, Pair pair, Example& example) {
@@ -55,9 +63,33 @@ void fill_in_mishaps(Experiments& experiments, Pair pair, Example& example) {
       experiments.ask(example.subject, united(unheard, pair.both()), retry_patience);
   if (again.step != example.step) return;
   for (const std::size_t member : unheard) example.answers[member] = again.answers[member];
-  const std::vector<AnswerView> views = views_of(example.answers);
-  experiments.judge().sign(views, example.signature);
-  mark_fields(experiments.judge(), example.subject.input, views, example.signature);
+  sign_anew(experiments.judge(), example);
+}
+
+/// `varying` holds the further answers of those who did not always answer as in the cause's
+/// example. One that sides with a single camp whenever it sides with any keeps that vote, since the
+/// others might have a false majority without it. The rest are set aside.
+void place_unsteady(const Judge& judge, const std::map<std::size_t, std::vector<Answer>>& varying,
+                    Cause& cause) {
+  Example& example = cause.smallest;
+  for (auto [member, answers] : varying) {
+    answers.push_back(example.answers[member]);
+    std::map<std::uint8_t, const Answer*> sides;
+    for (const Answer& answer : answers) {
+      for (const std::size_t other : participants(example.signature)) {
+        if (answered(answer.status) && !varying.contains(other) &&
+            judge.same(answer.view(), example.answers[other].view())) {
+          sides[example.signature.camp(other)] = &answer;
+        }
+      }
+    }
+    if (sides.size() == 1) {
+      example.answers[member] = *sides.begin()->second;
+    } else {
+      cause.set_aside = united(cause.set_aside, {member});
+    }
+  }
+  if (!varying.empty()) sign_anew(judge, example);
 }
 
 }  // namespace
@@ -72,6 +104,7 @@ void confirm(Experiments& experiments, Pair pair, Cause& cause) {
   const bool hangs = has_status(signature, Status::timeout);
   const std::size_t runs = hangs || experiments.keeps_fresh() ? 1 : runs_per_process;
   cause.confirmation = {Stability::repeatable};
+  std::map<std::size_t, std::vector<Answer>> varying;
   const Stopwatch whole;
   for (std::uint32_t process = 0; process < (hangs ? 1 : fresh_processes); ++process) {
     if (process > 0 && whole.seconds() > dear_process_seconds * process) break;
@@ -84,13 +117,14 @@ void confirm(Experiments& experiments, Pair pair, Cause& cause) {
         if (experiments.judge().same(before, again.answers[member].view())) continue;
         if (contains(pair.both(), member)) throw NotRepeated{};
         if (may_be_mishap(again.answers[member].view())) continue;
-        cause.set_aside = united(cause.set_aside, {member});
+        varying[member].push_back(again.answers[member]);
       }
       // The first run of a process includes its start.
       if (run > 0 && watch.seconds() > cheap_run_seconds) break;
     }
     cause.confirmation.failures = ++cause.confirmation.tries;
   }
+  place_unsteady(experiments.judge(), varying, cause);
 }
 
 }  // namespace outvote

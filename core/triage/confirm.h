@@ -14,7 +14,8 @@ struct NotRepeated {
 void check_steady(Experiments& experiments, const Case& subject, Pair pair, const Contrast& seen);
 
 /// Runs the cause's smallest input again in fresh processes, and fills in its confirmation. Any but
-/// the pair whose answer changes is set aside, unless the machine may have caused that.
+/// the pair whose answer changes is set aside, unless the machine may have caused that, or it
+/// only ever sides with one camp.
 void confirm(Experiments& experiments, Pair pair, Cause& cause);
 
 }  // namespace outvote

@@ -99,6 +99,8 @@ std::optional<Cause> examine_stateful(Experiments& experiments, std::vector<Case
                                       const Case& subject, std::size_t member,
                                       std::size_t witness) {
   drop_up_to_last_failure(experiments, member, prelude);
+  // Only where state is meant to be kept can the witness's loss of it make a difference.
+  if (subject.is_sequence()) drop_up_to_last_failure(experiments, witness, prelude);
   const Comparison comparison(experiments, member, witness);
   const auto always_differ = [&] {
     for (std::uint32_t run = 0; run < confirmations; ++run) {

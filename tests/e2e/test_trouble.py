@@ -24,11 +24,14 @@ def troubled(tmp_path_factory):
 
 
 def plant_faults(chance, members):
-    """Some get a fault, one may be unsteady, and the steady split evenly on an open question."""
+    """Some get a fault, one may be unsteady, and the panel splits evenly on an open question."""
     names = chance.sample(list(members), len(members))
+    sides = list(names)
     if chance.random() < 0.3:
-        members[names.pop()]["unsteady"] = chance.choice([50, 300, 1000])
-    for name in names[: len(names) // 2]:
+        rate = members[names.pop()]["unsteady"] = chance.choice([50, 300, 1000])
+        # One that never gives the same answer twice takes no side.
+        sides = names if rate == 1000 else sides
+    for name in chance.sample(sides, len(members) // 2):
         members[name]["other"] = OPEN_QUESTION
     for fault in chance.sample(["wrong", "wrong", "crash", "crash", "hang"], chance.randint(0, 2)):
         if not any(fault in keys for keys in members.values()):
