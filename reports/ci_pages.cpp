@@ -54,10 +54,10 @@ class Suite {
     ++failures_;
   }
 
-  /// A suite with no finding gets one test that passes, so that it shows up.
-  Fields finish(std::string_view name, std::string_view passing_test) && {
-    const std::size_t skipped = tests_.size() - failures_;
-    if (tests_.empty()) tests_.emplace_back().text("test", passing_test);
+  /// A suite with no finding gets one test, so that it shows up. That passes if `tested`.
+  Fields finish(std::string_view name, std::string_view passing_test, bool tested) && {
+    const std::size_t skipped = tests_.empty() && !tested ? 1 : tests_.size() - failures_;
+    if (tests_.empty()) tests_.emplace_back().text("test", passing_test).set("untested", !tested);
     Fields fields;
     fields.text("suite", name).number("test_count", tests_.size());
     fields.number("failures", failures_).number("skipped", skipped);
@@ -83,12 +83,18 @@ Fields junit_page(const Publication& publication) {
     const Topic topic = topic_of(finding);
     if (topic != Topic::charge && topic != Topic::settled) undecided.add(finding, {}, publication);
   }
+  const bool any_case = scorecard.run.cases > 0;
   Fields::List suites;
   for (std::size_t member = 0; member < by_member.size(); ++member) {
     const std::string& name = scorecard.run.members[member].name;
-    suites.push_back(std::move(by_member[member]).finish(name, "no finding blames it"));
+    const bool tested = std::ranges::any_of(scorecard.ranking, [&](const Standing& standing) {
+      return standing.member == member && !mostly_absent(standing, scorecard.run);
+    });
+    suites.push_back(
+        std::move(by_member[member]).finish(name, "no finding blames it", any_case && tested));
   }
-  suites.push_back(std::move(undecided).finish("nobody blamed", "no split is open"));
+  suites.push_back(std::move(undecided).finish("nobody blamed", "no split is open", any_case));
+
   Fields page;
   page.set("title", run_title(scorecard.run)).set("suites", std::move(suites));
   return page;

@@ -30,7 +30,7 @@ std::optional<Phrase> Gate::obstacle(const Scorecard& scorecard) const {
     const Member& member = run.members[standing.member];
     if (team ? member.team != *team : fail_on == FailOn::never) continue;
     took_part |= standing.answered + standing.crashes + standing.timeouts > 0;
-    if (2 * standing.absent > run.cases) {
+    if (mostly_absent(standing, run)) {
       return Phrase()
           .quote(member.name)
           .say(fmt::format(" was absent for {} of {}", grouped(standing.absent),

@@ -8,6 +8,10 @@
 
 namespace outvote {
 
+inline bool mostly_absent(const Standing& standing, const RunInfo& run) {
+  return 2 * standing.absent > run.cases;
+}
+
 enum class FailOn : std::uint8_t {
   any,
   fresh,  ///< Findings that are new or back again.

@@ -1,7 +1,9 @@
 find_package(Boost 1.81 REQUIRED CONFIG)
 
 # Its defines change the layout of its structs, so a bare -lcpp-httplib is not enough.
-pkg_check_modules(cpp_httplib QUIET IMPORTED_TARGET GLOBAL cpp-httplib)
+if(NOT httplib_DIR)
+  pkg_check_modules(cpp_httplib QUIET IMPORTED_TARGET GLOBAL cpp-httplib)
+endif()
 if(cpp_httplib_FOUND)
   add_library(outvote_httplib ALIAS PkgConfig::cpp_httplib)
 else()

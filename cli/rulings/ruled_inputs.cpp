@@ -54,9 +54,11 @@ class Trial {
 
   RuledInput result() const {
     const bool steady = inconsistent_.empty() && (failures_ == 0 || failures_ == tries_);
+    const Stability stability = wants_more() ? Stability::unconfirmed
+                                : steady     ? Stability::repeatable
+                                             : Stability::flaky;
     return {kept_,
-            {steady ? Stability::repeatable : Stability::flaky, tries_, failures_,
-             MemberList(inconsistent_.begin(), inconsistent_.end())}};
+            {stability, tries_, failures_, MemberList(inconsistent_.begin(), inconsistent_.end())}};
   }
 
  private:

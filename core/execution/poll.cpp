@@ -90,39 +90,50 @@ MemberList Poll::doubted_members(std::size_t index, const MemberList& who,
 }
 
 bool Poll::retry(std::size_t index, BatchOptions options, MemberList doubted) {
-  using Sequel = UnexplainedDeath::Sequel;
   options.patience *= retry_patience;
   options.singly = true;
   options.coverage = false;
   std::vector<AnswerList> retried;
-  for (int retries = 1; !doubted.empty(); ++retries) {
+  for (int number = 1; !doubted.empty(); ++number) {
     crew_.refresh(doubted);
     const LoadGauge gauge;
-    const bool stopped = crew_.ask(cases_.subspan(index, 1), options, doubted, retried) == 0;
-    const double share = gauge.share();
-    const bool starved = options.patience * share < 1;
-
-    std::erase_if(doubted, [&](std::size_t member) {
-      const AnswerView first = failure_of(member, index).value_or(AnswerView{});
-      UnexplainedDeath death{index, index + 1, Answer::copy_of(first), Sequel::cut_short, share};
-      if (!stopped) {
-        overwrite(lists_[member], first_answer_[index], retried[member]);
-        const std::optional<AnswerView> again = failure_of(member, index);
-        if (again && again->status != Status::timeout) {
-          return !killed_from_outside(*again) || retries >= most_retries_after_kills;
-        }
-        if (again && !starved && death.failure.status == Status::timeout) return true;
-        if (again && retries < most_retries) return false;
-        if (again) excuse(member, index);
-        const bool gone = retried[member].status(0) == Status::absent;
-        death.sequel = gone ? Sequel::gone : Sequel::answered;
+    if (crew_.ask(cases_.subspan(index, 1), options, doubted, retried) == 0) {
+      for (const std::size_t member : doubted) {
+        lists_[member].deaths.push_back(death_on(member, index, Sequel::cut_short));
       }
-      lists_[member].deaths.push_back(std::move(death));
-      return true;
+      return false;
+    }
+    const Retry attempt{number, options.patience, gauge.share()};
+    std::erase_if(doubted, [&](std::size_t member) {
+      return settle(member, index, retried[member], attempt);
     });
-    if (stopped) return false;
-    options.patience = std::max(options.patience, retry_patience / share);
+    options.patience = std::max(options.patience, retry_patience / attempt.core_share);
   }
+  return true;
+}
+
+UnexplainedDeath Poll::death_on(std::size_t member, std::size_t index, Sequel sequel) const {
+  const AnswerView failure = failure_of(member, index).value_or(AnswerView{});
+  return {index, index + 1, Answer::copy_of(failure), sequel};
+}
+
+bool Poll::settle(std::size_t member, std::size_t index, const AnswerList& answers, Retry attempt) {
+  const bool gone = answers.status(0) == Status::absent;
+  UnexplainedDeath before = death_on(member, index, gone ? Sequel::gone : Sequel::answered);
+  before.core_share = attempt.core_share;
+  overwrite(lists_[member], first_answer_[index], answers);
+
+  const std::optional<AnswerView> now = failure_of(member, index);
+  if (now && now->status == Status::crash) {
+    return !killed_from_outside(*now) || attempt.number >= most_retries_after_kills;
+  }
+  if (now) {
+    const bool had_its_time = attempt.patience * attempt.core_share >= 1;
+    if (had_its_time && before.failure.status == Status::timeout) return true;
+    if (attempt.number < most_retries) return false;
+    excuse(member, index);
+  }
+  lists_[member].deaths.push_back(std::move(before));
   return true;
 }
 

@@ -63,6 +63,14 @@ class Poll {
   const Judge& judge() const { return judge_; }
 
  private:
+  using Sequel = UnexplainedDeath::Sequel;
+
+  struct Retry {
+    int number;  ///< From 1.
+    double patience;
+    double core_share;
+  };
+
   std::optional<AnswerView> failure_of(std::size_t member, std::size_t index) const;
 
   /// The members whose failure on this case could be charged, but may be the machine's doing.
@@ -70,6 +78,12 @@ class Poll {
 
   /// Returns false if it was stopped.
   bool retry(std::size_t index, BatchOptions options, MemberList doubted);
+
+  UnexplainedDeath death_on(std::size_t member, std::size_t index, Sequel sequel) const;
+
+  /// Puts `answers`, which a retry gave, in the place of the member's failure. Returns false if
+  /// they are in doubt too.
+  bool settle(std::size_t member, std::size_t index, const AnswerList& answers, Retry attempt);
 
   /// Makes the member absent from the case.
   void excuse(std::size_t member, std::size_t index);

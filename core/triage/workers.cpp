@@ -201,7 +201,7 @@ class TriageWorkers::Worker {
 };
 
 TriageWorkers::TriageWorkers(Context context)
-    : context_(std::move(context)), started_(context_.clock.seconds()), last_finding_(started_) {}
+    : context_(context), started_(context_.clock.seconds()), last_finding_(started_) {}
 
 void TriageWorkers::run(std::size_t worker) {
   const Counted running(running_);

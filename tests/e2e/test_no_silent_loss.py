@@ -1,6 +1,7 @@
 """Nothing that went wrong ends as a clean run."""
 
 import re
+from xml.etree import ElementTree
 
 import pytest
 from conftest import piped
@@ -124,12 +125,15 @@ def test_no_gate_passes_a_team_that_was_absent_for_most_of_the_run(outvote, gate
     outvote.panel(members, [str(n) for n in range(20)], inputs=CORPUS_ONLY)
     said = outvote("run", "--jobs", 1, *gate, status=2).stdout + outvote.read("summary.md")
     assert "Passed" not in said and "was absent for 17 of 20 cases" in said
+    skipped = ElementTree.fromstring(outvote.read("junit.xml")).findall("*/testcase[skipped]")
+    assert [test.get("classname") for test in skipped] == ["c"]
 
 
 def test_no_gate_passes_over_zero_cases(outvote):
     outvote.panel({"a": piped(), "b": piped("hang=")})
     said = outvote("run", "--time", "1s", "--fail-on", "never", status=2).stdout
     assert "Undecided" in said and "Passed" not in said + outvote.read("summary.md")
+    assert [row["rank"] for row in outvote.report()["ranking"]] == [None, None]
 
 
 def test_ruled_inputs_show_progress_and_leave_time_for_the_run(outvote):

@@ -68,7 +68,7 @@ Exit Exit::of_status(int wait_status) {
 std::string Exit::describe() const {
   if (passed_limit > 0) return memory_limit_reason(passed_limit);
   if (signal != 0) return "killed by " + signal_name(signal);
-  const std::string words = fmt::format("exited with status {}", code);
+  std::string words = fmt::format("exited with status {}", code);
   if (passes_on_signal()) return words + ", which a shell gives for " + signal_name(code - 128);
   return words;
 }

@@ -7,7 +7,7 @@ namespace outvote {
 
 void rank(std::vector<Standing>& standings, std::uint64_t cases, RankBy order) {
   const auto key = [&](const Standing& standing) {
-    const bool unranked = 2 * standing.answered < cases;
+    const bool unranked = cases == 0 || 2 * standing.answered < cases;
     return std::pair(unranked, order == RankBy::findings ? standing.findings : standing.charged);
   };
   std::stable_sort(standings.begin(), standings.end(),
