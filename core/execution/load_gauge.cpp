@@ -74,4 +74,12 @@ double LoadGauge::share() const {
                            (prior_seconds + now.passed - start_.passed));
 }
 
+double LoadGauge::sample() {
+  const LoadGauge gauge;
+  while (gauge.sampler_->read().worked - gauge.start_.worked < burst_seconds / 2) {
+    std::this_thread::sleep_for(first_rest);
+  }
+  return gauge.share();
+}
+
 }  // namespace outvote

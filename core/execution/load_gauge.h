@@ -16,6 +16,9 @@ class LoadGauge {
   /// Above 0, and at most 1. It is 1 until the gauge has lived long enough to tell.
   double share() const;
 
+  /// The share over the next moment, for which it blocks.
+  static double sample();
+
  private:
   class Sampler;
   struct Reading {

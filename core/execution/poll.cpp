@@ -84,9 +84,9 @@ MemberList Poll::doubted_members(std::size_t index, const MemberList& who,
     late += is_late ? 1 : 0;
     if (is_late || killed_from_outside(*failure)) doubted.push_back(member);
   }
-  // Where the whole panel runs out of time, the case is at fault: it may well never end.
+  // Where the whole panel runs out of time, the case may well never end, unless it is the load.
   const bool all_late_at_once = late == everyone_.size() && !cases_[index].is_sequence();
-  return all_late_at_once ? MemberList{} : doubted;
+  return all_late_at_once && retry_patience * LoadGauge::sample() >= 1 ? MemberList{} : doubted;
 }
 
 bool Poll::retry(std::size_t index, BatchOptions options, MemberList doubted) {

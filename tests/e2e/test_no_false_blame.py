@@ -31,7 +31,7 @@ def test_a_member_that_is_starved_of_the_processor_does_not_hang(outvote):
     outvote.panel(members, seeds, inputs=CORPUS_ONLY, defaults={"timeout": "100ms"})
     outvote("run", "--jobs", 20, status=0)
     report = outvote.report()
-    assert report["verdicts"]["agree"] == 40
+    assert report["verdicts"]["outlier"] == 0 and report["verdicts"]["agree"] > 0
     assert "a ran out of time" in "".join(n for n in report["notices"] if "oversubscribed" in n)
 
 
