@@ -59,7 +59,9 @@ class RecoveringImplementation final : public Implementation {
         give_up(batch);
       }
     }
-    close_inquiry(batch, Sequel::cut_short);
+    if (!batch.inquiry) return;
+    batch.inquiry->sequel = Sequel::cut_short;
+    out.deaths.push_back(std::move(*batch.inquiry));
   }
 
   std::string version() const override { return supervisor_.version(); }
