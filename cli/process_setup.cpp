@@ -1,5 +1,6 @@
 #include "cli/process_setup.h"
 
+#include <malloc.h>
 #include <sched.h>
 
 #include <csignal>
@@ -43,6 +44,11 @@ void set_up_process() {
 
   // Each instance holds a few descriptors, and there are implementations times jobs of them.
   prepare_for_children();
+
+  // Left to itself, glibc stops giving large blocks back once it has freed one. Every thread that
+  // had met a flood of output would then keep that memory for the rest of the run.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 2 << 20);
 }
 
 const std::atomic<bool>& interrupted() {
