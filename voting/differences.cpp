@@ -135,7 +135,10 @@ void add_field(const json::Field& field, Differences& out) {
   }
 }
 
-Differences field_differences(BytesView expected, BytesView actual, const Normaliser& normaliser) {
+Differences field_differences(const Form& expected_form, const Form& actual_form,
+                              const Normaliser& normaliser) {
+  const BytesView expected = expected_form.text;
+  const BytesView actual = actual_form.text;
   json::Document expected_document;
   json::Document actual_document;
   if (!expected_document.parse(expected, json::Dialect::non_finite) ||
@@ -144,6 +147,7 @@ Differences field_differences(BytesView expected, BytesView actual, const Normal
   }
   Differences out;
   const std::vector<json::Value> roots{expected_document.root(), actual_document.root()};
+  const bool partial = normaliser.is_partial(expected_form) || normaliser.is_partial(actual_form);
   const auto is_abstention = [&](const std::string& pointer) {
     const std::string element = pointer.substr(0, pointer.find('/', 1));
     return std::ranges::any_of(roots, [&](json::Value root) {
@@ -152,7 +156,7 @@ Differences field_differences(BytesView expected, BytesView actual, const Normal
     });
   };
   json::visit_differing_fields(roots, normaliser.paths(), [&](const json::Field& field) {
-    if (!is_abstention(field.pointer)) add_field(field, out);
+    if (!partial || !is_abstention(field.pointer)) add_field(field, out);
     return out.size() < most_differences;
   });
   return out;
@@ -180,7 +184,7 @@ Differences find_differences(const Normaliser& normaliser, AnswerView expected, 
     return line_differences(expected_form.text, actual_form.text);
   }
   if (expected_form.kind == Form::Kind::json && actual_form.kind == Form::Kind::json) {
-    return field_differences(expected_form.text, actual_form.text, normaliser);
+    return field_differences(expected_form, actual_form, normaliser);
   }
   return {byte_difference(expected.value, actual.value)};
 }

@@ -63,8 +63,8 @@ std::size_t Poll::ask(std::span<const Case> cases, const BatchOptions& options,
     return failure_in(lists_[member], 0, first_answer_[covered]).has_value();
   });
   for (std::size_t index = 0; any_failure && index < covered; ++index) {
-    if (retry(index, options, doubted_members(index, who, !options.singly || starved))) continue;
-    return index;
+    const MemberList doubted = doubted_members(index, who, !options.singly || starved);
+    if (!doubted.empty() && !retry(index, options, doubted)) return index;
   }
   return covered;
 }

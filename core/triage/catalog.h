@@ -52,8 +52,8 @@ class Catalog {
     std::vector<Cause> causes;
     std::set<std::string> notices;
   };
-  /// What has not been taken before.
   void add_notice(std::string sentence);
+  /// What has not been taken before.
   News take_news();
 
  private:
