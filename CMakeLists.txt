@@ -42,6 +42,7 @@ add_subdirectory(core)
 add_subdirectory(transports)
 add_subdirectory(voting)
 add_subdirectory(reports)
+add_subdirectory(oracle)
 add_subdirectory(cli)
 include(cli/packaging/install.cmake)
 

@@ -1,13 +1,8 @@
 find_package(CLI11 REQUIRED)
 
-add_subdirectory(panel)
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(FILTER sources EXCLUDE REGEX "^panel/")
 add_executable(outvote ${sources})
-target_link_libraries(outvote PRIVATE outvote::panel outvote::transports outvote::voting
-                                      outvote::reports outvote::core CLI11::CLI11 fmt::fmt)
-outvote_embed(outvote replay/reproduce.py.in replay/reproduce_presets.py.in)
+target_link_libraries(outvote PRIVATE outvote::oracle CLI11::CLI11 fmt::fmt)
 outvote_embed(outvote starter/outvote.toml starter/adapter.py starter/seeds.txt starter/welcome.txt
               ${PROJECT_SOURCE_DIR}/transports/sdk/outvote.py)
 # Nothing in it is hot, and CLI11 takes long to optimise.

@@ -3,9 +3,9 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/command.h"
-#include "cli/console.h"
 #include "core/model/error.h"
 #include "core/model/nearest.h"
+#include "oracle/console.h"
 
 namespace outvote {
 namespace {

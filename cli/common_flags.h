@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "cli/flags.h"
-#include "cli/panel/panel.h"
+#include "oracle/panel/panel.h"
 
 namespace outvote {
 

@@ -2,9 +2,9 @@
 #include <string>
 
 #include "cli/command.h"
-#include "cli/console.h"
-#include "cli/process_setup.h"
 #include "core/model/error.h"
+#include "oracle/console.h"
+#include "oracle/process_setup.h"
 
 int main(int argc, char** argv) {
   using namespace outvote;

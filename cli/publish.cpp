@@ -6,13 +6,13 @@
 #include <algorithm>
 
 #include "cli/command.h"
-#include "cli/console.h"
-#include "cli/follow_up.h"
-#include "cli/replay/reproducer.h"
-#include "cli/rulings/review.h"
 #include "core/model/error.h"
 #include "core/store/examples.h"
 #include "core/store/input_counts.h"
+#include "oracle/console.h"
+#include "oracle/follow_up.h"
+#include "oracle/replay/reproducer.h"
+#include "oracle/rulings/review.h"
 #include "reports/lists.h"
 #include "reports/observations.h"
 #include "reports/terminal.h"
@@ -21,17 +21,6 @@
 
 namespace outvote {
 namespace {
-
-void update_members(std::vector<Member>& members, const Panel& panel) {
-  for (Member& member : members) {
-    for (const PanelEntry& entry : panel.implementations) {
-      if (entry.member.name != member.name) continue;
-      member.team = entry.member.team;
-      member.family = entry.member.family;
-      member.votes = entry.member.votes;
-    }
-  }
-}
 
 void warn_of_reference(Scorecard& card, const Panel& panel) {
   if (!panel.reference) return;
@@ -95,19 +84,6 @@ void ReportFlags::check(const Panel& panel) const {
   }
   throw Error(fmt::format("--fail-for: there is no team '{}'; the teams are {}", *gate.team,
                           word_list(teams, teams.size()).plain()));
-}
-
-Scorecard score_run(Store& store, RunId run, const Panel& panel, RankBy order) {
-  RunRecord record = load_record(store, run);
-  std::vector<Member>& members = record.run.members;
-  update_members(members, panel);
-  record.run.panel_file = panel.file.string();
-  const auto judge = make_judge(members, panel.compare, vote_policy(panel, members));
-  Scorecard card = review_run(store, run, record, *judge, panel, order);
-  card.rule_use = load_rule_use(store, run);
-  card.repairs = load_repairs(store, run);
-  load_follow_ups(store, run, card);
-  return card;
 }
 
 int publish(Store& store, RunId run, const Panel& panel, const ReportFlags& flags,

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "cli/flags.h"
-#include "cli/panel/panel.h"
 #include "core/model/scorecard.h"
 #include "core/store/runs.h"
+#include "oracle/panel/panel.h"
 #include "reports/gate.h"
 
 namespace outvote {
@@ -18,9 +18,6 @@ struct ReportFlags {
   /// Throws an Error if they name a team that `panel` lacks. Worth calling before a long run.
   void check(const Panel& panel) const;
 };
-
-/// Scores a stored run by what `panel` says today about teams, families and the vote.
-Scorecard score_run(Store& store, RunId run, const Panel& panel, RankBy order);
 
 /// Writes the run's reports to `out`, prints its summary, and returns the exit status.
 int publish(Store& store, RunId run, const Panel& panel, const ReportFlags& flags,

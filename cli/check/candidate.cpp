@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cli/process_setup.h"
+#include "oracle/process_setup.h"
 #include "reports/excerpt.h"
 #include "transports/presets/presets.h"
 

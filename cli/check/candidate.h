@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/panel/panel.h"
 #include "core/model/implementation.h"
+#include "oracle/panel/panel.h"
 
 namespace outvote {
 

@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "cli/check/probes.h"
-#include "cli/process_setup.h"
 #include "core/model/error.h"
+#include "oracle/process_setup.h"
 #include "transports/failures.h"
 #include "transports/framing/frames.h"
 #include "transports/framing/reply_decoder.h"

@@ -2,11 +2,11 @@
 
 #include "cli/command.h"
 #include "cli/common_flags.h"
-#include "cli/console.h"
-#include "cli/rulings/stored_findings.h"
-#include "cli/vectors/layouts.h"
 #include "core/model/files.h"
 #include "core/secrets/answers.h"
+#include "oracle/console.h"
+#include "oracle/rulings/stored_findings.h"
+#include "oracle/vectors/layouts.h"
 #include "reports/text.h"
 #include "voting/rulings.h"
 

@@ -5,9 +5,9 @@
 #include <filesystem>
 
 #include "cli/command.h"
-#include "cli/console.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
+#include "oracle/console.h"
 #include "reports/text.h"
 
 namespace outvote {

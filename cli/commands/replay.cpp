@@ -7,14 +7,14 @@
 
 #include "cli/command.h"
 #include "cli/common_flags.h"
-#include "cli/console.h"
-#include "cli/process_setup.h"
-#include "cli/replay/replayer.h"
-#include "cli/replay/swap.h"
-#include "cli/rulings/file.h"
 #include "core/model/error.h"
 #include "core/secrets/answers.h"
 #include "core/store/reviews.h"
+#include "oracle/console.h"
+#include "oracle/process_setup.h"
+#include "oracle/replay/replayer.h"
+#include "oracle/replay/swap.h"
+#include "oracle/rulings/file.h"
 
 namespace outvote {
 namespace {

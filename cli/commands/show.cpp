@@ -3,9 +3,9 @@
 
 #include "cli/command.h"
 #include "cli/common_flags.h"
-#include "cli/console.h"
-#include "cli/publish.h"
 #include "core/model/error.h"
+#include "oracle/console.h"
+#include "oracle/rulings/review.h"
 #include "reports/terminal.h"
 #include "reports/text.h"
 #include "voting/variants.h"

@@ -3,14 +3,14 @@
 
 #include "cli/command.h"
 #include "cli/common_flags.h"
-#include "cli/console.h"
-#include "cli/follow_up.h"
-#include "cli/live_panel.h"
-#include "cli/vectors/checker.h"
-#include "cli/vectors/layouts.h"
 #include "core/model/error.h"
 #include "core/secrets/answers.h"
 #include "core/secrets/secrets.h"
+#include "oracle/console.h"
+#include "oracle/follow_up.h"
+#include "oracle/live_panel.h"
+#include "oracle/vectors/checker.h"
+#include "oracle/vectors/layouts.h"
 #include "reports/text.h"
 
 namespace outvote {

@@ -1,0 +1,81 @@
+#include "oracle/panel/panel.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/model/nearest.h"
+#include "oracle/panel/sections.h"
+
+namespace outvote {
+namespace {
+
+bool contains(const std::vector<std::string>& names, const std::string& name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+std::vector<std::filesystem::path> read_bench(const Table& section,
+                                              const std::filesystem::path& folder) {
+  section.allow_only({"inputs"}, "[bench]");
+  std::vector<std::filesystem::path> paths;
+  for (const Setting& path : section.items("inputs")) paths.push_back(path.existing_path(folder));
+  return paths;
+}
+
+}  // namespace
+
+std::vector<std::string> names_of(const std::vector<PanelEntry>& implementations) {
+  std::vector<std::string> names;
+  names.reserve(implementations.size());
+  for (const PanelEntry& entry : implementations) names.push_back(entry.member.name);
+  return names;
+}
+
+Panel load_panel(const std::filesystem::path& file) {
+  const Table root = Table::read(file);
+  root.allow_only(
+      {"name", "spec", "include", "inputs", "generator", "compare", "reduce", "rulings", "vectors",
+       "reproducer", "vote", "bench", "defaults", "service", "implementation"},
+      "the panel");
+  Panel panel;
+  panel.file = file;
+  panel.folder = std::filesystem::canonical(std::filesystem::absolute(file).parent_path());
+  panel.name = panel.folder.has_filename() ? panel.folder.filename().string() : "panel";
+  if (const Setting* name = root.find("name")) panel.name = name->label();
+  if (const Setting* spec = root.find("spec")) panel.spec = spec->string();
+  panel.inputs = read_inputs(root.section("inputs"), panel.folder);
+  panel.generators = read_generators(root, panel.folder);
+  panel.bench = read_bench(root.section("bench"), panel.folder);
+  const Setting* rulings = root.find("rulings");
+  panel.rulings = file.parent_path() / (rulings == nullptr ? "rulings.toml" : rulings->label());
+  panel.reduce = read_reduce(root.section("reduce"), panel.folder);
+  panel.vectors = read_vectors(root.section("vectors"), file.parent_path());
+  panel.reproducer = read_reproducer(root.section("reproducer"), panel.folder);
+  panel.implementations = read_implementations(root, file, panel.folder);
+  panel.compare = read_compare_for(root.section("compare"), panel.implementations);
+  if (panel.implementations.empty()) root.fail("the panel has no [[implementation]]");
+  read_vote(root.section("vote"), panel);
+  return panel;
+}
+
+void keep_only(Panel& panel, const std::vector<std::string>& names) {
+  if (names.empty()) return;
+  const std::vector<std::string> known = names_of(panel.implementations);
+  for (const std::string& name : names) {
+    if (contains(known, name)) continue;
+    throw Error(fmt::format(R"(--only: {} has no implementation "{}"; the nearest is "{}")",
+                            panel.file.string(), name, nearest(name, known)));
+  }
+  std::erase_if(panel.implementations,
+                [&](const PanelEntry& entry) { return !contains(names, entry.member.name); });
+}
+
+VotePolicy vote_policy(const Panel& panel, const std::vector<Member>& members) {
+  VotePolicy policy{panel.majority};
+  for (std::size_t index = 0; index < members.size(); ++index) {
+    if (members[index].name == panel.reference) policy.reference = index;
+  }
+  return policy;
+}
+
+}  // namespace outvote

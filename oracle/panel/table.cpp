@@ -1,0 +1,193 @@
+#include "oracle/panel/table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/model/nearest.h"
+#include "oracle/panel/quantities.h"
+
+namespace outvote {
+namespace {
+
+std::string_view describe(Setting::Type type) {
+  constexpr std::array<std::string_view, 7> descriptions{
+      "a string",       "a whole number", "a decimal number", "a boolean",
+      "a date or time", "a list",         "a table"};
+  return descriptions.at(static_cast<std::size_t>(type));
+}
+
+std::string quoted_list(const std::vector<std::string>& words) {
+  std::string list;
+  for (const std::string& word : words) {
+    list += list.empty() ? "\"" : ", \"";
+    for (const char c : word) {
+      if (c == '"' || c == '\\') list += '\\';
+      list += c;
+    }
+    list += '"';
+  }
+  return list;
+}
+
+/// Splits much as a shell would, only to show the user what to write.
+std::vector<std::string> split_words(std::string_view line) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  char quote = 0;
+  for (const char c : line) {
+    if (quote == 0 && (c == ' ' || c == '\t' || c == '\n')) {
+      in_word = false;
+      continue;
+    }
+    if (!std::exchange(in_word, true)) words.emplace_back();
+    if (quote == 0 && (c == '"' || c == '\'')) {
+      quote = c;
+    } else if (c == quote) {
+      quote = 0;
+    } else {
+      words.back() += c;
+    }
+  }
+  return words;
+}
+
+}  // namespace
+
+void Setting::fail(std::string_view cause) const {
+  throw Error(fmt::format("{}: {}", origin, cause));
+}
+
+void Setting::expect(Type wanted, std::string_view description) const {
+  if (type != wanted) fail(fmt::format("{} must be {}, not {}", key, description, describe(type)));
+}
+
+void Setting::fail_choice(const std::vector<std::string>& words) const {
+  fail(fmt::format("{} must be one of {}, not \"{}\"", key, quoted_list(words), text));
+}
+
+const std::string& Setting::string() const {
+  expect(Type::string, "a string in quotes");
+  return text;
+}
+
+const std::string& Setting::label() const {
+  if (string().empty()) fail(fmt::format("{} must not be empty", key));
+  if (std::any_of(text.begin(), text.end(),
+                  [](unsigned char c) { return c < 0x20 || c == 0x7f; })) {
+    fail(fmt::format("{} must not hold a control character", key));
+  }
+  return text;
+}
+
+bool Setting::boolean() const {
+  expect(Type::boolean, "true or false");
+  return text == "true";
+}
+
+std::int64_t Setting::integer(std::int64_t least, std::int64_t most) const {
+  expect(Type::integer, "a whole number");
+  const std::int64_t value = std::stoll(text);
+  if (value < least || value > most) {
+    fail(fmt::format("{} must be from {} to {}, not {}", key, least, most, value));
+  }
+  return value;
+}
+
+std::chrono::nanoseconds Setting::duration() const {
+  expect(Type::string, R"(a duration with its unit, such as "2s")");
+  return check([&] { return parse_duration(text); });
+}
+
+std::size_t Setting::size() const {
+  if (type != Type::integer) expect(Type::string, R"(a size, such as 4096 or "16MiB")");
+  return check([&] { return parse_size(text); });
+}
+
+std::vector<std::string> Setting::command() const {
+  if (type == Type::string) {
+    fail(fmt::format("{0} must be a list of arguments, since no shell reads it: write {0} = [{1}]",
+                     key, quoted_list(split_words(text))));
+  }
+  expect(Type::list, "a list of arguments");
+  std::vector<std::string> arguments;
+  for (const Setting& argument : children) {
+    if (argument.type != Type::string) {
+      argument.fail(fmt::format("each argument of {} must be a string in quotes", key));
+    }
+    if (argument.text.find('\0') != std::string::npos) {
+      argument.fail(fmt::format("an argument of {} cannot hold a NUL", key));
+    }
+    arguments.push_back(argument.text);
+  }
+  if (arguments.empty() || arguments.front().empty()) fail(fmt::format("{} names no program", key));
+  return arguments;
+}
+
+std::filesystem::path Setting::existing_path(const std::filesystem::path& folder) const {
+  std::filesystem::path path = folder / label();
+  std::error_code error;
+  if (!std::filesystem::exists(path, error)) {
+    fail(fmt::format("{}: {}: {}", key, path.string(),
+                     error ? error.message() : "no such file or folder"));
+  }
+  return path;
+}
+
+std::filesystem::path Setting::existing_file(const std::filesystem::path& folder) const {
+  std::filesystem::path path = existing_path(folder);
+  if (std::filesystem::is_directory(path)) {
+    fail(fmt::format("{}: {} is a folder, not a file", key, path.string()));
+  }
+  return path;
+}
+
+Table Setting::table() const {
+  expect(Type::table, "a table");
+  return Table(*this);
+}
+
+std::vector<Setting> Setting::items() const {
+  return type == Type::list ? children : std::vector<Setting>{*this};
+}
+
+void Table::allow_only(const std::vector<std::string>& keys, std::string_view where) const {
+  for (const Setting& setting : settings()) {
+    if (std::find(keys.begin(), keys.end(), setting.key) != keys.end()) continue;
+    setting.fail(fmt::format(R"(unknown key "{}" in {}; the nearest is "{}")", setting.key, where,
+                             nearest(setting.key, keys)));
+  }
+}
+
+const Setting* Table::find(std::string_view key) const {
+  for (const Setting& setting : settings()) {
+    if (setting.key == key) return &setting;
+  }
+  return nullptr;
+}
+
+const Setting& Table::require(std::string_view key) const {
+  const Setting* setting = find(key);
+  if (setting == nullptr) {
+    fail(fmt::format("{} lacks the key \"{}\"", self_.key.empty() ? "the file" : self_.key, key));
+  }
+  return *setting;
+}
+
+Table Table::section(std::string_view key) const {
+  const Setting* setting = find(key);
+  return setting != nullptr ? setting->table() : Table({std::string(key), origin()});
+}
+
+std::vector<Setting> Table::items(std::string_view key) const {
+  const Setting* setting = find(key);
+  return setting != nullptr ? setting->items() : std::vector<Setting>();
+}
+
+void Table::set(Setting setting) {
+  std::erase_if(self_.children, [&](const Setting& other) { return other.key == setting.key; });
+  self_.children.push_back(std::move(setting));
+}
+
+}  // namespace outvote

@@ -1,0 +1,206 @@
+#include "oracle/replay/replayer.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "oracle/process_setup.h"
+#include "oracle/rulings/file.h"
+
+namespace outvote {
+namespace {
+
+using Outcome = Replay::Outcome;
+
+constexpr double miss_rate = 0.001;
+constexpr std::uint32_t least_tries_in_doubt = 3;
+
+bool took_part(const Answer& answer) {
+  return answered(answer.status) || failed(answer.status);
+}
+
+/// Holds the answers of today's panel against a stored finding.
+class Comparison {
+ public:
+  Comparison(const StoredFinding& stored, const LivePanel& live)
+      : stored_(stored), finding_(stored.finding), live_(live), judge_(*live.judge) {}
+
+  /// `first` is the first try, by which a flaky one is judged if there is no right answer.
+  Outcome outcome(const Example& now, const Example& first, const MemberList& suspects) const {
+    if (finding_.vote.verdict.kind != VerdictKind::outlier) return question_outcome(now, suspects);
+    const std::vector<Answer> right = right_answers_today(now);
+    std::vector<Outcome> outcomes;
+    for (const std::size_t member : suspects) {
+      const bool by_itself =
+          right.empty() && finding_.flaky() && answered(first.answers[member].status);
+      outcomes.push_back(member_outcome(member, now.answers[member],
+                                        by_itself ? std::vector{first.answers[member]} : right));
+    }
+    const auto any = [&](Outcome outcome) { return std::ranges::count(outcomes, outcome) > 0; };
+    if (any(Outcome::changed)) return Outcome::changed;
+    if (any(Outcome::still_there))
+      return any(Outcome::fixed) ? Outcome::changed : Outcome::still_there;
+    return any(Outcome::unchecked) || outcomes.empty() ? Outcome::unchecked : Outcome::fixed;
+  }
+
+  /// Those that were right and are wrong now.
+  MemberList newly_wrong(const Example& now) const {
+    const std::vector<Answer> right = right_answers_today(now);
+    MemberList wrong;
+    for (std::size_t member = 0; member < now.answers.size() && !right.empty(); ++member) {
+      const std::optional<std::size_t> former = former_index(member);
+      const Answer& answer = now.answers[member];
+      const bool was_right = former && !finding_.vote.verdict.blames(*former) &&
+                             answered(finding_.vote.example.answers[*former].status);
+      if (was_right && took_part(answer) && !meets_any(judge_, right, answer.view())) {
+        wrong.push_back(member);
+      }
+    }
+    return wrong;
+  }
+
+ private:
+  std::optional<std::size_t> former_index(std::size_t member) const {
+    return find_member(stored_.members, live_.members[member].name);
+  }
+
+  /// `member` must have been in the stored run.
+  bool is_as_before(std::size_t member, const Answer& now) const {
+    const Answer& before = finding_.vote.example.answers[former_index(member).value_or(0)];
+    return same_but_for_masks(judge_, before.view(), now.view());
+  }
+
+  /// A ruling's; or what the winners say today, if they still agree; or what they said then.
+  std::vector<Answer> right_answers_today(const Example& now) const {
+    const Verdict& verdict = finding_.vote.verdict;
+    if (verdict.basis == Basis::ruling || !verdict.winner) return right_answers(finding_);
+    std::optional<Answer> today;
+    for (const std::string& name : stored_.names(verdict.camps[*verdict.winner].members)) {
+      const std::optional<std::size_t> member = find_member(live_.members, name);
+      if (!member || !answered(now.answers[*member].status) ||
+          (today && !judge_.same(today->view(), now.answers[*member].view()))) {
+        return right_answers(finding_);
+      }
+      today = now.answers[*member];
+    }
+    return {today.value_or(Answer{})};
+  }
+
+  Outcome member_outcome(std::size_t member, const Answer& now,
+                         const std::vector<Answer>& right) const {
+    if (!took_part(now)) return Outcome::unchecked;
+    if (meets_any(judge_, right, now.view())) {
+      return judge_.partial(now.view()) ? Outcome::unchecked : Outcome::fixed;
+    }
+    // A flaky fault may show as a crash one time and as a wrong value the next.
+    return finding_.flaky() || is_as_before(member, now) ? Outcome::still_there : Outcome::changed;
+  }
+
+  Outcome question_outcome(const Example& now, const MemberList& suspects) const {
+    bool all_there = suspects.size() == suspects_of(stored_).size();
+    bool as_before = true;
+    for (const std::size_t member : suspects) {
+      const Answer& answer = now.answers[member];
+      all_there &= took_part(answer);
+      as_before &= !took_part(answer) || is_as_before(member, answer);
+    }
+    const VerdictKind kind = judge_.decide(now.signature).kind;
+    if (now.signature.divergent()) return as_before ? Outcome::still_there : Outcome::changed;
+    return all_there && kind == VerdictKind::agree ? Outcome::fixed : Outcome::unchecked;
+  }
+
+  const StoredFinding& stored_;
+  const Finding& finding_;
+  const LivePanel& live_;
+  const Judge& judge_;
+};
+
+}  // namespace
+
+std::uint32_t tries_for(const Confirmation& confirmation) {
+  if (confirmation.stability == Stability::unconfirmed) return least_tries_in_doubt;
+  if (confirmation.stability != Stability::flaky) return 1;
+  // The rate seen in a few tries may flatter, so two quiet ones are added to them.
+  const double rate = std::max(confirmation.failures, 1U) / (confirmation.tries + 2.0);
+  const double tries = std::ceil(std::log(miss_rate) / std::log1p(-rate));
+  return static_cast<std::uint32_t>(std::clamp<double>(tries, least_tries_in_doubt, max_tries));
+}
+
+std::vector<std::string> suspects_of(const StoredFinding& stored) {
+  const Vote& vote = stored.finding.vote;
+  if (vote.verdict.kind == VerdictKind::outlier) return stored.names(vote.verdict.outliers);
+  MemberList involved;
+  for (std::size_t member = 0; member < stored.members.size(); ++member) {
+    if (took_part(vote.example.answers[member])) involved.push_back(member);
+  }
+  return stored.names(involved);
+}
+
+Replay Replayer::replay(const StoredFinding& stored) {
+  Replay replay = replay_core(stored);
+  // A ruling that names the right answer does so for one input, and the variants have no verdict.
+  if (stored.finding.vote.verdict.basis == Basis::ruling) return replay;
+  for (const Finding& variant : stored.finding.variants) {
+    if (replay.outcome != Outcome::fixed) break;
+    Replay other = replay_core({variant, stored.members});
+    if (other.outcome != Outcome::fixed) replay = std::move(other);
+  }
+  return replay;
+}
+
+Replay Replayer::replay_core(const StoredFinding& stored) {
+  const Finding& finding = stored.finding;
+  const std::vector<std::string> all_suspects = suspects_of(stored);
+  std::vector<std::string> names = all_suspects;
+  std::erase_if(names,
+                [&](const auto& name) { return std::ranges::count(options_.focus, name) == 0; });
+  const bool focused = !names.empty() && finding.vote.verdict.kind == VerdictKind::outlier;
+  if (!focused) names = all_suspects;
+
+  Replay replay{.whole = names == all_suspects, .members = live_.members};
+  for (std::size_t member = 0; member < live_.members.size(); ++member) {
+    if (std::ranges::count(names, live_.members[member].name) > 0)
+      replay.concerned.push_back(member);
+  }
+  const Comparison comparison(stored, live_);
+  const Case subject = deciding_part(finding.vote.example);
+  const std::uint32_t tries = options_.tries.value_or(tries_for(finding.confirmation));
+  Example first;
+  replay.outcome = Outcome::fixed;
+  while (replay.outcome == Outcome::fixed && replay.tries < tries) {
+    replay.example = ask(subject, subject.is_sequence() ? poll_.everyone() : replay.concerned);
+    if (replay.tries++ == 0) first = replay.example;
+    replay.outcome = comparison.outcome(replay.example, first, replay.concerned);
+  }
+  if (replay.outcome != Outcome::fixed) return replay;
+  if (replay.concerned.size() < names.size()) {
+    replay.outcome = Outcome::unchecked;
+  } else if (MemberList wrong = comparison.newly_wrong(replay.example);
+             !focused && !wrong.empty()) {
+    replay.outcome = Outcome::changed;
+    replay.concerned = std::move(wrong);
+  }
+  return replay;
+}
+
+Example Replayer::ask(const Case& subject, const MemberList& fresh) {
+  poll_.refresh(fresh);
+  poll_.ask({&subject, 1}, {.stop = &interrupted()});
+  stop_if_interrupted();
+  Example example{.subject = subject, .step = subject.step_count() - 1};
+  example.answers.resize(live_.members.size());
+  for (std::size_t step = 0; step <= example.step; ++step) {
+    const std::span<const AnswerView> answers = poll_.answers(0, step);
+    for (std::size_t member = 0; member < answers.size(); ++member) {
+      // One that dies on the way to the last step has failed, and is not merely absent.
+      Answer& answer = example.answers[member];
+      if (!failed(answer.status)) answer = Answer::copy_of(answers[member]);
+    }
+  }
+  std::vector<AnswerView> views;
+  views.reserve(example.answers.size());
+  for (const Answer& answer : example.answers) views.push_back(answer.view());
+  live_.judge->sign(views, example.signature);
+  return example;
+}
+
+}  // namespace outvote

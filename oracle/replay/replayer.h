@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/execution/poll.h"
+#include "core/model/review.h"
+#include "oracle/live_panel.h"
+#include "oracle/rulings/stored_findings.h"
+
+namespace outvote {
+
+/// How many tries it takes for a fault that is still there to slip through once in a thousand
+/// times, going by the rate seen.
+std::uint32_t tries_for(const Confirmation& confirmation);
+
+/// The names of those whom a finding is about: the blamed, or for a question all that answered.
+std::vector<std::string> suspects_of(const StoredFinding& stored);
+
+/// Runs stored findings again. For one thread; `live` must outlive it.
+class Replayer {
+ public:
+  struct Options {
+    /// If a finding blames any of these, the others that it blames are not looked at.
+    std::vector<std::string> focus;
+    std::optional<std::uint32_t> tries;  ///< By default they follow from the rate seen.
+  };
+
+  Replayer(const LivePanel& live, Options options)
+      : live_(live), options_(std::move(options)), poll_(live.roster, *live.judge) {}
+
+  /// It is fixed only if all its variants are. Throws an Error if interrupted.
+  Replay replay(const StoredFinding& stored);
+
+ private:
+  Replay replay_core(const StoredFinding& stored);
+  Example ask(const Case& subject, const MemberList& fresh);
+
+  const LivePanel& live_;
+  Options options_;
+  Poll poll_;
+};
+
+}  // namespace outvote

@@ -1,0 +1,203 @@
+#include "oracle/replay/reproducer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/model/files.h"
+#include "core/secrets/answers.h"
+#include "core/secrets/guess.h"
+#include "core/secrets/secrets.h"
+#include "oracle/replay/replayer.h"
+#include "oracle/replay/script_keys.h"
+#include "oracle/replay/template.h"
+#include "transports/command/convention.h"
+#include "transports/presets/presets.h"
+#include "voting/rulings.h"
+
+namespace outvote {
+namespace embedded {
+extern const std::string_view reproduce_py_in;
+extern const std::string_view reproduce_presets_py_in;
+}  // namespace embedded
+
+namespace {
+
+using Values = std::map<std::string, Bytes>;
+
+/// What a panel's template may use. `blamed` is the one whose answer stands for the actual one.
+Values template_values(const std::string& id, const Bytes& input, const Answer& expected,
+                       const std::string& blamed, const Answer& actual) {
+  return {{"id", id},
+          {"input", input},
+          {"expected", expected.value},
+          {"expected_status", Bytes(to_string(expected.status))},
+          {"implementation", blamed},
+          {"actual", actual.value},
+          {"actual_status", Bytes(to_string(actual.status))}};
+}
+
+std::string python_pair(std::string_view word, const Bytes& bytes) {
+  return fill_template(R"(("{{word}}", {{bytes|python}}))",
+                       {{"word", Bytes(word)}, {"bytes", bytes}}, "pair");
+}
+
+std::string python_mapping(const std::map<int, Status>& mapping) {
+  std::string items;
+  for (const auto& [code, status] : mapping) {
+    items += fmt::format(R"({}{}: "{}")", items.empty() ? "" : ", ", code, to_string(status));
+  }
+  return "{" + items + "}";
+}
+
+/// None for a server that takes credentials, which have no place in a folder that is passed on.
+ScriptKeys http_keys(const HttpConfig& http) {
+  const bool is_private =
+      !http.headers.empty() || http.url.find_first_of("@?") != std::string::npos;
+  if (is_private || !http.ca_file.empty()) return {};
+  return {{"http", python_literal(http.url)},
+          {"start", python_list(http.start)},
+          {"binary", http.batched ? "True" : "False"},
+          {"content_type", python_literal(http.content_type)},
+          {"statuses", python_mapping(http.statuses)}};
+}
+
+/// None if the script cannot reach it.
+ScriptKeys transport_keys(const PanelEntry& entry) {
+  if (!entry.needs.empty()) return {};
+  auto kind = entry.transport.kind;
+  const Preset* preset = find_preset(entry.transport.preset);
+  if (preset != nullptr && preset->make_convention != nullptr) {
+    kind = preset->make_convention(entry.transport).command;
+  }
+  if (const auto* pipe = std::get_if<PipeConfig>(&kind)) {
+    return {{"pipe", python_list(pipe->command)},
+            {"binary", pipe->framing == Framing::binary ? "True" : "False"}};
+  }
+  if (const auto* ffi = std::get_if<FfiConfig>(&kind)) {
+    return {{"ffi", python_literal(ffi->library.string())}};
+  }
+  if (const auto* command = std::get_if<CommandConfig>(&kind)) {
+    return {{"command", python_list(command->command)},
+            {"compile", python_list(command->compile)},
+            {"suffix", python_literal(command->suffix)},
+            {"exit_codes", python_mapping(command->exit_codes)},
+            {"compile_exit_codes", python_mapping(command->compile_exit_codes)},
+            {"crash_pattern", python_literal(command->crash_pattern)}};
+  }
+  const auto* http = std::get_if<HttpConfig>(&kind);
+  return http == nullptr ? ScriptKeys{} : http_keys(*http);
+}
+
+bool holds_secret(const std::string& text) {
+  return hide_secrets(text) != text;
+}
+
+/// The script takes each secret from its own environment.
+void add_environment(const TransportConfig& config, ScriptKeys& keys) {
+  std::string env;
+  std::string secrets;
+  const auto add = [](std::string& items, const std::string& name, const std::string& value) {
+    items += (items.empty() ? "" : ", ") + python_literal(name) + ": " + value;
+  };
+  for (const auto& [name, value] : config.env) {
+    if (names_a_secret(name) || holds_secret(value)) {
+      add(secrets, name, python_list({"", name}));
+    } else {
+      add(env, name, python_literal(value));
+    }
+  }
+  for (const SecretVariable& secret : config.secret_env) {
+    add(secrets, secret.name, python_list({secret.prefix, secret.variable}));
+  }
+  keys.emplace_back("env", "{" + env + "}");
+  keys.emplace_back("secrets", "{" + secrets + "}");
+}
+
+std::string implementation_entry(const PanelEntry& entry, const Example& example,
+                                 const Answer& actual) {
+  ScriptKeys keys = transport_keys(entry);
+  const TransportConfig& config = entry.transport;
+  const std::optional<ScriptKeys> messages = message_keys(config, example);
+  if (keys.empty() || !messages) return {};
+  if (!config.preset.empty()) keys.emplace_back("preset", python_literal(config.preset));
+  keys.insert(keys.end(), messages->begin(), messages->end());
+  const auto is_secret = [](const auto& key) { return holds_secret(key.second); };
+  if (std::ranges::any_of(keys, is_secret)) return {};
+  add_environment(config, keys);
+  const std::chrono::duration<double> limit = config.start_timeout + 3 * config.timeout;
+  keys.emplace_back("seconds", fmt::format("{:.0f}", limit.count() + 1));
+  keys.emplace_back("may_reject", config.may_reject ? "True" : "False");
+  keys.emplace_back("seen", python_pair(to_string(actual.status), actual.value));
+  std::string text = fmt::format("    {}: {{\n", python_literal(entry.member.name));
+  for (const auto& [key, value] : keys) text += fmt::format("        \"{}\": {},\n", key, value);
+  return text + "    },\n";
+}
+
+/// Whether the script's own comparison is all that the panel's is.
+bool is_plain(const ComparePolicy& compare) {
+  return compare.ignore.empty() && compare.unordered.empty() && compare.round.empty() &&
+         compare.doubles.empty() && compare.nan.empty() && compare.replace.empty() &&
+         !compare.error_class;
+}
+
+}  // namespace
+
+Reproducer::Reproducer(const Panel& panel) : panel_(panel) {
+  const std::filesystem::path& file = panel.reproducer.template_file;
+  if (file.empty()) return;
+  template_ = read_text_file(file);
+  fill_template(*template_, template_values("", "", {}, "", {}), file.string());
+}
+
+std::string Reproducer::file_name() const {
+  return template_ ? panel_.reproducer.file_name : "reproduce.py";
+}
+
+std::optional<std::string> Reproducer::render(const Finding& finding,
+                                              const std::vector<Member>& members) const {
+  const Vote& vote = finding.vote;
+  const std::vector<Answer> right = right_answers(finding);
+  if (right.empty() || holds_mask(right) || vote.verdict.outliers.empty()) return std::nullopt;
+  if (!template_) return render_script(finding, members);
+  // A template has room for one right answer, and would fail those who give another.
+  if (right.size() > 1) return std::nullopt;
+  const std::size_t blamed = vote.verdict.outliers.front();
+  const Values values = template_values(finding.id, deciding_part(vote.example).input, right[0],
+                                        members[blamed].name, vote.example.answers[blamed]);
+  return fill_template(*template_, values, panel_.reproducer.template_file.string());
+}
+
+std::optional<std::string> Reproducer::render_script(const Finding& finding,
+                                                     const std::vector<Member>& members) const {
+  const Example& example = finding.vote.example;
+  Values values;
+  bool needs_presets = panel_.compare.toml_tags;
+  for (const std::size_t member : finding.vote.verdict.outliers) {
+    for (const PanelEntry& entry : panel_.implementations) {
+      if (entry.member.name != members[member].name) continue;
+      values["implementations"] += implementation_entry(entry, example, example.answers[member]);
+      needs_presets = needs_presets || !entry.transport.preset.empty();
+    }
+  }
+  if (values["implementations"].empty()) return std::nullopt;
+  for (std::size_t index = 0; index <= example.step; ++index) {
+    const StepView step = example.subject.step(index);
+    values["steps"] += "    " + python_pair(to_string(step.verb), Bytes(step.payload)) + ",\n";
+  }
+  for (const Answer& answer : right_answers(finding)) {
+    values["expected"] += "    " + python_pair(to_string(answer.status), answer.value) + ",\n";
+  }
+  constexpr std::array comparisons = {"bytes", "text", "json", "status"};
+  values["id"] = finding.id;
+  values["folder"] = python_literal(panel_.folder.string());
+  values["compare"] = comparisons.at(static_cast<std::size_t>(panel_.compare.as));
+  if (panel_.compare.toml_tags) values["compare"] = "toml-test";
+  values["presets"] = needs_presets ? embedded::reproduce_presets_py_in : "";
+  values["plain"] = is_plain(panel_.compare) ? "True" : "False";
+  values["tries"] = std::to_string(finding.flaky() ? tries_for(finding.confirmation) : 1);
+  return fill_template(embedded::reproduce_py_in, values, "reproduce.py");
+}
+
+}  // namespace outvote

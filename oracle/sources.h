@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/campaign/repair.h"
+#include "core/inputs/inputs.h"
+#include "oracle/panel/panel.h"
+
+namespace outvote {
+
+/// All of a panel's sources of cases. It starts the attached generators. `avoid` names rules and
+/// shapes to switch off beside those that the panel names; an unknown one is an Error.
+Inputs load_inputs(const Panel& panel, const std::vector<std::string>& avoid = {});
+
+/// The panel's grammar and shapes, by which a given text can be taken apart. It starts nothing.
+Generators load_languages(const Panel& panel);
+
+/// The `repair` of each of the `members` that has one.
+std::vector<RepairRule> repair_rules(const Panel& panel, const std::vector<Member>& members);
+
+}  // namespace outvote

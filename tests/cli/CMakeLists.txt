@@ -1,1 +1,0 @@
-outvote_tests(cli outvote::panel)

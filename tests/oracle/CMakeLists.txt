@@ -1,0 +1,1 @@
+outvote_tests(oracle outvote::oracle)
