@@ -16,6 +16,7 @@ std::unique_ptr<Command> make_replay_command();
 std::unique_ptr<Command> make_rule_command();
 std::unique_ptr<Command> make_export_command();
 std::unique_ptr<Command> make_report_command();
+std::unique_ptr<Command> make_list_command();
 std::unique_ptr<Command> make_show_command();
 std::unique_ptr<Command> make_bench_command();
 
@@ -32,6 +33,7 @@ std::span<const CommandEntry> all_commands() {
       {"rule", "Record a ruling, which overrides the vote", make_rule_command},
       {"export", "Write findings as test vectors", make_export_command},
       {"report", "Write the reports again from the store", make_report_command},
+      {"list", "List the findings of all runs: open, fixed or ruled", make_list_command},
       {"show", "Show one finding in full", make_show_command},
       {"bench", "Time the implementations", make_bench_command},
   });

@@ -1,6 +1,9 @@
 #include "cli/common_flags.h"
 
+#include <fmt/core.h>
+#include <algorithm>
 #include "core/model/error.h"
+#include "reports/lists.h"
 #include "transports/secret_variables.h"
 
 namespace outvote {
@@ -46,6 +49,16 @@ Panel CommonFlags::load_or(const fs::path& stored_path) const {
     flags.panel_file = stored_path;
   }
   return flags.load();
+}
+
+void check_team(const Panel& panel, std::string_view flag, const std::string& team) {
+  std::vector<std::string> teams;
+  for (const PanelEntry& entry : panel.implementations) {
+    if (entry.member.team == team) return;
+    if (std::ranges::count(teams, entry.member.team) == 0) teams.push_back(entry.member.team);
+  }
+  throw Error(fmt::format("{}: there is no team '{}'; the teams are {}", flag, team,
+                          word_list(teams, teams.size()).plain()));
 }
 
 }  // namespace outvote

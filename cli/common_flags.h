@@ -25,4 +25,7 @@ struct CommonFlags {
   Panel load_or(const std::filesystem::path& stored_path) const;
 };
 
+/// Throws an Error, which starts with `flag`, unless the panel has that team.
+void check_team(const Panel& panel, std::string_view flag, const std::string& team);
+
 }  // namespace outvote

@@ -6,18 +6,15 @@
 #include <algorithm>
 
 #include "cli/command.h"
+#include "cli/common_flags.h"
 #include "core/model/error.h"
-#include "core/store/examples.h"
-#include "core/store/input_counts.h"
+#include "core/store/reviews.h"
 #include "oracle/console.h"
-#include "oracle/follow_up.h"
+#include "oracle/register/history.h"
 #include "oracle/replay/reproducer.h"
-#include "oracle/rulings/review.h"
-#include "reports/lists.h"
 #include "reports/observations.h"
 #include "reports/terminal.h"
 #include "reports/write.h"
-#include "voting/judge.h"
 
 namespace outvote {
 namespace {
@@ -41,8 +38,18 @@ void attach_reproducers(const Scorecard& card, const Panel& panel, ReportOptions
 FailOn parse_fail_on(const std::string& word) {
   if (word == "any") return FailOn::any;
   if (word == "new") return FailOn::fresh;
+  if (word == "regression") return FailOn::regression;
   if (word == "never") return FailOn::never;
-  throw Error(fmt::format("expected any, new or never, not '{}'", word));
+  throw Error(fmt::format("expected any, new, regression or never, not '{}'", word));
+}
+
+/// Whoever has hidden the names once must not give them away by leaving out a flag.
+bool hides_names(Store& store, const Panel& panel, std::optional<bool> asked) {
+  constexpr std::string_view setting = "hide_names";
+  if (!asked) return panel.hide_names || load_setting(store, setting).value_or(false);
+  save_setting(store, setting, *asked);
+  store.commit();
+  return *asked;
 }
 
 int exit_status(const Scorecard& card, const Gate& gate) {
@@ -65,37 +72,55 @@ void ReportFlags::declare(Flags& flags) {
               }
               rank_by = word == "findings" ? RankBy::findings : RankBy::outliers;
             });
-  flags.add("--fail-on", "WHAT", "Which findings give exit status 1: any (default), new or never",
+  flags.add("--fail-on", "WHAT",
+            "What gives exit status 1: any (default), new, regression or never",
             [this](const std::string& word) { gate.fail_on = parse_fail_on(word); });
   flags.add("--fail-for", "TEAM", "Fail only on findings that blame this team",
             store_in(gate.team));
-  flags.add_switch("--hide-names", "Keep the other teams' names out of each team's pages",
-                   hide_names);
+  flags.add(
+      "--baseline", "NAME=BUILD",
+      "An earlier build of NAME, for --fail-on regression; as in --swap",
+      [this](const std::string& text) {
+        Swap baseline = Swap::parse(text);
+        baseline.flag = "--baseline";
+        if (std::ranges::count(baselines, baseline.name, &Swap::name) > 0) {
+          throw Error(fmt::format("{} has a baseline already", baseline.name));
+        }
+        baselines.push_back(std::move(baseline));
+      },
+      Flags::Count::any);
+  flags.add("--hide-names", "", "Keep the other teams' names out of each team's pages, from now on",
+            [this](const std::string&) { hide_names = true; });
+  flags.add("--show-names", "", "Undo --hide-names",
+            [this](const std::string&) { hide_names = false; });
 }
 
 void ReportFlags::check(const Panel& panel) const {
-  if (!gate.team) return;
-  std::vector<std::string> teams;
-  for (const PanelEntry& entry : panel.implementations) {
-    if (entry.member.team == *gate.team) return;
-    if (std::ranges::find(teams, entry.member.team) == teams.end()) {
-      teams.push_back(entry.member.team);
-    }
-  }
-  throw Error(fmt::format("--fail-for: there is no team '{}'; the teams are {}", *gate.team,
-                          word_list(teams, teams.size()).plain()));
+  if (gate.team) check_team(panel, "--fail-for", *gate.team);
 }
 
-int publish(Store& store, RunId run, const Panel& panel, const ReportFlags& flags,
+void ReportFlags::require_baseline() const {
+  if (gate.fail_on != FailOn::regression || !baselines.empty()) return;
+  throw Error("--fail-on regression needs --baseline NAME=BUILD, the build to compare with");
+}
+
+int publish(Store& store, RunId run, const Spec& spec, const ReportFlags& flags,
             const std::filesystem::path& out) {
+  const Panel& panel = spec.panel();
   flags.check(panel);
-  Scorecard card = score_run(store, run, panel, flags.rank_by);
+  Scorecard card = score_with_history(store, run, spec, flags.rank_by);
   warn_of_reference(card, panel);
-  link_to_history(store, run, panel, card);
-  ReportOptions options{.hide_names = flags.hide_names, .gate = flags.gate};
+  const bool is_latest = run == load_run_ids(store).back();
+  const std::filesystem::path folder =
+      is_latest ? out : out / "runs" / std::to_string(card.history->runs.back().number);
+  ReportOptions options{.hide_names = hides_names(store, panel, flags.hide_names),
+                        .gate = flags.gate};
+  if (!is_latest) options.store_folder = out;
   attach_reproducers(card, panel, options);
-  write_reports(card, out, options);
-  print(render_summary(card, out, TerminalStyle::of(STDOUT_FILENO), flags.gate));
+  write_reports(card, folder, options);
+  if (is_latest) set_reported(store, run);
+  store.commit();
+  print(render_summary(card, folder, TerminalStyle::of(STDOUT_FILENO), flags.gate));
   return exit_status(card, flags.gate);
 }
 

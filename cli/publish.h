@@ -3,7 +3,8 @@
 #include "cli/flags.h"
 #include "core/model/scorecard.h"
 #include "core/store/runs.h"
-#include "oracle/panel/panel.h"
+#include "oracle/replay/swap.h"
+#include "oracle/spec.h"
 #include "reports/gate.h"
 
 namespace outvote {
@@ -12,15 +13,21 @@ namespace outvote {
 struct ReportFlags {
   RankBy rank_by = RankBy::outliers;
   Gate gate;
-  bool hide_names = false;
+  std::vector<Swap> baselines;
+  std::optional<bool> hide_names;  ///< If not given, as the store remembers or the panel says.
 
   void declare(Flags& flags);
+
   /// Throws an Error if they name a team that `panel` lacks. Worth calling before a long run.
   void check(const Panel& panel) const;
+
+  /// Throws an Error if the gate needs a baseline, and a new run would have none.
+  void require_baseline() const;
 };
 
-/// Writes the run's reports to `out`, prints its summary, and returns the exit status.
-int publish(Store& store, RunId run, const Panel& panel, const ReportFlags& flags,
+/// Writes the run's reports, prints its summary, and returns the exit status. Those of the latest
+/// run go to `out`, and those of an earlier one to a folder below it.
+int publish(Store& store, RunId run, const Spec& spec, const ReportFlags& flags,
             const std::filesystem::path& out);
 
 }  // namespace outvote

@@ -4,7 +4,7 @@
 
 #include "core/store/follow_ups.h"
 #include "oracle/process_setup.h"
-#include "oracle/rulings/review.h"
+#include "oracle/scoring.h"
 #include "transports/presets/presets.h"
 
 namespace outvote {
@@ -69,11 +69,12 @@ void follow_up(const Panel& panel, const LivePanel& live, std::span<const TestVe
   }
 }
 
-void store_follow_ups(const Panel& panel, const LivePanel& live, Store& store, RunId run) {
+void store_follow_ups(const Spec& spec, const LivePanel& live, Store& store, RunId run) {
+  const Panel& panel = spec.panel();
   const auto offers = [&](const Member& member) { return preset_of(panel, member) != nullptr; };
   if (std::ranges::none_of(live.members, offers)) return;
   const FollowUps follow_ups = follow_ups_of(panel, live);
-  const Scorecard card = score_run(store, run, panel, RankBy::outliers);
+  const Scorecard card = score_run(store, run, spec);
   for (const Finding& finding : card.findings) {
     const Example& example = finding.vote.example;
     if (!load_listings(store, run, example).empty()) continue;

@@ -6,6 +6,7 @@
 #include "core/model/scorecard.h"
 #include "core/store/runs.h"
 #include "oracle/live_panel.h"
+#include "oracle/spec.h"
 #include "oracle/vectors/vector.h"
 #include "reports/vectors.h"
 
@@ -23,7 +24,7 @@ void follow_up(const Panel& panel, const LivePanel& live, std::span<const TestVe
                TestReport& report);
 
 /// Follows up the findings of a run, and stores the listings.
-void store_follow_ups(const Panel& panel, const LivePanel& live, Store& store, RunId run);
+void store_follow_ups(const Spec& spec, const LivePanel& live, Store& store, RunId run);
 
 /// Adds what is stored to the findings' differences.
 void load_follow_ups(Store& store, RunId run, Scorecard& card);

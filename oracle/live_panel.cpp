@@ -2,12 +2,51 @@
 
 #include <fmt/core.h>
 
+#include "core/model/error.h"
+#include "core/secrets/secrets.h"
 #include "oracle/console.h"
 #include "oracle/process_setup.h"
+#include "transports/command/capture.h"
+#include "transports/secret_variables.h"
 #include "transports/service/pool.h"
 #include "voting/judge.h"
 
 namespace outvote {
+
+namespace {
+
+constexpr std::size_t version_output_limit = 4096;
+
+/// The first line that the command prints. Some, such as `java -version`, use standard error.
+std::string ask_version(const PanelEntry& entry) {
+  const TransportConfig& config = entry.transport;
+  ChildSpec spec = ChildSpec::of(entry.version_command, config).with_pipes(false, true, true);
+  spec.env = with_secrets(spec.env, config.secret_env);
+  const Capture result =
+      capture(spec, "", {config.start_timeout, version_output_limit, true, &interrupted()});
+  if (result.end != Capture::End::exited) throw Error("it did not end in time");
+  if (result.exit.code != 0 || result.exit.signal != 0) throw Error(result.exit.describe());
+  std::string text = result.output + result.first_errors;
+  text.erase(0, text.find_first_not_of(" \r\n"));
+  return hide_secrets(text.substr(0, text.find_first_of("\r\n")));
+}
+
+void state_versions(const Panel& panel, Roster& roster, std::vector<std::string>& notices) {
+  for (const PanelEntry& entry : panel.implementations) {
+    const auto is_it = [&](const Seat& seat) { return seat.member.name == entry.member.name; };
+    const auto seat = std::ranges::find_if(roster, is_it);
+    if (seat == roster.end()) continue;
+    if (!entry.version.empty()) seat->member.version = entry.version;
+    try {
+      if (!entry.version_command.empty()) seat->member.version = ask_version(entry);
+    } catch (const Error& error) {
+      notices.push_back(
+          fmt::format("the version command of {} failed: {}", entry.member.name, error.what()));
+    }
+  }
+}
+
+}  // namespace
 
 LivePanel::LivePanel(const Panel& panel) {
   ServicePool services(warn);
@@ -16,6 +55,7 @@ LivePanel::LivePanel(const Panel& panel) {
                       entry.instances});
   }
   notices = muster(roster, &interrupted());
+  state_versions(panel, roster, notices);
   members = members_of(roster);
   const VotePolicy policy = vote_policy(panel, members);
   if (panel.reference && !policy.reference) {

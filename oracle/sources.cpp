@@ -62,7 +62,7 @@ Source shapes_source(const InputsConfig& inputs, const std::filesystem::path& fi
   return {load_shapes(config), 1, most / 4, most, digest};
 }
 
-Source grammar_source(const InputsConfig& inputs, const Weights& weights) {
+GrammarConfig grammar_config(const InputsConfig& inputs) {
   GrammarConfig config{
       .file = inputs.grammar,
       .start = inputs.start,
@@ -70,13 +70,20 @@ Source grammar_source(const InputsConfig& inputs, const Weights& weights) {
       .encoding = inputs.grammar_of_bytes ? GrammarEncoding::bytes : GrammarEncoding::utf8,
       .avoid = inputs.avoid,
       .max_size = inputs.max_size.value_or(default_max_size)};
+  for (const RuleSetting<std::string>& rule : inputs.overrides) {
+    config.overrides.push_back({rule.name, rule.value, rule.origin});
+  }
+  return config;
+}
+
+Source grammar_source(const InputsConfig& inputs, const Weights& weights) {
+  GrammarConfig config = grammar_config(inputs);
   std::string definition = fmt::format("{} {}\n", inputs.start, inputs.grammar_of_bytes);
   for (const RuleSetting<double>& weight : weights) {
     config.weights.push_back({weight.name, weight.value, weight.origin});
     definition += fmt::format("{} {}\n", weight.name, weight.value);
   }
   for (const RuleSetting<std::string>& rule : inputs.overrides) {
-    config.overrides.push_back({rule.name, rule.value, rule.origin});
     definition += fmt::format("{} = {}\n", rule.name, rule.value);
   }
   const std::size_t most = std::clamp<std::size_t>(config.max_size / 2, 256, 1 << 16);
@@ -191,6 +198,16 @@ Generators load_languages(const Panel& panel) {
   for (Source& source : load_sources(panel.inputs, {}))
     generators.push_back(std::move(source.generator));
   return generators;
+}
+
+GrammarCheck load_grammar_check(const Panel& panel) {
+  GrammarConfig config = grammar_config(panel.inputs);
+  GrammarCheck as_written = load_abnf_check(config);
+  if (config.overrides.empty()) return as_written;
+  return [as_written, overridden = load_abnf(config)](BytesView input) {
+    const std::optional<std::size_t> fault = as_written(input);
+    return fault && overridden->accepts(input) == false ? fault : std::nullopt;
+  };
 }
 
 std::vector<RepairRule> repair_rules(const Panel& panel, const std::vector<Member>& members) {

@@ -12,6 +12,7 @@ namespace outvote {
 Scorecard anonymous_view(const Scorecard& scorecard, const std::string& team);
 
 /// `text`, with every name of another team, or of its implementations, blotted out.
-std::string without_other_names(std::string_view text, const RunInfo& run, const std::string& team);
+std::string without_other_names(std::string_view text, const Scorecard& scorecard,
+                                const std::string& team);
 
 }  // namespace outvote

@@ -61,13 +61,14 @@ std::string role(const Party& party, const Finding& finding, const PageContext& 
     if (context.team) return "Also blamed";
     return party.members.size() == 1 ? "Outlier" : "Outliers";
   }
+  if (std::ranges::count(finding.excused, party.speaker()) > 0) return "Excused";
   if (std::ranges::count(finding.set_aside, party.speaker()) > 0) return "Set aside";
   if (!party.camp) return "No vote";
   if (finding.ruling && finding.ruling->kind == Ruling::Kind::allow) return "Allowed";
   if (!won(party, verdict)) return "Camp " + std::to_string(*party.camp + 1);
   if (verdict.basis == Basis::reference) return "The reference's camp";
   if (verdict.basis == Basis::failures || verdict.basis == Basis::inconsistency) return "The rest";
-  return verdict.basis == Basis::ruling ? "Ruled right" : "The majority";
+  return verdict.ruled() ? "Ruled right" : "The majority";
 }
 
 std::string_view tone(const Party& party, const Finding& finding) {
@@ -81,7 +82,7 @@ Excerpt value_excerpt(const Answer& answer, const Answer* rival) {
   if (answer.status != Status::ok) {
     const BytesView text = BytesView(answer.value);
     const std::size_t size = text.find_last_not_of(" \r\n") + 1;
-    return size == 0 ? Excerpt() : excerpt(text.substr(0, size), value_room);
+    return size == 0 ? Excerpt() : message_excerpt(text.substr(0, size), value_room);
   }
   ExcerptOptions options = value_room;
   if (rival != nullptr) options.focus = first_difference(answer.value, rival->value);
@@ -167,7 +168,7 @@ Fields ruled_fields(const Answer& ruled, const Answer& rival, const Finding& fin
   const Excerpt shown = excerpt(ruled.value, {.width = reply_width - longest_verb,
                                               .focus = first_difference(ruled.value, rival.value)});
   Fields fields;
-  fields.text("role", "Expected by the ruling");
+  fields.text("role", "Expected by " + std::string(authority(finding.vote.verdict)));
   fields.text("tone", "good");
   fields.text("names", "nobody gives this");
   fields.set("reply",

@@ -64,15 +64,22 @@ Phrase outlook(const std::vector<double>& times, double end) {
 
 Fields standing_chart(const Standing& standing, const Scorecard& scorecard) {
   const bool by_findings = scorecard.ranked_by == RankBy::findings;
+  constexpr double parts = 1e12;
+  const auto score = [&](const Standing& one) {
+    return by_findings ? one.findings : static_cast<std::uint64_t>(parts * one.rate.estimate);
+  };
   std::uint64_t longest = 0;
-  for (const Standing& other : scorecard.ranking) {
-    longest = std::max(longest, by_findings ? other.findings : other.charged);
-  }
-  const std::uint64_t solid = by_findings ? standing.findings : standing.charged_strong;
-  const std::uint64_t pale = by_findings ? 0 : standing.charged - standing.charged_strong;
+  for (const Standing& other : scorecard.ranking) longest = std::max(longest, score(other));
+  const double weak = by_findings || standing.charged == 0
+                          ? 0
+                          : 1 - static_cast<double>(standing.charged_strong) /
+                                    static_cast<double>(standing.charged);
+  const auto pale = static_cast<std::uint64_t>(weak * static_cast<double>(score(standing)));
+  const std::uint64_t solid = score(standing) - pale;
   Fields fields;
   fields.text("solid_bar", solid == 0 ? "" : length(solid, longest));
   fields.text("pale_bar", pale == 0 ? "" : length(pale, longest));
+  fields.number("rate_key", static_cast<std::uint64_t>(parts * standing.rate.estimate));
   fields.number("rank_key", standing.rank.value_or(scorecard.ranking.size() + 1));
   fields.number("charged_key", standing.charged);
   fields.number("answered_key", standing.answered);

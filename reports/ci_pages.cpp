@@ -46,10 +46,12 @@ class Suite {
     test.text("test", finding.id);
     test.text("kind", wording.kind(blamed));
     test.set("message", wording.headline(blamed).say(" (" + wording.grounds(blamed) + ")"));
-    test.set("fails", finding.stands());
-    test.set("known", !finding.stands());
+    const bool fails =
+        finding.stands() && (blamed.empty() || !std::ranges::includes(finding.known_for, blamed));
+    test.set("fails", fails);
+    test.set("known", !fails);
     test.text("tracker", finding.ruling ? finding.ruling->link : "");
-    if (!finding.stands()) return;
+    if (!fails) return;
     test.set("details", failure_text(finding, wording, blamed, publication));
     ++failures_;
   }

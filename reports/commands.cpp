@@ -70,6 +70,15 @@ std::string panel_options(const RunInfo& run, const std::filesystem::path& panel
   return "--panel " + quote(path_argument(panel)) + list_option("--only", only, quote);
 }
 
+/// Those that differ from their defaults.
+std::string store_options(const RunInfo& run, const std::filesystem::path& out) {
+  std::string options;
+  if (run.panel_file != "outvote.toml") {
+    options += " --panel " + shell_quote(path_argument(run.panel_file));
+  }
+  return out == "outvote-out" ? options : options + " --out " + shell_quote(path_argument(out));
+}
+
 }  // namespace
 
 std::string shell_quote(std::string_view word) {
@@ -95,12 +104,13 @@ std::string portable_vote_command(const RunInfo& run, BytesView input,
 
 std::string rule_command(const RunInfo& run, const std::filesystem::path& out, std::string_view id,
                          std::string_view decision) {
-  std::string command = "outvote rule " + shell_quote(id);
-  if (run.panel_file != "outvote.toml") {
-    command += " --panel " + shell_quote(path_argument(run.panel_file));
-  }
-  if (out != "outvote-out") command += " --out " + shell_quote(path_argument(out));
-  return fmt::format("{} {} --reason 'WHY'", command, decision);
+  return fmt::format("outvote rule {}{} {} --reason 'WHY'", shell_quote(id),
+                     store_options(run, out), decision);
+}
+
+std::string report_command(const RunInfo& run, const std::filesystem::path& out,
+                           std::size_t number) {
+  return fmt::format("outvote report{} --run {}", store_options(run, out), number);
 }
 
 std::string right_option(const std::string& name) {

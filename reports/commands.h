@@ -23,6 +23,10 @@ std::string portable_vote_command(const RunInfo& run, BytesView input,
 /// The command that rules on finding `id`. `decision` is options, already quoted.
 std::string rule_command(const RunInfo& run, const std::filesystem::path& out, std::string_view id,
                          std::string_view decision);
+/// The command that writes the reports of the run with that number.
+std::string report_command(const RunInfo& run, const std::filesystem::path& out,
+                           std::size_t number);
+
 std::string right_option(const std::string& name);
 std::string allow_option(const std::vector<std::string>& names);
 

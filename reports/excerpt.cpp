@@ -107,6 +107,22 @@ Excerpt excerpt(BytesView value, ExcerptOptions options) {
   return {std::move(view.text), true};
 }
 
+Excerpt message_excerpt(BytesView message, ExcerptOptions options) {
+  const Excerpt whole = excerpt(message, options);
+  if (!whole.cut || options.width < 2 * least_width) return whole;
+  const std::size_t head_width = std::max(least_width, options.width / 3);
+  const std::size_t head_lines = std::max<std::size_t>(1, options.lines / 3);
+  const Excerpt head = excerpt(message, {.width = head_width, .lines = head_lines});
+  const ExcerptOptions rest{.width = options.width - head_width,
+                            .lines = std::max<std::size_t>(1, options.lines - head_lines)};
+  std::size_t start = message.size() - std::min(message.size(), rest.width);
+  while (!decode_utf8(message.substr(start)) || excerpt(message.substr(start), rest).cut) {
+    if (++start == message.size()) return whole;
+  }
+  const std::string_view mark = head.text.ends_with(gap) ? "" : gap;
+  return {head.text + std::string(mark) + excerpt(message.substr(start), rest).text, true};
+}
+
 Excerpt first_lines(BytesView text, std::size_t lines) {
   constexpr std::size_t bytes_a_line = 120;
   text = text.substr(0, text.find_last_not_of("\r\n") + 1);

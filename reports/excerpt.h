@@ -23,6 +23,10 @@ struct Excerpt {
 /// Takes time by the size of the excerpt, not of the value.
 Excerpt excerpt(BytesView value, ExcerptOptions options = {});
 
+/// As `excerpt`, for an error's text. If that is too long it loses its middle, since a message
+/// often names its source first and the reason last.
+Excerpt message_excerpt(BytesView message, ExcerptOptions options);
+
 /// The start of foreign prose that has lines, such as a disassembly. Its tabs are kept.
 Excerpt first_lines(BytesView text, std::size_t lines);
 

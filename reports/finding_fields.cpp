@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "core/findings/dissent.h"
 #include "reports/answer_fields.h"
 #include "reports/commands.h"
 #include "reports/excerpt.h"
 #include "reports/lists.h"
 #include "reports/markdown.h"
+#include "reports/register_wording.h"
 #include "reports/trigger_wording.h"
 
 namespace outvote {
@@ -27,6 +29,15 @@ MemberList named_outliers(const Finding& finding, const PageContext& context) {
   const Verdict& verdict = finding.vote.verdict;
   if (context.team) return in_team(verdict.outliers, context.run(), *context.team);
   return verdict.kind == VerdictKind::outlier ? verdict.outliers : MemberList();
+}
+
+/// The outliers, and all who take part in a question or a dispute.
+MemberList concerned_members(const Finding& finding) {
+  const Verdict& verdict = finding.vote.verdict;
+  MemberList members = united(verdict.outliers, finding.excused);
+  if (verdict.kind == VerdictKind::outlier) return members;
+  for (const Camp& camp : verdict.camps) members = united(members, camp.members);
+  return members;
 }
 
 void add_input(Fields& fields, const Finding& finding, const PageContext& context) {
@@ -113,12 +124,16 @@ Fields::List ruling_fields(const Finding& finding) {
 /// The `outvote rule` command for each decision that is open to the page's reader.
 Fields::List choice_fields(const Finding& finding, const VoteWording& wording,
                            const PageContext& context) {
-  if (context.team || finding.ruling) return {};
+  const RegisterEntry* entry = entry_of(finding, context.scorecard);
+  const bool closed = entry != nullptr && entry->state >= FindingState::fixed;
+  const bool ruled = finding.ruling && finding.ruling->source == Ruling::Source::person;
+  if (context.team || ruled || closed) return {};
   Fields::List list;
   const auto add = [&](const Phrase& choice, const std::string& options) {
     list.emplace_back()
         .set("choice", choice)
-        .set("command", Block{rule_command(context.run(), context.out, finding.id, options)});
+        .set("command",
+             Block{rule_command(context.run(), context.store_folder(), finding.id, options)});
   };
   const std::vector<Camp>& camps = finding.vote.verdict.camps;
   std::vector<std::string> speakers;
@@ -186,13 +201,16 @@ Fields finding_summary(const Finding& finding, const PageContext& context) {
   Fields fields;
   fields.text("id", finding.id);
   fields.text("anchor", Layout::anchor(finding));
-  fields.text("kind", wording.kind(blamed));
+  const RegisterEntry* entry = entry_of(finding, context.scorecard);
+  const bool closed = entry != nullptr && !context.scorecard.history->is_current(*entry) &&
+                      entry->state >= FindingState::fixed;
+  fields.text("kind", closed ? to_string(entry->state) : wording.kind(blamed));
   fields.set("headline", wording.headline(blamed));
   fields.text("grounds", wording.grounds(blamed));
   fields.text("grounds_beyond_kind", beyond(wording.kind(blamed), wording.grounds(blamed)));
   fields.list("states", std::move(states));
-  fields.set("outlier_keys",
-             key_fields(context.team ? blamed : finding.vote.verdict.outliers, context));
+  fields.set("member_keys",
+             key_fields(context.team ? blamed : concerned_members(finding), context));
   fields.text("count", wording.count());
   fields.text("more_inputs",
               finding.variants.empty() ? "" : counted(finding.variants.size(), "variant"));
@@ -208,7 +226,11 @@ Fields finding_fields(const Finding& finding, const PageContext& context) {
   const MemberList blamed =
       context.team ? in_team(outliers, context.run(), *context.team) : outliers;
   const Bytes& input = finding.vote.example.subject.input;
-  const std::filesystem::path input_file = context.out / Layout::input(finding);
+  // A team's page is mailed alone, so there the file is the one that its link saves.
+  const bool carried = context.link(Layout::input(finding), input).content.has_value();
+  const std::filesystem::path input_file =
+      carried ? std::filesystem::path(Layout::anchor(finding) + ".input")
+              : context.out / Layout::input(finding);
 
   Fields fields = finding_summary(finding, context);
   add_input(fields, finding, context);
@@ -217,10 +239,14 @@ Fields finding_fields(const Finding& finding, const PageContext& context) {
   fields.set("step", wording.vote().step(preview_width));
   fields.set("answers", answer_fields(finding, wording.vote(), context));
   fields.set("ballot", ballot_fields(finding));
-  fields.set("logs", log_fields(blamed, finding, context));
+  const MemberList heard =
+      context.team ? in_team(concerned_members(finding), context.run(), *context.team) : blamed;
+  fields.set("logs", log_fields(heard, finding, context));
   fields.set("firmness", explanation(wording, blamed, finding, context));
   fields.set("confirmation", wording.confirmation());
   fields.set("history", wording.history());
+  fields.items("remarks", wording.remarks());
+  fields.items("life", wording.life());
   fields.set("ruling", ruling_fields(finding));
   fields.list("choices", choice_fields(finding, wording.vote(), context));
   fields.list("attachments", attachment_fields(finding, context));

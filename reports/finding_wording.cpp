@@ -8,21 +8,17 @@
 
 #include "core/model/crash.h"
 #include "reports/lists.h"
+#include "reports/register_wording.h"
 
 namespace outvote {
 namespace {
 
 constexpr std::size_t mention_width = 40;
 constexpr std::size_t fields_named = 3;
-constexpr std::size_t rules_shown = 30;
+constexpr std::size_t rules_shown = 6;
 
 bool is_inconsistent(const Finding& finding) {
   return finding.flaky() || finding.confirmation.stability == Stability::stateful;
-}
-
-Phrase outcome(const Answer& answer) {
-  if (answer.status != Status::ok) return Phrase("be refused");
-  return Phrase("give ").quote(excerpt(answer.value, {.width = 2 * mention_width}).text);
 }
 
 /// ", at /gas and /pc", which tells apart findings that would else have one headline.
@@ -78,35 +74,32 @@ bool is_clarified(const Finding& finding) {
          (finding.ruling->kind != Ruling::Kind::known || !finding.ruling->answers.empty());
 }
 
-bool is_ruled_known(const Finding& finding) {
-  return finding.ruling && finding.ruling->kind == Ruling::Kind::known;
+bool is_answered_by_grammar(const Finding& finding) {
+  const Vote& vote = finding.vote;
+  const auto accepts = [&](const Camp& camp) {
+    return vote.example.answers[camp.members.front()].status == Status::ok;
+  };
+  return topic_of(finding) == Topic::question && vote.verdict.outside_grammar &&
+         std::ranges::any_of(vote.verdict.camps, accepts);
 }
 
-Phrase input_mention(const Case& subject) {
-  if (subject.input.empty()) return Phrase("the empty input");
-  const Excerpt shown = excerpt(subject.input, {.width = mention_width});
-  return shown.cut || subject.is_sequence() ? Phrase("this input") : Phrase().quote(shown.text);
+MemberList regressed_members(const Finding& finding) {
+  std::set<std::size_t> members;
+  if (topic_of(finding) == Topic::unconfirmed || !finding.stands()) return {};
+  for (const Regression& regression : finding.regressions) members.insert(regression.member);
+  for (const Finding& variant : finding.variants) {
+    for (const Regression& regression : variant.regressions) members.insert(regression.member);
+  }
+  return {members.begin(), members.end()};
+}
+
+bool is_ruled_known(const Finding& finding) {
+  return finding.ruling && finding.ruling->kind == Ruling::Kind::known;
 }
 
 Excerpt input_excerpt(const Case& subject, std::size_t lines) {
   const bool is_short = subject.input.size() <= mention_width && !subject.is_sequence();
   return excerpt(subject.input, {.width = 50 * lines, .lines = is_short ? 1 : lines});
-}
-
-Phrase decision(const Ruling& ruling) {
-  const Phrase subject = input_mention(ruling.subject);
-  const bool known = ruling.kind == Ruling::Kind::known;
-  const std::string remark = "It is known, and no longer fails a run.";
-  if (known && ruling.answers.empty()) return Phrase(remark);
-  if (ruling.kind == Ruling::Kind::invalid) {
-    return Phrase("The spec does not cover ").append(subject).say(", so nobody is blamed.");
-  }
-  Phrase phrase = Phrase("By the spec, ").append(subject);
-  phrase.say(ruling.answers.size() > 1 ? " may " : " must ");
-  for (const Answer& answer : ruling.answers) {
-    phrase.say(&answer == ruling.answers.data() ? "" : " or ").append(outcome(answer));
-  }
-  return phrase.say(known ? ". " + remark : ".");
 }
 
 FindingWording::FindingWording(const Finding& finding, const Scorecard& scorecard)
@@ -159,6 +152,7 @@ std::string FindingWording::grounds(const MemberList& blamed) const {
                        counted(confirmation.tries, "run"));
   }
   if (!blamed.empty()) return vote_.grounds(blamed);
+  if (verdict.doubts_vector) return tally(verdict) + ", against a test vector";
   if (verdict.awaits_absent) return "split " + tally(verdict) + ", others absent";
   return "split " + tally(verdict) + (verdict.doubts_reference ? ", reference in doubt" : "");
 }
@@ -198,21 +192,49 @@ std::string FindingWording::preview(std::size_t width) const {
 
 std::vector<std::string_view> FindingWording::states() const {
   std::vector<std::string_view> states;
-  // In a first run everything is new, and saying so tells nothing.
-  if (finding_.novelty == Novelty::fresh && scorecard_.previous) states.emplace_back("new");
-  if (finding_.novelty == Novelty::known) states.emplace_back("seen before");
-  if (finding_.novelty == Novelty::back) states.emplace_back("back again");
-  if (is_clarified(finding_)) states.emplace_back("ruled");
+  if (const RegisterEntry* past = past_entry()) {
+    states.push_back(is_open(past->state) ? "not asked again" : to_string(past->state));
+  } else {
+    if (!regressed_members(finding_).empty()) states.emplace_back("regression");
+    // In a first run everything is new, and saying so tells nothing.
+    if (finding_.novelty == Novelty::fresh && scorecard_.previous) states.emplace_back("new");
+    if (finding_.novelty == Novelty::known) states.emplace_back("seen before");
+    if (finding_.novelty == Novelty::back) states.emplace_back("back again");
+  }
+  if (is_answered_by_grammar(finding_)) states.emplace_back("outside the grammar");
+  if (!finding_.vector.empty()) states.emplace_back("test vector");
+  if (is_clarified(finding_) && finding_.ruling &&
+      finding_.ruling->source == Ruling::Source::person &&
+      std::ranges::count(states, "ruled") == 0) {
+    states.emplace_back("ruled");
+  }
   if (is_ruled_known(finding_)) states.emplace_back("known");
   if (finding_.flaky()) states.emplace_back("flaky");
   if (finding_.confirmation.stability == Stability::stateful) states.emplace_back("stateful");
-  if (!finding_.minimal) states.emplace_back("not fully reduced");
+  if (is_half_reduced()) states.emplace_back("not fully reduced");
   return states;
 }
 
+const RegisterEntry* FindingWording::past_entry() const {
+  const RegisterEntry* entry = entry_of(finding_, scorecard_);
+  return entry == nullptr || scorecard_.history->is_current(*entry) ? nullptr : entry;
+}
+
+/// The input of a ruling or a vector is meant to stay as it is.
+bool FindingWording::is_half_reduced() const {
+  return !finding_.minimal &&
+         !(finding_.core.empty() && (finding_.ruling || !finding_.vector.empty()));
+}
+
 std::string FindingWording::count() const {
-  if (finding_.cases == 0) return finding_.ruling ? "a ruled input" : "met in triage";
-  return (finding_.estimated ? "about " : "") + counted(finding_.cases, "case");
+  if (const RegisterEntry* past = past_entry()) {
+    return fmt::format("last seen in run {}", scorecard_.history->runs[past->last_run].number);
+  }
+  if (finding_.cases > 0)
+    return (finding_.estimated ? "about " : "") + counted(finding_.cases, "case");
+  if (finding_.core.empty() && !finding_.vector.empty()) return "a vector's input";
+  if (finding_.core.empty() && finding_.ruling) return "a ruled input";
+  return finding_.novelty == Novelty::fresh ? "met in triage" : "asked again";
 }
 
 Phrase FindingWording::confirmation() const {
@@ -248,10 +270,10 @@ Phrase FindingWording::confirmation() const {
 }
 
 Phrase FindingWording::history() const {
+  if (past_entry() != nullptr) return {};
   Phrase phrase;
   if (finding_.cases == 0) {
-    phrase.say(finding_.ruling ? "Run as a ruled input" : "Met in triage");
-    phrase.say(", not among the campaign's own cases.");
+    phrase.say("The campaign's own cases did not show it; it was " + count() + ".");
   } else {
     phrase.say("Seen in " + count());
     phrase.say(finding_.estimated ? ", estimated from a sample." : ".");
@@ -261,12 +283,58 @@ Phrase FindingWording::history() const {
   }
   if (finding_.novelty == Novelty::known) phrase.say(" An earlier run had it too.");
   if (finding_.novelty == Novelty::back) phrase.say(" Back again: it had been seen to be fixed.");
-  if (!finding_.minimal) phrase.say(" Not fully reduced: a smaller input may show the same.");
+  if (is_half_reduced()) phrase.say(" Not fully reduced: a smaller input may show the same.");
   return phrase;
 }
 
+std::vector<Phrase> FindingWording::remarks() const {
+  const std::vector<Member>& members = scorecard_.run.members;
+  std::vector<Phrase> remarks;
+  for (const std::size_t member : regressed_members(finding_)) {
+    const auto has_it = [&](const Finding& core) {
+      return std::ranges::count(core.regressions, member, &Regression::member) > 0;
+    };
+    const Finding& core =
+        has_it(finding_) ? finding_ : *std::ranges::find_if(finding_.variants, has_it);
+    const Answer& before =
+        std::ranges::find(core.regressions, member, &Regression::member)->baseline;
+    Phrase& remark = remarks.emplace_back("Regression: on ");
+    remark.append(input_mention(core.vote.example.subject)).say(", the baseline of ");
+    remark.append(name_list({member}, members)).say(" rightly " + verb(before));
+    if (before.status == Status::ok) remark.say(" ").quote(excerpt(before.value).text);
+    remark.say(".");
+  }
+  if (!finding_.vector.empty()) {
+    Phrase& remark = remarks.emplace_back("The test vector ");
+    const std::vector<Answer>& expected = finding_.vector_answers;
+    remark.quote(finding_.vector).say(" has this input");
+    if (!expected.empty() && expected[0].status != Status::ok)
+      remark.say(", and expects a refusal");
+    if (!expected.empty() && expected[0].status == Status::ok) {
+      remark.say(", and expects ").quote(excerpt(expected[0].value).text);
+    }
+    remark.say(".");
+  }
+  if (!finding_.excused.empty() && finding_.vote.verdict.open()) {
+    remarks.push_back(Phrase("A ruling takes ").append(name_list(finding_.excused, members)));
+    remarks.back().say(" out of this vote.");
+  }
+  if (!finding_.known_for.empty() && finding_.stands()) {
+    remarks.push_back(
+        Phrase("It is ruled known for ").append(name_list(finding_.known_for, members)));
+    remarks.back().say(", but not for the rest.");
+  }
+  return remarks;
+}
+
+std::vector<Phrase> FindingWording::life() const {
+  const RegisterEntry* entry = entry_of(finding_, scorecard_);
+  return entry == nullptr ? std::vector<Phrase>() : life_story(*entry, *scorecard_.history);
+}
+
 Phrase FindingWording::rules() const {
-  const std::vector<std::string>& rules = finding_.description.rules;
+  const std::vector<std::string>& rules =
+      finding_.key_rules.empty() ? finding_.description.rules : finding_.key_rules;
   return rules.empty() ? Phrase() : word_list(rules, rules_shown);
 }
 

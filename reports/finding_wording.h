@@ -4,8 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "core/model/register.h"
 #include "core/model/scorecard.h"
 #include "reports/excerpt.h"
+#include "reports/ruling_wording.h"
 #include "reports/wording.h"
 
 namespace outvote {
@@ -31,15 +33,15 @@ bool is_clarified(const Finding& finding);
 
 bool is_ruled_known(const Finding& finding);
 
-/// The input itself if it is short, or else "this input".
-Phrase input_mention(const Case& subject);
+/// Whether it is a question on an input that the grammar forbids, and that some accept.
+bool is_answered_by_grammar(const Finding& finding);
+
+/// Those whose baseline gets one of its cores right. Nobody, unless it is confirmed and stands.
+MemberList regressed_members(const Finding& finding);
 
 /// The input in up to `lines` lines. In a short one a line end is likely to be the point, so there
 /// it is spelled out.
 Excerpt input_excerpt(const Case& subject, std::size_t lines);
-
-/// What was ruled, as a sentence: "`01` must be refused."
-Phrase decision(const Ruling& ruling);
 
 /// What every format says about one finding. Must not outlive its arguments.
 class FindingWording {
@@ -75,10 +77,19 @@ class FindingWording {
   /// How often it was seen, how it stands to earlier runs, and whether it is fully reduced.
   Phrase history() const;
 
-  /// The grammar rules or shapes that its input uses. Empty if no generator named any.
+  /// Sentences on a regression, a test vector, and rulings that cover only some members.
+  std::vector<Phrase> remarks() const;
+
+  /// What the register says of it, as items of a list.
+  std::vector<Phrase> life() const;
+
+  /// The grammar rules or shapes that set its input apart. Empty if no generator named any.
   Phrase rules() const;
 
  private:
+  /// Its entry in the register, if only earlier runs have it. Else null.
+  const RegisterEntry* past_entry() const;
+  bool is_half_reduced() const;
   bool at_odds_with_itself(const MemberList& blamed) const;
   Phrase inconsistency(const MemberList& blamed) const;
 

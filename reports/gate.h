@@ -14,8 +14,9 @@ inline bool mostly_absent(const Standing& standing, const RunInfo& run) {
 
 enum class FailOn : std::uint8_t {
   any,
-  fresh,  ///< Findings that are new or back again.
+  fresh,  ///< Confirmed findings that are new or back again, for one of those they blame.
   never,
+  regression,  ///< Findings with a core that a baseline gets right.
 };
 
 /// Which findings fail a run. One that is settled, or ruled known, never does.
@@ -23,6 +24,9 @@ struct Gate {
   FailOn fail_on = FailOn::any;
   /// If given, only findings that blame this team count: no question and nothing unconfirmed.
   std::optional<std::string> team;
+
+  /// Whether it passes old faults. Such a gate goes only by confirmed findings.
+  bool is_about_change() const { return fail_on == FailOn::fresh || fail_on == FailOn::regression; }
 
   FindingList failures(const Scorecard& scorecard) const;
 

@@ -13,6 +13,9 @@ extern const std::string_view team_html_mustache;
 extern const std::string_view spec_questions_html_mustache;
 extern const std::string_view findings_html_mustache;
 extern const std::string_view finding_html_mustache;
+extern const std::string_view history_html_mustache;
+extern const std::string_view events_html_mustache;
+extern const std::string_view classes_html_mustache;
 extern const std::string_view head_html_mustache;
 extern const std::string_view top_html_mustache;
 extern const std::string_view foot_html_mustache;
@@ -97,6 +100,11 @@ std::string href(const Link& link) {
   return escaped(link.is_page ? Layout::as_html(link.target) : link.target);
 }
 
+/// A team's page is mailed alone, so it has no link to another file of the site.
+std::string self_contained_href(const Link& link) {
+  return link.content || Url{link.target}.usable() ? href(link) : "";
+}
+
 std::string xml_phrase(const Phrase& phrase) {
   return escaped(phrase.plain());
 }
@@ -147,13 +155,17 @@ std::string render_html(HtmlPage page, const Fields& fields) {
                               {"evidence", embedded::evidence_html_mustache},
                               {"filters", embedded::filters_html_mustache},
                               {"legend", embedded::legend_html_mustache},
+                              {"events", embedded::events_html_mustache},
+                              {"classes", embedded::classes_html_mustache},
                               {"style", site_style()},
                               {"script", site_script()}}};
-  static const std::array sources = {embedded::overview_html_mustache, embedded::team_html_mustache,
-                                     embedded::spec_questions_html_mustache,
-                                     embedded::findings_html_mustache,
-                                     embedded::finding_html_mustache};
-  return fill_template(sources.at(static_cast<std::size_t>(page)), format, fields);
+  static const std::array sources = {
+      embedded::overview_html_mustache,       embedded::team_html_mustache,
+      embedded::spec_questions_html_mustache, embedded::findings_html_mustache,
+      embedded::finding_html_mustache,        embedded::history_html_mustache};
+  static const Format alone{to_html, to_html, self_contained_href, format.partials};
+  return fill_template(sources.at(static_cast<std::size_t>(page)),
+                       page == HtmlPage::team ? alone : format, fields);
 }
 
 std::string render_xml(XmlPage page, const Fields& fields) {

@@ -14,7 +14,14 @@ std::string to_html(const Phrase& phrase);
 std::string to_html(const Block& block);
 
 /// The templates in reports/templates.
-enum class HtmlPage : std::uint8_t { overview, team, spec_questions, finding_list, finding };
+enum class HtmlPage : std::uint8_t {
+  overview,
+  team,
+  spec_questions,
+  finding_list,
+  finding,
+  history
+};
 enum class XmlPage : std::uint8_t { junit, badge };
 
 std::string render_html(HtmlPage page, const Fields& fields);

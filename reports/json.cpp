@@ -19,7 +19,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int schema = 1;
-constexpr std::size_t most_keys = 40;
+constexpr std::size_t most_keys = 48;
 
 std::string dump(const Json& json, int indent) {
   // Escaping all but ASCII keeps C1 controls and bidi marks off a terminal.
@@ -106,13 +106,17 @@ void add_vote(Json& json, const Vote& vote, std::span<const Member> members) {
   json["single_team"] = verdict.single_team;
   json["doubts_reference"] = verdict.doubts_reference;
   json["awaits_absent"] = verdict.awaits_absent;
+  json["outside_grammar"] = verdict.outside_grammar;
+  json["doubts_vector"] = verdict.doubts_vector;
   if (vote.example.subject.is_sequence()) json["step"] = vote.example.step;
   json["answers"] = answers_json(vote.example, members);
   json["differences"] = differences_json(vote, members);
 }
 
 Json ruling_json(const Ruling& ruling) {
-  static constexpr std::array kinds = {"expect", "allow", "known", "invalid"};
+  static constexpr std::array kinds = {"expect", "allow", "known", "invalid", "unsupported"};
+  static constexpr std::array scopes = {"input", "finding", "class"};
+  static constexpr std::array sources = {"person", "vector", "grammar"};
   Json json;
   json["kind"] = kinds.at(static_cast<std::size_t>(ruling.kind));
   json["finding"] = ruling.finding;
@@ -122,6 +126,14 @@ Json ruling_json(const Ruling& ruling) {
   json["reason"] = ruling.reason;
   json["citation"] = ruling.citation;
   json["link"] = ruling.link;
+  json["source"] = sources.at(static_cast<std::size_t>(ruling.source));
+  json["covers"] = scopes.at(static_cast<std::size_t>(ruling.scope));
+  json["matches"] = ruling.inputs.matches;
+  json["uses"] = ruling.inputs.uses;
+  json["error"] = ruling.inputs.error;
+  json["for"] = ruling.only;
+  json["right"] = ruling.right;
+  json["any_order"] = ruling.unordered;
   return json;
 }
 
@@ -150,6 +162,12 @@ void add_core(Json& json, const Finding& core, std::span<const Member> members) 
   json["input_hex"] = to_hex(core.vote.example.subject.input);
   json["trigger"] = core.trigger ? trigger_json(*core.trigger, members) : Json();
   json["set_aside"] = names(core.set_aside, members);
+  json["excused"] = names(core.excused, members);
+  json["vector"] = core.vector.empty() ? Json() : Json(core.vector);
+  json["baselines"] = Json::object();
+  for (const Regression& regression : core.regressions) {
+    json["baselines"][members[regression.member].name] = answer_json(regression.baseline);
+  }
   add_vote(json, core.vote, members);
 }
 
@@ -162,10 +180,13 @@ Json finding_json(const Finding& finding, std::span<const Member> members) {
   json["topic"] = to_string(topic_of(finding));
   json["stands"] = finding.stands();
   json["novelty"] = novelties.at(static_cast<std::size_t>(finding.novelty));
+  json["regressed"] = names(regressed_members(finding), members);
+  json["known_for"] = names(finding.known_for, members);
   json["flaky"] = finding.flaky();
   json["confirmation"] = confirmation_json(finding.confirmation, members);
   json["minimal"] = finding.minimal;
   json["rules"] = finding.description.rules;
+  json["key_rules"] = finding.key_rules;
   json["rendering"] = finding.description.rendering;
   json["ruling"] = finding.ruling ? ruling_json(*finding.ruling) : Json();
   json["first_seen"] = finding.first_seen;
@@ -189,6 +210,12 @@ Json standing_json(const Standing& standing, const Member& member, const Layout&
   json["rank"] = standing.rank ? Json(*standing.rank) : Json();
   json["name"] = member.name;
   json["team"] = member.team;
+  json["level"] = standing.level;
+  json["share"] = {{"estimate", standing.rate.estimate},
+                   {"low", standing.rate.low},
+                   {"high", standing.rate.high}};
+  json["open"] = standing.open;
+  json["vectors_passed"] = standing.vectors_passed;
   json["charged"] = standing.charged;
   json["charged_estimated"] = standing.charged_estimated;
   json["outliers"] = standing.outliers;
@@ -244,6 +271,7 @@ void add_relations(Json& json, const Scorecard& scorecard) {
     json["kinships"].push_back({{"names", names({kinship.first, kinship.second}, members)},
                                 {"together", kinship.together},
                                 {"expected", kinship.expected},
+                                {"in_questions", kinship.in_questions},
                                 {"family", members[kinship.first].family}});
   }
   json["agreement"] = Json::array();
@@ -254,6 +282,31 @@ void add_relations(Json& json, const Scorecard& scorecard) {
                                    {"both_answered", agreement.both_answered},
                                    {"alike", agreement.alike}});
     }
+  }
+}
+
+void add_programme(Json& json, const Scorecard& scorecard) {
+  json["unsteered"] = scorecard.unsteered;
+  json["vectors"] = scorecard.vectors;
+  json["classes"] = Json::array();
+  for (const ClassCoverage& coverage : scorecard.classes) {
+    json["classes"].push_back({{"ruling", ruling_json(coverage.ruling)},
+                               {"findings", coverage.findings},
+                               {"cases", coverage.cases},
+                               {"new_variants", coverage.new_cores}});
+  }
+  json["baselines"] = Json::array();
+  for (const Baseline& baseline : scorecard.baselines) {
+    json["baselines"].push_back({{"name", scorecard.run.members[baseline.member].name},
+                                 {"build", baseline.build},
+                                 {"version", baseline.version}});
+  }
+  json["run"] = scorecard.history ? scorecard.history->runs.back().number : 1;
+  json["events"] = Json::array();
+  if (!scorecard.history) return;
+  for (const RegisterEvent& event : scorecard.history->runs.back().events) {
+    json["events"].push_back(
+        {{"kind", to_string(event.kind)}, {"finding", event.finding}, {"names", event.names}});
   }
 }
 
@@ -314,6 +367,7 @@ std::string render_report_json(const Scorecard& scorecard) {
   json["stale"] = Json::array();
   for (const Ruling& ruling : scorecard.stale) json["stale"].push_back(ruling_json(ruling));
   add_relations(json, scorecard);
+  add_programme(json, scorecard);
   add_inputs(json, scorecard);
 
   // A line for each finding, made on its own: one tree of them all would be many times the text.

@@ -24,6 +24,7 @@ class Layout {
   static Path ranking() { return "ranking.md"; }
   static Path spec_questions() { return "spec-questions.md"; }
   static Path finding_list() { return "findings.html"; }
+  static Path history() { return "history.html"; }
   static Path style() { return "site.css"; }
   static Path site_script() { return "site.js"; }
   static Path report_schema() { return "report.schema.json"; }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <set>
 #include "reports/commands.h"
 #include "reports/lists.h"
 #include "reports/overview.h"
@@ -24,7 +25,16 @@ Phrase change_since_previous(const Scorecard& scorecard) {
   };
   add(count(Novelty::back), "back again");
   add(count(Novelty::known), "seen before");
-  add(scorecard.previous->not_met_now.size(), "not met this time");
+  std::set<std::string> fixed;
+  if (scorecard.history) {
+    for (const RegisterEvent& event : scorecard.history->runs.back().events) {
+      if (event.kind == RegisterEvent::Kind::fixed) fixed.insert(event.finding);
+    }
+  }
+  add(fixed.size(), "fixed");
+  add(std::ranges::count_if(scorecard.previous->not_met_now,
+                            [&](const std::string& id) { return !fixed.contains(id); }),
+      "not met this time");
   return Phrase(text + ".");
 }
 
@@ -41,8 +51,10 @@ Phrase mixture_note(const Scorecard& scorecard) {
 
 Phrase kinship_note(const Kinship& kinship, const RunInfo& run) {
   Phrase phrase = name_list({kinship.first, kinship.second}, run.members);
-  phrase.say(fmt::format(" give the same wrong answer in {}, where chance would give {:.1f}. ",
-                         counted(kinship.together, "finding"), kinship.expected));
+  phrase.say(kinship.in_questions
+                 ? " take the same side in " + counted(kinship.together, "question")
+                 : " give the same wrong answer in " + counted(kinship.together, "finding"));
+  phrase.say(fmt::format(", where chance would give {:.1f}. ", kinship.expected));
   phrase.say("If they share code, give both ");
   return phrase.quote(fmt::format("family = \"{}\"", run.members[kinship.first].family))
       .say(", so that they share a vote.");
@@ -94,6 +106,9 @@ std::vector<Phrase> observations(const Scorecard& scorecard, std::size_t most) {
     if (shown == items.size()) return;
     notes.emplace_back(fmt::format("And {} in report.json.", counted(items.size() - shown, noun)));
   };
+  std::vector<ClassCoverage> grown = scorecard.classes;
+  std::erase_if(grown, [](const ClassCoverage& coverage) { return coverage.new_cores.empty(); });
+  add_each(grown, "more such ruling", new_variants_note);
   add_each(scorecard.stale, "more stale ruling", stale_note);
   add_each(scorecard.kinships, "more such pair",
            [&](const Kinship& kinship) { return kinship_note(kinship, scorecard.run); });

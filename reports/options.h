@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <filesystem>
+#include <optional>
 #include "core/model/bytes.h"
 #include "reports/gate.h"
 
@@ -19,6 +21,8 @@ struct ReportOptions {
   /// Keeps every other team's names, versions, error texts and logs out of a team's pages.
   bool hide_names = false;
   Gate gate;
+  /// Where the store is, if that is not the folder of the reports.
+  std::optional<std::filesystem::path> store_folder;
   std::map<std::string, std::vector<Attachment>> attachments;  ///< By the finding's id.
 };
 

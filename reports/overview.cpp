@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace outvote {
 namespace {
@@ -43,10 +44,20 @@ std::string verdict_counts(const Scorecard& scorecard) {
 }
 
 std::vector<Phrase> ranking_notes(const Scorecard& scorecard) {
+  const RunInfo& run = scorecard.run;
+  const bool by_rate = scorecard.ranked_by == RankBy::outliers;
+  std::string measure = by_rate ? "the share of cases charged" : "distinct findings";
+  if (by_rate && run.guided && run.sampled) {
+    measure =
+        fmt::format("the share charged of {}", counted(scorecard.unsteered, "unsteered case"));
+  }
   std::vector<Phrase> notes;
-  notes.emplace_back(fmt::format(
-      "A rank counts {}, not correctness: a majority can be wrong.",
-      scorecard.ranked_by == RankBy::findings ? "distinct findings" : "the cases charged"));
+  notes.emplace_back(
+      fmt::format("A rank counts {}, not correctness: a majority can be wrong.", measure));
+  if (std::ranges::any_of(scorecard.ranking, &Standing::level)) {
+    notes.back().say(by_rate && run.sampled ? " = marks as level those whose 95% intervals overlap."
+                                            : " = marks those that are level.");
+  }
   if (std::ranges::any_of(scorecard.ranking, &Standing::charged_estimated)) {
     notes.back().say(" A ~ marks an estimate.");
   }
@@ -59,10 +70,9 @@ std::vector<Phrase> ranking_notes(const Scorecard& scorecard) {
     notes.emplace_back(
         "No rank (-) means that it answered under half of the cases: skipping must not win.");
   }
-  if (scorecard.run.guided) {
-    notes.push_back(Phrase("This run was guided, which skews the counts: ")
-                        .quote("guided = false")
-                        .say(" gives the fairer table."));
+  if (run.guided && !run.sampled) {
+    notes.emplace_back(
+        "Guidance skews these counts: the run did not tell its unsteered cases apart.");
   }
   return notes;
 }
@@ -72,7 +82,21 @@ std::string charged_text(const Standing& standing) {
 }
 
 std::string rank_text(const Standing& standing) {
-  return standing.rank ? std::to_string(*standing.rank) : "-";
+  return standing.rank ? (standing.level ? "=" : "") + std::to_string(*standing.rank) : "-";
+}
+
+std::string rate_text(double share) {
+  constexpr int most_decimals = 6;
+  if (share <= 0) return "0%";
+  const double percentage = 100 * share;
+  const int decimals = 1 - static_cast<int>(std::floor(std::log10(percentage)));
+  return fmt::format("{:.{}f}%", percentage, std::clamp(decimals, 1, most_decimals));
+}
+
+std::string interval_text(const ChargeRate& rate) {
+  if (rate.low == rate.high) return {};
+  const std::string low = rate_text(rate.low);
+  return low.substr(0, low.size() - 1) + "-" + rate_text(rate.high);
 }
 
 std::string percent(std::uint64_t part, std::uint64_t whole) {
@@ -94,7 +118,21 @@ FindingList charges(const Scorecard& scorecard) {
 }
 
 FindingList clarifications(const Scorecard& scorecard) {
-  return select(scorecard, is_clarified);
+  return select(scorecard, [](const Finding& finding) {
+    return is_clarified(finding) && finding.ruling &&
+           finding.ruling->source == Ruling::Source::person &&
+           finding.ruling->kind != Ruling::Kind::unsupported;
+  });
+}
+
+FindingList open_questions(const Scorecard& scorecard) {
+  return select(scorecard, [](const Finding& finding) {
+    return topic_of(finding) == Topic::question && !is_answered_by_grammar(finding);
+  });
+}
+
+FindingList grammar_questions(const Scorecard& scorecard) {
+  return select(scorecard, is_answered_by_grammar);
 }
 
 MemberList in_team(const MemberList& list, const RunInfo& run, const std::string& team) {
@@ -117,7 +155,10 @@ FindingList charges_against(const Scorecard& scorecard, const std::string& team)
       return vote.example.answers[member].status == Status::crash;
     });
     const bool is_firm = crashed || vote.verdict.confidence == Confidence::strong;
-    (is_ruled_known(finding) ? known : is_firm ? firm : others).push_back(&finding);
+    (is_ruled_known(finding) || std::ranges::includes(finding.known_for, blamed) ? known
+     : is_firm                                                                   ? firm
+                                                                                 : others)
+        .push_back(&finding);
   }
   firm.insert(firm.end(), others.begin(), others.end());
   firm.insert(firm.end(), known.begin(), known.end());
@@ -133,8 +174,9 @@ FindingList suspicions_of(const Scorecard& scorecard, const std::string& team) {
 
 FindingList disputes_of(const Scorecard& scorecard, const std::string& team) {
   return select(scorecard, [&](const Finding& finding) {
-    if (topic_of(finding) != Topic::dispute) return false;
     const Verdict& verdict = finding.vote.verdict;
+    const bool regressed = !in_team(regressed_members(finding), scorecard.run, team).empty();
+    if (topic_of(finding) != Topic::dispute && !regressed) return false;
     const bool took_part = std::ranges::any_of(verdict.camps, [&](const Camp& camp) {
       return !in_team(camp.members, scorecard.run, team).empty();
     });

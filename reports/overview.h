@@ -30,8 +30,14 @@ std::vector<Phrase> ranking_notes(const Scorecard& scorecard);
 /// The cases charged to it, with a tilde if that is an estimate.
 std::string charged_text(const Standing& standing);
 
-/// A number, or "-" for one that has no rank.
+/// "2", "=2" if it is level with another, or "-" for one that has no rank.
 std::string rank_text(const Standing& standing);
+
+/// A share from 0 to 1 as a percentage, to two digits or more: "0.052%", "31.4%".
+std::string rate_text(double share);
+
+/// "0.48-0.57%". Empty if the rate is exact.
+std::string interval_text(const ChargeRate& rate);
 
 /// Rounded down, so that only the whole is "100%".
 std::string percent(std::uint64_t part, std::uint64_t whole);
@@ -44,6 +50,10 @@ FindingList charges(const Scorecard& scorecard);
 /// The findings on which a ruling says what the spec means.
 FindingList clarifications(const Scorecard& scorecard);
 
+/// The questions for the spec's editor, and those that the grammar answers.
+FindingList open_questions(const Scorecard& scorecard);
+FindingList grammar_questions(const Scorecard& scorecard);
+
 /// Those of `list` that belong to `team`.
 MemberList in_team(const MemberList& list, const RunInfo& run, const std::string& team);
 
@@ -54,7 +64,7 @@ FindingList charges_against(const Scorecard& scorecard, const std::string& team)
 /// The unconfirmed findings in which a member of `team` was an outlier.
 FindingList suspicions_of(const Scorecard& scorecard, const std::string& team);
 
-/// The disputed findings in which `team` answered and is not blamed.
+/// The disputes in which `team` answered and is not blamed, and the splits that it newly caused.
 FindingList disputes_of(const Scorecard& scorecard, const std::string& team);
 
 }  // namespace outvote

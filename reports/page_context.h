@@ -27,6 +27,7 @@ struct PageContext : Publication {
 
   const RunInfo& run() const { return scorecard.run; }
   const std::vector<Member>& members() const { return scorecard.run.members; }
+  std::filesystem::path store_folder() const { return options.store_folder.value_or(out); }
   bool hides_names() const { return team && options.hide_names; }
 
   /// Leads nowhere if names are hidden, since the other files hold them.

@@ -9,82 +9,18 @@
 #include "reports/anonymous.h"
 #include "reports/charts.h"
 #include "reports/commands.h"
+#include "reports/figures.h"
 #include "reports/finding_fields.h"
+#include "reports/history_fields.h"
 #include "reports/observations.h"
+#include "reports/ranking_fields.h"
+#include "reports/register_wording.h"
 
 namespace outvote {
 namespace {
 
 constexpr std::size_t most_unfolded = 8;
 constexpr std::size_t observations_shown = 40;
-
-/// "was rank 3, with 5 findings", if that is not so now.
-std::string change_text(const Standing& standing, const Scorecard& scorecard) {
-  if (!scorecard.previous) return {};
-  const PreviousRun& previous = *scorecard.previous;
-  for (const Standing& before : previous.ranking) {
-    if (previous.run.members[before.member].name != scorecard.run.members[standing.member].name) {
-      continue;
-    }
-    if (before.rank == standing.rank && before.findings == standing.findings) return {};
-    return fmt::format("was {}, {}", before.rank ? "rank " + rank_text(before) : "unranked",
-                       counted(before.findings, "finding"));
-  }
-  return "new to the panel";
-}
-
-Link findings_link(std::size_t member, const PageContext& context) {
-  Link link = context.link(Layout::finding_list());
-  link.target += "?implementation=";
-  // In a query a plus stands for a space.
-  for (const char c : context.layout.key(member)) link.target += c == '+' ? "%2B" : std::string{c};
-  return link;
-}
-
-std::string date_text(std::int64_t seconds) {
-  const std::time_t time = seconds;
-  std::tm parts{};
-  gmtime_r(&time, &parts);
-  return fmt::format("{}-{:02}-{:02} {:02}:{:02} UTC", parts.tm_year + 1900, parts.tm_mon + 1,
-                     parts.tm_mday, parts.tm_hour, parts.tm_min);
-}
-
-Fields standing_fields(const Standing& standing, const PageContext& context) {
-  const Member& member = context.members()[standing.member];
-  Fields fields;
-  fields.text("rank", rank_text(standing));
-  fields.text("name", member.name);
-  fields.set("votes", member.votes);
-  fields.text("team", member.team);
-  fields.set("team_link", context.page_link(context.layout.team_page(member.team)));
-  fields.text("version", version_text(member));
-  fields.text("charged", charged_text(standing));
-  fields.text("strong", grouped(standing.charged_strong));
-  fields.text("findings", grouped(standing.findings));
-  fields.text("crashes", grouped(standing.crashes));
-  fields.text("timeouts", grouped(standing.timeouts));
-  fields.text("answered", percent(standing.answered, context.run().cases));
-  fields.text("accepted", percent(standing.accepted, context.run().cases));
-  if (context.team) return fields;
-  fields.text("weak", grouped(standing.charged - standing.charged_strong));
-  fields.text("family", member.family);
-  fields.text("before", change_text(standing, context.scorecard));
-  fields.set("has_findings", standing.findings > 0);
-  fields.set("findings_link", findings_link(standing.member, context));
-  fields.set("badge_link", context.link(context.layout.badge(standing.member)));
-  fields.merge(standing_chart(standing, context.scorecard));
-  return fields;
-}
-
-void add_standings(Fields& page, const PageContext& context) {
-  Fields::List standings;
-  for (const Standing& standing : context.scorecard.ranking) {
-    if (context.team && context.members()[standing.member].team != *context.team) continue;
-    standings.push_back(standing_fields(standing, context));
-  }
-  page.set("standings", std::move(standings));
-  page.items("notes", ranking_notes(context.scorecard));
-}
 
 /// Sets `NAME` to the findings, and `NAME_count` to their number in words unless there are none.
 void add_findings(Fields& page, const std::string& name, std::string_view noun,
@@ -100,7 +36,7 @@ void add_findings(Fields& page, const std::string& name, std::string_view noun,
   page.set(name, std::move(list));
 }
 
-/// A link to the page of each team that `finding` is on as an outlier.
+/// A link to the page of each team that `finding` is on as an outlier. An earlier run has none.
 Fields::List team_links(const Finding& finding, const PageContext& context) {
   std::set<std::string> teams;
   for (const std::size_t member : finding.vote.verdict.outliers) {
@@ -108,6 +44,7 @@ Fields::List team_links(const Finding& finding, const PageContext& context) {
   }
   Fields::List list;
   for (const std::string& team : teams) {
+    if (context.scorecard.ranking.empty()) break;
     list.emplace_back()
         .text("name", team)
         .set("team_link", context.page_link(context.layout.team_page(team)));
@@ -119,8 +56,9 @@ Fields::List team_links(const Finding& finding, const PageContext& context) {
 void add_figures(Fields& page, const PageContext& context) {
   const Scorecard& scorecard = context.scorecard;
   const std::size_t charge_total = charges(scorecard).size();
-  const std::size_t question_total = findings_on(scorecard, Topic::question).size();
+  const std::size_t question_total = open_questions(scorecard).size();
   page.text("charge_total", grouped(charge_total));
+  page.set("charge_link", figure_link(context, "outliers"));
   page.text("charge_label",
             charge_total == 1 ? "finding with an outlier" : "findings with an outlier");
   page.text("question_total", grouped(question_total));
@@ -131,6 +69,30 @@ void add_figures(Fields& page, const PageContext& context) {
   page.set("verdict_parts", verdict_chart(scorecard));
   page.set("agreement", agreement_chart(scorecard));
   page.set("timeline", timeline_chart(scorecard));
+}
+
+/// Sets `classes`, and `unsupported` for the features that somebody does not claim.
+void add_classes(Fields& page, const PageContext& context) {
+  Fields::List classes;
+  Fields::List unsupported;
+  for (const ClassCoverage& coverage : context.scorecard.classes) {
+    const Ruling& ruling = coverage.ruling;
+    const auto is_named = [&](const Member& member) {
+      return member.team == context.team && std::ranges::count(ruling.only, member.name) > 0;
+    };
+    if (context.team && std::ranges::none_of(context.members(), is_named)) continue;
+    (ruling.kind == Ruling::Kind::unsupported ? unsupported : classes)
+        .emplace_back()
+        .text("id", ruling.finding)
+        .set("decision", class_decision(ruling))
+        .text("reason", ruling.reason)
+        .text("citation", ruling.citation)
+        .text("covered", coverage_text(coverage))
+        .set("covered_link",
+             coverage.findings.empty() ? Link() : figure_link(context, "ruling", ruling.finding))
+        .set("new_variants", new_variants_note(coverage));
+  }
+  page.list("classes", std::move(classes)).list("unsupported", std::move(unsupported));
 }
 
 Fields team_fields(const PageContext& context, const std::string& team) {
@@ -151,6 +113,9 @@ Fields team_fields(const PageContext& context, const std::string& team) {
   add_findings(page, "charges", "finding", against, context);
   add_findings(page, "disputes", "dispute", disputes_of(scorecard, team), context);
   add_findings(page, "unconfirmed", "divergence", suspicions_of(scorecard, team), context);
+  add_team_history(page, context, team);
+  add_classes(page, context);
+  page.set("panel_file", Phrase().quote(scorecard.run.panel_file));
   return page;
 }
 
@@ -169,6 +134,7 @@ Fields run_fields(const PageContext& context) {
   fields.set("ranking_link", context.page_link(Layout::ranking()));
   fields.set("questions_link", context.page_link(Layout::spec_questions()));
   fields.set("list_link", context.link(Layout::finding_list()));
+  fields.set("history_link", context.link(Layout::history()));
   fields.set("style_link", context.link(Layout::style()));
   fields.set("site_script_link", context.link(Layout::site_script()));
   return fields;
@@ -186,7 +152,7 @@ Fields ranking_page(const Publication& publication) {
   page.set("mixtures", mixture_note(scorecard));
   page.set("change", change_since_previous(scorecard));
   page.items("observations", observations(scorecard, observations_shown));
-  page.text("questions_count", counted(findings_on(scorecard, Topic::question).size(), "question"));
+  page.text("questions_count", counted(open_questions(scorecard).size(), "question"));
   page.text("disputes_count", count(findings_on(scorecard, Topic::dispute), "dispute"));
   page.text("clarifications_count", count(clarifications(scorecard), "clarification"));
   page.text("unconfirmed_count", count(findings_on(scorecard, Topic::unconfirmed), "finding"));
@@ -199,6 +165,8 @@ Fields ranking_page(const Publication& publication) {
   page.set("schema_link", context.link(Layout::report_schema()));
   page.set("junit_link", context.link(Layout::junit()));
   add_figures(page, context);
+  add_classes(page, context);
+  page.text("grammar_count", count(grammar_questions(scorecard), "question"));
   return page;
 }
 
@@ -206,7 +174,7 @@ Fields team_page(const Publication& publication, const std::string& team) {
   const auto& [scorecard, layout, options, out] = publication;
   if (!options.hide_names) return team_fields({publication, layout.team_page(team), team}, team);
   const Scorecard view = anonymous_view(scorecard, team);
-  const bool out_tells = without_other_names(out.string(), scorecard.run, team) != out.string();
+  const bool out_tells = without_other_names(out.string(), scorecard, team) != out.string();
   const Publication anonymous{view, layout, options, out_tells ? "outvote-out" : out};
   return team_fields({anonymous, layout.team_page(team), team}, team);
 }
@@ -221,18 +189,29 @@ Fields spec_questions_page(const Publication& publication) {
   Fields page = run_fields(context);
   page.set("on_questions", true);
   page.set("mixtures", mixture_note(scorecard));
-  add_findings(page, "questions", "question", findings_on(scorecard, Topic::question), context);
+  add_findings(page, "questions", "question", open_questions(scorecard), context);
   add_findings(page, "disputes", "dispute", findings_on(scorecard, Topic::dispute), context);
   add_findings(page, "clarifications", "clarification", clarifications(scorecard), context);
   add_findings(page, "unconfirmed", "split", splits, context);
+  add_findings(page, "grammar_questions", "question", grammar_questions(scorecard), context);
+  add_classes(page, context);
   return page;
 }
 
 Fields finding_list_page(const Publication& publication) {
   const PageContext context{publication, Layout::finding_list()};
+  const FigureIndex figures(publication);
   Fields::List rows;
   for (const Finding& finding : context.scorecard.findings) {
     rows.push_back(finding_summary(finding, context));
+    rows.back().set("figures", figures.figures_of(finding.id));
+  }
+  for (const RegisterEntry* entry : earlier_entries(context.scorecard)) {
+    const Scorecard then = scorecard_of(*entry, context.scorecard);
+    const Layout layout(then.run.members);
+    const Publication past{then, layout, publication.options, publication.out};
+    rows.push_back(finding_summary(entry->finding, {past, context.page}));
+    rows.back().set("figures", figures.figures_of(entry->finding.id));
   }
   Fields::List implementations;
   for (std::size_t member = 0; member < context.members().size(); ++member) {

@@ -10,12 +10,15 @@
 #include "reports/observations.h"
 #include "reports/parties.h"
 #include "reports/party_lines.h"
+#include "reports/register_wording.h"
 #include "reports/terminal.h"
 
 namespace outvote {
 namespace {
 
 constexpr std::size_t parties_shown = 3;
+constexpr std::size_t least_failures_shown = 3;
+constexpr std::size_t least_columns = 6;
 constexpr std::size_t margin = 4;
 constexpr std::size_t all = SIZE_MAX;
 
@@ -84,9 +87,14 @@ class Summary {
   std::string render(const std::filesystem::path& out, const Gate& gate) {
     show_run();
     show_ranking();
-    show_list("Outvoted", charges(scorecard_), plan_.findings, true);
-    show_list("Questions for the spec", findings_on(scorecard_, Topic::question), plan_.questions,
-              false);
+    // Among many old findings, the few that fail such a gate are what the reader has come for.
+    if (const FindingList list = gate.failures(scorecard_);
+        gate.is_about_change() && !list.empty()) {
+      show_list("Failing the gate", list, std::max(plan_.findings, least_failures_shown), true);
+    } else {
+      show_list("Outvoted", charges(scorecard_), plan_.findings, true);
+    }
+    show_list("Questions for the spec", open_questions(scorecard_), plan_.questions, false);
     if (const FindingList list = findings_on(scorecard_, Topic::dispute); !list.empty()) {
       show_list("Disputed, with nobody to blame", list, plan_.questions, false);
     }
@@ -122,28 +130,55 @@ class Summary {
     }
   }
 
-  std::vector<Cell> ranking_row(const Standing& standing) const {
+  /// By title. The last ones go first if the screen is narrow.
+  std::vector<std::pair<std::string, Cell>> ranking_cells(const Standing& standing) const {
     const auto count = [](std::uint64_t number) {
       return Cell{grouped(number), number == 0 ? Tone::faint : Tone::plain};
     };
     const bool clean = standing.rank && standing.charged == 0;
-    return {{rank_text(standing)},
-            {printable(members_[standing.member].name), clean ? Tone::good : Tone::plain},
-            {charged_text(standing), standing.charged == 0 ? Tone::faint : Tone::plain},
-            count(standing.findings),
-            count(standing.crashes),
-            count(standing.timeouts),
-            {percent(standing.answered, scorecard_.run.cases)},
-            {percent(standing.accepted, scorecard_.run.cases)}};
+    std::vector<std::pair<std::string, Cell>> cells = {
+        {"rank", {rank_text(standing)}},
+        {"name", {printable(members_[standing.member].name), clean ? Tone::good : Tone::plain}},
+        {"share", {rate_text(standing.rate.estimate)}}};
+    if (scorecard_.run.sampled)
+      cells.push_back({"interval", {interval_text(standing.rate), Tone::faint}});
+    cells.push_back({"charged", {charged_text(standing), count(standing.charged).tone}});
+    const bool by_findings = scorecard_.ranked_by == RankBy::findings;
+    cells.emplace_back(by_findings ? "findings" : "open",
+                       count(by_findings ? standing.findings : standing.open));
+    if (scorecard_.vectors > 0) {
+      cells.push_back({"vectors", {percent(standing.vectors_passed, scorecard_.vectors)}});
+    }
+    cells.emplace_back("crashes", count(standing.crashes));
+    cells.emplace_back("timeouts", count(standing.timeouts));
+    cells.push_back({"answered", {percent(standing.answered, scorecard_.run.cases)}});
+    cells.push_back({"accepted", {percent(standing.accepted, scorecard_.run.cases)}});
+    return cells;
+  }
+
+  Rows ranking_rows() const {
+    Rows rows(1);
+    std::vector<std::size_t> widths;
+    for (const Standing& standing : scorecard_.ranking) {
+      std::vector<Cell>& row = rows.emplace_back();
+      for (auto& [title, cell] : ranking_cells(standing)) {
+        if (rows.size() == 2) widths.push_back(columns(title));
+        if (rows.size() == 2) rows[0].push_back({title, Tone::faint});
+        widths[row.size()] = std::max(widths[row.size()], columns(cell.text));
+        row.push_back(std::move(cell));
+      }
+    }
+    std::size_t kept = 0;
+    for (std::size_t used = 0; kept < widths.size(); ++kept) {
+      used += 2 + widths[kept];
+      if (used > screen_.room(0) && kept >= least_columns) break;
+    }
+    for (std::vector<Cell>& row : rows) row.resize(kept);
+    return rows;
   }
 
   void show_ranking() {
-    Rows rows(1);
-    for (const char* title :
-         {"rank", "name", "charged", "findings", "crashes", "timeouts", "answered", "accepted"}) {
-      rows[0].push_back({title, Tone::faint});
-    }
-    for (const Standing& standing : scorecard_.ranking) rows.push_back(ranking_row(standing));
+    Rows rows = ranking_rows();
     if (scorecard_.ranking.size() - 1 > plan_.ranking) {
       // The best and the worst say most.
       const std::size_t hidden = scorecard_.ranking.size() - plan_.ranking;
@@ -153,7 +188,7 @@ class Summary {
     }
     gap();
     if (plan_.airy) screen_.line({{"Ranking", Tone::strong}});
-    screen_.table(rows, "><>>>>>>", 2);
+    screen_.table(rows, "><" + std::string(rows[0].size(), '>'), 2);
     for (const Phrase& note : ranking_notes(scorecard_)) {
       screen_.paragraph(note, Tone::faint, {"  "});
     }
@@ -173,11 +208,11 @@ class Summary {
       const MemberList blamed = blame ? charged(*finding) : MemberList();
       show_input(*finding, wording, blamed);
       if (!plan_.answers) continue;
-      if (!blame) {
+      if (blamed.empty()) {
         screen_.paragraph(wording.vote().question(Phrase("this input")), Tone::plain,
                           {std::string(margin, ' ')});
       }
-      show_answers(finding->vote, wording.vote(), blame);
+      show_answers(finding->vote, wording.vote(), !blamed.empty());
     }
   }
 
@@ -215,7 +250,7 @@ class Summary {
     for (const Party& party : list) {
       const bool won = party.camp && party.camp == vote.verdict.winner;
       std::string who = name_list(party.members, members_, screen_.room(0) / 3).plain();
-      if (won) who = vote.verdict.basis == Basis::ruling ? "ruled right" : authority(vote.verdict);
+      if (won) who = vote.verdict.ruled() ? "ruled right" : authority(vote.verdict);
       widest = std::max(widest, columns(who));
       rows.push_back({{who, tone_of(party, vote.verdict)}});
     }
@@ -224,7 +259,8 @@ class Summary {
       rows[row].push_back({brief_reply(list[row], vote, members_, room)});
     }
     if (const Answer* ruled = wording.unmet_ruling()) {
-      rows.push_back({{"the ruling", Tone::good}, {ruled_reply(*ruled, room)}});
+      rows.push_back(
+          {{std::string(authority(vote.verdict)), Tone::good}, {ruled_reply(*ruled, room)}});
     }
     screen_.table(rows, "<<", margin);
     if (hidden == 0) return;
@@ -242,6 +278,9 @@ class Summary {
     add(findings_on(scorecard_, Topic::unconfirmed).size(), "unconfirmed finding",
         ", not yet blame");
     add(std::ranges::count_if(scorecard_.findings, is_ruled_known), "finding", " ruled known");
+    add(grammar_questions(scorecard_).size(), "question", " that the grammar answers");
+    add(std::ranges::count_if(earlier_entries(scorecard_), is_open, &RegisterEntry::state),
+        "open finding", " not asked again");
     add(clarifications(scorecard_).size(), "clarification", "");
     add(scorecard_.stale.size(), "stale ruling", "");
     const std::vector<Phrase> notes = observations(scorecard_, plans.front().notes);

@@ -56,7 +56,7 @@ void show_party(Screen& screen, const Party& party, const Vote& vote, const Vote
 void show_parties(Screen& screen, const Vote& vote, const VoteWording& wording,
                   std::span<const Member> members) {
   if (const Answer* ruled = wording.unmet_ruling()) {
-    screen.line({{"  the ruling", Tone::good}});
+    screen.line({{"  " + std::string(authority(vote.verdict)), Tone::good}});
     screen.line({{std::string(margin, ' ') + ruled_reply(*ruled, screen.room(margin))}});
   }
   for (const Party& party : parties(vote)) show_party(screen, party, vote, wording, members);
@@ -151,8 +151,12 @@ std::string render_finding(const Finding& finding, const Scorecard& scorecard,
   show_block(screen, "Verdict", "");
   screen.paragraph(wording.firmness(verdict.outliers), Tone::plain, indent);
   screen.paragraph(set_aside_note(finding, scorecard.run.members), Tone::plain, indent);
+  for (const Phrase& remark : wording.remarks()) screen.paragraph(remark, Tone::plain, indent);
   screen.paragraph(wording.confirmation(), Tone::plain, indent);
   screen.paragraph(wording.history(), Tone::plain, indent);
+  const std::vector<Phrase> life = wording.life();
+  if (!life.empty()) show_block(screen, "History", "");
+  for (const Phrase& item : life) screen.paragraph(item, Tone::plain, indent);
   show_variants(screen, finding, scorecard);
   if (finding.ruling) show_ruling(screen, *finding.ruling);
   show_block(screen, "To repeat the vote",

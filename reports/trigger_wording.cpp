@@ -39,9 +39,11 @@ Phrase near_miss_note(const Finding& finding, std::size_t width) {
 }
 
 Phrase set_aside_note(const Finding& finding, std::span<const Member> members) {
-  if (finding.set_aside.empty()) return {};
+  MemberList set_aside;
+  std::ranges::set_difference(finding.set_aside, finding.excused, std::back_inserter(set_aside));
+  if (set_aside.empty()) return {};
   return Phrase("Set aside: ")
-      .append(name_list(finding.set_aside, members))
+      .append(name_list(set_aside, members))
       .say(". An answer that another fault accounts for, or that does not repeat, casts no vote.");
 }
 

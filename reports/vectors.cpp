@@ -6,6 +6,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include <utility>
 #include "reports/excerpt.h"
 #include "reports/screen.h"
 
@@ -42,7 +43,8 @@ std::string describe_status(const Difference& difference, const Answer& answer, 
   std::string expected = printable(difference.expected.value_or(""));
   if (expected == "ok") expected = "a value";
   if (expected == "error") expected = "a refusal";
-  const std::string text = excerpt(answer.value, {.width = width}).text;
+  const auto cut = answer.status == Status::ok ? excerpt : message_excerpt;
+  const std::string text = cut(answer.value, {.width = width}).text;
   if (answer.status == Status::ok) return fmt::format("expected {}, got {}", expected, text);
   return fmt::format("expected {}, got {}{}", expected,
                      answer.status == Status::error ? "a refusal" : to_string(answer.status),
@@ -67,7 +69,7 @@ std::vector<MemberList> failing_groups(const TestedVector& vector) {
   std::vector<MemberList> groups;
   for (std::size_t member = 0; member < vector.results.size(); ++member) {
     const VectorResult& result = vector.results[member];
-    if (result.outcome != Outcome::failed) continue;
+    if (result.outcome != Outcome::failed || result.known) continue;
     const auto alike = std::find_if(groups.begin(), groups.end(), [&](const MemberList& group) {
       const VectorResult& other = vector.results[group.front()];
       // A difference of status is shown with the answer's own words.
@@ -117,6 +119,24 @@ void show_list(Screen& screen, const std::string& title, const VectorList& list,
   screen.line();
 }
 
+void show_now_passing(Screen& screen, const TestReport& report) {
+  bool any = false;
+  for (const TestedVector& vector : report.vectors) {
+    for (std::size_t member = 0; member < vector.results.size(); ++member) {
+      const VectorResult& result = vector.results[member];
+      if (!result.known || result.outcome != Outcome::passed) continue;
+      if (!std::exchange(any, true))
+        screen.line({{"Known to fail, but passing now", Tone::strong}});
+      screen.line({{"  " + printable(vector.name), Tone::strong},
+                   {"  " + printable(report.members[member].name), Tone::good},
+                   {"  (the ruling is " + result.ruling + ")", Tone::faint}});
+    }
+  }
+  if (!any) return;
+  screen.line({{"  So that a relapse fails, remove the ruling: outvote rule ID --forget"}});
+  screen.line();
+}
+
 void show_table(Screen& screen, const TestReport& report) {
   std::vector<std::vector<Cell>> rows{{{"implementation", Tone::faint}}};
   for (const Outcome outcome : outcomes) rows[0].push_back({word_for(outcome), Tone::faint});
@@ -125,8 +145,10 @@ void show_table(Screen& screen, const TestReport& report) {
     rows.push_back({{printable(report.members[member].name), clean ? Tone::good : Tone::plain}});
     for (const Outcome outcome : outcomes) {
       const std::size_t count = report.count(member, outcome);
-      const Tone tone = outcome == Outcome::failed ? Tone::bad : Tone::plain;
-      rows.back().push_back({grouped(count), count == 0 ? Tone::faint : tone});
+      const std::size_t known = outcome == Outcome::failed ? report.count_known(member) : 0;
+      const Tone tone = outcome == Outcome::failed && count > known ? Tone::bad : Tone::plain;
+      const std::string remark = known == 0 ? "" : fmt::format(" ({} known)", grouped(known));
+      rows.back().push_back({grouped(count) + remark, count == 0 ? Tone::faint : tone});
     }
   }
   screen.line({{counted(report.vectors.size(), "vector"), Tone::strong}});
@@ -149,6 +171,7 @@ Json difference_json(const Difference& difference) {
 Json result_json(const VectorResult& result, bool is_sequence) {
   Json json;
   json["outcome"] = word_for(result.outcome);
+  if (result.known) json["known"] = result.ruling;
   if (result.outcome == Outcome::passed) return json;
   if (is_sequence) json["step"] = result.step;
   json["status"] = to_string(result.answer.status);
@@ -184,6 +207,12 @@ std::size_t TestReport::count(std::size_t member, Outcome outcome) const {
   });
 }
 
+std::size_t TestReport::count_known(std::size_t member) const {
+  return std::ranges::count_if(vectors, [&](const TestedVector& vector) {
+    return vector.results[member].outcome == Outcome::failed && vector.results[member].known;
+  });
+}
+
 std::string render_test_report(const TestReport& report, bool all, TerminalStyle style) {
   VectorList failing;
   VectorList contradicted;
@@ -195,6 +224,7 @@ std::string render_test_report(const TestReport& report, bool all, TerminalStyle
   show_list(screen, "Failed", failing, report, all);
   show_list(screen, "Contradicted by a clear majority, so the vector may be wrong", contradicted,
             report, all);
+  show_now_passing(screen, report);
   show_table(screen, report);
   return screen.text();
 }
@@ -208,6 +238,7 @@ std::string render_test_json(const TestReport& report) {
     row["name"] = report.members[member].name;
     row["version"] = report.members[member].version;
     for (const Outcome outcome : outcomes) row[word_for(outcome)] = report.count(member, outcome);
+    row["known"] = report.count_known(member);
     json["implementations"].push_back(std::move(row));
   }
   json["vectors"] = Json::array();

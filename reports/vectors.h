@@ -20,6 +20,9 @@ struct VectorResult {
   std::size_t step = 0;
   Answer answer;
   std::vector<Difference> differences;  ///< From the expected answer, if it failed.
+  /// A ruling expects it to fail. If it passes all the same, the ruling is stale.
+  bool known = false;
+  std::string ruling;  ///< The id of that ruling.
 };
 
 /// A clear majority agrees on an answer that the vector does not allow.
@@ -41,6 +44,8 @@ struct TestReport {
   std::vector<TestedVector> vectors;
 
   std::size_t count(std::size_t member, VectorResult::Outcome outcome) const;
+  /// The part of its failures that is known.
+  std::size_t count_known(std::size_t member) const;
 };
 
 /// The failures, the contradicted vectors and the pass table. Long lists are cut unless `all`.

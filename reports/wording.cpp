@@ -13,10 +13,19 @@
 namespace outvote {
 namespace {
 
+/// "a ruling", "a test vector" or "the grammar".
+std::string_view decider(const Verdict& verdict) {
+  if (verdict.basis == Basis::vector) return "a test vector";
+  return verdict.basis == Basis::grammar ? "the grammar" : "a ruling";
+}
+
 std::string ruling_firmness(const Verdict& verdict) {
-  if (!verdict.winner) return "a ruling decides, and no implementation gives the ruled answer.";
+  if (!verdict.winner) {
+    return fmt::format("{} decides, and no implementation gives the ruled answer.",
+                       decider(verdict));
+  }
   const bool reversed = verdict.camps[*verdict.winner].votes < verdict.camps.front().votes;
-  return fmt::format("a ruling decides{}. The vote was {}.",
+  return fmt::format("{} decides{}. The vote was {}.", decider(verdict),
                      reversed ? ", against the largest camp" : "", tally(verdict));
 }
 
@@ -36,9 +45,11 @@ std::string outlier_firmness(const Verdict& verdict) {
     case Basis::reference:
       return fmt::format("the panel's reference decides. The vote was {}.", tally(verdict));
     case Basis::ruling:
+    case Basis::vector:
+    case Basis::grammar:
       return ruling_firmness(verdict);
     case Basis::inconsistency:
-      return "an implementation that disagrees with itself is at fault whatever the spec says.";
+      return "it gives differing answers to one input. If the spec allows each of them, rule so.";
     case Basis::failures:
     case Basis::none:
       break;
@@ -60,6 +71,15 @@ Phrase place(const Difference& difference, std::size_t width) {
   }
   if (difference.where.empty()) return Phrase("as compared");
   return Phrase("at ").quote(excerpt(difference.where, {.width = width}).text);
+}
+
+/// Whether somebody is outvoted for refusing what the grammar forbids.
+bool has_grammar_on_its_side(const Vote& vote) {
+  const Verdict& verdict = vote.verdict;
+  const auto status = [&](std::size_t member) { return vote.example.answers[member].status; };
+  return verdict.outside_grammar && !verdict.ruled() && verdict.winner &&
+         status(verdict.camps[*verdict.winner].members.front()) == Status::ok &&
+         std::ranges::count(verdict.outliers, Status::error, status) > 0;
 }
 
 Phrase side(const std::string& value) {
@@ -104,7 +124,9 @@ std::string tally(const Verdict& verdict) {
 std::string_view authority(const Verdict& verdict) {
   if (verdict.basis == Basis::reference) return "the reference";
   if (verdict.basis == Basis::failures || verdict.basis == Basis::inconsistency) return "the rest";
-  return verdict.basis == Basis::ruling ? "the ruling" : "the majority";
+  if (verdict.basis == Basis::vector) return "the test vector";
+  if (verdict.basis == Basis::grammar) return "the grammar";
+  return verdict.ruled() ? "the ruling" : "the majority";
 }
 
 const Answer* VoteWording::unmet_ruling() const {
@@ -132,7 +154,7 @@ std::string VoteWording::deed(std::size_t member) const {
   if (status == right->status) {
     return fmt::format("gave a different {} from {}", accepted ? "value" : "error", others);
   }
-  if (verdict.basis == Basis::ruling) {
+  if (verdict.ruled()) {
     return accepted ? "accepted an input that must be refused"
                     : "refused an input that must be accepted";
   }
@@ -177,17 +199,19 @@ std::string VoteWording::grounds(const MemberList& blamed) const {
   if (verdict.kind != VerdictKind::outlier || verdict.basis == Basis::failures) {
     return "crash and timeout";
   }
-  if (verdict.basis == Basis::ruling) return "by a ruling";
+  if (verdict.ruled()) return fmt::format("by {}", decider(verdict));
   std::string text = fmt::format("{}, {}", to_string(verdict.confidence), tally(verdict));
   if (verdict.basis == Basis::fields) text += ", field by field";
   if (verdict.basis == Basis::reference) text += ", by the reference";
+  if (has_grammar_on_its_side(vote_)) text += ", outside the grammar";
   return verdict.single_team ? text + ", majority from one team" : text;
 }
 
 Phrase VoteWording::firmness() const {
   const Verdict& verdict = vote_.verdict;
-  if (!verdict.open() && (ruling_ != nullptr || verdict.basis == Basis::ruling)) {
-    return Phrase(fmt::format("A ruling settles it. The vote was {}.", tally(verdict)));
+  if (!verdict.open() && (ruling_ != nullptr || verdict.ruled())) {
+    const std::string_view who = verdict.basis == Basis::vector ? "A test vector" : "A ruling";
+    return Phrase(fmt::format("{} settles it. The vote was {}.", who, tally(verdict)));
   }
   Phrase phrase;
   switch (verdict.kind) {
@@ -201,6 +225,13 @@ Phrase VoteWording::firmness() const {
       return Phrase("Fewer than two implementations answered, so there was no vote.");
     case VerdictKind::outlier:
       phrase.say(verdict.confidence == Confidence::strong ? "Strong: " : "Weak: ");
+      if (has_grammar_on_its_side(vote_)) {
+        phrase.say(
+            fmt::format("the vote was {}, but the panel's grammar forbids this input. To "
+                        "refuse it may well be right, and the others wrong.",
+                        tally(verdict)));
+        break;
+      }
       phrase.say(all_killed(verdict.outliers)
                      ? "it was ended each time by a signal that outvote did not send, as when the "
                        "machine runs out of memory."
@@ -209,7 +240,9 @@ Phrase VoteWording::firmness() const {
     case VerdictKind::ambiguous:
     case VerdictKind::disputed:
       phrase.say(fmt::format("The vote was {}", tally(verdict)));
-      if (verdict.doubts_reference) {
+      if (verdict.doubts_vector) {
+        phrase.say(", and a clear majority contradicts a test vector. Either may be wrong.");
+      } else if (verdict.doubts_reference) {
         phrase.say(": all the others agree against the reference, which puts it in doubt.");
       } else if (verdict.awaits_absent) {
         phrase.say(", and those that could not be asked might change the outcome.");
@@ -219,9 +252,10 @@ Phrase VoteWording::firmness() const {
         phrase.say(": no camp has the share that this panel asks of a clear majority.");
       }
       phrase.say(" Nobody is blamed for an answer.");
+      if (verdict.outside_grammar) phrase.say(" The panel's grammar forbids this input.");
       break;
   }
-  if (verdict.single_team && verdict.winner && verdict.basis != Basis::ruling) {
+  if (verdict.single_team && verdict.winner && !verdict.ruled()) {
     const std::string& team = members_[*baseline(vote_)].team;
     phrase.say(" The majority comes from a single team").say(team.empty() ? "" : ", ").quote(team);
     phrase.say(", whose implementations may share a mistake.");
@@ -253,6 +287,9 @@ Phrase VoteWording::failure_rule(const MemberList& blamed) const {
 }
 
 Phrase VoteWording::question(const Phrase& subject) const {
+  if (vote_.verdict.doubts_vector) {
+    return Phrase("Is the test vector or the majority right on ").append(subject).say("?");
+  }
   const std::vector<Camp>& camps = vote_.verdict.camps;
   const std::size_t values = std::count_if(camps.begin(), camps.end(), [&](const Camp& camp) {
     return answer(camp.members.front()).status == Status::ok;
@@ -305,8 +342,8 @@ VoteWording::Reply VoteWording::reply(std::size_t member, std::size_t width,
 
   phrase.say(is_value ? " " : ": ");
   const std::size_t room = width - std::min(width, phrase.plain().size());
-  const Excerpt shown =
-      excerpt(text, {.width = room, .focus = is_value ? focus(member, other) : 0});
+  const Excerpt shown = is_value ? excerpt(text, {.width = room, .focus = focus(member, other)})
+                                 : message_excerpt(text, {.width = room});
   return {phrase.quote(shown.text), shown.cut};
 }
 

@@ -3,12 +3,14 @@
 #include "reports/answer_fields.h"
 #include "reports/ci_pages.h"
 #include "reports/commands.h"
+#include "reports/history_fields.h"
 #include "reports/html.h"
 #include "reports/json.h"
 #include "reports/markdown.h"
 #include "reports/output_folder.h"
 #include "reports/pages.h"
 #include "reports/parallel.h"
+#include "reports/register_wording.h"
 
 namespace outvote {
 namespace {
@@ -45,18 +47,27 @@ std::vector<OutputFile> evidence_files(const Finding& finding, const Publication
   return files;
 }
 
+void write_finding(OutputFolder& folder, const Publication& publication, const Finding& finding) {
+  const Layout::Path path = Layout::finding_page(finding);
+  const Fields page = finding_page(publication, finding);
+  std::vector<OutputFile> files = evidence_files(finding, publication);
+  files.push_back({Layout::script(finding), vote_script(publication.scorecard.run)});
+  files.push_back({path, render_markdown(MarkdownPage::finding, page)});
+  files.push_back({Layout::as_html(path), render_html(HtmlPage::finding, page)});
+  folder.write_below(Layout::finding_folder(finding), files);
+}
+
+/// One that only earlier runs had keeps its page, so that a link to it lasts.
 void write_findings(OutputFolder& folder, const Publication& publication) {
   const std::vector<Finding>& findings = publication.scorecard.findings;
-  const std::string script = vote_script(publication.scorecard.run);
-  for_each_index(findings.size(), [&](std::size_t index) {
-    const Finding& finding = findings[index];
-    const Layout::Path path = Layout::finding_page(finding);
-    const Fields page = finding_page(publication, finding);
-    std::vector<OutputFile> files = evidence_files(finding, publication);
-    files.push_back({Layout::script(finding), script});
-    files.push_back({path, render_markdown(MarkdownPage::finding, page)});
-    files.push_back({Layout::as_html(path), render_html(HtmlPage::finding, page)});
-    folder.write_below(Layout::finding_folder(finding), files);
+  for_each_index(findings.size(),
+                 [&](std::size_t index) { write_finding(folder, publication, findings[index]); });
+  const EntryList earlier = earlier_entries(publication.scorecard);
+  for_each_index(earlier.size(), [&](std::size_t index) {
+    const Scorecard then = scorecard_of(*earlier[index], publication.scorecard);
+    const Layout layout(then.run.members);
+    write_finding(folder, {then, layout, publication.options, publication.out},
+                  earlier[index]->finding);
   });
 }
 
@@ -98,6 +109,7 @@ void write_reports(const Scorecard& scorecard, const std::filesystem::path& out,
              HtmlPage::spec_questions, spec_questions_page(publication));
   folder.write(Layout::finding_list(),
                render_html(HtmlPage::finding_list, finding_list_page(publication)));
+  folder.write(Layout::history(), render_html(HtmlPage::history, history_page(publication)));
   write_for_ci(folder, publication);
   write_page(folder, Layout::ranking(), MarkdownPage::ranking, HtmlPage::overview,
              ranking_page(publication));

@@ -104,6 +104,39 @@ std::optional<Kinship> test_pair(const std::vector<Evidence>& evidence, std::siz
   return Kinship{first, second, together, expected};
 }
 
+/// Nobody is wrong in a question, so it counts those on which the two take one side.
+std::optional<Kinship> test_on_questions(std::span<const Finding> findings, std::size_t first,
+                                         std::size_t second, double level) {
+  std::vector<double> chances;
+  std::size_t together = 0;
+  for (const Finding& finding : findings) {
+    const Verdict& verdict = finding.vote.verdict;
+    if (verdict.kind != VerdictKind::ambiguous ||
+        finding.confirmation.stability != Stability::repeatable) {
+      continue;
+    }
+    std::size_t answered = 0;
+    double pairs = 0;
+    std::vector<std::ptrdiff_t> of_the_two;
+    for (const Camp& camp : verdict.camps) {
+      answered += camp.members.size();
+      pairs += pairs_among(camp.members.size());
+      const auto count =
+          std::ranges::count(camp.members, first) + std::ranges::count(camp.members, second);
+      if (count > 0) of_the_two.push_back(count);
+    }
+    if (std::reduce(of_the_two.begin(), of_the_two.end()) < 2) continue;
+    chances.push_back(pairs / pairs_among(answered));
+    if (of_the_two.size() == 1) ++together;
+  }
+  const double expected = std::reduce(chances.begin(), chances.end());
+  if (together < least_together || static_cast<double>(together) < least_excess * expected ||
+      poisson_binomial_tail(chances, together) > level) {
+    return std::nullopt;
+  }
+  return Kinship{first, second, together, expected, true};
+}
+
 }  // namespace
 
 std::vector<Kinship> find_kinships(std::span<const Finding> findings,
@@ -115,9 +148,9 @@ std::vector<Kinship> find_kinships(std::span<const Finding> findings,
     for (std::size_t second = first + 1; second < members.size(); ++second) {
       const std::string& family = members[first].family;
       if (!family.empty() && family == members[second].family) continue;
-      if (const auto kinship = test_pair(evidence, first, second, level)) {
-        kinships.push_back(*kinship);
-      }
+      std::optional<Kinship> kinship = test_pair(evidence, first, second, level);
+      if (!kinship) kinship = test_on_questions(findings, first, second, level);
+      if (kinship) kinships.push_back(*kinship);
     }
   }
   std::stable_sort(kinships.begin(), kinships.end(),

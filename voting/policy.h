@@ -46,6 +46,13 @@ struct Fraction {
   std::uint32_t denominator = 3;
 };
 
+/// What the grammar's word counts for, on an input that it forbids.
+enum class GrammarRole : std::uint8_t {
+  advise,  ///< Blame for refusing the input is never strong.
+  decide,  ///< The input must be refused.
+  ignore,
+};
+
 struct VotePolicy {
   Fraction majority;
   std::optional<std::size_t> reference;  ///< An index into the panel.

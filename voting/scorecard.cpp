@@ -4,12 +4,15 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/findings/grouping.h"
 #include "voting/scoring/counter.h"
 #include "voting/scoring/order.h"
 #include "voting/scoring/ranking.h"
+#include "voting/scoring/rates.h"
 #include "voting/scoring/stand_ins.h"
+#include "voting/tally.h"
 #include "voting/variants.h"
 
 namespace outvote {
@@ -27,14 +30,7 @@ Verdict verdict_on(const Cause& cause, const Judge& judge) {
   const bool stateful = cause.confirmation.stability == Stability::stateful;
   if (stateful && verdict.winner && !verdict.blames(inconsistent[0])) return verdict;
 
-  Verdict own{VerdictKind::outlier, Confidence::weak, Basis::inconsistency, verdict.camps};
-  own.outliers = inconsistent;
-  for (std::size_t camp = 0; camp < own.camps.size() && !own.winner; ++camp) {
-    const MemberList& members = own.camps[camp].members;
-    const auto is_blamed = [&](std::size_t member) { return own.blames(member); };
-    if (std::none_of(members.begin(), members.end(), is_blamed)) own.winner = camp;
-  }
-  return own;
+  return blame_inconsistent(verdict, inconsistent);
 }
 
 /// A run that an earlier release began has its causes twice, if it was resumed. Gives, by the id of
@@ -52,12 +48,21 @@ std::multimap<std::string, std::string> superseded(const RunRecord& record) {
 std::vector<Finding> findings_of(const RunRecord& record, const Judge& judge,
                                  const std::multimap<std::string, std::string>& left_out) {
   std::vector<Finding> findings;
-  for (const Group& group : group_causes(record.causes, record.run.members, judge)) {
+  std::vector<Group> groups = group_causes(record.causes, record.run.members, judge);
+  const std::vector<std::vector<std::string>> other_ids = keep_ids(groups, record.filings);
+  for (const Group& group : groups) {
     std::vector<Finding> cores;
     for (const Cause* cause : group.causes) {
       Finding core = make_finding(*cause, judge);
+      core.group = group.id;
+      std::set<std::string> former;
+      if (cause == group.causes.front()) {
+        const std::vector<std::string>& ids = other_ids[&group - groups.data()];
+        former.insert(ids.begin(), ids.end());
+      }
       const auto [first, end] = record.former_ids.equal_range(cause->id);
-      for (auto entry = first; entry != end; ++entry) core.former_ids.push_back(entry->second);
+      for (auto entry = first; entry != end; ++entry) former.insert(entry->second);
+      core.former_ids.assign(former.begin(), former.end());
       if (core.vote.verdict.open() && !left_out.contains(cause->id))
         cores.push_back(std::move(core));
     }
@@ -115,6 +120,7 @@ Scorecard make_scorecard(const RunRecord& record, const Judge& judge, const Scor
 
   using Outcome = Explanation::Outcome;
   Counter counter(card, judge, aliases);
+  RateEstimator rates(record);
   std::map<Outcome, std::uint64_t> cases;
   for (const Tally& tally : record.tallies) {
     std::uint64_t dismissed = 0;
@@ -123,11 +129,13 @@ Scorecard make_scorecard(const RunRecord& record, const Judge& judge, const Scor
       const Outcome outcome = share.explanation.outcome;
       cases[outcome] += share.cases;
       if (outcome == Outcome::invalid || outcome == Outcome::not_repeated) dismissed += share.cases;
-      counter.charge(share);
+      rates.add(share, counter.charge(share));
     }
+    rates.close(tally);
     counter.count_votes(tally, dismissed);
   }
   counter.count_findings();
+  rates.fill_in(card);
   card.unexplained = cases[Outcome::unexplained];
   note_if(cases[Outcome::invalid],
           "failed the validity check: counted as inconclusive, blaming nobody", card);

@@ -22,6 +22,7 @@ Finding make_finding(const Cause& cause, const Judge& judge);
 /// Scores a run under `judge`, which need not have the voting policy that the run had.
 ///
 /// A member is charged with the cases that were traced to findings that blame it, after the review.
+/// The ranking goes by the share of the unsteered cases that is charged.
 /// The verdicts and outliers are the votes as they were cast, less the cases that triage dismissed.
 Scorecard make_scorecard(const RunRecord& record, const Judge& judge,
                          const ScoreOptions& options = {});

@@ -235,4 +235,14 @@ Verdict tally(std::span<const Member> members, const VotePolicy& policy,
   return verdict;
 }
 
+Verdict blame_inconsistent(const Verdict& vote, const MemberList& inconsistent) {
+  Verdict own{VerdictKind::outlier, Confidence::weak, Basis::inconsistency, vote.camps};
+  own.outliers = inconsistent;
+  for (std::size_t camp = 0; camp < own.camps.size() && !own.winner; ++camp) {
+    const auto is_blamed = [&](std::size_t member) { return own.blames(member); };
+    if (std::ranges::none_of(own.camps[camp].members, is_blamed)) own.winner = camp;
+  }
+  return own;
+}
+
 }  // namespace outvote

@@ -14,4 +14,8 @@ namespace outvote {
 Verdict tally(std::span<const Member> members, const VotePolicy& policy,
               const Signature& signature);
 
+/// The verdict on a vote in which `inconsistent` disagree with themselves: they are the outliers,
+/// and the largest camp that has none of them wins.
+Verdict blame_inconsistent(const Verdict& vote, const MemberList& inconsistent);
+
 }  // namespace outvote

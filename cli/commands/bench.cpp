@@ -14,10 +14,9 @@
 #include "oracle/live_panel.h"
 #include "oracle/panel/quantities.h"
 #include "oracle/process_setup.h"
-#include "oracle/rulings/file.h"
+#include "oracle/spec.h"
 #include "reports/timing.h"
 #include "transports/socket/socket.h"
-#include "voting/rulings.h"
 
 namespace outvote {
 namespace {
@@ -126,11 +125,12 @@ class BenchCommand final : public Command {
     cases.reserve(names.size());
     for (const std::string& name : names) cases.push_back(read_case(name));
 
-    std::vector<FiledRuling> rulings = load_rulings(panel.rulings);
+    const Spec spec(panel);
     const LivePanel live(panel);
-    const Rulebook rulebook(std::move(rulings), *live.judge, live.members);
+    const Rulebook rulebook = spec.rulebook(*live.judge, live.members);
     const Decide decide = [&](const Example& example) {
-      if (rulebook.rulings().empty()) return live.judge->decide(example.signature);
+      const bool plain = spec.rulings().empty() && spec.vectors().empty();
+      if (plain) return live.judge->decide(example.signature);
       return rulebook.decide(example).vote.verdict;
     };
     Bench bench(live.roster, who_has_nop(panel, live.members), *live.judge, decide, settings_);

@@ -8,7 +8,7 @@
 #include "oracle/rulings/stored_findings.h"
 #include "oracle/vectors/layouts.h"
 #include "reports/text.h"
-#include "voting/rulings.h"
+#include "voting/rulings/rulebook.h"
 
 namespace outvote {
 namespace fs = std::filesystem;
@@ -52,7 +52,7 @@ class ExportCommand final : public Command {
     const fs::path folder = folder_.value_or(common_.out / "vectors");
     std::size_t written = 0;
     bool complete = true;
-    for (const StoredFinding& stored : select_findings(store, panel, ids_)) {
+    for (const StoredFinding& stored : select_findings(store, Spec(panel), ids_)) {
       const Finding& finding = stored.finding;
       if (const std::string_view obstacle = obstacle_to(finding); !obstacle.empty()) {
         warn(fmt::format("left out {}: {}", finding.id, obstacle));
@@ -73,7 +73,7 @@ class ExportCommand final : public Command {
     }
     if (right_answers(finding).empty()) return "it has no right answer until there is a ruling";
     if (holds_mask(right_answers(finding))) return "its right answer holds a secret";
-    if (finding.vote.verdict.basis == Basis::ruling) return {};
+    if (finding.vote.verdict.ruled()) return {};
     if (finding.confirmation.stability == Stability::unconfirmed) return "it was not confirmed";
     return strong_ && finding.vote.verdict.confidence == Confidence::weak ? "its verdict is weak"
                                                                           : "";

@@ -13,13 +13,14 @@
 #include "core/model/error.h"
 #include "core/store/causes.h"
 #include "core/store/no_run_error.h"
+#include "oracle/baseline/comparison.h"
 #include "oracle/console.h"
 #include "oracle/digest.h"
 #include "oracle/live_panel.h"
 #include "oracle/panel/quantities.h"
 #include "oracle/process_setup.h"
+#include "oracle/register/recheck.h"
 #include "oracle/replay/reproducer.h"
-#include "oracle/rulings/file.h"
 #include "oracle/rulings/former_ids.h"
 #include "oracle/sources.h"
 #include "oracle/triage_settings.h"
@@ -67,25 +68,33 @@ class MergeCommand final : public Command {
           fmt::format("unfinished, with nothing stored yet: the shard in {}", folder));
     }
 
+    const Spec spec(panel);
+    BaselineComparison baselines(spec, report_.baselines);
+
     Store store(common_.out, Store::Access::create);
     if (repeats_latest_merge(store)) remove_latest_merge(store);
     const RunId run = add_merged_run(store, whole, parts_);
     store.commit();
     save_corpus(common_.out / "corpus", whole.corpus);
     warn(fmt::format("merged {} of {} shards", parts_.size(), parts_.front().run.shard.count));
-    if (!no_triage_) examine_the_rest(panel, whole, store, run);
-    return publish(store, run, panel, report_, common_.out);
+    if (!no_triage_) examine_the_rest(spec, whole, store, run);
+    baselines.store_answers(store, run);
+    return publish(store, run, spec, report_, common_.out);
   }
 
  private:
   /// The panel need not run on the machine that merges, so nothing here is an error.
-  void examine_the_rest(const Panel& panel, const Part& whole, Store& store, RunId run) const {
-    const std::vector<FiledRuling> rulings = load_rulings(panel.rulings);
+  void examine_the_rest(const Spec& spec, const Part& whole, Store& store, RunId run) const {
+    const Panel& panel = spec.panel();
     const auto is_open = [](const PendingCase& pending) {
       return pending.stratum.match != Match::firm;
     };
-    if (std::ranges::none_of(whole.pending, is_open) && load_untriggered_inputs(store, run).empty())
+    // The shards knew nothing of the findings of this store's earlier runs.
+    const bool is_first = load_run_ids(store).size() == 1;
+    if (is_first && std::ranges::none_of(whole.pending, is_open) &&
+        load_untriggered_inputs(store, run).empty()) {
       return;
+    }
     std::optional<LivePanel> live;
     std::optional<Inputs> inputs;
     try {
@@ -104,9 +113,10 @@ class MergeCommand final : public Command {
     }
     const CampaignSettings settings{
         .jobs = usable_cores(), .interrupt = &interrupted(), .triage = triage_settings(panel)};
+    recheck_findings(*live, spec, inputs->generators(), settings.triage, store, run, seconds_);
     continue_triage(live->roster, *live->judge, inputs->generators(), settings, seconds_, store,
                     run);
-    store_former_ids(*live, inputs->generators(), settings.triage, rulings, store, run);
+    store_former_ids(*live, inputs->generators(), settings.triage, spec.rulings(), store, run);
   }
 
   void read(const fs::path& folder) {
@@ -156,7 +166,7 @@ class MergeCommand final : public Command {
                               name, panel.file.string(), panel.name));
     }
     report_.check(panel);
-    load_rulings(panel.rulings);
+    report_.require_baseline();
     const Reproducer checked_before_the_merge(panel);
     return panel;
   }

@@ -12,9 +12,9 @@
 #include "core/store/reviews.h"
 #include "oracle/console.h"
 #include "oracle/process_setup.h"
+#include "oracle/register/history.h"
 #include "oracle/replay/replayer.h"
 #include "oracle/replay/swap.h"
-#include "oracle/rulings/file.h"
 
 namespace outvote {
 namespace {
@@ -40,6 +40,7 @@ class ReplayCommand final : public Command {
   void declare(Flags& flags) override {
     flags.add("ID", "ID", "Findings, by the start of their ids (default: all of the latest run)",
               append_to(ids_), Flags::Count::any);
+    flags.add_switch("--all", "Every open finding of any run", all_);
     common_.declare_panel(flags);
     common_.declare_out(flags);
     common_.declare_only(flags);
@@ -54,13 +55,14 @@ class ReplayCommand final : public Command {
   }
 
   int run() override {
+    if (all_ && !ids_.empty()) throw Error("give either ids or --all");
     Store store(common_.out, Store::Access::update);
     const RunId latest = load_run_ids(store).back();
     CommonFlags whole = common_;
     whole.only.clear();
     Panel panel = whole.load_or(load_panel_path(store, latest));
     options_.focus = swap_ ? std::vector{swap_->name} : common_.only;
-    choose(select_findings(store, panel, ids_));
+    choose(candidates(store, latest, Spec(panel)));
     keep_only(panel, common_.only);
     if (!replay_builds(panel)) return exit_untestable;
     for (const ReplayedFinding& result : results_) {
@@ -73,6 +75,11 @@ class ReplayCommand final : public Command {
   }
 
  private:
+  std::vector<StoredFinding> candidates(Store& store, RunId latest, const Spec& spec) const {
+    if (!all_) return select_findings(store, spec, ids_);
+    return select_open_findings(*score_with_history(store, latest, spec, RankBy::outliers).history);
+  }
+
   void choose(std::vector<StoredFinding> candidates) {
     for (StoredFinding& stored : candidates) {
       const Finding& finding = stored.finding;
@@ -80,7 +87,7 @@ class ReplayCommand final : public Command {
       const bool in_focus = options_.focus.empty() ||
                             std::ranges::find_first_of(suspects, options_.focus) != suspects.end();
       if (!finding.vote.verdict.open() && !ids_.empty()) {
-        throw Error(fmt::format("a ruling has settled {}, so there is nothing to fix", finding.id));
+        warn(fmt::format("a ruling has settled {}, so there is nothing to fix", finding.id));
       }
       if (!finding.vote.verdict.open() || (ids_.empty() && !in_focus)) continue;
       suspects_.insert(suspects_.end(), suspects.begin(), suspects.end());
@@ -144,6 +151,7 @@ class ReplayCommand final : public Command {
   std::vector<std::string> ids_;
   std::optional<Swap> swap_;
   Replayer::Options options_;
+  bool all_ = false;
   bool json_ = false;
 
   std::vector<StoredFinding> chosen_;

@@ -7,7 +7,6 @@
 #include "cli/command.h"
 #include "cli/common_flags.h"
 #include "cli/publish.h"
-#include "core/campaign/campaign.h"
 #include "core/inputs/corpus_folder.h"
 #include "core/model/error.h"
 #include "core/model/stopwatch.h"
@@ -15,16 +14,12 @@
 #include "core/store/parts.h"
 #include "oracle/console.h"
 #include "oracle/digest.h"
-#include "oracle/follow_up.h"
 #include "oracle/live_panel.h"
 #include "oracle/panel/quantities.h"
+#include "oracle/proceedings.h"
 #include "oracle/process_setup.h"
 #include "oracle/replay/reproducer.h"
-#include "oracle/rulings/file.h"
-#include "oracle/rulings/former_ids.h"
-#include "oracle/rulings/ruled_inputs.h"
 #include "oracle/sources.h"
-#include "oracle/triage_settings.h"
 #include "reports/progress.h"
 
 namespace outvote {
@@ -72,12 +67,13 @@ class RunCommand final : public Command {
     const Stopwatch watch;
     const Panel panel = common_.load();
     report_.check(panel);
+    report_.require_baseline();
     const Inputs inputs = load_inputs(panel, avoid_);
     check_inputs(panel, inputs);
-    const std::vector<FiledRuling> rulings = load_rulings(panel.rulings);
+    const Spec spec(panel);
     const Reproducer checked_before_the_run(panel);
     const LivePanel live(panel);
-    const TriageSettings triage = triage_settings(panel);
+    Proceedings proceedings(spec, live, inputs, jobs_, report_.baselines);
     Store store(common_.out, Store::Access::create);
 
     const RunInfo wanted = describe(panel, live, inputs);
@@ -88,19 +84,13 @@ class RunCommand final : public Command {
     // From here on, --resume alone repeats this run, however early it is killed.
     save_budget(store, run, budget_);
     store.commit();
-    // The other half is for new cases.
-    run_ruled_inputs(live, rulings, store, run,
-                     budget_.seconds ? std::optional(*budget_.seconds / 2) : std::nullopt);
-
-    CampaignSettings settings{budget_, jobs_, watch.seconds(), &interrupted(), triage};
-    settings.repairs = repair_rules(panel, live.members);
-    run_campaign(live.roster, *live.judge, inputs, settings, store, run,
-                 *make_progress(STDERR_FILENO));
+    proceedings.open(store, run, budget_, watch);
+    proceedings.run_cases(store, run, budget_, watch, *make_progress(STDERR_FILENO));
     save_corpus(common_.out / "corpus", load_grown_corpus(store, run));
-    store_former_ids(live, inputs.generators(), triage, rulings, store, run);
-    store_follow_ups(panel, live, store, run);
+    if (report_.gate.is_about_change()) proceedings.confirm_the_rest(store, run);
+    proceedings.close(store, run);
     if (interrupted()) warn("interrupted; add --resume to go on from here");
-    return publish(store, run, panel, report_, common_.out);
+    return publish(store, run, spec, report_, common_.out);
   }
 
  private:
@@ -125,7 +115,8 @@ class RunCommand final : public Command {
             .shard = shard_.value_or(Shard{}),
             .guided = inputs.guided(),
             .avoided = inputs.avoided(),
-            .started = std::time(nullptr)};
+            .started = std::time(nullptr),
+            .sampled = !inputs.size()};
   }
 
   static RunId start(Store& store, const RunInfo& wanted) {

@@ -9,7 +9,9 @@
 #include "oracle/console.h"
 #include "oracle/follow_up.h"
 #include "oracle/live_panel.h"
+#include "oracle/process_setup.h"
 #include "oracle/vectors/checker.h"
+#include "oracle/vectors/known_failures.h"
 #include "oracle/vectors/layouts.h"
 #include "reports/text.h"
 
@@ -34,7 +36,7 @@ int exit_status(const TestReport& report) {
   bool untested = false;
   for (std::size_t member = 0; member < report.members.size(); ++member) {
     const std::string& name = report.members[member].name;
-    any_failed |= report.count(member, Outcome::failed) > 0;
+    any_failed |= report.count(member, Outcome::failed) > report.count_known(member);
     if (const std::size_t absent = report.count(member, Outcome::absent); absent > 0) {
       warn(fmt::format("{} could not be reached for {}", name, counted(absent, "vector")));
       untested = true;
@@ -78,15 +80,19 @@ class TestCommand final : public Command {
   int run() override {
     Panel panel = common_.load();
     const VectorsConfig config = with_flags(panel.vectors);
-    const VectorSet set = find_vectors(config);
+    VectorSet set = find_vectors(config);
     warn_of_passed_over(set.passed_over);
     // It takes a majority to cast doubt on a vector, so here the reference has one vote.
     panel.reference.reset();
+    const Spec spec(panel, {std::move(set.vectors), config.partial});
     const LivePanel live(panel);
     Poll poll(live.roster, *live.judge);
-    TestReport report{live.members, check_vectors(set.vectors, poll, config.partial)};
-    follow_up(panel, live, set.vectors, report);
-    hide_secrets_in_results(set.vectors, report);
+    TestReport report{live.members,
+                      check_vectors(spec.vectors(), poll, config.partial, interrupted())};
+    stop_if_interrupted();
+    mark_known_failures(live, spec, report);
+    follow_up(panel, live, spec.vectors(), report);
+    hide_secrets_in_results(spec.vectors(), report);
     print(json_ ? render_test_json(report)
                 : render_test_report(report, all_, TerminalStyle::of(STDOUT_FILENO)));
     return exit_status(report);

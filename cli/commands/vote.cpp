@@ -12,6 +12,7 @@
 #include "oracle/input_files.h"
 #include "oracle/live_panel.h"
 #include "oracle/process_setup.h"
+#include "oracle/rulings/by_cause.h"
 #include "oracle/rulings/file.h"
 #include "oracle/triage_settings.h"
 #include "reports/json.h"
@@ -33,16 +34,21 @@ class VoteCommand final : public Command {
     common_.declare_only(flags);
     flags.add("--out", "DIR", "Has no effect: a vote stores nothing", store_in(common_.out));
     flags.add_switch("--json", "Print a line of JSON for each input", json_);
-    flags.add_switch("--no-rulings", "Show the vote as it is without any ruling", ignore_rulings_);
+    flags.add_switch("--no-rulings",
+                     "Show the vote as it is without rulings, vectors or the grammar",
+                     ignore_rulings_);
   }
 
   int run() override {
     const Panel panel = common_.load();
     const std::vector<std::string> names = expand_inputs(arguments_);
-    std::vector<FiledRuling> rulings =
-        ignore_rulings_ ? std::vector<FiledRuling>() : load_rulings(panel.rulings);
+    std::optional<Spec> spec;
+    if (!ignore_rulings_) spec.emplace(panel);
     const LivePanel live(panel);
-    const Rulebook rulebook(std::move(rulings), *live.judge, live.members);
+    const Rulebook rulebook =
+        spec ? spec->rulebook(*live.judge, live.members) : Rulebook({}, *live.judge, live.members);
+    std::optional<CauseJudge> by_cause;
+    if (spec) by_cause.emplace(live, *spec, rulebook);
     Poll poll(live.roster, *live.judge);
     const std::shared_ptr<Validator> validator = triage_settings(panel).validator;
 
@@ -52,7 +58,8 @@ class VoteCommand final : public Command {
     for (std::span<const std::string> left = names; !left.empty();) {
       const std::vector<Case> cases = read_batch(left);
       for (Example& example : poll.examples(cases, {.stop = &interrupted()})) {
-        Finding finding = rulebook.decide(std::move(example));
+        Finding finding =
+            by_cause ? by_cause->decide(std::move(example)) : rulebook.decide(std::move(example));
         undecided |= finding.vote.verdict.kind == VerdictKind::inconclusive &&
                      has_status(finding.vote.example.signature, Status::absent);
         if (validator) dismiss_if_invalid(left.front(), *validator, *live.judge, finding);
@@ -73,11 +80,13 @@ class VoteCommand final : public Command {
   }
 
  private:
-  /// A ruling is a person's word on this very input, and outranks the check.
+  /// A ruling or a vector on this very input outranks the check.
   static void dismiss_if_invalid(const std::string& name, Validator& validator, const Judge& judge,
                                  Finding& finding) {
     Vote& vote = finding.vote;
-    if (!vote.verdict.open() || finding.ruling) return;
+    const bool ruled_on = finding.ruling && finding.ruling->source != Ruling::Source::grammar &&
+                          finding.classes.empty();
+    if (!vote.verdict.open() || ruled_on) return;
     const bool valid = validator.valid(vote.example.subject, &interrupted());
     stop_if_interrupted();
     if (valid) return;
@@ -108,7 +117,9 @@ class VoteCommand final : public Command {
     print(json_
               ? render_vote_json(name, finding.vote, members)
               : render_vote(name, finding.vote, members, TerminalStyle::of(STDOUT_FILENO), ruling));
-    if (ruling == nullptr) return;
+    if (!finding.vector.empty())
+      warn(fmt::format("{} is the input of the test vector {}", name, finding.vector));
+    if (ruling == nullptr || ruling->source != Ruling::Source::person) return;
     std::string note =
         fmt::format(R"({} has a ruling of kind "{}")", name, ruling_word(ruling->kind));
     for (const std::string& detail : {ruling->reason, ruling->citation, ruling->link}) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
+#include <span>
 
 #include "core/campaign/repair.h"
 #include "core/execution/roster.h"
@@ -22,6 +24,8 @@ struct CampaignSettings {
   const std::atomic<bool>* interrupt = nullptr;
   TriageSettings triage;
   std::vector<RepairRule> repairs;
+  /// Is shown each case with its vote, by several threads at once. May be empty.
+  std::function<void(const Case&, const Signature&)> observe;
 };
 
 /// Runs the cases of `run` that `store` does not hold yet, and commits as it goes. The seed and

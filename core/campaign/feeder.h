@@ -25,6 +25,10 @@ class Feeder {
   /// For each of the cases that the poll covered, in order, with the step that decided it.
   void observe(std::size_t index, std::size_t step, const Signature& signature);
 
+  /// Whether guidance chose the batch's case at `index`. Whether it does is drawn before the case
+  /// is, so the others are a fair sample of what an unguided run would have made.
+  bool is_steered(std::size_t index) const { return drafts_[index].parent != nullptr; }
+
   /// On the cases observed since `make`.
   Feedback take_feedback();
 

@@ -17,6 +17,7 @@ constexpr double target_batch_seconds = 0.1;
 /// The cases of one batch that have one signature.
 struct Group {
   std::uint64_t cases = 0;
+  std::uint64_t steered = 0;
   bool divergent = false;
   bool crashes = false;
   std::size_t shortest = 0;  ///< Its index in the batch; kept only if they diverge.
@@ -93,9 +94,13 @@ BatchResult Lane::judge_batch(Ticket done) {
     }
     Group& group = last->second;
     if (group.cases == 0) {
-      group = {0, signature_.divergent(), has_status(signature_, Status::crash), index};
+      group = {0, 0, signature_.divergent(), has_status(signature_, Status::crash), index};
     }
     ++group.cases;
+    if (feeder_.is_steered(index)) ++group.steered;
+    if (const auto& observe = context_.settings.observe) {
+      observe(recent_.latest()[index], signature_);
+    }
     if (!group.divergent) continue;
     if (size(index) < size(group.shortest)) group.shortest = index;
     filter.add(index, signature_,
@@ -105,7 +110,8 @@ BatchResult Lane::judge_batch(Ticket done) {
 
   BatchResult result{.cases = done, .feedback = feeder_.take_feedback()};
   for (const auto& [bytes, group] : groups) {
-    const Tally& tally = result.tallies.emplace_back(Tally{Signature(bytes), group.cases});
+    const Tally& tally =
+        result.tallies.emplace_back(Tally{Signature(bytes), group.cases, group.steered});
     const std::size_t index = group.shortest;
     if (group.divergent && context_.ledger.wants(tally.signature, size(index))) {
       result.samples.push_back({poll_.example(index), feeder_.index_at(done.first + index), now});
@@ -131,8 +137,11 @@ void Lane::judge_variants(std::vector<Repaired> repaired, BatchResult& result) {
   DivergenceFilter filter(context_.triage, recent_, now);
   for (std::size_t index = 0; index < repaired.size(); ++index) {
     auto& [place, original, variant] = repaired[index];
-    --std::ranges::find(result.tallies, original, &Tally::signature)->cases;
-    result.tallies.push_back({variant.signature, 1});
+    const std::uint64_t steered = feeder_.is_steered(place) ? 1 : 0;
+    Tally& tally = *std::ranges::find(result.tallies, original, &Tally::signature);
+    --tally.cases;
+    tally.steered -= steered;
+    result.tallies.push_back({variant.signature, 1, steered});
     if (!variant.signature.divergent()) continue;
     filter.add(index, variant.signature, views_of(variant.answers),
                is_from_corpus(result.cases.first + place));

@@ -36,7 +36,9 @@ std::uint64_t Ledger::submit(BatchResult result) {
 
 void Ledger::book(BatchResult& result) {
   for (const Tally& tally : result.tallies) {
-    unsaved_[tally.signature.bytes()] += tally.cases;
+    Tally& sum = unsaved_[tally.signature.bytes()];
+    sum.cases += tally.cases;
+    sum.steered += tally.steered;
     if (tally.signature.divergent()) divergent_ += tally.cases;
   }
   for (const Sample& sample : result.samples) sampler_.offer(sample);
@@ -88,8 +90,8 @@ void Ledger::note_unbooked() {
 
 void Ledger::checkpoint(double seconds, bool finished) {
   const std::scoped_lock lock(mutex_);
-  for (const auto& [signature, cases] : unsaved_) {
-    add_tally(store_, run_, {Signature(signature), cases});
+  for (const auto& [signature, sum] : unsaved_) {
+    add_tally(store_, run_, {Signature(signature), sum.cases, sum.steered});
   }
   unsaved_.clear();
   mishaps_.save(store_, run_);

@@ -73,8 +73,8 @@ class Ledger {
   Sampler sampler_;
   std::uint64_t position_;
   std::uint64_t divergent_ = 0;
-  std::map<std::uint64_t, BatchResult> early_;        ///< By first position.
-  std::unordered_map<Bytes, std::uint64_t> unsaved_;  ///< Cases by signature.
+  std::map<std::uint64_t, BatchResult> early_;  ///< By first position.
+  std::unordered_map<Bytes, Tally> unsaved_;    ///< By signature.
   std::set<std::size_t> noted_absent_;
   Mishaps mishaps_;
 };

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
+#include <utility>
 
 #include "core/findings/dissent.h"
 #include "core/findings/symptom.h"
@@ -108,6 +110,40 @@ std::vector<Group> group_causes(std::span<const Cause> causes, std::span<const M
     groups.push_back({id, std::move(cores)});
   }
   return groups;
+}
+
+std::vector<std::vector<std::string>> keep_ids(
+    std::vector<Group>& groups, const std::multimap<std::string, std::string>& filings) {
+  std::vector<std::set<std::string>> claims(groups.size());
+  std::map<std::string, std::size_t> heirs;
+  for (std::size_t index = 0; index < groups.size(); ++index) heirs[groups[index].id] = index;
+  const auto precedence = [&](std::size_t index, const std::string& id) {
+    const BytesView input = groups[index].causes.front()->smallest.subject.input;
+    return std::tuple(groups[index].id != id, input.size(), input);
+  };
+  for (std::size_t index = 0; index < groups.size(); ++index) {
+    for (const Cause* cause : groups[index].causes) {
+      const auto [first, end] = filings.equal_range(cause->id);
+      for (auto filing = first; filing != end; ++filing) claims[index].insert(filing->second);
+    }
+    for (const std::string& id : claims[index]) {
+      std::size_t& heir = heirs.try_emplace(id, index).first->second;
+      if (precedence(index, id) < precedence(heir, id)) heir = index;
+    }
+  }
+
+  std::vector<std::vector<std::string>> others(groups.size());
+  for (std::size_t index = 0; index < groups.size(); ++index) {
+    std::set<std::string>& ids = claims[index];
+    const auto kept = std::ranges::find_if(ids, [&](auto& id) { return heirs[id] == index; });
+    if (kept != ids.end() && !ids.contains(groups[index].id)) {
+      // A store that never had the finding knows it by the id that its dissent gives.
+      ids.insert(std::exchange(groups[index].id, *kept));
+    }
+    ids.erase(groups[index].id);
+    others[index].assign(ids.begin(), ids.end());
+  }
+  return others;
 }
 
 }  // namespace outvote

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -43,5 +44,12 @@ struct Group {
 /// In the order of their ids.
 std::vector<Group> group_causes(std::span<const Cause> causes, std::span<const Member> members,
                                 const Judge& judge);
+
+/// Gives each group the id that its causes were filed under before the run, so that a finding keeps
+/// its id when one of its dissenters is fixed. `filings` has those ids by cause. If the causes of a
+/// finding now fall into several groups, one keeps the id: the one whose dissent it still names, or
+/// else the one with the smallest input. Returns, by group, the other ids that it was filed under.
+std::vector<std::vector<std::string>> keep_ids(
+    std::vector<Group>& groups, const std::multimap<std::string, std::string>& filings);
 
 }  // namespace outvote

@@ -68,7 +68,7 @@ Listings FollowUps::ask(const Example& example) const {
 void add_differences(Vote& vote, const Listings& listings) {
   const Verdict& verdict = vote.verdict;
   // Under a ruling that nobody meets, differences are measured from an answer that has no listing.
-  const bool has_base = verdict.winner || verdict.basis != Basis::ruling;
+  const bool has_base = verdict.winner || !verdict.ruled();
   if (listings.size() != vote.differences.size() || verdict.camps.empty() || !has_base) return;
   const MemberList& leaders = verdict.camps[verdict.winner.value_or(0)].members;
   const Listing* base = nullptr;

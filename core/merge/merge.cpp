@@ -226,6 +226,9 @@ Part join_parts(const std::vector<Part>& parts) {
     whole.listings.insert(part.listings.begin(), part.listings.end());
     whole.pending.insert(whole.pending.end(), part.pending.begin(), part.pending.end());
     whole.former_ids.insert(part.former_ids.begin(), part.former_ids.end());
+    whole.filings.insert(part.filings.begin(), part.filings.end());
+    if (whole.vector_scores.vectors == 0) whole.vector_scores = part.vector_scores;
+    whole.run.sampled &= part.run.sampled;
     corpus.insert(part.corpus.begin(), part.corpus.end());
   }
   for (const BytesView input : corpus) whole.corpus.emplace_back(input);

@@ -42,7 +42,8 @@ struct Answer {
   /// The value if `ok`; the implementation's own text if `error` or `skip`; else the reason, in
   /// words, such as "killed by SIGSEGV".
   Bytes value;
-  /// The tail of what it wrote to standard error. Kept with failures.
+  /// The tail of what it wrote to standard error. Kept with failures, and with the answer to
+  /// a case that was sent singly.
   std::string log;
   Stage stage = Stage::run;
 

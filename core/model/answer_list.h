@@ -59,6 +59,12 @@ class AnswerList {
   Status status(std::size_t index) const { return entries_[index].status; }
   void set_status(std::size_t index, Status status) { entries_[index].status = status; }
 
+  /// There must be an answer, and it must have no log yet.
+  void set_last_log(std::string_view log) {
+    entries_.back().log_size = static_cast<std::uint32_t>(log.size());
+    text_.append(log);
+  }
+
   std::size_t size() const { return entries_.size(); }
   bool empty() const { return entries_.empty(); }
   bool full() const { return text_.size() >= full_size; }

@@ -31,6 +31,12 @@ enum class Novelty : std::uint8_t {
   back,   ///< "back again": an earlier run had it, and it had been seen to be fixed since.
 };
 
+/// An earlier build of a member gets right what the member now gets wrong.
+struct Regression {
+  std::size_t member = 0;
+  Answer baseline;  ///< What the earlier build answers.
+};
+
 /// The cases that have one cause.
 struct Finding {
   std::string id;  ///< Lower-case hex digits.
@@ -57,6 +63,22 @@ struct Finding {
   std::vector<std::uint64_t> cases_by_member;
   /// The ids under which earlier runs or rulings know it.
   std::vector<std::string> former_ids;
+  /// The id of the finding that grouping put its core in. A ruling may have taken it out since.
+  std::string group;
+  MemberList known_for;  ///< Those of the outliers whose part in it is ruled known.
+  MemberList excused;    ///< Those of `set_aside` whom a ruling lets abstain.
+  /// The rulings on classes that cover its core, as indices into `Scorecard::classes`.
+  std::vector<std::size_t> classes;
+  std::string vector;                   ///< The name of the test vector on its input. May be empty.
+  std::vector<Answer> vector_answers;   ///< What that vector expects. None if any value will do.
+  MemberList vector_failures;           ///< Those that do not answer as that vector says.
+  std::vector<Regression> regressions;  ///< On its core.
+  std::vector<std::string> key_rules;   ///< The few of `description.rules` that tell most.
+  std::vector<Novelty> novelty_by_member;  ///< Of each outlier's part in it. May be empty.
+
+  Novelty novelty_of(std::size_t member) const {
+    return member < novelty_by_member.size() ? novelty_by_member[member] : novelty;
+  }
 
   std::uint64_t cases_of(std::size_t member) const {
     return member < cases_by_member.size() ? cases_by_member[member] : cases;

@@ -16,6 +16,7 @@ namespace outvote {
 struct Tally {
   Signature signature;
   std::uint64_t cases = 0;
+  std::uint64_t steered = 0;  ///< The part of `cases` that guidance chose.
 
   bool operator==(const Tally&) const = default;
 };
@@ -101,6 +102,8 @@ struct RunRecord {
   std::multimap<std::string, std::string> former_ids;
   /// Of a run in store format 1: the findings that its reports listed.
   std::set<std::string> listed;
+  /// By the id of a cause: the findings that had it, or its input, before this run.
+  std::multimap<std::string, std::string> filings;
 };
 
 }  // namespace outvote

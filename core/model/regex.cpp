@@ -44,6 +44,10 @@ void Regex::replace_all(Bytes& text, std::string_view with) const {
   RE2::GlobalReplace(&text, matcher_for(text), {with.data(), with.size()});
 }
 
+bool Regex::finds(BytesView text) const {
+  return RE2::PartialMatch(re2::StringPiece(text.data(), text.size()), matcher_for(text));
+}
+
 std::optional<BytesView> Regex::extract(BytesView text) const {
   const RE2& matcher = matcher_for(text);
   const int wanted = matcher.NumberOfCapturingGroups() > 0 ? 1 : 0;

@@ -25,6 +25,8 @@ class Regex {
 
   void replace_all(Bytes& text, std::string_view with) const;
 
+  bool finds(BytesView text) const;
+
   /// Of the first match: the first group, or all of it if the pattern has no groups.
   std::optional<BytesView> extract(BytesView text) const;
 

@@ -8,10 +8,24 @@
 
 namespace outvote {
 
-/// The input of a ruling, as the panel of one run answered it.
+/// An input that a run asked apart from its campaign, as the panel answered it: that of a ruling, a
+/// test vector, or an earlier finding.
 struct RuledInput {
   Example example;
   Confirmation confirmation;
+};
+
+/// How the members of one run did on the panel's test vectors.
+struct VectorScores {
+  std::uint64_t vectors = 0;
+  std::vector<std::uint64_t> passed;  ///< By member. Empty if no vector was run.
+};
+
+/// What an earlier build of a member answered to an input of the run.
+struct BaselineAnswer {
+  std::size_t member = 0;
+  std::string input;  ///< As `id_of_input` names it.
+  Answer answer;
 };
 
 /// What became of a finding when it was run again on one panel.

@@ -34,6 +34,8 @@ struct RunInfo {
   std::uint64_t cases = 0;
   double seconds = 0;
   bool finished = false;  ///< It used up its budget or its inputs, rather than being cut short.
+  /// Its cases are a random sample, and the store says how many of them guidance chose.
+  bool sampled = false;
 
   bool operator==(const RunInfo&) const = default;
 };

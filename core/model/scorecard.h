@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,15 @@
 #include "core/model/run_info.h"
 
 namespace outvote {
+
+struct Register;
+
+/// The share of a run's unsteered cases that is charged to a member, from 0 to 1.
+struct ChargeRate {
+  double estimate = 0;
+  double low = 0;  ///< The ends of a 95% interval. They equal `estimate` if nothing was sampled.
+  double high = 0;
+};
 
 /// One row of the ranking. All counts but `findings` are of cases.
 struct Standing {
@@ -25,10 +35,14 @@ struct Standing {
   std::uint64_t crashes = 0;
   std::uint64_t timeouts = 0;
   std::uint64_t absent = 0;
-  /// The cases that were traced to findings that blame it. The ranking goes by these.
+  /// The cases that were traced to findings that blame it.
   std::uint64_t charged = 0;
   std::uint64_t charged_strong = 0;  ///< The part of `charged` that rests on a strong verdict.
   bool charged_estimated = false;
+  ChargeRate rate;                   ///< The ranking goes by this.
+  bool level = false;                ///< It shares its rank.
+  std::uint64_t open = 0;            ///< The register's findings that are open against it.
+  std::uint64_t vectors_passed = 0;  ///< Of `Scorecard::vectors`.
 };
 
 /// Two implementations that are wrong together far more often than chance would have it, and may
@@ -38,6 +52,7 @@ struct Kinship {
   std::size_t second = 0;
   std::uint64_t together = 0;  ///< Findings in which both give the same wrong answer.
   double expected = 0;         ///< How many there would be by chance.
+  bool in_questions = false;   ///< It counts the questions on which both take one side instead.
 };
 
 /// How many cases two implementations both answered, and on how many of those they agreed.
@@ -67,6 +82,22 @@ struct PreviousRun {
   std::vector<std::string> not_met_now;  ///< The ids of its findings that this run does not have.
 };
 
+/// What a ruling on a class covered in one run.
+struct ClassCoverage {
+  Ruling ruling;
+  std::vector<std::string> findings;  ///< Their ids.
+  std::uint64_t cases = 0;
+  /// The ids of the cores that it had not covered when it was made, nor in an earlier run.
+  std::vector<std::string> new_cores;
+};
+
+/// An earlier build of a member, which the run was compared with.
+struct Baseline {
+  std::size_t member = 0;
+  std::string build;  ///< As the user named it.
+  std::string version;
+};
+
 enum class RankBy : std::uint8_t { outliers, findings };
 
 /// Everything that reports show about one run.
@@ -89,6 +120,12 @@ struct Scorecard {
   std::vector<std::string> notices;
   /// The divergent cases that no experiment traced to a finding, or dismissed.
   std::uint64_t unexplained = 0;
+  std::uint64_t unsteered = 0;  ///< The cases that guidance had no part in.
+  std::uint64_t vectors = 0;    ///< How many test vectors were run.
+  std::vector<ClassCoverage> classes;
+  std::vector<Baseline> baselines;
+  /// Every finding of this run and the earlier ones, with its state. May be null.
+  std::shared_ptr<const Register> history;
 
   std::uint64_t count(VerdictKind kind) const { return verdicts[static_cast<std::size_t>(kind)]; }
 };

@@ -15,8 +15,8 @@ std::string_view to_string(Confidence confidence) {
 }
 
 std::string_view to_string(Basis basis) {
-  constexpr std::array words = {"none",     "majority", "fields",       "reference",
-                                "failures", "ruling",   "inconsistency"};
+  constexpr std::array words = {"none",   "majority",      "fields", "reference", "failures",
+                                "ruling", "inconsistency", "vector", "grammar"};
   return words.at(static_cast<std::size_t>(basis));
 }
 

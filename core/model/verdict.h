@@ -25,6 +25,8 @@ enum class Basis : std::uint8_t {
   failures,       ///< Crashes or timeouts; those that answered agree.
   ruling,         ///< A person's decision.
   inconsistency,  ///< The outliers disagree with themselves.
+  vector,         ///< One of the panel's test vectors.
+  grammar,        ///< The panel's grammar forbids the input.
 };
 
 std::string_view to_string(VerdictKind kind);
@@ -55,6 +57,15 @@ struct Verdict {
   bool doubts_reference = false;
   /// Those that were absent could have changed the verdict, so what they could change is left open.
   bool awaits_absent = false;
+  /// The panel's grammar forbids the input, and the panel gives it a say.
+  bool outside_grammar = false;
+  /// A clear majority contradicts a test vector on this input, so neither is followed.
+  bool doubts_vector = false;
+
+  /// Whether a person, a test vector or the grammar has decided, in place of the vote.
+  bool ruled() const {
+    return basis == Basis::ruling || basis == Basis::vector || basis == Basis::grammar;
+  }
 
   /// Whether it calls for somebody's attention.
   bool open() const { return kind != VerdictKind::agree && kind != VerdictKind::inconclusive; }

@@ -38,6 +38,16 @@ void load_trigger(Store& store, RunId run, Cause& cause) {
   cause.set_aside = read_members(store.read(), row.bytes(), cause.smallest.answers.size());
 }
 
+std::multimap<std::string, std::string> load_ids_by_cause(Store& store, std::string_view query,
+                                                          RunId run) {
+  std::multimap<std::string, std::string> ids;
+  for (Rows row = store.read().query(query, run); row.next();) {
+    const std::string cause = row.bytes();
+    ids.emplace(cause, row.bytes());
+  }
+  return ids;
+}
+
 }  // namespace
 
 void add_cause(Store& store, RunId run, const Cause& cause) {
@@ -87,12 +97,15 @@ void add_former_id(Store& store, RunId run, const std::string& cause, const std:
 }
 
 std::multimap<std::string, std::string> load_former_ids(Store& store, RunId run) {
-  std::multimap<std::string, std::string> ids;
-  for (Rows row = store.read().query("former_ids", run); row.next();) {
-    const std::string cause = row.bytes();
-    ids.emplace(cause, row.bytes());
-  }
-  return ids;
+  return load_ids_by_cause(store, "former_ids", run);
+}
+
+void add_filing(Store& store, RunId run, const std::string& cause, const std::string& finding) {
+  store.write().execute("add_filing", run, cause, finding);
+}
+
+std::multimap<std::string, std::string> load_filings(Store& store, RunId run) {
+  return load_ids_by_cause(store, "filings", run);
 }
 
 std::set<std::string> load_listed(Store& store, RunId run) {

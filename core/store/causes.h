@@ -20,6 +20,10 @@ std::map<std::string, Case> load_untriggered_inputs(Store& store, RunId run);
 void add_former_id(Store& store, RunId run, const std::string& cause, const std::string& former);
 std::multimap<std::string, std::string> load_former_ids(Store& store, RunId run);
 
+/// Notes that `finding` had this cause, or its input, before the run, so that it keeps its id.
+void add_filing(Store& store, RunId run, const std::string& cause, const std::string& finding);
+std::multimap<std::string, std::string> load_filings(Store& store, RunId run);
+
 // What only runs of store format 1 have.
 
 /// Adds every count to those that the signature has.

@@ -111,7 +111,8 @@ RunRecord load_record(Store& store, RunId run) {
                    .traces = load_traces(store, run),
                    .waiting = load_waiting(store, run),
                    .former_ids = load_former_ids(store, run),
-                   .listed = load_listed(store, run)};
+                   .listed = load_listed(store, run),
+                   .filings = load_filings(store, run)};
   sum_up_traces(record);
   std::set<Signature> seen;
   for (const SampleEntry& entry : load_samples(store, run)) {

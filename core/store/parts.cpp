@@ -21,6 +21,8 @@ Part load_part(Store& store, RunId run) {
             .traces = std::move(record.traces),
             .waiting = std::move(record.waiting),
             .former_ids = std::move(record.former_ids),
+            .filings = std::move(record.filings),
+            .vector_scores = load_vector_scores(store, run),
             .repairs = load_repairs(store, run),
             .ruled_inputs = load_ruled_inputs(store, run),
             .corpus = load_grown_corpus(store, run)};
@@ -60,6 +62,8 @@ RunId add_as_run(Store& store, const Part& part) {
   }
   for (const PendingCase& pending : part.pending) add_pending(store, run, pending);
   for (const auto& [cause, former] : part.former_ids) add_former_id(store, run, cause, former);
+  for (const auto& [cause, finding] : part.filings) add_filing(store, run, cause, finding);
+  save_vector_scores(store, run, part.vector_scores);
   for (const auto& [signature, attribution] : part.attributions) {
     add_attribution(store, run, signature, attribution);
   }

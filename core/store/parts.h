@@ -30,6 +30,8 @@ struct Part {
   std::map<Stratum, std::uint64_t> waiting;
   std::vector<PendingCase> pending;
   std::multimap<std::string, std::string> former_ids;
+  std::multimap<std::string, std::string> filings;
+  VectorScores vector_scores;
   std::multimap<Signature, Attribution> attributions;  ///< Of store format 1.
   std::map<std::string, RuleCount> rule_use;
   std::vector<RepairRate> repairs;

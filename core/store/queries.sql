@@ -26,15 +26,15 @@ PRAGMA quick_check(1);
 
 -- name: add_run
 INSERT INTO run (panel_name, spec, panel_file, panel_path, whole_panel, digest, seed, shard_index,
-                 shard_count, guided, started)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
+                 shard_count, guided, started, sampled)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
 
 -- name: run_ids
 SELECT id FROM run WHERE id NOT IN (SELECT run FROM part) ORDER BY id;
 
 -- name: run
 SELECT panel_name, spec, panel_file, whole_panel, digest, seed, shard_index, shard_count, guided,
-       started, cases, seconds, finished
+       started, cases, seconds, finished, sampled
 FROM run WHERE id = ?;
 
 -- name: panel_path
@@ -71,10 +71,11 @@ DELETE FROM notice WHERE run = ? AND sentence = ?;
 SELECT sentence FROM notice WHERE run = ? ORDER BY rowid;
 
 -- name: add_tally
-INSERT INTO tally VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET cases = cases + excluded.cases;
+INSERT INTO tally VALUES (?, ?, ?, ?)
+ON CONFLICT DO UPDATE SET cases = cases + excluded.cases, steered = steered + excluded.steered;
 
 -- name: tallies
-SELECT signature, cases FROM tally WHERE run = ? ORDER BY signature;
+SELECT signature, cases, steered FROM tally WHERE run = ? ORDER BY signature;
 
 -- name: add_example
 INSERT INTO example (signature, step, is_sequence, generator, choices, input)
@@ -234,22 +235,57 @@ INSERT INTO ruled_input VALUES (?, ?, ?, ?, ?, ?);
 SELECT example, stability, tries, failures, inconsistent
 FROM ruled_input WHERE run = ? ORDER BY example;
 
--- name: add_sighting
-INSERT OR REPLACE INTO sighting VALUES (?, ?, ?);
+-- name: add_filing
+INSERT OR IGNORE INTO filing VALUES (?, ?, ?);
+
+-- name: filings
+SELECT cause, finding FROM filing WHERE run = ?;
+
+-- name: set_reported
+UPDATE run SET reported = 1 WHERE id = ?;
+
+-- name: reported
+SELECT reported FROM run WHERE id = ?;
+
+-- name: set_vectors_passed
+INSERT OR REPLACE INTO vector_score VALUES (?, ?, ?, ?);
+
+-- name: vectors_passed
+SELECT vectors, passed FROM vector_score WHERE run = ? ORDER BY member;
+
+-- name: set_baseline
+INSERT OR REPLACE INTO baseline VALUES (?, ?, ?, ?);
+
+-- name: baselines
+SELECT member, build, version FROM baseline WHERE run = ? ORDER BY member;
+
+-- name: remove_baseline_answers
+DELETE FROM baseline_answer WHERE run = ? AND member = ?;
+
+-- name: add_baseline_answer
+INSERT OR REPLACE INTO baseline_answer VALUES (?, ?, ?, ?, ?);
+
+-- name: baseline_answers
+SELECT member, input, status, value FROM baseline_answer WHERE run = ?;
+
+-- name: set_setting
+INSERT OR REPLACE INTO setting VALUES (?, ?);
+
+-- name: setting
+SELECT value FROM setting WHERE name = ?;
 
 -- name: add_replay
 INSERT INTO replay VALUES (?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: add_replay_member
-INSERT INTO replay_member VALUES (?, ?, ?, ?);
+INSERT INTO replay_member VALUES (?, ?, ?, ?, ?);
 
--- name: history
-SELECT finding, present FROM (
-  SELECT finding, present, run, 0 AS turn FROM sighting
-  UNION ALL
-  SELECT finding, outcome != 0, after_run, example FROM replay
-  WHERE length(build) = 0 AND (outcome IN (1, 2) OR (outcome = 0 AND whole))
-) WHERE run < ? ORDER BY run, turn;
+-- name: own_replays
+SELECT finding, example, outcome, tries, whole FROM replay
+WHERE after_run = ? AND length(build) = 0 ORDER BY example;
+
+-- name: replay_members
+SELECT name, version, concerned FROM replay_member WHERE replay = ? ORDER BY position;
 
 -- name: add_part
 INSERT INTO part VALUES (?, ?);
@@ -296,7 +332,10 @@ DELETE FROM evidence WHERE run IN doomed;
 DELETE FROM rule_use WHERE run IN doomed;
 DELETE FROM repair WHERE run IN doomed;
 DELETE FROM listing WHERE run IN doomed;
-DELETE FROM sighting WHERE run IN doomed;
+DELETE FROM filing WHERE run IN doomed;
+DELETE FROM vector_score WHERE run IN doomed;
+DELETE FROM baseline WHERE run IN doomed;
+DELETE FROM baseline_answer WHERE run IN doomed;
 DELETE FROM part_input WHERE run IN doomed;
 DELETE FROM part WHERE run IN doomed;
 DELETE FROM run WHERE id IN doomed;

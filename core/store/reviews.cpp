@@ -1,5 +1,6 @@
 #include "core/store/reviews.h"
 
+#include <algorithm>
 #include <ctime>
 
 #include "core/secrets/secrets.h"
@@ -33,8 +34,12 @@ std::vector<RuledInput> load_ruled_inputs(Store& store, RunId run) {
   return inputs;
 }
 
-void add_sighting(Store& store, RunId run, const std::string& finding, bool present) {
-  store.write().execute("add_sighting", run, finding, present);
+void set_reported(Store& store, RunId run) {
+  store.write().execute("set_reported", run);
+}
+
+bool was_reported(Store& store, RunId run) {
+  return store.read().query("reported", run).one().integer<bool>();
 }
 
 void add_replay(Store& store, RunId latest, const std::string& finding, const Replay& replay) {
@@ -43,18 +48,80 @@ void add_replay(Store& store, RunId latest, const std::string& finding, const Re
                         replay.tries, replay.whole, Blob{hide_secrets(replay.build)});
   for (std::size_t position = 0; position < replay.members.size(); ++position) {
     const Member& member = replay.members[position];
-    store.write().execute("add_replay_member", example, position, member.name,
-                          Blob{member.version});
+    store.write().execute("add_replay_member", example, position, member.name, Blob{member.version},
+                          std::ranges::binary_search(replay.concerned, position));
   }
 }
 
-std::map<std::string, bool> load_history(Store& store, RunId run) {
-  std::map<std::string, bool> history;
-  for (Rows row = store.read().query("history", run); row.next();) {
-    const std::string finding = row.bytes();
-    history[finding] = row.integer<bool>();
+std::vector<std::pair<std::string, Replay>> load_own_replays(Store& store, RunId run) {
+  std::vector<std::pair<std::string, Replay>> replays;
+  for (Rows row = store.read().query("own_replays", run); row.next();) {
+    Replay& replay = replays.emplace_back(row.bytes(), Replay{}).second;
+    const ExampleId example = row.integer();
+    replay = {row.integer<Replay::Outcome>(), row.integer<std::uint32_t>(), row.integer<bool>()};
+    replay.example = load_example(store, example);
+    for (Rows member = store.read().query("replay_members", example); member.next();) {
+      replay.members.push_back({.name = member.bytes(), .version = member.bytes()});
+      if (member.integer<bool>()) replay.concerned.push_back(replay.members.size() - 1);
+    }
+    if (replay.members.size() != replay.example.answers.size()) {
+      store.read().fail_as_damaged("a replay is malformed");
+    }
   }
-  return history;
+  return replays;
+}
+
+void save_vector_scores(Store& store, RunId run, const VectorScores& scores) {
+  for (std::size_t member = 0; member < scores.passed.size(); ++member) {
+    store.write().execute("set_vectors_passed", run, member, scores.vectors, scores.passed[member]);
+  }
+}
+
+VectorScores load_vector_scores(Store& store, RunId run) {
+  VectorScores scores;
+  for (Rows row = store.read().query("vectors_passed", run); row.next();) {
+    scores.vectors = row.integer<std::uint64_t>();
+    scores.passed.push_back(row.integer<std::uint64_t>());
+  }
+  return scores;
+}
+
+void save_baseline(Store& store, RunId run, const Baseline& baseline,
+                   const std::vector<BaselineAnswer>& answers) {
+  Database& database = store.write();
+  database.execute("set_baseline", run, baseline.member, Blob{hide_secrets(baseline.build)},
+                   Blob{baseline.version});
+  database.execute("remove_baseline_answers", run, baseline.member);
+  for (const auto& [member, input, answer] : answers) {
+    database.execute("add_baseline_answer", run, member, input, answer.status,
+                     Blob{hide_secrets(answer.value)});
+  }
+}
+
+std::vector<Baseline> load_baselines(Store& store, RunId run) {
+  std::vector<Baseline> baselines;
+  for (Rows row = store.read().query("baselines", run); row.next();) {
+    baselines.push_back({row.integer<std::size_t>(), row.bytes(), row.bytes()});
+  }
+  return baselines;
+}
+
+std::vector<BaselineAnswer> load_baseline_answers(Store& store, RunId run) {
+  std::vector<BaselineAnswer> answers;
+  for (Rows row = store.read().query("baseline_answers", run); row.next();) {
+    answers.push_back(
+        {row.integer<std::size_t>(), row.bytes(), {row.integer<Status>(), row.bytes()}});
+  }
+  return answers;
+}
+
+void save_setting(Store& store, std::string_view name, bool value) {
+  store.write().execute("set_setting", name, value);
+}
+
+std::optional<bool> load_setting(Store& store, std::string_view name) {
+  Rows row = store.read().query("setting", name);
+  return row.next() ? std::optional(row.integer<bool>()) : std::nullopt;
 }
 
 }  // namespace outvote

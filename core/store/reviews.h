@@ -1,10 +1,12 @@
 #pragma once
 
-#include <map>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/model/review.h"
+#include "core/model/scorecard.h"
 #include "core/store/runs.h"
 
 namespace outvote {
@@ -14,14 +16,27 @@ void add_ruled_input(Store& store, RunId run, const RuledInput& input);
 /// Oldest first.
 std::vector<RuledInput> load_ruled_inputs(Store& store, RunId run);
 
-/// Notes that a run has the finding, or else shows it to be fixed.
-void add_sighting(Store& store, RunId run, const std::string& finding, bool present);
+/// Notes that the run's reports were written, so that somebody has been told of its findings.
+void set_reported(Store& store, RunId run);
+bool was_reported(Store& store, RunId run);
 
 /// `latest` is the latest run at the time.
 void add_replay(Store& store, RunId latest, const std::string& finding, const Replay& replay);
 
-/// For each finding that a run before `run` had: whether it was still there when last looked for,
-/// by a run or by a replay of the panel's own builds.
-std::map<std::string, bool> load_history(Store& store, RunId run);
+/// The replays of the panel's own builds that followed `run`, oldest first, each with its finding.
+std::vector<std::pair<std::string, Replay>> load_own_replays(Store& store, RunId run);
+
+void save_vector_scores(Store& store, RunId run, const VectorScores& scores);
+VectorScores load_vector_scores(Store& store, RunId run);
+
+/// Replaces whatever the run has on a baseline of that member.
+void save_baseline(Store& store, RunId run, const Baseline& baseline,
+                   const std::vector<BaselineAnswer>& answers);
+std::vector<Baseline> load_baselines(Store& store, RunId run);
+std::vector<BaselineAnswer> load_baseline_answers(Store& store, RunId run);
+
+/// A choice that holds for every later report from this store.
+void save_setting(Store& store, std::string_view name, bool value);
+std::optional<bool> load_setting(Store& store, std::string_view name);
 
 }  // namespace outvote

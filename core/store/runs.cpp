@@ -24,12 +24,12 @@ RunId add_run(Store& store, const RunInfo& run) {
   Database& database = store.write();
   const std::string panel_path =
       run.panel_file.empty() ? "" : std::filesystem::absolute(run.panel_file).string();
-  const RunId id =
-      database
-          .query("add_run", run.panel_name, run.spec, run.panel_file, panel_path, run.whole_panel,
-                 run.digest, run.seed, run.shard.index, run.shard.count, run.guided, run.started)
-          .one()
-          .integer();
+  const RunId id = database
+                       .query("add_run", run.panel_name, run.spec, run.panel_file, panel_path,
+                              run.whole_panel, run.digest, run.seed, run.shard.index,
+                              run.shard.count, run.guided, run.started, run.sampled)
+                       .one()
+                       .integer();
   for (std::size_t position = 0; position < run.members.size(); ++position) {
     const Member& member = run.members[position];
     database.execute("add_member", id, position, member.name, member.team, member.family,
@@ -61,7 +61,8 @@ RunInfo load_run(Store& store, RunId run) {
           .started = row.integer(),
           .cases = row.integer<std::uint64_t>(),
           .seconds = row.real(),
-          .finished = row.integer<bool>()};
+          .finished = row.integer<bool>(),
+          .sampled = row.integer<bool>()};
 }
 
 std::filesystem::path load_panel_path(Store& store, RunId run) {
@@ -97,15 +98,16 @@ std::vector<std::string> load_notices(Store& store, RunId run) {
 }
 
 void add_tally(Store& store, RunId run, const Tally& tally) {
-  store.write().execute("add_tally", run, Blob{tally.signature.bytes()}, tally.cases);
+  store.write().execute("add_tally", run, Blob{tally.signature.bytes()}, tally.cases,
+                        tally.steered);
 }
 
 std::vector<Tally> load_tallies(Store& store, RunId run) {
   const std::size_t members = load_members(store, run).size();
   std::vector<Tally> tallies;
   for (Rows row = store.read().query("tallies", run); row.next();) {
-    const Tally& tally =
-        tallies.emplace_back(Tally{Signature(row.bytes()), row.integer<std::uint64_t>()});
+    const Tally& tally = tallies.emplace_back(
+        Tally{Signature(row.bytes()), row.integer<std::uint64_t>(), row.integer<std::uint64_t>()});
     if (tally.signature.size() != members || tally.signature.bytes().size() <= 2 * members) {
       store.read().fail_as_damaged("a vote pattern does not fit the panel");
     }

@@ -26,7 +26,7 @@ int gravity(Outcome outcome) {
 
 /// Whether those that are not blamed are known to be right.
 bool is_settled(const Verdict& verdict) {
-  if (verdict.kind == VerdictKind::agree || verdict.basis == Basis::ruling) return true;
+  if (verdict.kind == VerdictKind::agree || verdict.ruled()) return true;
   return verdict.kind == VerdictKind::outlier;
 }
 
@@ -73,8 +73,7 @@ void Referee::review_member(std::size_t member, const Verdict& verdict) {
     }
   } else if (verdict.blames(member)) {
     mark(member, Outcome::disqualified,
-         verdict.basis == Basis::ruling ? "a ruling says that its answer is wrong"
-                                        : "its answer was outvoted");
+         verdict.ruled() ? "a ruling says that its answer is wrong" : "its answer was outvoted");
   } else if (is_settled(verdict)) {
     return;
   } else if (!judge_.same(answer.view(), first_laps_[member].answers[example_.step].view())) {

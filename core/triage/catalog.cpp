@@ -33,10 +33,11 @@ Catalog::Catalog(std::vector<Member> members, const Judge& judge, std::span<cons
 }
 
 CoreRef Catalog::make_core(const Cause& cause) const {
-  return std::make_shared<KnownCore>(KnownCore{
-      cause.id, finding_id(cause, members_, judge_), cause.smallest,
-      effective_signature(cause, judge_), cause.confirmation.inconsistent, cause.trigger->place,
-      dissent_of(cause, members_, judge_), decode_pattern(cause.trigger->pattern)});
+  return std::make_shared<KnownCore>(
+      KnownCore{cause.id, finding_id(cause, members_, judge_), cause.smallest,
+                effective_signature(cause, judge_), cause.confirmation.inconsistent,
+                cause.trigger->place, dissent_of(cause, members_, judge_),
+                decode_pattern(cause.trigger->pattern), cause.trigger->text});
 }
 
 void Catalog::add(const CoreRef& core) {

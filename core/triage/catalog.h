@@ -21,6 +21,7 @@ struct KnownCore {
   Bytes place;
   Bytes dissent;
   Pattern pattern;
+  std::string trigger;  ///< Its text.
 
   /// Those of `pair` that it speaks against: both, if neither has the most on its side.
   MemberList losers(Pair pair) const;

@@ -114,7 +114,11 @@ void confirm(Experiments& experiments, Pair pair, Cause& cause) {
       const Example again = experiments.ask(example.subject, cast, retry_patience);
       for (const std::size_t member : cast) {
         const AnswerView before = example.answers[member].view();
-        if (experiments.judge().same(before, again.answers[member].view())) continue;
+        if (experiments.judge().same(before, again.answers[member].view())) {
+          // The example may come from a batch, in which only a failure keeps its log.
+          if (answered(before.status)) example.answers[member].log = again.answers[member].log;
+          continue;
+        }
         if (contains(pair.both(), member)) throw NotRepeated{};
         if (may_be_mishap(again.answers[member].view())) continue;
         varying[member].push_back(again.answers[member]);

@@ -15,9 +15,9 @@ constexpr std::size_t least_memory_limit = std::size_t{1} << 20;
 
 /// The keys that apply whatever the transport is.
 std::vector<std::string> common_keys() {
-  return {"name",         "team",   "family", "votes",        "optional",     "instances",
-          "may_reject",   "repair", "folder", "env",          "timeout",      "start_timeout",
-          "output_limit", "needs",  "preset", "memory_limit", "recycle_after"};
+  return {"name",         "team",   "family", "votes",        "optional",      "instances",
+          "may_reject",   "repair", "folder", "env",          "timeout",       "start_timeout",
+          "output_limit", "needs",  "preset", "memory_limit", "recycle_after", "version"};
 }
 
 std::vector<std::string> all_keys() {
@@ -95,6 +95,13 @@ PanelEntry read_common_keys(const Table& table, const std::string& name,
   if (const Setting* family = table.find("family")) entry.member.family = family->label();
   if (const Setting* votes = table.find("votes")) entry.member.votes = votes->boolean();
   if (const Setting* optional = table.find("optional")) entry.optional = optional->boolean();
+  if (const Setting* version = table.find("version")) {
+    if (version->type == Setting::Type::list) {
+      entry.version_command = version->command();
+    } else {
+      entry.version = version->label();
+    }
+  }
   if (const Setting* count = table.find("instances")) {
     entry.instances = static_cast<std::uint32_t>(count->integer(1, most_instances));
   }

@@ -22,6 +22,12 @@ std::vector<std::filesystem::path> read_bench(const Table& section,
   return paths;
 }
 
+bool read_hide_names(const Table& section) {
+  section.allow_only({"hide_names"}, "[reports]");
+  const Setting* hide = section.find("hide_names");
+  return hide != nullptr && hide->boolean();
+}
+
 }  // namespace
 
 std::vector<std::string> names_of(const std::vector<PanelEntry>& implementations) {
@@ -35,7 +41,7 @@ Panel load_panel(const std::filesystem::path& file) {
   const Table root = Table::read(file);
   root.allow_only(
       {"name", "spec", "include", "inputs", "generator", "compare", "reduce", "rulings", "vectors",
-       "reproducer", "vote", "bench", "defaults", "service", "implementation"},
+       "reproducer", "vote", "reports", "bench", "defaults", "service", "implementation"},
       "the panel");
   Panel panel;
   panel.file = file;
@@ -55,6 +61,7 @@ Panel load_panel(const std::filesystem::path& file) {
   panel.compare = read_compare_for(root.section("compare"), panel.implementations);
   if (panel.implementations.empty()) root.fail("the panel has no [[implementation]]");
   read_vote(root.section("vote"), panel);
+  panel.hide_names = read_hide_names(root.section("reports"));
   return panel;
 }
 

@@ -25,6 +25,9 @@ struct PanelEntry {
   /// A regex whose group is a line that it refuses. Empty if its refusals are not repaired.
   std::string repair;
   std::vector<ServiceConfig> needs;
+  /// Its version, or a command that prints it. Either takes the place of its reply to `init`.
+  std::string version;
+  Arguments version_command;
 };
 
 /// One `[[generator]]`.
@@ -54,6 +57,8 @@ struct Panel {
   ReproducerConfig reproducer;
   ComparePolicy compare;
   Fraction majority;
+  GrammarRole grammar_role = GrammarRole::advise;
+  bool hide_names = false;
   std::optional<std::string> reference;     ///< The name of an implementation.
   std::vector<PanelEntry> implementations;  ///< At least one.
 };

@@ -24,7 +24,8 @@ VectorsConfig read_vectors(const Table& section, const std::filesystem::path& fo
 
 ReproducerConfig read_reproducer(const Table& section, const std::filesystem::path& folder);
 
-/// Sets `majority` and `reference`, once `panel` has its implementations.
+/// Sets `majority`, `reference` and `grammar_role`, once `panel` has its inputs and
+/// implementations.
 void read_vote(const Table& section, Panel& panel);
 
 /// Those that `root` declares, then those of the files that it includes.

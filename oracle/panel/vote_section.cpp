@@ -30,7 +30,15 @@ std::string read_reference(const Setting& setting, const std::vector<std::string
 }  // namespace
 
 void read_vote(const Table& section, Panel& panel) {
-  section.allow_only({"majority", "reference"}, "[vote]");
+  section.allow_only({"majority", "reference", "grammar"}, "[vote]");
+  if (const Setting* role = section.find("grammar")) {
+    panel.grammar_role = role->choice<GrammarRole>({{"advise", GrammarRole::advise},
+                                                    {"decide", GrammarRole::decide},
+                                                    {"ignore", GrammarRole::ignore}});
+    if (panel.grammar_role == GrammarRole::decide && panel.inputs.grammar.empty()) {
+      role->fail(R"(grammar = "decide" needs a grammar under [inputs])");
+    }
+  }
   if (const Setting* majority = section.find("majority")) panel.majority = read_majority(*majority);
   if (const Setting* reference = section.find("reference")) {
     panel.reference = read_reference(*reference, names_of(panel.implementations));

@@ -4,15 +4,12 @@
 #include <cmath>
 
 #include "oracle/process_setup.h"
-#include "oracle/rulings/file.h"
+#include "voting/register/cure.h"
 
 namespace outvote {
 namespace {
 
 using Outcome = Replay::Outcome;
-
-constexpr double miss_rate = 0.001;
-constexpr std::uint32_t least_tries_in_doubt = 3;
 
 bool took_part(const Answer& answer) {
   return answered(answer.status) || failed(answer.status);
@@ -72,7 +69,7 @@ class Comparison {
   /// A ruling's; or what the winners say today, if they still agree; or what they said then.
   std::vector<Answer> right_answers_today(const Example& now) const {
     const Verdict& verdict = finding_.vote.verdict;
-    if (verdict.basis == Basis::ruling || !verdict.winner) return right_answers(finding_);
+    if (verdict.ruled() || !verdict.winner) return right_answers(finding_);
     std::optional<Answer> today;
     for (const std::string& name : stored_.names(verdict.camps[*verdict.winner].members)) {
       const std::optional<std::size_t> member = find_member(live_.members, name);
@@ -116,15 +113,6 @@ class Comparison {
 
 }  // namespace
 
-std::uint32_t tries_for(const Confirmation& confirmation) {
-  if (confirmation.stability == Stability::unconfirmed) return least_tries_in_doubt;
-  if (confirmation.stability != Stability::flaky) return 1;
-  // The rate seen in a few tries may flatter, so two quiet ones are added to them.
-  const double rate = std::max(confirmation.failures, 1U) / (confirmation.tries + 2.0);
-  const double tries = std::ceil(std::log(miss_rate) / std::log1p(-rate));
-  return static_cast<std::uint32_t>(std::clamp<double>(tries, least_tries_in_doubt, max_tries));
-}
-
 std::vector<std::string> suspects_of(const StoredFinding& stored) {
   const Vote& vote = stored.finding.vote;
   if (vote.verdict.kind == VerdictKind::outlier) return stored.names(vote.verdict.outliers);
@@ -137,10 +125,10 @@ std::vector<std::string> suspects_of(const StoredFinding& stored) {
 
 Replay Replayer::replay(const StoredFinding& stored) {
   Replay replay = replay_core(stored);
-  // A ruling that names the right answer does so for one input, and the variants have no verdict.
-  if (stored.finding.vote.verdict.basis == Basis::ruling) return replay;
   for (const Finding& variant : stored.finding.variants) {
     if (replay.outcome != Outcome::fixed) break;
+    // A ruling on one input names no right answer for the variants.
+    if (stored.finding.vote.verdict.ruled() && !variant.vote.verdict.ruled()) continue;
     Replay other = replay_core({variant, stored.members});
     if (other.outcome != Outcome::fixed) replay = std::move(other);
   }

@@ -11,10 +11,6 @@
 
 namespace outvote {
 
-/// How many tries it takes for a fault that is still there to slip through once in a thousand
-/// times, going by the rate seen.
-std::uint32_t tries_for(const Confirmation& confirmation);
-
 /// The names of those whom a finding is about: the blamed, or for a question all that answered.
 std::vector<std::string> suspects_of(const StoredFinding& stored);
 

@@ -14,7 +14,8 @@
 #include "oracle/replay/template.h"
 #include "transports/command/convention.h"
 #include "transports/presets/presets.h"
-#include "voting/rulings.h"
+#include "voting/register/cure.h"
+#include "voting/rulings/rulebook.h"
 
 namespace outvote {
 namespace embedded {

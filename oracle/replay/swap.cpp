@@ -16,7 +16,7 @@ PanelEntry& entry_named(Panel& panel, const std::string& name) {
   for (PanelEntry& entry : panel.implementations) {
     if (entry.member.name == name) return entry;
   }
-  throw Error(fmt::format(R"(--swap: {} has no implementation "{}"; the nearest is "{}")",
+  throw Error(fmt::format(R"({} has no implementation "{}"; the nearest is "{}")",
                           panel.file.string(), name,
                           nearest(name, names_of(panel.implementations))));
 }
@@ -46,8 +46,8 @@ Arguments split_words(const std::string& line) {
       words.back() += c;
     }
   }
-  if (quote != 0) throw Error("--swap: a quote is not closed");
-  if (words.empty()) throw Error("--swap: the build is empty");
+  if (quote != 0) throw Error("a quote is not closed");
+  if (words.empty()) throw Error("the build is empty");
   return words;
 }
 
@@ -90,7 +90,14 @@ void replace_build(TransportConfig& config, const std::string& build) {
   } else if (auto* socket = std::get_if<SocketConfig>(&config.kind)) {
     replace_server(socket->address, socket->start, build);
   }
-  config.origin = "--swap";
+}
+
+/// Empty unless it is attached by a command or a pipe.
+std::string program_of(const TransportConfig& config) {
+  if (const auto* pipe = std::get_if<PipeConfig>(&config.kind)) return pipe->command.front();
+  const auto* command = std::get_if<CommandConfig>(&config.kind);
+  if (command == nullptr) return {};
+  return (command->compile.empty() ? command->command : command->compile).front();
 }
 
 Panel load_other_panel(const std::string& file) {
@@ -100,6 +107,31 @@ Panel load_other_panel(const std::string& file) {
     // It belongs to the build: under `git bisect`, an old commit may lack it.
     throw LaunchError(error.what());
   }
+}
+
+void swap_in(Panel& panel, const Swap& swap) {
+  PanelEntry& entry = entry_named(panel, swap.name);
+  if (swap.build.ends_with(".toml") && split_words(swap.build).size() == 1) {
+    Panel other = load_other_panel(swap.build);
+    const PanelEntry& build = entry_named(other, swap.name);
+    entry.transport = build.transport;
+    entry.needs = build.needs;
+    entry.version = build.version;
+    entry.version_command = build.version_command;
+  } else {
+    const std::string program = program_of(entry.transport);
+    replace_build(entry.transport, swap.build);
+    entry.transport.origin = swap.flag;
+    // What the panel says of the version is true of its own build, unless it asks the program.
+    entry.version.clear();
+    if (!entry.version_command.empty() && entry.version_command.front() == program &&
+        split_words(swap.build).size() == 1) {
+      entry.version_command.front() = program_of(entry.transport);
+    } else {
+      entry.version_command.clear();
+    }
+  }
+  entry.optional = false;
 }
 
 }  // namespace
@@ -113,16 +145,13 @@ Swap Swap::parse(const std::string& text) {
 }
 
 Panel with_swap(Panel panel, const Swap& swap) {
-  PanelEntry& entry = entry_named(panel, swap.name);
-  if (swap.build.ends_with(".toml") && split_words(swap.build).size() == 1) {
-    Panel other = load_other_panel(swap.build);
-    const PanelEntry& build = entry_named(other, swap.name);
-    entry.transport = build.transport;
-    entry.needs = build.needs;
-  } else {
-    replace_build(entry.transport, swap.build);
+  try {
+    swap_in(panel, swap);
+  } catch (const LaunchError&) {
+    throw;
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", swap.flag, error.what()));
   }
-  entry.optional = false;
   return panel;
 }
 

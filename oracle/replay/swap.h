@@ -10,6 +10,7 @@ namespace outvote {
 struct Swap {
   std::string name;
   std::string build;
+  std::string flag = "--swap";  ///< The one that gave it, for errors.
 
   /// Throws an Error if `text` is not of that form.
   static Swap parse(const std::string& text);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "voting/rulings.h"
+#include "voting/rulings/rulebook.h"
 
 namespace outvote {
 
@@ -19,20 +19,17 @@ struct RulingEntry {
 
 std::vector<RulingEntry> load_ruling_entries(const std::filesystem::path& file);
 
-/// Of several on one input, only the last. Each has an id in `finding`.
+/// Of several with one scope, only the last. Each has an id in `finding`.
 std::vector<FiledRuling> load_rulings(const std::filesystem::path& file);
 
-/// Adds `ruling`, in the place of any on the same input; returns whether there was one. The other
+/// Adds `ruling`, in the place of any with the same scope; returns whether there was one. The other
 /// entries and every comment stay as they were written.
 bool save_ruling(const std::filesystem::path& file, const FiledRuling& ruling);
 
-/// Returns whether there was a ruling on `subject`. Every comment stays.
-bool remove_ruling(const std::filesystem::path& file, const Case& subject);
+/// Returns whether there was a ruling with the scope of `like`. Every comment stays.
+bool remove_ruling(const std::filesystem::path& file, const Ruling& like);
 
 /// The word for it in the file.
 std::string_view ruling_word(Ruling::Kind kind);
-
-/// The most that `tries` may be, in a ruling or a replay.
-inline constexpr std::uint32_t max_tries = 10'000;
 
 }  // namespace outvote

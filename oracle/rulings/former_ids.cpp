@@ -17,7 +17,7 @@ void store_former_ids(const LivePanel& live, const Generators& generators,
                       Store& store, RunId run) {
   std::map<std::string, Case> inputs = load_untriggered_inputs(store, run);
   for (const FiledRuling& ruling : rulings) {
-    if (!ruling.finding.empty()) inputs[ruling.finding] = ruling.subject;
+    if (ruling.scope == Ruling::Scope::input) inputs[ruling.finding] = ruling.subject;
   }
   if (inputs.empty()) return;
   const Stopwatch watch;

@@ -4,7 +4,7 @@
 #include "core/store/runs.h"
 #include "core/triage/settings.h"
 #include "oracle/live_panel.h"
-#include "voting/rulings.h"
+#include "voting/rulings/rulebook.h"
 
 namespace outvote {
 

@@ -5,11 +5,13 @@
 
 #include "oracle/panel/table.h"
 #include "oracle/rulings/file.h"
+#include "voting/judge.h"
 
 namespace outvote {
 namespace {
 
 using Kind = Ruling::Kind;
+using Scope = Ruling::Scope;
 
 Bytes read_hex(const Setting& setting) {
   std::string digits = setting.string();
@@ -29,7 +31,9 @@ Case read_subject(const Table& entry) {
     }
     given = setting;
   }
-  if (given == nullptr) entry.fail("a ruling needs input, input_hex or steps");
+  if (given == nullptr) {
+    entry.fail("a ruling needs input, input_hex or steps; or for a class, matches, uses or error");
+  }
   if (given->key == "input") return Case::of(given->string());
   if (given->key == "input_hex") return Case::of(read_hex(*given));
   const std::string& text = given->string();
@@ -57,9 +61,11 @@ std::vector<Answer> read_answers(const Table& entry) {
   return answers;
 }
 
-std::string read_id(const Table& entry, const Case& subject) {
+std::string read_id(const Table& entry, const Ruling& ruling) {
   const Setting* setting = entry.find("finding");
-  if (setting == nullptr) return id_of_input(subject);
+  if (setting == nullptr) {
+    return ruling.scope == Scope::inputs ? id_of_class(ruling) : id_of_input(ruling.subject);
+  }
   const std::string& id = setting->label();
   if (id.size() > 64 || id.find_first_not_of("0123456789abcdef") != std::string::npos) {
     setting->fail("finding must be a finding's id, in lower-case hex digits");
@@ -67,26 +73,70 @@ std::string read_id(const Table& entry, const Case& subject) {
   return id;
 }
 
+std::vector<std::string> read_labels(const Table& entry, std::string_view key) {
+  std::vector<std::string> labels;
+  for (const Setting& item : entry.items(key)) labels.push_back(item.label());
+  return labels;
+}
+
+std::string read_regex(const Table& entry, std::string_view key) {
+  const Setting* setting = entry.find(key);
+  if (setting == nullptr) return {};
+  if (setting->string().empty()) setting->fail(fmt::format("{} must not be empty", key));
+  setting->check([&] { check_regex(setting->string()); });
+  return setting->string();
+}
+
+void read_scope(const Table& entry, FiledRuling& ruling) {
+  const Setting* uses = entry.find("uses");
+  ruling.inputs = {read_regex(entry, "matches"), uses == nullptr ? "" : uses->label(),
+                   read_regex(entry, "error")};
+  ruling.only = read_labels(entry, "for");
+  std::ranges::sort(ruling.only);
+  if (ruling.inputs == InputClass{}) {
+    ruling.subject = read_subject(entry);
+    if (const Setting* covers = entry.find("covers")) {
+      ruling.scope = covers->choice<Scope>({{"input", Scope::input}, {"finding", Scope::finding}});
+    }
+    return;
+  }
+  ruling.scope = Scope::inputs;
+  for (const std::string_view key : {"input", "input_hex", "steps", "covers"}) {
+    if (const Setting* setting = entry.find(key)) {
+      setting->fail(fmt::format("a ruling with matches, uses or error takes no {}", key));
+    }
+  }
+}
+
 void check_kind(const Table& entry, const FiledRuling& ruling) {
   const std::string_view word = ruling_word(ruling.kind);
-  const bool needs_answers = ruling.kind == Kind::expect || ruling.kind == Kind::allow;
-  if (needs_answers && ruling.answers.empty()) {
+  const bool names_answers =
+      !ruling.answers.empty() || !ruling.right.empty() || !ruling.unordered.empty();
+  if ((ruling.kind == Kind::expect || ruling.kind == Kind::allow) && !names_answers) {
     entry.fail(fmt::format(R"(a ruling of kind "{}" needs answer, answer_hex or refused)", word));
   }
-  if (ruling.kind == Kind::invalid && !ruling.answers.empty()) {
+  if ((ruling.kind == Kind::invalid || ruling.kind == Kind::unsupported) && names_answers) {
     entry.fail(fmt::format(R"(a ruling of kind "{}" names no answer)", word));
   }
-  if (ruling.kind == Kind::expect && ruling.answers.size() > 1) {
+  if (ruling.kind == Kind::expect && ruling.answers.size() + ruling.right.size() != 1) {
     entry.fail(R"(a ruling of kind "expect" names one answer; "allow" takes several)");
   }
   if (ruling.kind != Kind::known && ruling.blamed) {
     entry.require("blamed").fail(R"(blamed applies only to a ruling of kind "known")");
   }
+  if (ruling.kind == Kind::unsupported && ruling.only.empty()) {
+    entry.fail(R"(a ruling of kind "unsupported" needs for = "NAME")");
+  }
+  if (!ruling.right.empty() && ruling.scope != Scope::inputs) {
+    entry.require("right").fail("right applies only with matches, uses or error; give the answer");
+  }
 }
 
 FiledRuling read_ruling(const Table& entry) {
-  entry.allow_only({"finding", "kind", "input", "input_hex", "steps", "answer", "answer_hex",
-                    "refused", "refused_hex", "blamed", "tries", "reason", "cite", "link"},
+  entry.allow_only({"finding",    "kind",    "covers",      "trigger", "input",     "input_hex",
+                    "steps",      "matches", "uses",        "error",   "for",       "answer",
+                    "answer_hex", "refused", "refused_hex", "right",   "any_order", "blamed",
+                    "tries",      "seen",    "reason",      "cite",    "link"},
                    "[[ruling]]");
   const auto text = [&](std::string_view key) {
     const Setting* setting = entry.find(key);
@@ -96,17 +146,22 @@ FiledRuling read_ruling(const Table& entry) {
   ruling.kind = entry.require("kind").choice<Kind>({{"expect", Kind::expect},
                                                     {"allow", Kind::allow},
                                                     {"known", Kind::known},
-                                                    {"invalid", Kind::invalid}});
-  ruling.subject = read_subject(entry);
-  ruling.finding = read_id(entry, ruling.subject);
+                                                    {"invalid", Kind::invalid},
+                                                    {"unsupported", Kind::unsupported}});
+  read_scope(entry, ruling);
+  ruling.finding = read_id(entry, ruling);
+  ruling.trigger = text("trigger");
   ruling.answers = read_answers(entry);
+  ruling.right = read_labels(entry, "right");
+  for (const Setting& path : entry.items("any_order")) {
+    path.check([&] { check_path(path.string()); });
+    ruling.unordered.push_back(path.string());
+  }
+  ruling.seen = read_labels(entry, "seen");
   ruling.reason = text("reason");
   ruling.citation = text("cite");
   ruling.link = text("link");
-  if (entry.find("blamed") != nullptr) {
-    ruling.blamed.emplace();
-    for (const Setting& name : entry.items("blamed")) ruling.blamed->push_back(name.label());
-  }
+  if (entry.find("blamed") != nullptr) ruling.blamed = read_labels(entry, "blamed");
   if (const Setting* tries = entry.find("tries")) {
     ruling.tries = static_cast<std::uint32_t>(tries->integer(1, max_tries));
   }
@@ -117,7 +172,7 @@ FiledRuling read_ruling(const Table& entry) {
 }  // namespace
 
 std::string_view ruling_word(Ruling::Kind kind) {
-  constexpr std::array words = {"expect", "allow", "known", "invalid"};
+  constexpr std::array words = {"expect", "allow", "known", "invalid", "unsupported"};
   return words.at(static_cast<std::size_t>(kind));
 }
 
@@ -140,9 +195,8 @@ std::vector<RulingEntry> load_ruling_entries(const std::filesystem::path& file) 
 std::vector<FiledRuling> load_rulings(const std::filesystem::path& file) {
   std::vector<FiledRuling> rulings;
   for (RulingEntry& entry : load_ruling_entries(file)) {
-    std::erase_if(rulings, [&](const FiledRuling& earlier) {
-      return same_input(earlier.subject, entry.ruling.subject);
-    });
+    std::erase_if(rulings,
+                  [&](const FiledRuling& earlier) { return same_scope(earlier, entry.ruling); });
     rulings.push_back(std::move(entry.ruling));
   }
   return rulings;

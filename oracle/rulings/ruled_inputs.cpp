@@ -7,30 +7,27 @@
 #include <thread>
 
 #include "core/execution/poll.h"
-#include "core/model/stopwatch.h"
 #include "core/store/reviews.h"
-#include "oracle/console.h"
 #include "oracle/process_setup.h"
 
 namespace outvote {
 namespace {
 
 constexpr std::uint32_t confirming_tries = 3;
-constexpr double first_word_seconds = 1;
-constexpr double seconds_between_words = 5;
 constexpr std::string_view out_of_time =
-    "some ruled inputs could not be tried as often as their rulings ask within half of --time, so "
+    "some ruled inputs could not be tried as often as their rulings ask in their share of --time, "
+    "so "
     "this run says nothing of them; give it longer, or lower `tries` in the rulings";
 
-/// The tries of one ruled input so far.
+/// The tries of one input so far.
 class Trial {
  public:
-  explicit Trial(const FiledRuling& ruling) : ruling_(&ruling) {}
+  explicit Trial(const Enquiry& enquiry) : enquiry_(&enquiry) {}
 
-  const Case& subject() const { return ruling_->subject; }
+  const Case& subject() const { return enquiry_->subject; }
 
   bool wants_more() const {
-    if (failures_ == 0) return tries_ < ruling_->tries;
+    if (failures_ == 0) return tries_ < enquiry_->tries;
     return tries_ < confirming_tries;
   }
 
@@ -62,47 +59,11 @@ class Trial {
   }
 
  private:
-  const FiledRuling* ruling_;
+  const Enquiry* enquiry_;
   Example kept_;  ///< The first try that went wrong, or else the last.
   std::uint32_t tries_ = 0;
   std::uint32_t failures_ = 0;
   std::set<std::size_t> inconsistent_;
-};
-
-/// Ends the asking at an interrupt or when the time is up, and meanwhile says how far it has come.
-class Timekeeper {
- public:
-  Timekeeper(std::size_t inputs, std::optional<double> seconds)
-      : inputs_(inputs),
-        seconds_(seconds),
-        thread_([this](const std::stop_token& ended) { keep(ended); }) {}
-
-  const std::atomic<bool>& stop() const { return stop_; }
-
-  void count(std::size_t tries, std::size_t done) {
-    tries_ += tries;
-    done_ += done;
-  }
-
- private:
-  void keep(const std::stop_token& ended) {
-    const Stopwatch watch;
-    for (double next_word = first_word_seconds; !ended.stop_requested() && !stop_;) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
-      stop_ = interrupted() || (seconds_ && watch.seconds() >= *seconds_);
-      if (watch.seconds() < next_word) continue;
-      warn(fmt::format("asking the ruled inputs: {} of {} done, after {} {}", done_.load(), inputs_,
-                       tries_.load(), tries_ == 1 ? "try" : "tries"));
-      next_word += seconds_between_words;
-    }
-  }
-
-  std::size_t inputs_;
-  std::optional<double> seconds_;
-  std::atomic<std::size_t> tries_ = 0;
-  std::atomic<std::size_t> done_ = 0;
-  std::atomic<bool> stop_ = false;
-  std::jthread thread_;
 };
 
 /// One more try of each, in one batch on fresh processes.
@@ -115,22 +76,18 @@ void try_together(const std::vector<Trial*>& trials, Poll& poll, const Rulebook&
   poll.refresh(poll.everyone());
   std::vector<Example> examples = poll.examples(cases, {.stop = &time.stop()});
   for (std::size_t at = 0; at < examples.size(); ++at) {
-    trials[at]->add(rulebook.decide(std::move(examples[at])), poll.judge());
+    trials[at]->add(rulebook.decide_alone(std::move(examples[at])), poll.judge());
     time.count(1, trials[at]->wants_more() ? 0 : 1);
   }
 }
 
 }  // namespace
 
-std::vector<RuledInput> ask_ruled_inputs(const LivePanel& live,
-                                         const std::vector<FiledRuling>& rulings,
-                                         std::optional<double> seconds) {
-  if (rulings.empty()) return {};
-  const Rulebook rulebook(rulings, *live.judge, live.members);
+std::vector<RuledInput> ask_inputs(const LivePanel& live, const Rulebook& rulebook,
+                                   const std::vector<Enquiry>& enquiries, Timekeeper& time) {
   Poll poll(live.roster, *live.judge);
-  std::vector<Trial> trials(rulings.begin(), rulings.end());
+  std::vector<Trial> trials(enquiries.begin(), enquiries.end());
   const auto wants_more = [](const Trial& trial) { return trial.wants_more(); };
-  Timekeeper time(trials.size(), seconds);
   for (int round = 0; !time.stop() && std::ranges::any_of(trials, wants_more); ++round) {
     std::vector<Trial*> batch;
     for (Trial& trial : trials) {
@@ -155,18 +112,33 @@ std::vector<RuledInput> ask_ruled_inputs(const LivePanel& live,
   return inputs;
 }
 
-void run_ruled_inputs(const LivePanel& live, const std::vector<FiledRuling>& rulings, Store& store,
-                      RunId run, std::optional<double> seconds) {
-  std::vector<FiledRuling> wanted = rulings;
+bool store_asked_inputs(const LivePanel& live, const Rulebook& rulebook,
+                        std::vector<Enquiry> enquiries, Timekeeper& time, Store& store, RunId run) {
+  if (enquiries.empty()) return true;
+  std::set<std::uint64_t> done;
   for (const RuledInput& stored : load_ruled_inputs(store, run)) {
-    std::erase_if(wanted, [&](const FiledRuling& ruling) {
-      return same_input(ruling.subject, stored.example.subject);
-    });
+    done.insert(input_key(stored.example.subject));
   }
-  const std::vector<RuledInput> asked = ask_ruled_inputs(live, wanted, seconds);
+  std::erase_if(enquiries,
+                [&](const Enquiry& one) { return !done.insert(input_key(one.subject)).second; });
+  const std::vector<RuledInput> asked = ask_inputs(live, rulebook, enquiries, time);
   for (const RuledInput& input : asked) add_ruled_input(store, run, input);
+  store.commit();
+  return asked.size() == enquiries.size();
+}
+
+void run_ruled_inputs(const LivePanel& live, const Spec& spec, Store& store, RunId run,
+                      std::optional<double> seconds) {
+  std::vector<Enquiry> enquiries;
+  for (const FiledRuling& ruling : spec.rulings()) {
+    if (ruling.scope != Ruling::Scope::inputs) enquiries.push_back({ruling.subject, ruling.tries});
+  }
+  if (enquiries.empty()) return;
+  Timekeeper time("asking the ruled inputs", enquiries.size(), seconds);
+  const bool complete = store_asked_inputs(live, spec.rulebook(*live.judge, live.members),
+                                           std::move(enquiries), time, store, run);
   remove_notice(store, run, out_of_time);
-  if (asked.size() < wanted.size() && !interrupted()) add_notice(store, run, out_of_time);
+  if (!complete && !interrupted()) add_notice(store, run, out_of_time);
   store.commit();
 }
 

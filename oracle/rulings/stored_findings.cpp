@@ -3,54 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "core/model/error.h"
-#include "oracle/rulings/review.h"
+#include "oracle/scoring.h"
 #include "voting/variants.h"
 
 namespace outvote {
-namespace {
-
-/// Scores each run at most once, and only if it is looked at.
-class Archive {
- public:
-  Archive(Store& store, const Panel& panel)
-      : store_(store), panel_(panel), runs_(load_run_ids(store)) {}
-
-  std::vector<StoredFinding> latest() { return starting_with("", runs_.back()); }
-
-  StoredFinding find(const std::string& prefix) {
-    for (auto run = runs_.rbegin(); run != runs_.rend() && !prefix.empty(); ++run) {
-      std::vector<StoredFinding> found = starting_with(prefix, *run);
-      if (found.size() == 1) return std::move(found.front());
-      if (found.empty()) continue;
-      throw Error(fmt::format("several ids start with '{}', such as {} and {}", prefix,
-                              found[0].finding.id, found[1].finding.id));
-    }
-    throw Error(fmt::format("no stored finding has an id that starts with '{}'", prefix));
-  }
-
- private:
-  std::vector<StoredFinding> starting_with(const std::string& prefix, RunId run) {
-    if (!cards_.contains(run))
-      cards_.emplace(run, score_run(store_, run, panel_, RankBy::outliers));
-    const Scorecard& card = cards_.at(run);
-    std::vector<StoredFinding> found;
-    for (Finding& finding :
-         prefix.empty() ? std::vector(card.findings) : find_by_id(card.findings, prefix)) {
-      found.push_back({std::move(finding), card.run.members});
-    }
-    return found;
-  }
-
-  Store& store_;
-  const Panel& panel_;
-  std::vector<RunId> runs_;
-  std::map<RunId, Scorecard> cards_;
-};
-
-}  // namespace
 
 std::vector<std::string> StoredFinding::names(const MemberList& list) const {
   std::vector<std::string> names;
@@ -58,25 +16,53 @@ std::vector<std::string> StoredFinding::names(const MemberList& list) const {
   return names;
 }
 
-std::vector<StoredFinding> select_findings(Store& store, const Panel& panel,
+Archive::Archive(Store& store, const Spec& spec, const Scorecard& latest)
+    : store_(store), spec_(spec), latest_(latest), runs_(load_run_ids(store)) {}
+
+Archive::Found Archive::find(const std::string& prefix) {
+  for (auto run = runs_.rbegin(); run != runs_.rend() && !prefix.empty(); ++run) {
+    const bool is_latest = run == runs_.rbegin();
+    if (!is_latest && !earlier_.contains(*run))
+      earlier_.emplace(*run, score_run(store_, *run, spec_));
+    const Scorecard& card = is_latest ? latest_ : earlier_.at(*run);
+    std::vector<Finding> found = find_by_id(card.findings, prefix);
+    if (found.size() == 1) return {std::move(found.front()), &card};
+    if (found.empty()) continue;
+    throw Error(fmt::format("'{}' is the start of several ids, such as {} and {}; give more of it",
+                            prefix, found[0].id, found[1].id));
+  }
+  throw Error(fmt::format("no stored finding has an id that starts with '{}'", prefix));
+}
+
+std::vector<StoredFinding> select_findings(Store& store, const Spec& spec,
                                            const std::vector<std::string>& prefixes) {
-  Archive archive(store, panel);
-  if (prefixes.empty()) return archive.latest();
+  const Scorecard latest = score_run(store, load_run_ids(store).back(), spec);
   std::vector<StoredFinding> selected;
+  if (prefixes.empty()) {
+    for (const Finding& finding : latest.findings)
+      selected.push_back({finding, latest.run.members});
+  }
+  Archive archive(store, spec, latest);
   for (const std::string& prefix : prefixes) {
-    StoredFinding found = archive.find(prefix);
+    Archive::Found found = archive.find(prefix);
     const auto is_it = [&](const StoredFinding& one) { return one.finding.id == found.finding.id; };
-    if (std::none_of(selected.begin(), selected.end(), is_it)) selected.push_back(std::move(found));
+    if (std::ranges::any_of(selected, is_it)) continue;
+    selected.push_back({std::move(found.finding), found.card->run.members});
   }
   return selected;
 }
 
-std::optional<std::size_t> find_member(const std::vector<Member>& members,
-                                       const std::string& name) {
-  for (std::size_t member = 0; member < members.size(); ++member) {
-    if (members[member].name == name) return member;
+std::vector<StoredFinding> select_open_findings(const Register& history) {
+  std::vector<StoredFinding> selected;
+  for (const auto& [id, entry] : history.entries) {
+    if (!is_open(entry.state)) continue;
+    selected.push_back({entry.finding, history.runs[entry.last_run].info.members});
+    for (const PastCore& past : entry.unasked) {
+      selected.push_back({past.core, history.runs[past.run].info.members});
+      if (!past.core.core.empty()) selected.back().finding.id = past.core.core;
+    }
   }
-  return std::nullopt;
+  return selected;
 }
 
 Answer portable(const Answer& answer, const Panel& panel) {

@@ -93,17 +93,34 @@ std::string answer_lines(const std::vector<Answer>& answers) {
          (any_refusal ? "refused = true\n" : bytes_line("refused", refusals));
 }
 
-std::string entry_text(const FiledRuling& ruling) {
+std::string list_line(std::string_view key, const std::vector<std::string>& texts) {
+  return texts.empty() ? "" : fmt::format("{} = {}\n", key, toml_list(texts));
+}
+
+std::string scope_lines(const Ruling& ruling) {
+  if (ruling.scope == Ruling::Scope::inputs) {
+    return text_line("matches", ruling.inputs.matches) + text_line("uses", ruling.inputs.uses) +
+           text_line("error", ruling.inputs.error);
+  }
+  std::string text;
+  if (ruling.scope == Ruling::Scope::finding) {
+    text = text_line("covers", "finding");
+    if (is_utf8(ruling.trigger)) text += text_line("trigger", ruling.trigger);
+  }
   const Case& subject = ruling.subject;
+  return text + (subject.is_sequence() ? text_line("steps", subject.input)
+                                       : bytes_line("input", {subject.input}));
+}
+
+std::string entry_text(const FiledRuling& ruling) {
   std::string text = "[[ruling]]\n" + text_line("finding", ruling.finding);
   text += text_line("kind", std::string(ruling_word(ruling.kind)));
-  text += subject.is_sequence() ? text_line("steps", subject.input)
-                                : bytes_line("input", {subject.input});
-  text += answer_lines(ruling.answers);
+  text += scope_lines(ruling) + list_line("for", ruling.only) + answer_lines(ruling.answers);
+  text += list_line("right", ruling.right) + list_line("any_order", ruling.unordered);
   if (ruling.blamed) text += fmt::format("blamed = {}\n", toml_list(*ruling.blamed));
   if (ruling.tries > 1) text += fmt::format("tries = {}\n", ruling.tries);
   return text + text_line("reason", ruling.reason) + text_line("cite", ruling.citation) +
-         text_line("link", ruling.link);
+         text_line("link", ruling.link) + list_line("seen", ruling.seen);
 }
 
 /// Where the string that opens at `start` ends. The text is valid TOML.
@@ -154,8 +171,9 @@ std::size_t start_of_line(std::string_view text, std::size_t line) {
   return at;
 }
 
-/// Puts `replacement` in the place of the entries on `subject`, or at the end if there are none.
-bool edit(const fs::path& file, const Case& subject, std::string replacement) {
+/// Puts `replacement` in the place of the entries with the scope of `like`, or at the end if there
+/// are none.
+bool edit(const fs::path& file, const Ruling& like, std::string replacement) {
   const std::vector<RulingEntry> entries = load_ruling_entries(file);
   const bool exists = fs::exists(file);
   std::string text = exists ? read_text_file(file) : std::string(preamble);
@@ -170,7 +188,7 @@ bool edit(const fs::path& file, const Case& subject, std::string replacement) {
                       "[[ruling]] heading",
                       file.string(), entry->line));
     }
-    if (same_input(entry->ruling.subject, subject)) {
+    if (same_scope(entry->ruling, like)) {
       const Remains remains = remains_of(std::string_view(text).substr(start, end - start));
       text.replace(start, end - start,
                    remains.comments + std::exchange(replacement, {}) + remains.tail);
@@ -192,11 +210,11 @@ bool edit(const fs::path& file, const Case& subject, std::string replacement) {
 }  // namespace
 
 bool save_ruling(const fs::path& file, const FiledRuling& ruling) {
-  return edit(file, ruling.subject, entry_text(ruling));
+  return edit(file, ruling, entry_text(ruling));
 }
 
-bool remove_ruling(const fs::path& file, const Case& subject) {
-  return edit(file, subject, "");
+bool remove_ruling(const fs::path& file, const Ruling& like) {
+  return edit(file, like, "");
 }
 
 }  // namespace outvote

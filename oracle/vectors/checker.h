@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <span>
+#include <vector>
 
 #include "core/execution/poll.h"
 #include "oracle/vectors/vector.h"
@@ -10,8 +12,12 @@ namespace outvote {
 
 /// Runs `vectors` on the whole panel and holds each answer against what is expected, under the
 /// comparison of the poll's judge, whose vote also says which vectors are contradicted. With
-/// `partial`, fields that an expected answer lacks are not looked at. Throws if interrupted.
+/// `partial`, fields that an expected answer lacks are not looked at. Once `stop` is true, it
+/// returns those that it has finished.
 std::vector<TestedVector> check_vectors(std::span<const TestVector> vectors, Poll& poll,
-                                        bool partial);
+                                        bool partial, const std::atomic<bool>& stop);
+
+/// The vector's input, cut after that step.
+Case input_up_to(const TestVector& vector, std::size_t step);
 
 }  // namespace outvote

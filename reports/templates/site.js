@@ -37,14 +37,23 @@ function addCopyButton(text) {
   text.after(button);
 }
 
+/** @param {Iterable<[string, string]>} entries What to set in the address; "" takes a key out. */
+function updateAddress(entries) {
+  const address = new URL(location.href);
+  for (const [name, value] of entries) {
+    if (value) address.searchParams.set(name, value);
+    else address.searchParams.delete(name);
+  }
+  history.replaceState(null, "", address);
+}
+
 /**
  * @param {HTMLTableElement} table
  * @param {HTMLTableCellElement} heading
+ * @param {boolean} descending
  */
-function sortBy(table, heading) {
+function sortBy(table, heading, descending) {
   const numeric = heading.classList.contains("number");
-  const order = heading.getAttribute("aria-sort");
-  const descending = order === null ? numeric && heading.cellIndex > 0 : order === "ascending";
   const collator = new Intl.Collator("en", { numeric: true });
   const body = table.tBodies[0];
   const entries = [...body.rows].map((row) => {
@@ -61,10 +70,24 @@ function sortBy(table, heading) {
   document.dispatchEvent(new Event("sorted"));
 }
 
-/** @param {HTMLTableElement} table */
+/**
+ * The order is kept in the address, as in "?sort=-open-findings", where the minus means descending.
+ * @param {HTMLTableElement} table
+ */
 function makeSortable(table) {
+  const wanted = new URLSearchParams(location.search).get("sort") ?? "";
   for (const heading of table.tHead?.querySelectorAll("th") ?? []) {
-    heading.replaceChildren(makeButton(heading.textContent ?? "", () => sortBy(table, heading)));
+    const title = heading.textContent ?? "";
+    const name = title.toLowerCase().replaceAll(" ", "-");
+    const sortNext = () => {
+      const order = heading.getAttribute("aria-sort");
+      const isCount = heading.classList.contains("number") && heading.cellIndex > 0;
+      const descending = order === null ? isCount : order === "ascending";
+      sortBy(table, heading, descending);
+      updateAddress([["sort", descending ? `-${name}` : name]]);
+    };
+    heading.replaceChildren(makeButton(title, sortNext));
+    if (wanted.replace(/^-/, "") === name) sortBy(table, heading, wanted.startsWith("-"));
   }
 }
 
@@ -94,8 +117,10 @@ function prepareFilters(form) {
       const words = new Set(items.flatMap((item) => wordsOf(item, select.name)));
       for (const word of words) select.add(new Option(word));
     }
-    select.value = query.get(select.name) ?? "";
-    if (select.selectedIndex < 0) select.selectedIndex = 0;
+    const wanted = query.get(select.name) ?? "";
+    // A value that does not occur is offered too, so that it is seen to match nothing.
+    if (![...select.options].some((option) => option.value === wanted)) select.add(new Option(wanted));
+    select.value = wanted;
     select.disabled = select.options.length === 1;
   }
   for (const input of form.querySelectorAll("input")) input.value = query.get(input.name) ?? "";
@@ -103,28 +128,62 @@ function prepareFilters(form) {
 
 /**
  * @param {HTMLFormElement} form
- * @returns {URLSearchParams} The filters that are set.
+ * @returns {[string, string][]} Each filter with its value, which is empty if it is not set.
  */
-function chosenFilters(form) {
-  const chosen = new URLSearchParams();
-  for (const [name, value] of new FormData(form)) {
-    if (value) chosen.set(name, String(value));
-  }
-  return chosen;
+function filtersOf(form) {
+  return Array.from(new FormData(form), ([name, value]) => [name, String(value)]);
+}
+
+/**
+ * @param {string} own Such as "open:cjson", or "open-in-run:cjson:2..5" for each of those runs.
+ * @param {string} wanted
+ * @returns {boolean}
+ */
+function isBehind(own, wanted) {
+  const range = /^(open-in-run:.*:)(\d+)\.\.(\d+)$/.exec(own);
+  if (range === null) return own === wanted;
+  const run = Number(wanted.slice(range[1].length));
+  return wanted.startsWith(range[1]) && Number(range[2]) <= run && run <= Number(range[3]);
 }
 
 /**
  * @param {HTMLElement} item
- * @param {URLSearchParams} chosen
+ * @param {Map<string, string>} chosen
  * @returns {boolean}
  */
 function passes(item, chosen) {
-  const text = chosen.get("text")?.toLowerCase();
+  const figure = chosen.get("figure");
+  if (figure && !wordsOf(item, "figure").some((own) => isBehind(own, figure))) return false;
   const fits = facets.every((facet) => {
     const word = chosen.get(facet);
-    return word === null || wordsOf(item, facet).includes(word);
+    return !word || wordsOf(item, facet).includes(word);
   });
-  return fits && (!text || (item.textContent ?? "").toLowerCase().includes(text));
+  const words = (chosen.get("text") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
+  return fits && words.every((word) => (item.textContent ?? "").toLowerCase().includes(word));
+}
+
+/**
+ * Says which figure the list is cut down to, if it is, with a button to see all.
+ * @param {HTMLFormElement} form
+ */
+function showFigure(form) {
+  const input = /** @type {HTMLInputElement} */ (form.elements.namedItem("figure"));
+  if (!input.value) return;
+  const note = document.createElement("p");
+  note.className = "callout behind";
+  const label = input.value
+    .replace(/^open-in-run:(.*):/, "open against $1 after run ")
+    .replace(/^(found|fixed|back):/, "$1 in run ")
+    .replace(":", ": ");
+  note.append(
+    `Only the findings behind one figure (${label}).`,
+    makeButton("Show all", () => {
+      input.value = "";
+      note.remove();
+      form.dispatchEvent(new Event("change"));
+    }),
+  );
+  form.append(note);
 }
 
 /** @param {HTMLFormElement} form */
@@ -134,7 +193,7 @@ function makeFilters(form) {
   let limit = further ? rowsAtOnce : Infinity;
 
   const apply = () => {
-    const chosen = chosenFilters(form);
+    const chosen = new Map(filtersOf(form));
     const items = findingItems();
     let matches = 0;
     for (const item of items) item.hidden = !passes(item, chosen) || ++matches > limit;
@@ -146,9 +205,7 @@ function makeFilters(form) {
   for (const change of ["input", "change"]) {
     form.addEventListener(change, () => {
       apply();
-      const address = new URL(location.href);
-      address.search = chosenFilters(form).toString();
-      history.replaceState(null, "", address);
+      updateAddress(filtersOf(form));
     });
   }
   further?.addEventListener("click", () => {
@@ -157,6 +214,7 @@ function makeFilters(form) {
   });
   document.addEventListener("sorted", apply);
   prepareFilters(form);
+  showFigure(form);
   apply();
   form.hidden = false;
 }

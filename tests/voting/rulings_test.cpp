@@ -1,4 +1,4 @@
-#include "voting/rulings.h"
+#include "voting/rulings/rulebook.h"
 
 #include <gtest/gtest.h>
 

@@ -4,7 +4,7 @@
 #include "core/findings/dissent.h"
 #include "core/findings/pattern.h"
 #include "voting/judge.h"
-#include "voting/rulings.h"
+#include "voting/rulings/rulebook.h"
 #include "voting/scorecard.h"
 
 namespace outvote {

@@ -141,7 +141,7 @@ class CommandImplementation final : public Implementation {
     const std::uintmax_t size = fs::file_size(workspace_->output(), missing);
     if (missing) return;
     answer = size > output_limit_ ? Answer{Status::crash, output_limit_reason(output_limit_)}
-                                  : Answer{Status::ok, read_file(workspace_->output())};
+                                  : Answer{Status::ok, read_file(workspace_->output()), answer.log};
   }
 
   Answer execute(const Program& program, BytesView input, const BatchOptions& options) const {
@@ -153,7 +153,10 @@ class CommandImplementation final : public Implementation {
     try {
       Capture result = capture(program.spec, input, limits);
       answer = interpret(program, input, result, limits.timeout);
-      if (failed(answer.status)) answer.log = result.last_errors.text();
+      // A refusal has standard error for its text already.
+      if (failed(answer.status) || (options.singly && answer.status == Status::ok)) {
+        answer.log = result.last_errors.text();
+      }
     } catch (const Error& error) {
       answer = {Status::absent, error.what()};
     }

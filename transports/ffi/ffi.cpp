@@ -41,6 +41,8 @@ class FfiSession final : public Session {
     return result;
   }
 
+  std::string log() override { return host_.log().tail(); }
+
   bool alive() override { return !host_.worker_exit(); }
 
  private:

@@ -236,6 +236,7 @@ std::optional<Failure> Instance::send_steps(Batch& batch) {
     // A new connection cannot be stale.
     client_.disconnect();
     if (failure) return failure;
+    if (batch.options.singly) batch.out.set_last_log(server_->log());
   }
   batch.fill(Status::skip, "plain HTTP has only `run`; other verbs need framing = \"binary\"");
   return std::nullopt;

@@ -71,6 +71,8 @@ class PipeSession final : public Session {
     return flow.result;
   }
 
+  std::string log() override { return child_.log().tail(); }
+
   bool alive() override { return input_open_ && output_open_ && !child_.wait(); }
 
  private:

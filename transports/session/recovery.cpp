@@ -92,6 +92,7 @@ class RecoveringImplementation final : public Implementation {
     renumber(batch.out.features, features_before, first, batch.next);
     window_.adapt(exchange);
     if (!exchange.breakdown && exchange.cases == count) {
+      if (batch.options.singly) batch.out.set_last_log(session.log());
       if (batch.inquiry && batch.next >= batch.inquiry->end_case) {
         close_inquiry(batch, Sequel::answered);
       }

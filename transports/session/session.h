@@ -45,6 +45,9 @@ class Session {
 
   virtual bool alive() = 0;
 
+  /// The tail of what the process has written to standard error since the last case began.
+  virtual std::string log() = 0;
+
   /// Replaces the process by a fresh one, if it has a quicker way to do so than opening a new
   /// session. Returns whether it did; it may then be used again, even after a breakdown.
   virtual bool renew() { return false; }

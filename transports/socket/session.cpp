@@ -54,6 +54,8 @@ class SocketSession final : public Session {
     return result;
   }
 
+  std::string log() override { return target_.log(); }
+
   bool alive() override { return target_.alive(); }
 
  private:

@@ -11,14 +11,13 @@ namespace {
 /// A ruled answer that nobody gives says nothing about any other input, so those keep the vote.
 Verdict verdict_on_cases(const Finding& finding, const Judge& judge) {
   const Verdict& verdict = finding.vote.verdict;
-  if (verdict.basis != Basis::ruling || !verdict.open() || verdict.winner) return verdict;
+  if (!verdict.ruled() || !verdict.open() || verdict.winner) return verdict;
   return judge.decide(signature_without(finding.vote.example, finding.set_aside, judge));
 }
 
 /// A vote that was never repeated is a suspicion, and counts against nobody.
 bool is_blame(const Finding& finding) {
-  return finding.confirmation.stability != Stability::unconfirmed ||
-         finding.vote.verdict.basis == Basis::ruling;
+  return finding.confirmation.stability != Stability::unconfirmed || finding.vote.verdict.ruled();
 }
 
 }  // namespace
@@ -72,7 +71,7 @@ void Counter::count_votes(const Tally& tally, std::uint64_t dismissed) {
   }
 }
 
-void Counter::charge(const Share& share) {
+MemberList Counter::charge(const Share& share) {
   std::map<Finding*, std::set<std::size_t>> traced;
   for (const Charge& charge : share.explanation.charges) {
     const auto [first, end] = by_cause_.equal_range(charge.cause);
@@ -91,10 +90,13 @@ void Counter::charge(const Share& share) {
         strongly_blamed[member] |= verdict.confidence == Confidence::strong;
     }
   }
+  MemberList charged;
   for (const auto& [member, strong] : strongly_blamed) {
+    charged.push_back(member);
     charge(member, share.cases, strong);
     card_.ranking[member].charged_estimated |= share.estimated;
   }
+  return charged;
 }
 
 void Counter::charge(std::size_t member, std::uint64_t cases, bool strong) {
@@ -103,15 +105,20 @@ void Counter::charge(std::size_t member, std::uint64_t cases, bool strong) {
 }
 
 void Counter::count_findings() {
+  const auto share_of_run = [&](std::uint64_t cases) {
+    return static_cast<double>(cases) / static_cast<double>(std::max(card_.run.cases, 1UL));
+  };
   for (Finding& finding : card_.findings) {
     const Verdict& verdict = finding.vote.verdict;
     const bool strong = verdict.confidence == Confidence::strong;
     for (const std::size_t member : verdict.outliers) {
       Standing& standing = card_.ranking[member];
       if (is_blame(finding)) ++standing.findings;
+      if (is_blame(finding) && finding.stands()) ++standing.open;
       finding.cases = std::min(finding.cases, finding.cases_of(member));
       if (!finding.core.empty()) continue;
       charge(member, finding.cases, strong);
+      standing.rate.estimate += share_of_run(finding.cases);
       standing.outliers += finding.cases;
       if (strong) standing.strong += finding.cases;
     }

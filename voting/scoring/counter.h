@@ -19,7 +19,8 @@ class Counter {
   /// Counts the votes as they were cast, but for `dismissed` of them, which are inconclusive.
   void count_votes(const Tally& tally, std::uint64_t dismissed);
   /// Charges each member once for these cases, if a finding that they were traced to blames it.
-  void charge(const Share& share);
+  /// Returns those that it charged.
+  MemberList charge(const Share& share);
   /// Comes last. A finding that has no cause counts for the cases that it came with.
   void count_findings();
 

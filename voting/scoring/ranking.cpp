@@ -1,26 +1,40 @@
 #include "voting/scoring/ranking.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace outvote {
 
 void rank(std::vector<Standing>& standings, std::uint64_t cases, RankBy order) {
-  const auto key = [&](const Standing& standing) {
-    const bool unranked = cases == 0 || 2 * standing.answered < cases;
-    return std::pair(unranked, order == RankBy::findings ? standing.findings : standing.charged);
+  const auto score = [&](const Standing& standing) {
+    const auto findings = static_cast<double>(standing.findings);
+    return order == RankBy::findings ? ChargeRate{findings, findings, findings} : standing.rate;
   };
-  std::stable_sort(standings.begin(), standings.end(),
-                   [&](const Standing& a, const Standing& b) { return key(a) < key(b); });
+  const auto is_unranked = [&](const Standing& standing) {
+    return cases == 0 || 2 * standing.answered < cases;
+  };
+  std::ranges::stable_sort(standings, {}, [&](const Standing& standing) {
+    return std::pair(is_unranked(standing), score(standing).estimate);
+  });
+  const auto ranked =
+      static_cast<std::size_t>(std::ranges::find_if(standings, is_unranked) - standings.begin());
+
+  // A new rank starts where every interval so far ends below every interval to come.
+  std::vector<double> lowest_from(ranked + 1, std::numeric_limits<double>::infinity());
+  for (std::size_t place = ranked; place-- > 0;) {
+    lowest_from[place] = std::min(lowest_from[place + 1], score(standings[place]).low);
+  }
+  double highest = -1;
   for (std::size_t place = 0; place < standings.size(); ++place) {
     Standing& standing = standings[place];
-    if (key(standing).first) {
-      standing.rank.reset();
-    } else if (place > 0 && key(standing) == key(standings[place - 1])) {
+    standing.level = place < ranked && highest >= lowest_from[place];
+    standing.rank = place < ranked ? std::optional(place + 1) : std::nullopt;
+    if (standing.level) {
       standing.rank = standings[place - 1].rank;
-    } else {
-      standing.rank = place + 1;
+      standings[place - 1].level = true;
     }
+    highest = std::max(highest, score(standing).high);
   }
 }
 

@@ -14,12 +14,33 @@ namespace {
 
 using Outcome = abnf::Recognition::Outcome;
 
+/// The grammar without its overrides, in which whatever the file leaves open allows any text.
+abnf::Grammar as_written(GrammarConfig config) {
+  using Kind = abnf::Node::Kind;
+  // Only a start rule that the file lacks is taken from the panel.
+  const bool has_start = abnf::read_grammar({.file = config.file}).find(config.start).has_value();
+  std::erase_if(config.overrides, [&](const RuleOverride& given) {
+    return has_start || abnf::lower_case(given.rule) != abnf::lower_case(config.start);
+  });
+  abnf::Grammar grammar = abnf::read_grammar(config);
+  const std::uint32_t last = config.encoding == GrammarEncoding::bytes ? 0xff : 0x10ffff;
+  const abnf::NodeId any = grammar.add({.kind = Kind::range, .high = last});
+  for (abnf::Node& node : grammar.nodes) {
+    if (node.kind == Kind::prose || (node.kind == Kind::reference && !grammar.find(node.name))) {
+      node = {.kind = Kind::repetition, .children = {any}, .high = abnf::unbounded};
+    }
+  }
+  abnf::link(grammar);
+  return grammar;
+}
+
 class GrammarGenerator final : public Generator, public PartFinder {
  public:
   GrammarGenerator(abnf::Grammar grammar, const GrammarConfig& config)
       : grammar_(std::move(grammar)),
         shortest_(abnf::find_shortest(grammar_)),
-        plan_(abnf::make_plan(grammar_, config)) {}
+        plan_(abnf::make_plan(grammar_, config)),
+        forbids_(config.overrides.empty() ? nullptr : load_abnf_check(config)) {}
 
   bool generate(std::span<Case> cases, const std::atomic<bool>* stop) override {
     for (Case& each : cases) {
@@ -40,7 +61,7 @@ class GrammarGenerator final : public Generator, public PartFinder {
     if (subject.is_sequence()) return {};
     const abnf::Recognition found = abnf::recognise(grammar_, shortest_, subject.input);
     Description description{.rules = names_of(found.rules)};
-    if (found.outcome == Outcome::stranger) {
+    if (found.outcome == Outcome::stranger && (!forbids_ || forbids_(subject.input))) {
       description.rendering =
           found.valid_bytes == subject.input.size()
               ? "Outside the grammar: the input ends too early."
@@ -93,6 +114,7 @@ class GrammarGenerator final : public Generator, public PartFinder {
   /// With the avoided rules: they are still part of the language.
   std::vector<abnf::Shortest> shortest_;
   abnf::Plan plan_;
+  GrammarCheck forbids_;  ///< Empty if `grammar_` is as its file has it.
 };
 
 }  // namespace
@@ -101,6 +123,15 @@ std::shared_ptr<Generator> load_abnf(const GrammarConfig& config) {
   abnf::Grammar grammar = abnf::read_grammar(config);
   abnf::link(grammar);
   return std::make_shared<GrammarGenerator>(std::move(grammar), config);
+}
+
+GrammarCheck load_abnf_check(const GrammarConfig& config) {
+  abnf::Grammar grammar = as_written(config);
+  std::vector<abnf::Shortest> shortest = abnf::find_shortest(grammar);
+  return [grammar = std::move(grammar), shortest = std::move(shortest)](BytesView input) {
+    const abnf::Recognition found = abnf::recognise(grammar, shortest, input);
+    return found.outcome == Outcome::stranger ? std::optional(found.valid_bytes) : std::nullopt;
+  };
 }
 
 }  // namespace outvote

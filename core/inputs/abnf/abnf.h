@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -43,5 +44,12 @@ struct GrammarConfig {
 /// Its `rules` are those that the start rule can reach, avoided ones too.
 /// Throws an Error that names the file and line of what is wrong.
 std::shared_ptr<Generator> load_abnf(const GrammarConfig& config);
+
+using GrammarCheck = std::function<std::optional<std::size_t>(BytesView)>;
+
+/// The offset at which an input surely leaves the language of the grammar as its file has it. An
+/// override may narrow a rule for the sake of generating, so this ignores overrides, and takes a
+/// rule that is prose, or missing, to allow any text. Safe to call from several threads.
+GrammarCheck load_abnf_check(const GrammarConfig& config);
 
 }  // namespace outvote

@@ -39,6 +39,8 @@ class LineChannel {
   /// Forgets the log, and the whole lines that have come unasked.
   void forget();
 
+  std::string log() { return child_.log().tail(); }
+
   bool alive();
 
  private:

@@ -45,6 +45,8 @@ class LinesSession final : public Session {
     return result;
   }
 
+  std::string log() override { return channel_.log(); }
+
   bool alive() override { return channel_.alive(); }
 
  private:

@@ -1,0 +1,90 @@
+#include "oracle/proceedings.h"
+
+#include <algorithm>
+
+#include "oracle/console.h"
+#include "oracle/follow_up.h"
+#include "oracle/process_setup.h"
+#include "oracle/register/recheck.h"
+#include "oracle/rulings/former_ids.h"
+#include "oracle/rulings/ruled_inputs.h"
+#include "oracle/scoring.h"
+#include "oracle/sources.h"
+#include "oracle/triage_settings.h"
+#include "oracle/vectors/scores.h"
+
+namespace outvote {
+namespace {
+
+// Each is a share of the time that is left when that step begins.
+constexpr double share_for_rulings = 0.5;
+constexpr double share_for_vectors = 0.25;
+constexpr double share_for_findings = 0.25;
+
+constexpr double seconds_to_confirm = 60;
+
+}  // namespace
+
+Proceedings::Proceedings(const Spec& spec, const LivePanel& live, const Inputs& inputs,
+                         std::size_t jobs, const std::vector<Swap>& baselines)
+    : spec_(spec),
+      live_(live),
+      inputs_(inputs),
+      settings_{.jobs = jobs,
+                .interrupt = &interrupted(),
+                .triage = triage_settings(spec.panel()),
+                .repairs = repair_rules(spec.panel(), live.members)},
+      lookout_(live, spec),
+      baselines_(spec, baselines),
+      has_baselines_(!baselines.empty()) {}
+
+void Proceedings::open(Store& store, RunId run, const Budget& budget,
+                       const Stopwatch& watch) const {
+  const auto time_for = [&](double share) -> std::optional<double> {
+    if (!budget.seconds) return std::nullopt;
+    return share * std::max(0.0, *budget.seconds - watch.seconds());
+  };
+  run_ruled_inputs(live_, spec_, store, run, time_for(share_for_rulings));
+  run_vectors(live_, spec_, store, run, time_for(share_for_vectors));
+  recheck_findings(live_, spec_, inputs_.generators(), settings_.triage, store, run,
+                   time_for(share_for_findings));
+}
+
+void Proceedings::run_cases(Store& store, RunId run, const Budget& budget, const Stopwatch& watch,
+                            Progress& progress) {
+  CampaignSettings settings = settings_;
+  settings.budget = budget;
+  settings.seconds_spent = watch.seconds();
+  if (const bool looks_out = lookout_.is_needed(); looks_out || has_baselines_) {
+    settings.observe = [this, looks_out](const Case& subject, const Signature& signature) {
+      if (looks_out) lookout_.observe(subject, signature);
+      baselines_.observe(subject, signature);
+    };
+  }
+  run_campaign(live_.roster, *live_.judge, inputs_, settings, store, run, progress);
+}
+
+void Proceedings::confirm_the_rest(Store& store, RunId run) const {
+  const auto is_unconfirmed = [](const Finding& finding) {
+    return finding.confirmation.stability == Stability::unconfirmed && finding.stands();
+  };
+  if (interrupted() ||
+      std::ranges::none_of(score_run(store, run, spec_).findings, is_unconfirmed)) {
+    return;
+  }
+  warn("the gate goes by confirmed findings, so triage gets up to a minute more");
+  continue_triage(live_.roster, *live_.judge, inputs_.generators(), settings_, seconds_to_confirm,
+                  store, run);
+}
+
+void Proceedings::close(Store& store, RunId run) {
+  store_former_ids(live_, inputs_.generators(), settings_.triage, spec_.rulings(), store, run);
+  if (lookout_.is_needed()) lookout_.store_findings(settings_.triage, store, run);
+  if (!interrupted()) {
+    baselines_.find_hidden(live_, inputs_.generators(), settings_.triage, store, run);
+    baselines_.store_answers(store, run);
+  }
+  store_follow_ups(spec_, live_, store, run);
+}
+
+}  // namespace outvote

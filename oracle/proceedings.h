@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include "core/campaign/campaign.h"
+#include "core/model/stopwatch.h"
+#include "oracle/baseline/comparison.h"
+#include "oracle/live_panel.h"
+#include "oracle/lookout.h"
+#include "oracle/spec.h"
+
+namespace outvote {
+
+/// The steps of a run, in their order. Each commits what it has done, and may be repeated when the
+/// run is resumed. `watch` started with the command. All that it is given must outlive it.
+class Proceedings {
+ public:
+  /// Throws an Error if a baseline or the validity check cannot start.
+  Proceedings(const Spec& spec, const LivePanel& live, const Inputs& inputs, std::size_t jobs,
+              const std::vector<Swap>& baselines);
+
+  /// Asks what is known already: the ruled inputs, the test vectors and the earlier findings.
+  void open(Store& store, RunId run, const Budget& budget, const Stopwatch& watch) const;
+
+  void run_cases(Store& store, RunId run, const Budget& budget, const Stopwatch& watch,
+                 Progress& progress);
+
+  /// Gives triage a little longer if it has left a finding unconfirmed.
+  void confirm_the_rest(Store& store, RunId run) const;
+
+  /// Adds what the vote alone does not show, such as what the baselines answer.
+  void close(Store& store, RunId run);
+
+ private:
+  const Spec& spec_;
+  const LivePanel& live_;
+  const Inputs& inputs_;
+  CampaignSettings settings_;
+  Lookout lookout_;
+  BaselineComparison baselines_;
+  bool has_baselines_;
+};
+
+}  // namespace outvote

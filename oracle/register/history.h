@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/model/register.h"
+#include "core/model/scorecard.h"
+#include "core/store/runs.h"
+#include "oracle/spec.h"
+
+// The register is never stored. It is worked out from the facts of all runs of one panel, so a
+// ruling that is made today holds for the whole history.
+namespace outvote {
+
+/// As it stood when `run` began.
+Register load_register_before(Store& store, RunId run, const Spec& spec);
+
+/// Scores `run` and sets it against the earlier runs: the novelty of its findings, the register,
+/// the previous ranking, and what is new under each ruling on a class.
+Scorecard score_with_history(Store& store, RunId run, const Spec& spec, RankBy order);
+
+}  // namespace outvote

@@ -1,0 +1,144 @@
+#include "oracle/register/recheck.h"
+
+#include <algorithm>
+#include <map>
+
+#include "core/findings/dissent.h"
+#include "core/store/causes.h"
+#include "oracle/process_setup.h"
+#include "oracle/register/carry.h"
+#include "oracle/register/history.h"
+#include "oracle/register/rechecker.h"
+#include "oracle/rulings/by_cause.h"
+#include "oracle/rulings/ruled_inputs.h"
+#include "voting/register/cure.h"
+#include "voting/variants.h"
+
+namespace outvote {
+namespace {
+
+constexpr std::string_view out_of_time =
+    "not all earlier findings could be asked again in their share of --time; those that were not "
+    "stay open, and `outvote list` shows them";
+
+/// What there is to ask again.
+struct Agenda {
+  std::vector<EarlierCore> cores;
+  std::vector<Enquiry> inputs;  ///< Of the findings that have no core, such as a vector's.
+};
+
+class AgendaMaker {
+ public:
+  AgendaMaker(const Register& history, const LivePanel& live, Store& store)
+      : history_(history), live_(live), store_(store), run_ids_(load_run_ids(store)) {}
+
+  Agenda make() {
+    for (const auto& [id, entry] : history_.entries) {
+      // The oldest first, since it may name a dissenter who has been absent since.
+      for (const PastCore& past : entry.unasked) add(past.core, past.run, entry, false);
+      add(entry.finding, entry.last_run, entry, true);
+      for (const Finding& variant : entry.finding.variants)
+        add(variant, entry.last_run, entry, false);
+    }
+    for (auto& [turn, core] : by_turn_) agenda_.cores.push_back(std::move(core));
+    return std::move(agenda_);
+  }
+
+ private:
+  /// Whether it is closed, is a variant, and takes a timeout to ask; and the run that last asked.
+  using Turn = std::tuple<bool, bool, bool, std::size_t>;
+
+  void add(const Finding& core, std::size_t run, const RegisterEntry& entry, bool is_head) {
+    const bool closed = entry.state >= FindingState::fixed;
+    std::optional<Cause> cause = cause_of(core, run);
+    if (core.core.empty()) {
+      agenda_.inputs.push_back({deciding_part(core.vote.example), tries_for(core.confirmation)});
+      // What all accepted needs a cause once one of them refuses it. A ruled input needs none.
+      const bool stays_listed = !core.vector.empty() || !core.ruling ||
+                                (core.ruling->source == Ruling::Source::person &&
+                                 core.ruling->scope != Ruling::Scope::inputs);
+      if (!stays_listed) cause = Cause{.smallest = core.vote.example, .original = core.original};
+    }
+    if (!cause) return;
+    const Turn turn{closed, !is_head, has_status(core.vote.example.signature, Status::timeout),
+                    run};
+    by_turn_.emplace(turn,
+                     EarlierCore{for_members(std::move(*cause), history_.runs[run].info.members,
+                                             live_.members, *live_.judge),
+                                 core.group.empty() ? entry.finding.id : core.group, closed});
+  }
+
+  std::optional<Cause> cause_of(const Finding& core, std::size_t run) {
+    if (!causes_.contains(run)) {
+      auto& by_id = causes_[run];
+      for (Cause& cause : load_causes(store_, run_ids_[history_.runs[run].number - 1])) {
+        const std::string id = cause.id;
+        by_id.emplace(id, std::move(cause));
+      }
+    }
+    const auto found = causes_[run].find(core.core);
+    return found == causes_[run].end() ? std::nullopt : std::optional(found->second);
+  }
+
+  const Register& history_;
+  const LivePanel& live_;
+  Store& store_;
+  std::vector<RunId> run_ids_;
+  std::map<std::size_t, std::map<std::string, Cause>> causes_;
+  std::multimap<Turn, EarlierCore> by_turn_;
+  Agenda agenda_;
+};
+
+/// Returns whether the time was enough for all that are not closed.
+bool recheck_cores(const std::vector<EarlierCore>& cores, Rechecker& rechecker, Timekeeper& time,
+                   Store& store) {
+  bool complete = true;
+  std::vector<std::pair<const EarlierCore*, Example>> changed;
+  for (const EarlierCore& core : cores) {
+    std::optional<Example> now = time.stop() ? std::nullopt : rechecker.ask_again(core);
+    complete &= core.closed || !time.stop();
+    time.count(0, now ? 0 : 1);
+    if (now) changed.emplace_back(&core, std::move(*now));
+  }
+  store.commit();
+  for (const auto& [core, now] : changed) {
+    complete &= (rechecker.examine_anew(*core, now) || core->closed || !time.stop());
+    time.count(0, 1);
+    store.commit();
+  }
+  return complete;
+}
+
+}  // namespace
+
+void recheck_findings(const LivePanel& live, const Spec& spec, const Generators& generators,
+                      const TriageSettings& settings, Store& store, RunId run,
+                      std::optional<double> seconds) {
+  const Agenda agenda = AgendaMaker(load_register_before(store, run, spec), live, store).make();
+  const bool any_on_finding =
+      std::ranges::count(spec.rulings(), Ruling::Scope::finding, &FiledRuling::scope) > 0;
+  if (agenda.cores.empty() && agenda.inputs.empty() && !any_on_finding) return;
+
+  Timekeeper time("asking the earlier findings again", agenda.cores.size() + agenda.inputs.size(),
+                  seconds);
+  const Rulebook rulebook = spec.rulebook(*live.judge, live.members);
+  bool complete = store_asked_inputs(live, rulebook, agenda.inputs, time, store, run);
+  Experiments experiments(
+      live.roster, *live.judge, generators, settings, [&] { return time.stop().load(); },
+      &interrupted());
+  Rechecker rechecker(experiments, store, run);
+  try {
+    complete &= recheck_cores(agenda.cores, rechecker, time, store);
+    const auto filings = trace_ruled_findings(experiments, rechecker.catalog(), spec.rulings());
+    rechecker.save_news();
+    for (const auto& [cause, finding] : filings) add_former_id(store, run, cause, finding);
+  } catch (const TriageStopped&) {
+    rechecker.save_news();
+    complete = false;
+  }
+  remove_notice(store, run, out_of_time);
+  if (!complete && !interrupted()) add_notice(store, run, out_of_time);
+  store.commit();
+}
+
+}  // namespace outvote

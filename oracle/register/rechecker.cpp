@@ -1,0 +1,191 @@
+#include "oracle/register/rechecker.h"
+
+#include <algorithm>
+
+#include "core/findings/dissent.h"
+#include "core/findings/grouping.h"
+#include "core/store/causes.h"
+#include "core/store/reviews.h"
+#include "oracle/register/carry.h"
+#include "voting/register/cure.h"
+
+namespace outvote {
+namespace {
+
+/// Some answers vary from process to process, and others within one.
+constexpr std::size_t runs_per_process = 3;
+/// The campaign will meet it again if it is back.
+constexpr std::uint32_t tries_once_fixed = 2;
+
+/// Those that a vote speaks against: all, if no camp leads.
+MemberList suspects_in(const Signature& signature) {
+  return has_lead(camps_of(signature)) ? dissenters(signature) : participants(signature);
+}
+
+/// The choices stand for the input only under the generator that made it, as it was then.
+Case without_stale_choices(Case subject, const Generators& generators) {
+  if (!subject.generator) return subject;
+  Case again = subject;
+  if (*subject.generator >= generators.size() ||
+      !generators[*subject.generator]->generate({&again, 1}, nullptr) ||
+      again.input != subject.input) {
+    subject.generator.reset();
+    subject.choices.clear();
+  }
+  return subject;
+}
+
+}  // namespace
+
+Rechecker::Rechecker(Experiments& experiments, Store& store, RunId run)
+    : experiments_(experiments),
+      judge_(experiments.judge()),
+      store_(store),
+      run_(run),
+      catalog_(experiments.members(), judge_, load_causes(store, run)) {
+  for (const Cause& cause : load_causes(store, run)) stored_.insert(cause.id);
+  for (const RuledInput& input : load_ruled_inputs(store, run)) {
+    asked_.insert(input_key(input.example.subject));
+  }
+}
+
+Example Rechecker::ask_afresh(const Cause& cause, const MemberList& who) {
+  const Case subject = deciding_part(cause.smallest);
+  const MemberList& stateful = cause.confirmation.inconsistent;
+  experiments_.refresh(subject.is_sequence() ? experiments_.everyone() : who);
+  if (stateful.empty()) return experiments_.ask(subject, experiments_.everyone(), retry_patience);
+  // Its first steps only build up the state, and the members may well differ on those.
+  const Transcript own = experiments_.transcripts({&subject, 1}, {stateful[0]})[0][0];
+  return experiments_.example_with(subject, stateful[0], own);
+}
+
+std::optional<Example> Rechecker::ask_again(const EarlierCore& core) {
+  const Cause& cause = core.cause;
+  if (stored_.contains(cause.id)) {
+    add_filing(store_, run_, cause.id, core.finding);
+    return std::nullopt;
+  }
+  if (cause.confirmation.stability == Stability::flaky) return ask_flaky(core);
+
+  Example now = experiments_.ask(deciding_part(cause.smallest));
+  if (core.closed && !now.signature.divergent()) return std::nullopt;
+  // What the processes ran before may hide a fault, or be behind one.
+  if (const MemberList changed = changed_members(cause.smallest, now, judge_); !changed.empty()) {
+    now = ask_afresh(cause, changed);
+  }
+  const bool is_core = cause.trigger && cause.minimal;
+  if (!now.signature.divergent()) {
+    note_answers(core, now, 1);
+  } else if (std::optional<Cause> same = with_answers(cause, now, judge_); same && is_core) {
+    carry(std::move(*same), core.finding);
+  } else {
+    return now;
+  }
+  return std::nullopt;
+}
+
+std::optional<Example> Rechecker::ask_flaky(const EarlierCore& core) {
+  const Case subject = deciding_part(core.cause.smallest);
+  const std::vector<Case> repeats(runs_per_process, subject);
+  const std::uint32_t tries = core.closed ? tries_once_fixed : tries_for(core.cause.confirmation);
+  for (const std::size_t member : core.cause.confirmation.inconsistent) {
+    std::optional<Transcript> first;
+    for (std::uint32_t process = 0; process < tries; ++process) {
+      if (experiments_.hurried()) return std::nullopt;
+      experiments_.refresh({member});
+      for (const Transcript& run : std::move(experiments_.transcripts(repeats, {member})[0])) {
+        if (run.empty() || run.back().status == Status::absent) return std::nullopt;
+        if (!first) first = run;
+        if (experiments_.same(*first, run)) continue;
+        Cause cause = core.cause;
+        cause.smallest = experiments_.example_with(subject, member, run);
+        if (!contains(suspects_in(cause.smallest.signature), member) ||
+            !cause.smallest.signature.divergent()) {
+          cause.smallest = experiments_.example_with(subject, member, *first);
+        }
+        if (cause.smallest.signature.divergent()) carry(std::move(cause), core.finding);
+        return std::nullopt;
+      }
+    }
+  }
+  Example now = experiments_.ask(subject);
+  if (now.signature.divergent()) return now;
+  note_answers(core, now, tries);
+  return std::nullopt;
+}
+
+bool Rechecker::examine_anew(const EarlierCore& core, const Example& now) {
+  const Cause& earlier = core.cause;
+  const Lead lead{{without_stale_choices(earlier.smallest.subject, experiments_.generators()),
+                   {now.signature},
+                   0,
+                   Lead::Origin::corpus}};
+  const Examination result = examine(experiments_, catalog_, lead);
+  save_news();
+  bool filed = false;
+  for (const CoreRef& found : result.cores) {
+    if (!goes_on_in(*found, earlier, now)) continue;
+    filed = true;
+    if (earlier.trigger) {
+      add_filing(store_, run_, found->id, core.finding);
+    } else {
+      add_former_id(store_, run_, found->id, core.finding);
+    }
+  }
+  const bool ended =
+      result.explanation.outcome == Explanation::Outcome::traced && !result.postponed;
+  if (ended) note_answers(core, now, 1);
+  if (ended || filed || earlier.id.empty()) return ended || filed;
+  // It stays listed as it was, if that is all that the time allows.
+  std::optional<Cause> same = with_answers(earlier, now, judge_);
+  if (same) carry(std::move(*same), core.finding);
+  return same.has_value();
+}
+
+/// The input may have gained a second fault, or have had one put in the place of the first.
+bool Rechecker::goes_on_in(const KnownCore& found, const Cause& earlier, const Example& now) const {
+  const Signature before = effective_signature(earlier, judge_);
+  const MemberList changed = changed_members(earlier.smallest, now, judge_);
+  const bool same_place = earlier.trigger && earlier.trigger->place == found.place;
+  return std::ranges::any_of(suspects_in(found.signature), [&](std::size_t member) {
+    if (before.divergent() && !contains(suspects_in(before), member)) return false;
+    if (same_place) return before.status(member) == found.signature.status(member);
+    return !contains(changed, member) && (has_lead(camps_of(before)) || !earlier.minimal);
+  });
+}
+
+void Rechecker::carry(Cause cause, const std::string& finding) {
+  cause.first_seen = 0;
+  if (cause.trigger && cause.trigger->near_miss) {
+    std::optional<Example>& near_miss = cause.trigger->near_miss;
+    near_miss = experiments_.ask(near_miss->subject);
+    if (signature_without(*near_miss, cause.set_aside, judge_).divergent()) near_miss.reset();
+  }
+  std::string id = cause.id;
+  if (!cause.trigger) {
+    if (stored_.insert(id).second) add_cause(store_, run_, cause);
+  } else if (const CoreRef core = catalog_.admit(std::move(cause))) {
+    id = core->id;
+    save_news();
+  }
+  add_filing(store_, run_, id, finding);
+}
+
+void Rechecker::note_answers(const EarlierCore& core, const Example& now, std::uint32_t tries) {
+  const bool flaky = core.cause.confirmation.stability == Stability::flaky;
+  // A ruling's input has been asked already, but perhaps too seldom for a flaky fault.
+  const bool is_news = asked_.insert(input_key(now.subject)).second || (flaky && tries > 1);
+  if (core.closed || !is_news) return;
+  const std::uint32_t failures = now.signature.divergent() ? tries : 0;
+  add_ruled_input(store_, run_, {now, {Stability::repeatable, tries, failures}});
+}
+
+void Rechecker::save_news() {
+  const Catalog::News news = catalog_.take_news();
+  for (const Cause& cause : news.causes) {
+    if (stored_.insert(cause.id).second) add_cause(store_, run_, cause);
+  }
+  for (const std::string& notice : news.notices) add_notice(store_, run_, notice);
+}
+
+}  // namespace outvote

@@ -1,0 +1,101 @@
+#include "oracle/spec.h"
+
+#include <fmt/core.h>
+
+#include <mutex>
+
+#include "core/model/error.h"
+#include "oracle/rulings/file.h"
+#include "oracle/sources.h"
+#include "oracle/vectors/layouts.h"
+#include "voting/judge.h"
+
+namespace outvote {
+
+struct Spec::Languages {
+  std::once_flag generators_loaded;
+  Generators generators;
+  std::once_flag check_loaded;
+  GrammarCheck check;
+};
+
+Spec::Spec(const Panel& panel)
+    : panel_(panel),
+      rulings_(load_rulings(panel.rulings)),
+      vectors_(load_vectors_of_panel()),
+      languages_(std::make_unique<Languages>()) {}
+
+Spec::Spec(const Panel& panel, VectorIndex vectors)
+    : panel_(panel),
+      rulings_(load_rulings(panel.rulings)),
+      vectors_(std::move(vectors)),
+      languages_(std::make_unique<Languages>()) {}
+
+Spec::~Spec() = default;
+
+void Spec::add(const FiledRuling& ruling) {
+  std::erase_if(rulings_, [&](const FiledRuling& other) { return same_scope(other, ruling); });
+  rulings_.push_back(ruling);
+}
+
+/// A suite is often fetched apart from the panel, and a campaign can do without it.
+VectorIndex Spec::load_vectors_of_panel() {
+  try {
+    return {load_vectors(panel_.vectors).vectors, panel_.vectors.partial};
+  } catch (const Error& error) {
+    vector_trouble_ = fmt::format("the panel's test vectors have no say, since {}", error.what());
+    return {{}, false};
+  }
+}
+
+const Generators& Spec::languages() const {
+  std::call_once(languages_->generators_loaded,
+                 [this] { languages_->generators = load_languages(panel_); });
+  return languages_->generators;
+}
+
+std::vector<std::string> Spec::rules_of(const Case& subject) const {
+  const Generators& generators = languages();
+  if (subject.generator) {
+    const bool is_language = *subject.generator < generators.size();
+    return is_language ? generators[*subject.generator]->describe(subject).rules
+                       : std::vector<std::string>();
+  }
+  for (const std::shared_ptr<Generator>& generator : generators) {
+    Description description = generator->describe(subject);
+    if (!description.rules.empty()) return std::move(description.rules);
+  }
+  return {};
+}
+
+std::optional<std::size_t> Spec::grammar_fault(const Case& subject) const {
+  if (panel_.inputs.grammar.empty() || subject.is_sequence()) return std::nullopt;
+  std::call_once(languages_->check_loaded,
+                 [this] { languages_->check = load_grammar_check(panel_); });
+  return languages_->check(subject.input);
+}
+
+std::unique_ptr<Judge> Spec::judge_for(const std::vector<Member>& members) const {
+  return make_judge(members, panel_.compare, vote_policy(panel_, members));
+}
+
+Rulebook Spec::rulebook(const Judge& judge, const std::vector<Member>& members,
+                        std::vector<FiledRuling> rulings) const {
+  SpecWord word{.grammar = panel_.grammar_role};
+  word.forbids = [this](const Case& subject) { return grammar_fault(subject).has_value(); };
+  word.rules_of = [this](const Case& subject) { return rules_of(subject); };
+  word.judge_in_any_order = [this, members](const std::vector<std::string>& paths) {
+    ComparePolicy compare = panel_.compare;
+    compare.unordered.insert(compare.unordered.end(), paths.begin(), paths.end());
+    return make_judge(members, compare, vote_policy(panel_, members));
+  };
+  if (!vectors().empty()) {
+    // It takes a majority to cast doubt on a vector, so here the reference has one vote.
+    const std::shared_ptr<const Judge> plain =
+        make_judge(members, panel_.compare, {panel_.majority});
+    word.vector_on = [this, plain](const Example& one) { return vectors_.word_on(one, *plain); };
+  }
+  return {std::move(rulings), judge, members, std::move(word)};
+}
+
+}  // namespace outvote

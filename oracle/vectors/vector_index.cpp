@@ -1,0 +1,68 @@
+#include "oracle/vectors/vector_index.h"
+
+#include <algorithm>
+
+#include "core/findings/dissent.h"
+#include "oracle/vectors/step_checker.h"
+
+namespace outvote {
+namespace {
+
+using Kind = Expectation::Kind;
+
+/// Those that a vector shows to be right if it does not spell out the whole value: any refusal that
+/// it allows, and the value of those that pass. None if these differ, for that is left to the vote.
+std::vector<Answer> right_among(const Expectation& expectation, const std::vector<Answer>& values,
+                                const Judge& judge) {
+  const auto is_like_first = [&](const Answer& value) {
+    return judge.same(values.front().view(), value.view());
+  };
+  if (!std::ranges::all_of(values, is_like_first)) return {};
+  std::vector<Answer> right = expectation.answers;
+  if (expectation.kind == Kind::either) right.push_back({Status::error});
+  if (values.empty()) return right;
+  std::erase_if(right, [](const Answer& answer) { return answer.status == Status::ok; });
+  right.insert(right.begin(), values.front());
+  return right;
+}
+
+}  // namespace
+
+VectorIndex::VectorIndex(std::vector<TestVector> vectors, bool partial)
+    : vectors_(std::move(vectors)), partial_(partial) {
+  for (std::size_t index = 0; index < vectors_.size(); ++index) {
+    const TestVector& vector = vectors_[index];
+    std::uint64_t key = 0;
+    for (std::size_t step = 0; step < vector.steps.size(); ++step) {
+      key = input_key(key, vector.subject.step(step));
+      if (vector.steps[step].kind != Kind::unchecked) by_input_.emplace(key, Place{index, step});
+    }
+  }
+}
+
+std::optional<VectorWord> VectorIndex::word_on(const Example& example, const Judge& judge) const {
+  const auto place = by_input_.find(input_key(deciding_part(example)));
+  if (place == by_input_.end()) return std::nullopt;
+  const TestVector& vector = vectors_[place->second.vector];
+  const Expectation& expectation = vector.steps[place->second.step];
+  const StepChecker checker(judge, partial_);
+
+  VectorWord word{.name = vector.name, .expected = expectation.answers};
+  std::vector<Answer> values;
+  for (std::size_t member = 0; member < example.answers.size(); ++member) {
+    const Answer& answer = example.answers[member];
+    const VectorResult::Outcome outcome = checker.check(expectation, answer.view()).outcome;
+    if (outcome == VectorResult::Outcome::failed) word.failed.push_back(member);
+    if (outcome == VectorResult::Outcome::passed && answer.status == Status::ok) {
+      values.push_back({Status::ok, answer.value});
+    }
+  }
+  word.right = expectation.kind == Kind::answers && !partial_
+                   ? expectation.answers
+                   : right_among(expectation, values, judge);
+  word.contradicted =
+      !word.failed.empty() && checker.find_contradiction(expectation, views_of(example.answers));
+  return word;
+}
+
+}  // namespace outvote

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "core/model/example.h"
+#include "core/model/member.h"
+#include "core/model/regex.h"
+#include "core/model/ruling.h"
+
+namespace outvote {
+
+/// Whether `name` is that rule of a grammar, in any case, or that shape or a group that holds it.
+bool names_rule(std::string_view name, std::string_view rule);
+
+/// Tells which inputs a ruling on a class is about. Threads may share it.
+class ClassMatcher {
+ public:
+  /// Throws an Error for a bad regular expression.
+  explicit ClassMatcher(const InputClass& inputs);
+
+  bool needs_rules() const { return !uses_.empty(); }
+
+  /// The conditions on the input. `rules` are those that it uses.
+  bool holds(const Case& subject, std::span<const std::string> rules) const;
+
+  /// Those of `members` that meet the condition on the error's text: all, if there is none.
+  MemberList with_error(const Example& example, MemberList members) const;
+
+ private:
+  std::optional<Regex> matches_;
+  std::string uses_;
+  std::optional<Regex> error_;
+};
+
+}  // namespace outvote

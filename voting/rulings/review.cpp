@@ -1,0 +1,237 @@
+#include "voting/rulings/review.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "voting/tally.h"
+#include "voting/variants.h"
+
+namespace outvote {
+namespace {
+
+using Scope = Ruling::Scope;
+using Rulings = std::vector<const FiledRuling*>;
+
+bool is_named(const Finding& core, const std::string& finding_id, const std::string& id) {
+  return finding_id == id || core.core == id || std::ranges::count(core.former_ids, id) > 0;
+}
+
+/// The cores of one finding that rulings treat alike.
+struct Portion {
+  Rulings rulings;
+  std::optional<std::pair<MemberList, bool>> outcome;  ///< Who is blamed and whether it stands.
+  std::vector<Finding> cores;
+};
+
+class Reviewer {
+ public:
+  Reviewer(const Rulebook& rulebook, std::span<const RuledInput> asked) : rulebook_(rulebook) {
+    // The latest counts, since `outvote rule` may have added one after the run.
+    for (const RuledInput& input : asked) asked_[input_key(input.example.subject)] = &input;
+  }
+
+  std::vector<Ruling> review(std::vector<Finding>& findings) {
+    note_cores(findings);
+    for (const FiledRuling& ruling : rulebook_.rulings()) show_ruled_input(ruling, findings);
+    for (Finding& finding : std::exchange(findings, {})) rule_on(std::move(finding), findings);
+
+    std::vector<Ruling> stale;
+    for (const FiledRuling& ruling : rulebook_.rulings()) {
+      const RuledInput* input = answers_to(ruling);
+      if (input == nullptr || shown_.contains(input_key(ruling.subject))) continue;
+      Finding finding = finding_of_input(rulebook_, *input);
+      if (!effective_.contains(&ruling) && is_stale(ruling, finding.vote)) stale.push_back(ruling);
+      if (!finding.vote.verdict.open()) continue;
+      if (std::ranges::count(findings, ruling.finding, &Finding::id) == 0) {
+        finding.id = ruling.finding;
+      }
+      shown_.emplace(input_key(ruling.subject), input->example);
+      findings.push_back(std::move(finding));
+    }
+    for (const auto& [key, input] : asked_) {
+      if (shown_.contains(key)) continue;
+      Finding finding = finding_of_input(rulebook_, *input);
+      // Any other that diverges is the input of an earlier finding, and its cause is listed.
+      const bool all_wrong = finding.vote.verdict.open() && !input->example.signature.divergent();
+      if (all_wrong || !finding.vector_failures.empty()) findings.push_back(std::move(finding));
+    }
+    return stale;
+  }
+
+ private:
+  void note_cores(const std::vector<Finding>& findings) {
+    for (const Finding& finding : findings) {
+      shown_.emplace(input_key(finding), finding.vote.example);
+      for (const Finding& variant : finding.variants) {
+        shown_.emplace(input_key(variant), variant.vote.example);
+      }
+    }
+  }
+
+  const RuledInput* answers_to(const Ruling& ruling) const {
+    const auto found = asked_.find(input_key(ruling.subject));
+    return found == asked_.end() || ruling.scope == Scope::inputs ? nullptr : found->second;
+  }
+
+  /// Lets the ruled input stand for the core that the ruling names.
+  void show_ruled_input(const FiledRuling& ruling, std::vector<Finding>& findings) {
+    const RuledInput* input = answers_to(ruling);
+    if (input == nullptr || !same_input(deciding_part(input->example), ruling.subject)) return;
+    const std::uint64_t key = input_key(ruling.subject);
+    const bool is_core = shown_.contains(key);
+    const auto replace = [&](Finding& core, const std::string& id) {
+      // Of an answer that varies, the ruled input was tried until one was ruled out.
+      const bool fits = is_core
+                            ? core.flaky() && input_key(core) == key &&
+                                  input->confirmation.failures > 0 && !ruling.answers.empty()
+                            : is_named(core, id, ruling.finding) && !replaced_.contains(&core) &&
+                                  core.confirmation.stability != Stability::unconfirmed &&
+                                  input->example.signature == core.vote.example.signature;
+      if (!fits) return false;
+      Verdict verdict = core.vote.verdict;
+      if (is_core) {
+        verdict = blame_inconsistent(rulebook_.judge().decide(input->example.signature),
+                                     core.confirmation.inconsistent);
+      } else {
+        core.description = {};
+      }
+      core.vote = make_vote(rulebook_.judge(), input->example, std::move(verdict));
+      replaced_.insert(&core);
+      shown_[key] = input->example;
+      return true;
+    };
+    for (Finding& finding : findings) {
+      if (replace(finding, finding.id)) return;
+      for (Finding& variant : finding.variants) {
+        if (replace(variant, finding.id)) return;
+      }
+    }
+  }
+
+  std::vector<Rulebook::FindingRuling> rulings_on(const std::vector<Finding>& cores,
+                                                  const std::string& id) const {
+    std::vector<Rulebook::FindingRuling> found;
+    for (const FiledRuling* ruling : rulebook_.classes()) {
+      const std::uint64_t key = input_key(ruling->subject);
+      const auto is_its = [&](const Finding& core) {
+        return is_named(core, id, ruling->finding) || input_key(core) == key;
+      };
+      if (ruling->scope != Scope::finding || std::ranges::none_of(cores, is_its)) continue;
+      const auto core = shown_.find(key);
+      const RuledInput* input = answers_to(*ruling);
+      const Example* asked = input == nullptr ? nullptr : &input->example;
+      found.emplace_back(ruling, core == shown_.end() ? asked : &core->second);
+    }
+    return found;
+  }
+
+  std::vector<Portion> portions_of(std::vector<Finding> cores, const std::string& id) {
+    const std::vector<Rulebook::FindingRuling> on_finding = rulings_on(cores, id);
+    const auto outcome_of = [](const Finding& core) {
+      return std::pair(core.vote.verdict.outliers, core.stands());
+    };
+    std::vector<Portion> portions;
+    for (Finding& core : cores) {
+      const auto before = outcome_of(core);
+      Portion own{rulebook_.rule(core, on_finding)};
+      effective_.insert(own.rulings.begin(), own.rulings.end());
+      if (outcome_of(core) != before) own.outcome = outcome_of(core);
+      auto portion = std::ranges::find_if(portions, [&](const Portion& other) {
+        return other.rulings == own.rulings && other.outcome == own.outcome;
+      });
+      if (portion == portions.end()) portion = portions.insert(portion, std::move(own));
+      portion->cores.push_back(std::move(core));
+    }
+    return portions;
+  }
+
+  void rule_on(Finding finding, std::vector<Finding>& out) {
+    const std::string id = finding.id;
+    const double first_seen = finding.first_seen;
+    std::vector<Portion> portions = portions_of(cores_of(std::move(finding)), id);
+    const auto is_plain = [](const Portion& one) { return one.rulings.empty() && !one.outcome; };
+    const auto names_it = [&](const Portion& portion) {
+      return std::ranges::count(portion.rulings, id, &FiledRuling::finding) > 0;
+    };
+    auto heir = std::ranges::find_if(portions, names_it);
+    const auto plain = std::ranges::find_if(portions, is_plain);
+    if (heir == portions.end()) heir = plain == portions.end() ? portions.begin() : plain;
+    if (plain != portions.end() && plain != heir) {
+      std::ranges::move(std::exchange(plain->cores, {}), std::back_inserter(heir->cores));
+    }
+    for (Portion& portion : portions) {
+      if (portion.cores.empty()) continue;
+      const bool keeps_id = &portion == &*heir;
+      const std::string own_id = keeps_id ? id : portion.cores.front().core;
+      Finding& part = out.emplace_back(joined_under(own_id, std::move(portion.cores), 0));
+      if (keeps_id) part.first_seen = first_seen;
+      if (!keeps_id) part.former_ids.push_back(id);
+    }
+  }
+
+  bool is_stale(const FiledRuling& ruling, const Vote& vote) const {
+    if (ruling.kind != Ruling::Kind::known) return false;
+    // A skip is no cure, so those whom the ruling is about must have answered.
+    std::vector<std::string> right;
+    for (const Camp& camp : vote.verdict.camps) {
+      for (const std::size_t member : camp.members) {
+        if (!vote.verdict.blames(member)) right.push_back(rulebook_.members()[member].name);
+      }
+    }
+    const std::vector<std::string> about =
+        ruling.only.empty() ? ruling.blamed.value_or(ruling.only) : ruling.only;
+    if (vote.verdict.kind != VerdictKind::agree) return false;
+    if (about.empty()) return right.size() == rulebook_.members().size();
+    const auto is_right = [&](const auto& name) { return std::ranges::count(right, name) > 0; };
+    // That the blamed agree among themselves is nothing new.
+    const bool witnessed = !ruling.answers.empty() || right.size() > about.size();
+    return witnessed && std::ranges::all_of(about, is_right);
+  }
+
+  const Rulebook& rulebook_;
+  std::map<std::uint64_t, const RuledInput*> asked_;
+  std::map<std::uint64_t, Example> shown_;  ///< By input: those that some finding shows.
+  std::set<const Finding*> replaced_;
+  std::set<const FiledRuling*> effective_;
+};
+
+}  // namespace
+
+std::vector<Ruling> review_findings(const Rulebook& rulebook, std::span<const RuledInput> asked,
+                                    std::vector<Finding>& findings) {
+  return Reviewer(rulebook, asked).review(findings);
+}
+
+std::vector<ClassCoverage> class_coverage(const Rulebook& rulebook,
+                                          const std::vector<Finding>& findings) {
+  std::vector<ClassCoverage> all;
+  for (const FiledRuling* ruling : rulebook.classes()) {
+    const std::size_t number = all.size();
+    ClassCoverage& coverage = all.emplace_back(ClassCoverage{*ruling});
+    const auto note_if_new = [&](const Finding& core) {
+      const std::string& id = core.core.empty() ? core.id : core.core;
+      const bool own =
+          ruling->scope == Scope::finding && input_key(core) == input_key(ruling->subject);
+      if (!own && std::ranges::count(ruling->seen, id) == 0) coverage.new_cores.push_back(id);
+    };
+    for (const Finding& finding : findings) {
+      if (std::ranges::count(finding.classes, number) == 0) continue;
+      coverage.findings.push_back(finding.id);
+      coverage.cases += finding.cases;
+      note_if_new(finding);
+      std::ranges::for_each(finding.variants, note_if_new);
+    }
+  }
+  return all;
+}
+
+Finding finding_of_input(const Rulebook& rulebook, const RuledInput& input) {
+  Finding finding = rulebook.decide_alone(input.example);
+  finding.id = id_of_input(input.example.subject);
+  finding.original = input.example;
+  finding.confirmation = input.confirmation;
+  return finding;
+}
+
+}  // namespace outvote

@@ -1,0 +1,324 @@
+#include "voting/rulings/rulebook.h"
+
+#include <algorithm>
+
+#include "core/findings/dissent.h"
+#include "voting/rulings/effects.h"
+
+namespace outvote {
+namespace {
+
+using Kind = Ruling::Kind;
+using Scope = Ruling::Scope;
+
+bool demands_answers(const Ruling& ruling) {
+  return !ruling.answers.empty() && ruling.right.empty() && ruling.only.empty();
+}
+
+bool refuses_class(const Ruling& ruling) {
+  const auto is_refusal = [](const Answer& answer) { return answer.status == Status::error; };
+  return ruling.scope == Scope::inputs && ruling.inputs.error.empty() && demands_answers(ruling) &&
+         std::ranges::all_of(ruling.answers, is_refusal);
+}
+
+Ruling ruling_by(Ruling::Source source, const Case& subject, std::vector<Answer> answers,
+                 std::string reason) {
+  const Kind kind = answers.size() > 1 ? Kind::allow : Kind::expect;
+  return {.kind = kind,
+          .subject = subject,
+          .answers = std::move(answers),
+          .reason = std::move(reason),
+          .source = source};
+}
+
+}  // namespace
+
+/// The rulings on one core.
+class Rulebook::Hearing {
+ public:
+  Hearing(const Rulebook& book, Finding& core)
+      : book_(book), judge_(book.judge_), core_(core), subject_(deciding_part(core.vote.example)) {
+    const auto [first, end] = book.by_input_.equal_range(input_key(subject_));
+    for (auto entry = first; entry != end; ++entry) add(entry->second);
+  }
+
+  void add_finding_ruling(const FiledRuling& ruling, const Example* ruled) {
+    if (same_input(ruling.subject, subject_)) return;
+    Claim& claim = add(&ruling - book_.rulings_.data());
+    // A refusal says the same of every input. For a value, whoever is right there is right here.
+    std::erase_if(claim.ruling.answers, [](const Answer& one) { return one.status == Status::ok; });
+    for (std::size_t member = 0; ruled != nullptr && member < ruled->answers.size(); ++member) {
+      const Answer& answer = ruled->answers[member];
+      if (answer.status == Status::ok && meets_any(judge_, ruling.answers, answer.view())) {
+        add_answer_of(member, claim.ruling);
+      }
+    }
+  }
+
+  /// With `only_demands`, it leaves out the classes that go by what members answer.
+  void add_classes(bool only_demands) {
+    std::vector<std::string> rules = core_.description.rules;
+    for (const auto& [index, matcher] : book_.matchers_) {
+      const FiledRuling& ruling = book_.rulings_[index];
+      if (only_demands && !demands_answers(ruling)) continue;
+      if (matcher.needs_rules() && rules.empty() && book_.spec_.rules_of) {
+        rules = book_.spec_.rules_of(core_.vote.example.subject);
+      }
+      if (!matcher.holds(subject_, rules)) continue;
+      const MemberList about = matcher.with_error(core_.vote.example, named(ruling.only));
+      if (about.empty()) continue;
+      Claim& claim = add(index);
+      claim.about = about;
+      for (const std::size_t member : ruling.right.empty() ? MemberList() : named(ruling.right)) {
+        add_answer_of(member, claim.ruling);
+      }
+    }
+  }
+
+  std::vector<const FiledRuling*> run() {
+    const bool was_open = core_.vote.verdict.open();
+    for (const Claim& claim : claims_) {
+      if (was_open && change_voters(claim)) take_effect(claim, !core_.vote.verdict.open());
+    }
+    const std::optional<VectorWord> vector = hear_vector();
+    const bool matters = core_.vote.verdict.open() || book_.spec_.grammar == GrammarRole::decide;
+    const bool forbidden = matters && book_.spec_.grammar != GrammarRole::ignore &&
+                           book_.spec_.forbids && book_.spec_.forbids(subject_);
+    const bool decided = decide_by_person(false) || decide_by_vector(vector) ||
+                         decide_by_person(true) || (forbidden && decide_by_grammar());
+    if (!decided && vector && vector->contradicted) doubt_vector(core_, judge_);
+    if (forbidden) heed_grammar(core_.vote.verdict, core_.vote.example);
+    for (const Claim& claim : claims_) mark_known(claim);
+    return std::move(effective_);
+  }
+
+ private:
+  /// A ruling that is about this core, with the answers that it holds right here.
+  struct Claim {
+    std::size_t index;
+    Ruling ruling;
+    MemberList about;
+  };
+
+  Claim& add(std::size_t index) {
+    const FiledRuling& filed = book_.rulings_[index];
+    Claim& claim = claims_.emplace_back(Claim{index, filed, named(filed.only)});
+    claim.ruling.subject = subject_;
+    return claim;
+  }
+
+  /// All, if `names` is empty.
+  MemberList named(const std::vector<std::string>& names) const {
+    MemberList members;
+    for (std::size_t member = 0; member < book_.members_.size(); ++member) {
+      if (names.empty() || std::ranges::count(names, book_.members_[member].name) > 0) {
+        members.push_back(member);
+      }
+    }
+    return members;
+  }
+
+  void add_answer_of(std::size_t member, Ruling& ruling) const {
+    const Answer& answer = core_.vote.example.answers[member];
+    if (!answered(answer.status) || contains(core_.set_aside, member) ||
+        meets_any(judge_, ruling.answers, answer.view())) {
+      return;
+    }
+    ruling.answers.push_back({answer.status, answer.value});
+  }
+
+  void take_effect(const Claim& claim, bool shown) {
+    const FiledRuling* filed = &book_.rulings_[claim.index];
+    if (shown) core_.ruling = claim.ruling;
+    if (std::ranges::count(effective_, filed) > 0) return;
+    effective_.push_back(filed);
+    if (filed->scope != Scope::input) core_.classes.push_back(book_.class_numbers_.at(claim.index));
+  }
+
+  static bool only_excuses(const Ruling& ruling) {
+    return ruling.kind == Kind::unsupported || (!ruling.only.empty() && ruling.kind != Kind::known);
+  }
+
+  /// Returns whether the claim takes somebody out of the vote, or joins camps.
+  bool change_voters(const Claim& claim) {
+    const Ruling& ruling = claim.ruling;
+    if (const auto lenient = book_.lenient_judges_.find(claim.index);
+        lenient != book_.lenient_judges_.end()) {
+      return vote_leniently(core_, *lenient->second);
+    }
+    if (!only_excuses(ruling)) return false;
+    MemberList who = claim.about;
+    std::erase_if(who, [&](std::size_t member) {
+      const Answer& answer = core_.vote.example.answers[member];
+      if (contains(core_.set_aside, member)) return true;
+      if (ruling.kind == Kind::invalid) return !answered(answer.status) && !failed(answer.status);
+      // Not to have a feature is no reason to crash on it.
+      if (ruling.kind == Kind::unsupported) return !answered(answer.status);
+      return !meets_any(judge_, ruling.answers, answer.view());
+    });
+    if (!who.empty()) excuse(core_, who, judge_);
+    return !who.empty();
+  }
+
+  std::optional<VectorWord> hear_vector() {
+    if (!book_.spec_.vector_on) return std::nullopt;
+    Example example = core_.vote.example;
+    std::optional<VectorWord> word = book_.spec_.vector_on(example);
+    if (!word) return word;
+    core_.vector = word->name;
+    core_.vector_answers = word->expected;
+    core_.vector_failures = word->failed;
+    if (core_.excused.empty()) return word;
+    // Those that abstain make no majority against it.
+    for (const std::size_t member : core_.excused) example.answers[member] = {Status::skip};
+    return book_.spec_.vector_on(example);
+  }
+
+  bool decide_by_person(bool by_class) {
+    return std::ranges::any_of(claims_, [&](const Claim& claim) {
+      const Ruling& ruling = claim.ruling;
+      const bool has_say = !ruling.answers.empty() || ruling.kind == Kind::invalid;
+      if ((ruling.scope == Scope::inputs) != by_class || only_excuses(ruling) || !has_say ||
+          !decide_by(core_, ruling, judge_)) {
+        return false;
+      }
+      take_effect(claim, true);
+      // Whether it is known depends on who is wrong now.
+      if (ruling.kind == Kind::known) {
+        core_.ruling->kind = ruling.answers.size() > 1 ? Kind::allow : Kind::expect;
+      }
+      return true;
+    });
+  }
+
+  bool decide_by_source(const Ruling& ruling) {
+    if (!decide_by(core_, ruling, judge_)) return false;
+    if (core_.vote.verdict.open() || !core_.ruling) core_.ruling = ruling;
+    return true;
+  }
+
+  bool decide_by_vector(const std::optional<VectorWord>& word) {
+    if (!word || word->contradicted || word->right.empty()) return false;
+    if (word->failed.empty() && !core_.vote.verdict.open()) return true;
+    return decide_by_source(ruling_by(Ruling::Source::vector, subject_, word->right,
+                                      "The test vector " + word->name + " says so."));
+  }
+
+  /// It has no view on which error is right, so it leaves alone a vote in which nobody accepts.
+  bool decide_by_grammar() {
+    const auto accepts = [&](const Camp& camp) {
+      return core_.vote.example.answers[camp.members.front()].status == Status::ok;
+    };
+    return book_.spec_.grammar == GrammarRole::decide &&
+           std::ranges::any_of(core_.vote.verdict.camps, accepts) &&
+           decide_by_source(ruling_by(Ruling::Source::grammar, subject_, {{Status::error}},
+                                      "It is outside the panel's grammar."));
+  }
+
+  void mark_known(const Claim& claim) {
+    if (claim.ruling.kind != Kind::known) return;
+    const Verdict& verdict = core_.vote.verdict;
+    const std::optional<std::vector<std::string>>& blamed = book_.rulings_[claim.index].blamed;
+    MemberList known = verdict.outliers;
+    std::erase_if(known, [&](std::size_t member) {
+      return !contains(claim.about, member) ||
+             (blamed && std::ranges::count(*blamed, book_.members_[member].name) == 0);
+    });
+    core_.known_for = united(core_.known_for, known);
+    // A question is everybody's, so a ruling on some of them does not cover it.
+    const bool whole = core_.known_for == verdict.outliers &&
+                       (claim.ruling.only.empty() || verdict.kind == VerdictKind::outlier);
+    const bool on_input = same_input(book_.rulings_[claim.index].subject, subject_) &&
+                          claim.ruling.scope != Scope::inputs;
+    if ((!whole && known.empty()) || (!verdict.open() && !on_input)) return;
+    const std::optional<Ruling> deciding = core_.ruling;
+    take_effect(claim, whole);
+    if (!whole || !deciding || deciding->answers.empty()) return;
+    core_.ruling->answers = deciding->answers;
+    if (core_.ruling->reason.empty()) core_.ruling->reason = deciding->reason;
+  }
+
+  const Rulebook& book_;
+  const Judge& judge_;
+  Finding& core_;
+  Case subject_;
+  std::vector<Claim> claims_;  ///< The one that goes first, first.
+  std::vector<const FiledRuling*> effective_;
+};
+
+Rulebook::Rulebook(std::vector<FiledRuling> rulings, const Judge& judge,
+                   std::vector<Member> members, SpecWord spec)
+    : rulings_(std::move(rulings)),
+      judge_(judge),
+      members_(std::move(members)),
+      spec_(std::move(spec)) {
+  for (std::size_t index = 0; index < rulings_.size(); ++index) {
+    const FiledRuling& ruling = rulings_[index];
+    if (ruling.scope == Scope::inputs) {
+      matchers_.emplace(index, ClassMatcher(ruling.inputs));
+    } else {
+      by_input_.emplace(input_key(ruling.subject), index);
+    }
+    if (ruling.scope != Scope::input) class_numbers_.emplace(index, class_numbers_.size());
+    if (!ruling.unordered.empty() && spec_.judge_in_any_order) {
+      lenient_judges_.emplace(index, spec_.judge_in_any_order(ruling.unordered));
+    }
+  }
+}
+
+std::vector<const FiledRuling*> Rulebook::classes() const {
+  std::vector<const FiledRuling*> list;
+  for (const auto& [index, number] : class_numbers_) list.push_back(&rulings_[index]);
+  return list;
+}
+
+Finding Rulebook::plain_vote(Example example) const {
+  const Verdict verdict = judge_.decide(example.signature);
+  return {.vote = make_vote(judge_, std::move(example), verdict)};
+}
+
+Finding Rulebook::decide(Example example) const {
+  Finding finding = plain_vote(std::move(example));
+  Hearing hearing(*this, finding);
+  hearing.add_classes(true);
+  hearing.run();
+  return finding;
+}
+
+Finding Rulebook::decide_alone(Example example) const {
+  Finding finding = plain_vote(std::move(example));
+  Hearing hearing(*this, finding);
+  hearing.add_classes(false);
+  hearing.run();
+  return finding;
+}
+
+std::vector<const FiledRuling*> Rulebook::rule(Finding& core,
+                                               const std::vector<FindingRuling>& on_finding) const {
+  // An unconfirmed finding is a vote pattern on an unreduced input, which any number of bugs share.
+  const bool examined = core.confirmation.stability != Stability::unconfirmed;
+  Hearing hearing(*this, core);
+  for (const auto& [ruling, ruled] : on_finding) {
+    if (examined) hearing.add_finding_ruling(*ruling, ruled);
+  }
+  hearing.add_classes(!examined);
+  return hearing.run();
+}
+
+bool Rulebook::refuses_any_class() const {
+  return std::ranges::any_of(rulings_, refuses_class);
+}
+
+const FiledRuling* Rulebook::class_that_refuses(const Case& subject) const {
+  for (const auto& [index, matcher] : matchers_) {
+    const FiledRuling& ruling = rulings_[index];
+    if (!refuses_class(ruling)) continue;
+    const bool describe = matcher.needs_rules() && spec_.rules_of;
+    if (matcher.holds(subject, describe ? spec_.rules_of(subject) : std::vector<std::string>())) {
+      return &ruling;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace outvote

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "voting/policy.h"
+#include "voting/rulings/input_class.h"
+#include "voting/rulings/ruling.h"
+
+namespace outvote {
+
+/// What a test vector says of the answers to its input.
+struct VectorWord {
+  std::string name;
+  std::vector<Answer> expected;  ///< As the vector has them. None if any value will do.
+  /// The answers that it shows to be right. None if it leaves open what the members differ on.
+  std::vector<Answer> right;
+  MemberList failed;
+  bool contradicted = false;  ///< A clear majority fails it with one answer.
+};
+
+/// What the panel knows of the spec, beside its rulings. Any function may be empty.
+struct SpecWord {
+  GrammarRole grammar = GrammarRole::ignore;
+  std::function<bool(const Case&)> forbids;
+  std::function<std::optional<VectorWord>(const Example&)> vector_on;
+  std::function<std::vector<std::string>(const Case&)> rules_of;
+  /// The panel's judge, for whom the order of the arrays at these paths is free too.
+  std::function<std::unique_ptr<Judge>(const std::vector<std::string>&)> judge_in_any_order;
+};
+
+/// Puts what the spec says in the place of votes. Immutable; `judge` must outlive it.
+///
+/// Take a 3-2 vote in which one of the two does not claim the feature. That one abstains first,
+/// which leaves 3-1. Then the first of these that has a say decides who is right: a ruling on this
+/// very input, one on its finding, a test vector, a ruling on a class (the latest first), and the
+/// grammar. If none has, the vote stands. Last, rulings of kind `known` mark whose blame is
+/// tracked.
+class Rulebook {
+ public:
+  /// No two of `rulings` may have the same scope.
+  Rulebook(std::vector<FiledRuling> rulings, const Judge& judge, std::vector<Member> members,
+           SpecWord spec = {});
+
+  const std::vector<FiledRuling>& rulings() const { return rulings_; }
+  const Judge& judge() const { return judge_; }
+  const std::vector<Member>& members() const { return members_; }
+
+  /// The rulings that are about more than one input. `Finding::classes` holds indices into this.
+  std::vector<const FiledRuling*> classes() const;
+
+  /// The vote on an input that may hold any number of causes, as a finding with no id. Of the
+  /// classes, only one that names the answers applies: any other might excuse a neighbour.
+  Finding decide(Example example) const;
+
+  /// As `decide`, for an input that is about one thing, so that every class applies.
+  Finding decide_alone(Example example) const;
+
+  /// A ruling on a finding, with the panel's answers to its input. Those may be null.
+  using FindingRuling = std::pair<const FiledRuling*, const Example*>;
+
+  /// Rules on a core that has no variants, and that `on_finding` are about. Returns the rulings
+  /// that had an effect.
+  std::vector<const FiledRuling*> rule(Finding& core,
+                                       const std::vector<FindingRuling>& on_finding) const;
+
+  /// The ruling on a class that forbids accepting this input, whatever the answers are, or null.
+  const FiledRuling* class_that_refuses(const Case& subject) const;
+  bool refuses_any_class() const;
+
+ private:
+  class Hearing;
+
+  Finding plain_vote(Example example) const;
+
+  std::vector<FiledRuling> rulings_;
+  const Judge& judge_;
+  std::vector<Member> members_;
+  SpecWord spec_;
+  std::multimap<std::uint64_t, std::size_t> by_input_;
+  /// By index into `rulings_`.
+  std::map<std::size_t, ClassMatcher, std::greater<>> matchers_;
+  std::map<std::size_t, std::shared_ptr<const Judge>> lenient_judges_;
+  std::map<std::size_t, std::size_t> class_numbers_;
+};
+
+}  // namespace outvote

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "core/model/scorecard.h"
+#include "voting/scoring/shares.h"
+
+namespace outvote {
+
+/// Estimates what share of a run's unsteered cases is charged to each member.
+///
+/// Say 100 of 10,000 unsteered cases have one signature, and triage traced 60% of that signature's
+/// cases to findings that blame a member. Then 60 count against it, and its rate is 0.6%. Three
+/// things make that uncertain, and the interval holds them all: another seed draws other cases;
+/// triage examines only some; and the unexplained cases in which it dissents may all be its fault.
+class RateEstimator {
+ public:
+  explicit RateEstimator(const RunRecord& record);
+
+  /// Takes the shares of one signature, each with those that were charged for it.
+  void add(const Share& share, const MemberList& charged);
+
+  /// Ends that signature.
+  void close(const Tally& tally);
+
+  /// Adds to the rate of each standing, and sets its interval.
+  void fill_in(Scorecard& card) const;
+
+ private:
+  struct Sum {
+    double charged = 0;
+    double in_doubt = 0;
+    double variance = 0;  ///< Of `charged`, from examining only some.
+  };
+
+  bool sampled_;
+  std::map<Signature, std::uint64_t> examined_;
+  std::uint64_t unsteered_ = 0;
+  std::vector<Sum> unsteered_sums_;  ///< By member.
+  std::vector<Sum> open_sums_;       ///< By member, over all cases of the open signature.
+};
+
+}  // namespace outvote
