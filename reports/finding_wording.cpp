@@ -193,7 +193,7 @@ std::string FindingWording::preview(std::size_t width) const {
 std::vector<std::string_view> FindingWording::states() const {
   std::vector<std::string_view> states;
   if (const RegisterEntry* past = past_entry()) {
-    states.push_back(is_open(past->state) ? "not asked again" : to_string(past->state));
+    states.push_back(is_open(past->state) ? "still open" : to_string(past->state));
   } else {
     if (!regressed_members(finding_).empty()) states.emplace_back("regression");
     // In a first run everything is new, and saying so tells nothing.

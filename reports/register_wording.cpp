@@ -84,9 +84,9 @@ std::vector<Phrase> life_story(const RegisterEntry& entry, const Register& histo
     story.emplace_back("The implementations have since come to agree");
   }
   if (!history.is_current(entry)) {
-    story.emplace_back(fmt::format("The answers shown are those of run {}{}",
-                                   history.runs[entry.last_run].number,
-                                   is_open(entry.state) ? "; no later run could check them" : ""));
+    story.emplace_back(
+        fmt::format("The answers shown are those of run {}{}", history.runs[entry.last_run].number,
+                    is_open(entry.state) ? "; later runs avoided it, or could not check it" : ""));
   }
   return story;
 }

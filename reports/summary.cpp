@@ -280,7 +280,7 @@ class Summary {
     add(std::ranges::count_if(scorecard_.findings, is_ruled_known), "finding", " ruled known");
     add(grammar_questions(scorecard_).size(), "question", " that the grammar answers");
     add(std::ranges::count_if(earlier_entries(scorecard_), is_open, &RegisterEntry::state),
-        "open finding", " not asked again");
+        "open finding", " of earlier runs only");
     add(clarifications(scorecard_).size(), "clarification", "");
     add(scorecard_.stale.size(), "stale ruling", "");
     const std::vector<Phrase> notes = observations(scorecard_, plans.front().notes);

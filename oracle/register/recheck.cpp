@@ -29,8 +29,12 @@ struct Agenda {
 
 class AgendaMaker {
  public:
-  AgendaMaker(const Register& history, const LivePanel& live, Store& store)
-      : history_(history), live_(live), store_(store), run_ids_(load_run_ids(store)) {}
+  AgendaMaker(const Register& history, const LivePanel& live, Store& store, RunId run)
+      : history_(history),
+        live_(live),
+        store_(store),
+        run_ids_(load_run_ids(store)),
+        avoided_(load_run(store, run).avoided) {}
 
   Agenda make() {
     for (const auto& [id, entry] : history_.entries) {
@@ -62,10 +66,16 @@ class AgendaMaker {
     if (!cause) return;
     const Turn turn{closed, !is_head, has_status(core.vote.example.signature, Status::timeout),
                     run};
-    by_turn_.emplace(turn,
-                     EarlierCore{for_members(std::move(*cause), history_.runs[run].info.members,
-                                             live_.members, *live_.judge),
-                                 core.group.empty() ? entry.finding.id : core.group, closed});
+    by_turn_.emplace(
+        turn,
+        EarlierCore{for_members(std::move(*cause), history_.runs[run].info.members, live_.members,
+                                *live_.judge),
+                    core.group.empty() ? entry.finding.id : core.group, closed, is_avoided(core)});
+  }
+
+  bool is_avoided(const Finding& core) const {
+    const std::vector<std::string>& rules = core.description.rules;
+    return std::ranges::find_first_of(avoided_, rules, names_rule) != avoided_.end();
   }
 
   std::optional<Cause> cause_of(const Finding& core, std::size_t run) {
@@ -84,6 +94,7 @@ class AgendaMaker {
   const LivePanel& live_;
   Store& store_;
   std::vector<RunId> run_ids_;
+  std::vector<std::string> avoided_;
   std::map<std::size_t, std::map<std::string, Cause>> causes_;
   std::multimap<Turn, EarlierCore> by_turn_;
   Agenda agenda_;
@@ -114,7 +125,8 @@ bool recheck_cores(const std::vector<EarlierCore>& cores, Rechecker& rechecker, 
 void recheck_findings(const LivePanel& live, const Spec& spec, const Generators& generators,
                       const TriageSettings& settings, Store& store, RunId run,
                       std::optional<double> seconds) {
-  const Agenda agenda = AgendaMaker(load_register_before(store, run, spec), live, store).make();
+  const Agenda agenda =
+      AgendaMaker(load_register_before(store, run, spec), live, store, run).make();
   const bool any_on_finding =
       std::ranges::count(spec.rulings(), Ruling::Scope::finding, &FiledRuling::scope) > 0;
   if (agenda.cores.empty() && agenda.inputs.empty() && !any_on_finding) return;

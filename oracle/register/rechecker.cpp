@@ -76,6 +76,8 @@ std::optional<Example> Rechecker::ask_again(const EarlierCore& core) {
   const bool is_core = cause.trigger && cause.minimal;
   if (!now.signature.divergent()) {
     note_answers(core, now, 1);
+  } else if (core.avoided) {
+    return std::nullopt;
   } else if (std::optional<Cause> same = with_answers(cause, now, judge_); same && is_core) {
     carry(std::move(*same), core.finding);
   } else {
@@ -93,10 +95,12 @@ std::optional<Example> Rechecker::ask_flaky(const EarlierCore& core) {
     for (std::uint32_t process = 0; process < tries; ++process) {
       if (experiments_.hurried()) return std::nullopt;
       experiments_.refresh({member});
-      for (const Transcript& run : std::move(experiments_.transcripts(repeats, {member})[0])) {
+      const std::vector<Transcript> runs = experiments_.transcripts(repeats, {member})[0];
+      for (const Transcript& run : runs) {
         if (run.empty() || run.back().status == Status::absent) return std::nullopt;
         if (!first) first = run;
         if (experiments_.same(*first, run)) continue;
+        if (core.avoided) return std::nullopt;
         Cause cause = core.cause;
         cause.smallest = experiments_.example_with(subject, member, run);
         if (!contains(suspects_in(cause.smallest.signature), member) ||
@@ -109,7 +113,7 @@ std::optional<Example> Rechecker::ask_flaky(const EarlierCore& core) {
     }
   }
   Example now = experiments_.ask(subject);
-  if (now.signature.divergent()) return now;
+  if (now.signature.divergent()) return core.avoided ? std::nullopt : std::optional(now);
   note_answers(core, now, tries);
   return std::nullopt;
 }

@@ -15,6 +15,8 @@ struct EarlierCore {
   Cause cause;
   std::string finding;  ///< The id that it stays filed under.
   bool closed = false;  ///< It was fixed, so there is nothing to store unless it is back.
+  /// It uses a rule that the run avoids, so there is nothing to store unless it is fixed.
+  bool avoided = false;
 };
 
 /// Asks earlier cores again and stores what has become of them with a run. Its functions throw

@@ -106,7 +106,7 @@ def dead_links(site):
     for path, page in pages.items():
         for address in page.addresses:
             parts = urlsplit(address)
-            target = (path.parent / unquote(parts.path)).resolve()
+            target = (path.parent / unquote(parts.path)).resolve() if parts.path else path
             found = not parts.scheme and target.is_file() and target.is_relative_to(site.resolve())
             if not found or (parts.fragment and parts.fragment not in pages[target].ids):
                 dead.append((str(path), address))

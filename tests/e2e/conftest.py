@@ -26,6 +26,14 @@ def piped(*faults, **keys):
     return {"pipe": [*PLANTED, *faults], **keys}
 
 
+def exact_counts(report):
+    """The ranking, less what depends on how many cases triage had the time to examine."""
+    return [
+        {**row, "share": row["share"]["estimate"], "rank": None, "level": None}
+        for row in report["ranking"]
+    ]
+
+
 class Outvote:
     """Runs the program in a folder of the test's own."""
 

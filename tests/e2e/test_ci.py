@@ -67,7 +67,7 @@ def test_a_known_finding_fails_nothing(outvote, first_run):
 def test_a_mistyped_gate_is_refused_before_the_run(outvote):
     outvote.panel(PANEL)
     assert "the teams are alder" in outvote("run", "--fail-for", "larch", status=2).stderr
-    assert "any, new or never" in outvote("run", "--fail-on", "all", status=2).stderr
+    assert "any, new, regression or never" in outvote("run", "--fail-on", "all", status=2).stderr
     assert not (outvote.folder / "outvote-out").exists()
 
 
@@ -104,4 +104,4 @@ def test_show_prints_a_finding_by_the_start_of_its_id(outvote, first_run):
     text = outvote("show", first_run["id"][:4], status=0).stdout
     assert "alder gave a different value from the majority" in text
     assert "planted wrong" in text and "\x1b" not in text
-    assert "no finding 'zz'" in outvote("show", "zz", status=2).stderr
+    assert "starts with 'zz'" in outvote("show", "zz", status=2).stderr

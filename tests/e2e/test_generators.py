@@ -72,6 +72,7 @@ def test_avoiding_a_rule_hides_its_fault(outvote):
     panel_with_fault(outvote, "\\", inputs=JSON_GRAMMAR)
     run(outvote, 1000, status=1)
     run(outvote, 1000, "--avoid", "ESCAPE", status=0)
+    assert "open" in outvote("list", status=0).stdout
 
 
 def test_a_fault_in_the_grammar_is_a_set_up_error_with_its_line(outvote):

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from conftest import Outvote, piped
+from conftest import Outvote, exact_counts, piped
 
 FAULTY = {"a": piped(), "b": piped(), "c": piped("wrong=!"), "d": piped("refuse=?")}
 SHARDS = ("s0", "s1", "s2")
@@ -31,7 +31,8 @@ def merged(outvote, *folders, out="merged", status=1):
 
 
 def counts(report):
-    return {key: report[key] for key in ("cases", "finished", "verdicts", "ranking", "agreement")}
+    keys = ("cases", "finished", "verdicts", "agreement", "unsteered")
+    return {key: report[key] for key in keys} | {"ranking": exact_counts(report)}
 
 
 def sql(outvote, out, statement):

@@ -109,7 +109,8 @@ def test_an_unconfirmed_vote_pattern_makes_no_other_bug_known(outvote):
     planted = 'if me == "e" and os.environ["BUG"].encode() in data: out += b"!"'
     outvote.panel(scripted(outvote, planted, at_start=once), ["old", "new"], inputs=CORPUS_ONLY)
     for bug in ("old", "new"):
-        outvote("run", "--jobs", 1, "--fail-on", "new", env={"BUG": bug}, status=1)
+        done = outvote("run", "--jobs", 1, "--fail-on", "new", env={"BUG": bug}, status=0)
+        assert "has 1 unconfirmed finding, which this gate does not count" in done.stdout
         (finding,) = outvote.report()["findings"]
         assert (finding["topic"], finding["novelty"]) == ("unconfirmed", "new")
 

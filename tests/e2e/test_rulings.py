@@ -36,7 +36,7 @@ def test_a_ruling_for_the_minority_reverses_the_blame_everywhere(outvote):
     outvote("report", "--fail-for", "a", status=0)
     outvote("report", "--fail-for", "c", status=1)
 
-    assert "It blames a, b." in outvote("rule", key[:4], "--right", "c", *WHY, status=0).stdout
+    assert "It blames a and b." in outvote("rule", key[:4], "--right", "c", *WHY, status=0).stdout
     outvote("report", "--fail-for", "c", status=0)
     outvote("report", "--fail-for", "a", status=1)
     (finding,) = outvote.report()["findings"]

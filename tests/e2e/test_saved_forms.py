@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from conftest import PLANTED, Outvote
+from conftest import PLANTED, Outvote, exact_counts
 
 PIPE = json.dumps(PLANTED)
 FILES = {
@@ -67,7 +67,7 @@ def outcome(folder, form):
     vectors = outvote(
         "test", "mes vecteurs", "--input", "/input", "--expected", "/expected", status=0
     )
-    return report["verdicts"], report["ranking"], vectors.stdout
+    return report["verdicts"], exact_counts(report), vectors.stdout
 
 
 @pytest.fixture(scope="module")

@@ -107,12 +107,32 @@ def test_the_ranking_sorts_by_number_and_by_name(site, report, browser):
     assert charged[0] < charged[-1]
     for expected in (charged[::-1], charged):
         browser.click("Cases charged")
-        shown = browser.texts(".ranking tbody td:nth-child(5)")
+        shown = browser.texts(".ranking tbody td:nth-child(6)")
         assert [text.lstrip("~") for text in shown] == [f"{n:,}" for n in expected]
     browser.click("Implementation")
     ascending = browser.texts(".ranking tbody th a")
     browser.click("Implementation")
     assert browser.texts(".ranking tbody th a") == ascending[::-1]
+    browser.driver.refresh()
+    assert browser.texts(".ranking tbody th a") == ascending[::-1]
+
+
+def test_a_figure_of_the_ranking_leads_to_just_the_findings_behind_it(site, report, browser):
+    standing = report["ranking"][-1]
+    own = [f for f in report["findings"] if standing["name"] in f["outliers"]]
+    own = [f for f in own if f["topic"] != "unconfirmed"]
+    browser.open(site / "index.html")
+    browser.one(".ranking tbody tr:last-child td:nth-child(5) a").click()
+    assert browser.texts(".list .id") == [f["id"] for f in own]
+    assert len(own) == standing["open"]
+    browser.click("Show all")
+    assert len(browser.texts(".list .id")) == min(200, len(report["findings"]))
+
+
+def test_a_filter_value_that_does_not_occur_shows_nothing(site, browser):
+    for query in ("implementation=nobody", "verdict=odd", "figure=open:nobody"):
+        browser.driver.get(f"{(site / 'findings.html').as_uri()}?{query}")
+        assert browser.texts(".list .id") == []
 
 
 def test_the_matrix_has_a_cell_for_every_pair(site, report, browser):
@@ -126,10 +146,13 @@ def test_findings_are_filtered_by_implementation_verdict_and_text(site, report, 
         return [finding["id"] for finding in report["findings"] if wanted(finding)][:200]
 
     finding, standing = charge
-    browser.open(site / "index.html")
-    row = report["ranking"].index(standing) + 1
-    browser.one(f".ranking tbody tr:nth-child({row}) td.number a").click()
-    assert browser.texts(".list .id") == ids(lambda f: standing["name"] in f["outliers"])
+    name = standing["name"]
+    browser.open(site / "findings.html")
+    browser.choose("implementation", name)
+    assert browser.texts(".list .id") == ids(
+        lambda f: name in f["outliers"]
+        or (f["verdict"] != "outlier" and name in sum(f["camps"], []))
+    )
     browser.choose("implementation", "All")
     assert browser.texts(".list .id") == ids(lambda f: True)
     if questions := ids(lambda f: f["topic"] == "question"):
@@ -137,7 +160,7 @@ def test_findings_are_filtered_by_implementation_verdict_and_text(site, report, 
         browser.driver.refresh()
         assert browser.texts(".list .id") == questions
         browser.choose("verdict", "All")
-    browser.one("input[name=text]").send_keys(finding["id"])
+    browser.one("input[name=text]").send_keys(f"{finding['id'][5:]} {finding['id'][:5]}")
     assert browser.texts(".list .id") == [finding["id"]]
     browser.one(".list tr:not([hidden]) a").click()
     assert browser.texts(".eyebrow .id") == [finding["id"]]
@@ -156,6 +179,7 @@ def test_findings_are_filtered_by_state(site, report, browser):
 def test_a_team_page_works_when_mailed_alone(site, report, charge, browser, tmp_path):
     finding, standing = charge
     browser.open(Path(shutil.copy(team_page(site, standing), tmp_path)))
+    assert Page(team_page(site, standing)).addresses == set()
     assert browser.value("getComputedStyle(document.querySelector('.card')).borderRadius") != "0px"
     team = {s["name"] for s in report["ranking"] if s["team"] == standing["team"]}
     own = {f["id"] for f in report["findings"] if team & set(f["outliers"])}
@@ -184,7 +208,7 @@ def test_a_command_can_be_copied(site, report, browser):
 
 def test_pages_fit_a_phone_follow_dark_mode_and_need_no_script(site, report, charge, browser):
     finding, standing = charge
-    pages = [site / name for name in ("index.html", "findings.html", "spec-questions.html")]
+    pages = [site / f"{name}.html" for name in ("index", "findings", "spec-questions", "history")]
     for page in [*pages, team_page(site, standing), site / finding["folder"] / "index.html"]:
         browser.open(page, width=PHONE, scheme="dark", scripts=False)
         assert browser.value("document.documentElement.scrollWidth") <= PHONE, page

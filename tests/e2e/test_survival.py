@@ -9,7 +9,7 @@ import time
 from contextlib import closing
 
 import pytest
-from conftest import PLANTED, PROGRAM, Outvote, piped
+from conftest import PLANTED, PROGRAM, Outvote, exact_counts, piped
 from watching import committed, wait_until
 
 FAULTY = {"a": piped(), "b": piped(), "c": piped("wrong=!"), "d": piped("refuse=?")}
@@ -28,7 +28,7 @@ def after_script(script):
 def outcome(outvote):
     report = outvote.report()
     findings = sorted((each["id"], each["outliers"]) for each in report["findings"])
-    return report["cases"], report["verdicts"], report["ranking"], findings
+    return report["cases"], report["verdicts"], exact_counts(report), findings
 
 
 @pytest.fixture(scope="module")

@@ -100,21 +100,25 @@ TEST_F(States, WhatIsUncertainAboutCountsAndSizeIsSaid) {
   zero.description = {{"int", "zero"}, "load r1\ntrap"};
   EXPECT_THAT(both("teams/elm"),
               Each(AllOf(HasSubstr("about 17 cases, estimated"), HasSubstr("Not fully reduced"),
-                         HasSubstr("Met in triage"), HasSubstr("load r1\ntrap"),
-                         HasSubstr("Rules or shapes used"))));
+                         HasSubstr("met in triage"), HasSubstr("load r1\ntrap"),
+                         HasSubstr("Key rules or shapes"))));
   EXPECT_THAT(both("ranking"), Each(HasSubstr("trips two faults at once")));
 }
 
 TEST_F(States, NoveltyIsShownOnlyOnceThereIsAnEarlierRun) {
   EXPECT_THAT(both("teams/elm"), Each(Not(HasSubstr("New:"))));
   scorecard.previous = {scorecard.run, scorecard.ranking, {"fff000"}};
-  scorecard.previous->ranking[3].findings = 5;
+  scorecard.previous->ranking[3].rank = 1;
+  scorecard.previous->ranking[3].rate = {0.9, 0.8, 1};
+  scorecard.previous->ranking[2].rank = 2;
+  scorecard.previous->ranking[1].rank = 3;
   question.novelty = Novelty::back;
   field.novelty = Novelty::known;
   EXPECT_THAT(both("teams/elm"), Each(AllOf(HasSubstr("New:"), HasSubstr("Back again:"))));
   EXPECT_THAT(both("ranking"),
               Each(HasSubstr("2 new findings, 1 back again, 1 seen before, 1 not met this time")));
-  EXPECT_THAT(file("index.html"), HasSubstr("was rank 4, 5 findings"));
+  EXPECT_THAT(file("index.html"), AllOf(HasSubstr("was rank 1"), Not(HasSubstr("was rank 2")),
+                                        Not(HasSubstr("was rank 3"))));
 }
 
 TEST_F(States, WhenEverybodyIsWrongAlikeTheRuledAnswerIsTheExpectedOne) {

@@ -71,15 +71,16 @@ class Reports : public testing::Test {
 
 TEST_F(Reports, TheRankingExplainsItselfAndSaysHowToRepeatTheRun) {
   scorecard.notices = {"perl was left out"};
-  EXPECT_THAT(
-      page("ranking.md"),
-      AllOf(
-          HasSubstr("| - | elm | 34 | 0 | 2 | 0 | 0 | 40.0% | 0% | 1.7.15 | [elm](teams/elm.md) |"),
-          HasSubstr("not correctness"), HasSubstr("under half of the cases"),
-          HasSubstr("perl was left out"), Not(HasSubstr("guided")),
-          HasSubstr("outvote run --panel outvote.toml --seed 42 --cases 1000")));
+  EXPECT_THAT(page("ranking.md"),
+              AllOf(HasSubstr("| - | elm | 0% | 0 | 34 | 0 | 2 | 0 | 0 | 40.0% | 0% | 1.7.15 | "
+                              "[elm](teams/elm.md) |"),
+                    HasSubstr("not correctness"), HasSubstr("under half of the cases"),
+                    HasSubstr("perl was left out"), Not(HasSubstr("skews")),
+                    HasSubstr("outvote run --panel outvote.toml --seed 42 --cases 1000")));
   scorecard.run.guided = true;
-  EXPECT_THAT(page("ranking.md"), HasSubstr("`guided = false`"));
+  EXPECT_THAT(page("ranking.md"), HasSubstr("skews"));
+  scorecard.run.sampled = true;
+  EXPECT_THAT(page("ranking.md"), AllOf(HasSubstr("unsteered"), Not(HasSubstr("skews"))));
 }
 
 TEST_F(Reports, ATeamSeesItsOwnFindingsAndNoOthers) {

@@ -6,6 +6,7 @@
 
 #include "voting/judge.h"
 #include "voting/kinship.h"
+#include "voting/rulings/review.h"
 
 namespace outvote {
 namespace {
@@ -70,13 +71,13 @@ TEST(Rulings, AnIdCarriesARulingOnlyToAFindingThatDividesThePanelAlike) {
   const Court court(3);
   const Rulebook book = court.book({ruling(Ruling::Kind::expect, "2")});
   std::vector<Finding> alike{court.finding("1d", "other", "778")};
-  book.review(std::vector{court.ruled("in", "112")}, alike);
+  review_findings(book, std::vector{court.ruled("in", "112")}, alike);
   ASSERT_EQ(alike.size(), 1);
   EXPECT_EQ(alike[0].vote.example.subject.input, "in");
   EXPECT_EQ(alike[0].vote.verdict.outliers, (MemberList{0, 1}));
 
   std::vector<Finding> unlike{court.finding("1d", "other", "778"), court.finding("2e", "x", "112")};
-  book.review(std::vector{court.ruled("in", "222")}, unlike);
+  review_findings(book, std::vector{court.ruled("in", "222")}, unlike);
   ASSERT_EQ(unlike.size(), 2);
   for (const Finding& finding : unlike) EXPECT_EQ(finding.vote.verdict.outliers, MemberList{2});
 }
@@ -89,8 +90,8 @@ TEST(Rulings, AKnownFaultCoversNobodyElseAndASkipDoesNotMakeItStale) {
   EXPECT_FALSE(book.decide(court.ruled("in", "11112").example).stands());
   EXPECT_TRUE(book.decide(court.ruled("in", "!1112").example).stands());
   std::vector<Finding> none;
-  EXPECT_TRUE(book.review(std::vector{court.ruled("in", "1111-")}, none).empty());
-  EXPECT_EQ(book.review(std::vector{court.ruled("in", "11111")}, none).size(), 1);
+  EXPECT_TRUE(review_findings(book, std::vector{court.ruled("in", "1111-")}, none).empty());
+  EXPECT_EQ(review_findings(book, std::vector{court.ruled("in", "11111")}, none).size(), 1);
 }
 
 /// Findings in which each member is wrong by itself, the first two far more often than the rest.

@@ -4,6 +4,7 @@
 #include "core/findings/dissent.h"
 #include "core/findings/pattern.h"
 #include "voting/judge.h"
+#include "voting/rulings/review.h"
 #include "voting/rulings/rulebook.h"
 #include "voting/scorecard.h"
 
@@ -51,7 +52,9 @@ class Scoring : public testing::Test {
 
   Scorecard score(std::vector<FiledRuling> rulings = {}) const {
     const Rulebook rulebook(std::move(rulings), *judge, record.run.members);
-    const auto review = [&](std::vector<Finding>& findings) { rulebook.review({}, findings); };
+    const auto review = [&](std::vector<Finding>& findings) {
+      review_findings(rulebook, {}, findings);
+    };
     return make_scorecard(record, *judge, {.review = review});
   }
 

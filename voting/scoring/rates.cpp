@@ -10,6 +10,8 @@ namespace outvote {
 namespace {
 
 constexpr double z_95 = 1.96;
+/// Of anything that is either 0 or 1.
+constexpr double largest_variance = 0.25;
 
 /// The ends of Wilson's interval for `count` of `total`.
 std::pair<double, double> wilson(double count, double total) {
@@ -57,9 +59,17 @@ void RateEstimator::close(const Tally& tally) {
     if (!contains(suspects, member) && all.charged == 0) continue;
     sum.in_doubt += weight * all.in_doubt / cases;
     if (examined == 0) continue;
-    // Half a case on either side, since a few that agree do not show that all would.
-    const double share = (examined * all.charged / cases + 0.5) / (examined + 1);
-    sum.variance += weight * weight * share * (1 - share) / examined * (1 - examined / cases);
+    const double share = all.charged / std::max(1.0, cases - all.in_doubt);
+    const double squares = examined * share * (1 - share);
+    // A few cases that agree do not show that all would, so one more counts as typical of all
+    // the signatures in which the member dissents.
+    const double factor = weight * weight * (1 - examined / cases) / (examined * examined);
+    sum.own_variance += factor * squares;
+    sum.typical_weight += factor;
+    sum.squares += squares;
+    sum.signatures += 1;
+    sum.charged_signatures += share;
+    sum.degrees_of_freedom += examined - 1;
   }
 }
 
@@ -72,10 +82,15 @@ void RateEstimator::fill_in(Scorecard& card) const {
     rate.low = rate.high = rate.estimate += sum.charged / total;
     if (!sampled_) continue;
     const auto [low, high] = wilson(rate.estimate * total, total);
-    const double of_triage = z_95 * std::sqrt(sum.variance) / total;
+    const double typical = (sum.squares + largest_variance) / (sum.degrees_of_freedom + 1);
+    const double of_triage =
+        z_95 * std::sqrt(sum.own_variance + typical * sum.typical_weight) / total;
+    // A case that no trigger fits may be of a new kind, so each signature is one piece of evidence.
+    const double doubt =
+        sum.signatures == 0 ? 1 : wilson(sum.charged_signatures, sum.signatures).second;
     rate.low = std::max(0.0, rate.estimate - std::hypot(rate.estimate - low, of_triage));
-    rate.high = std::min(
-        1.0, rate.estimate + std::hypot(high - rate.estimate, of_triage) + sum.in_doubt / total);
+    rate.high = std::min(1.0, rate.estimate + std::hypot(high - rate.estimate, of_triage) +
+                                  doubt * sum.in_doubt / total);
   }
 }
 

@@ -13,7 +13,8 @@ namespace outvote {
 /// Say 100 of 10,000 unsteered cases have one signature, and triage traced 60% of that signature's
 /// cases to findings that blame a member. Then 60 count against it, and its rate is 0.6%. Three
 /// things make that uncertain, and the interval holds them all: another seed draws other cases;
-/// triage examines only some; and the unexplained cases in which it dissents may all be its fault.
+/// triage examines only some; and the unexplained cases in which it dissents may be its fault, as
+/// often as the explained ones may.
 class RateEstimator {
  public:
   explicit RateEstimator(const RunRecord& record);
@@ -31,7 +32,14 @@ class RateEstimator {
   struct Sum {
     double charged = 0;
     double in_doubt = 0;
-    double variance = 0;  ///< Of `charged`, from examining only some.
+    // The variance of `charged` from examining only some, and what it is estimated from.
+    double own_variance = 0;
+    double typical_weight = 0;
+    double squares = 0;
+    double degrees_of_freedom = 0;
+    // The examined signatures in which it dissents, and the part of those that it was charged for.
+    double signatures = 0;
+    double charged_signatures = 0;
   };
 
   bool sampled_;

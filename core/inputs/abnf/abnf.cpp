@@ -15,14 +15,9 @@ namespace {
 using Outcome = abnf::Recognition::Outcome;
 
 /// The grammar without its overrides, in which whatever the file leaves open allows any text.
-abnf::Grammar as_written(GrammarConfig config) {
+abnf::Grammar as_written(const GrammarConfig& config) {
   using Kind = abnf::Node::Kind;
-  // Only a start rule that the file lacks is taken from the panel.
-  const bool has_start = abnf::read_grammar({.file = config.file}).find(config.start).has_value();
-  std::erase_if(config.overrides, [&](const RuleOverride& given) {
-    return has_start || abnf::lower_case(given.rule) != abnf::lower_case(config.start);
-  });
-  abnf::Grammar grammar = abnf::read_grammar(config);
+  abnf::Grammar grammar = abnf::read_grammar(config, abnf::Overrides::ignored);
   const std::uint32_t last = config.encoding == GrammarEncoding::bytes ? 0xff : 0x10ffff;
   const abnf::NodeId any = grammar.add({.kind = Kind::range, .high = last});
   for (abnf::Node& node : grammar.nodes) {

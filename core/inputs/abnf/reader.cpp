@@ -47,7 +47,7 @@ std::vector<Definition> split(std::span<const Token> tokens) {
 
 class Reader {
  public:
-  explicit Reader(const GrammarConfig& config) : config_(config) {
+  Reader(const GrammarConfig& config, Overrides use) : config_(config), use_(use) {
     grammar_.encoding = config.encoding;
     grammar_.sources = {config.file.string(), "the core rules"};
   }
@@ -60,7 +60,11 @@ class Reader {
     const std::vector<Definition> definitions = split(tokens);
 
     // The first to define a name wins.
-    for (const RuleOverride& each : config_.overrides) add_override(each);
+    if (use_ == Overrides::ignored) leave_open(definitions);
+    if (use_ == Overrides::applied) {
+      for (const RuleOverride& each : config_.overrides) add_override(each);
+    }
+    replaced_rules_ = grammar_.rules.size();
     for (const Definition& each : definitions) {
       if (!each.extends && !overridden(each)) define(each);
     }
@@ -69,7 +73,7 @@ class Reader {
       if (each.extends && !overridden(each)) extend(each);
     }
     set_start(config_.start.empty() ? definitions.front().name.text : config_.start);
-    check_overrides_are_used(definitions);
+    if (use_ == Overrides::applied) check_overrides_are_used(definitions);
     return std::move(grammar_);
   }
 
@@ -89,9 +93,37 @@ class Reader {
     add_rule({given.rule, body, place});
   }
 
+  NodeId add_prose() { return grammar_.add({.kind = Node::Kind::prose}); }
+
+  /// Makes prose of each overridden rule that the file lacks, or has no one readable form of.
+  void leave_open(const std::vector<Definition>& definitions) {
+    for (const RuleOverride& given : config_.overrides) {
+      std::size_t forms = 0;
+      bool readable = true;
+      for (const Definition& each : definitions) {
+        if (lower_case(each.name.text) != lower_case(given.rule)) continue;
+        forms += each.extends ? 0 : 1;
+        try {
+          parse(each, file_source);
+        } catch (const Error&) {
+          readable = false;
+        }
+      }
+      const bool is_core_rule = forms == 0 && readable && is_core(given.rule);
+      if (!is_core_rule && (forms != 1 || !readable)) add_rule({given.rule, add_prose()});
+    }
+  }
+
+  static bool is_core(const std::string& name) {
+    const std::vector<Token> tokens = tokenise(embedded::core_abnf);
+    return std::ranges::any_of(split(tokens), [&](const Definition& each) {
+      return lower_case(each.name.text) == lower_case(name);
+    });
+  }
+
   bool overridden(const Definition& definition) const {
     const std::optional<RuleId> rule = grammar_.find(definition.name.text);
-    return rule && *rule < config_.overrides.size();
+    return rule && *rule < replaced_rules_;
   }
 
   void define(const Definition& definition) {
@@ -119,6 +151,7 @@ class Reader {
     Rule addition = parse(definition, file_source);
     const std::optional<RuleId> rule = grammar_.find(addition.name);
     // It extends a rule of another RFC, whose own alternatives are simply not generated.
+    if (!rule && use_ == Overrides::ignored) addition.body = add_prose();
     if (!rule) return add_rule(std::move(addition));
 
     NodeId& body = grammar_.rules[*rule].body;
@@ -176,14 +209,16 @@ class Reader {
   }
 
   const GrammarConfig& config_;
+  Overrides use_;
   Grammar grammar_;
+  std::size_t replaced_rules_ = 0;  ///< So many of the first rules are not as the file has them.
   std::map<std::string, Definition> defined_;
 };
 
 }  // namespace
 
-Grammar read_grammar(const GrammarConfig& config) {
-  return Reader(config).run();
+Grammar read_grammar(const GrammarConfig& config, Overrides use) {
+  return Reader(config, use).run();
 }
 
 }  // namespace outvote::abnf

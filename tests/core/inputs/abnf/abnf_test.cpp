@@ -191,6 +191,15 @@ TEST(AbnfSettings, AnOverrideMendsProseAGapOrBadSyntax) {
   EXPECT_EQ(language("a = b c d\nb = <prose>\nb =/ SP\nd = 1#x", config), Texts{"123"});
 }
 
+TEST(AbnfSettings, WhatTheFileDoesNotSpellOutIsNeverOutsideTheGrammar) {
+  const GrammarConfig config{.overrides = {{"b", "\"1\""}, {"DIGIT", "\"2\""}}};
+  const auto generator = load("a = \"<\" b / \"(\" c / DIGIT\nb = 1#x\nc =/ \"3\"", config);
+  for (const char* input : {"<any", "(other", "7"}) {
+    EXPECT_EQ(generator->describe(Case::of(input)).rendering, "") << input;
+  }
+  EXPECT_NE(generator->describe(Case::of("x")).rendering, "");
+}
+
 TEST(AbnfSettings, AvoidingARuleRemovesWhatNeedsIt) {
   const std::string_view text = "a = \"1\" [b] / c\nb = \"2\"\nc = \"3\" b";
   EXPECT_EQ(language(text), (Texts{"1", "12", "32"}));

@@ -1,0 +1,150 @@
+"""What becomes of a planted finding over several runs in one store."""
+
+import json
+import sys
+
+from conftest import piped
+from scripted import scripted
+
+
+def panel(outvote, seeds=("fine",), **faulty):
+    members = {name: piped() for name in "abcdef"} | faulty
+    for old in (outvote.folder / "seeds").glob("*"):
+        old.unlink()
+    outvote.panel(members, seeds, inputs={"mutate": False})
+
+
+def run(outvote, *flags, status):
+    outvote("run", "--jobs", 1, *flags, status=status)
+    return outvote.report()["findings"]
+
+
+def register(outvote):
+    lines = outvote("list", "--json", "--state", "all", status=0).stdout.splitlines()
+    return {entry["id"]: entry for entry in map(json.loads, lines)}
+
+
+def parts(entry):
+    return {part["name"]: part["state"] for part in entry["implementations"]}
+
+
+def test_a_finding_that_the_cases_miss_stays_on_its_teams_page(outvote):
+    panel(outvote, ["an X"], f=piped("wrong=X"))
+    (first,) = run(outvote, status=1)
+    panel(outvote, f=piped("wrong=X"))
+    (again,) = run(outvote, "--fail-on", "new", status=0)
+    assert (again["id"], again["cases"], again["novelty"]) == (first["id"], 0, "known")
+    assert first["id"] in outvote.read("teams/f.md")
+
+
+def test_each_implementation_is_fixed_and_back_by_itself_under_one_id(outvote):
+    panel(outvote, ["an X"], e=piped("wrong=X"), f=piped("wrong=X"))
+    key = run(outvote, status=1)[0]["id"]
+
+    panel(outvote, ["an X"], e=piped(version="2"), f=piped("wrong=X"))
+    assert [f["id"] for f in run(outvote, "--fail-on", "new", status=0)] == [key]
+    assert parts(register(outvote)[key]) == {"e": "fixed", "f": "open"}
+    assert "fixed in version `2`" in outvote.read("teams/e.md")
+
+    panel(outvote, e=piped("wrong=X"), f=piped("wrong=X"))
+    assert [f["id"] for f in run(outvote, "--fail-on", "new", status=1)] == [key]
+    assert parts(register(outvote)[key]) == {"e": "back", "f": "open"}
+    outvote("report", "--fail-on", "new", "--fail-for", "f", status=0)
+
+    panel(outvote)
+    assert run(outvote, status=0) == []
+    assert register(outvote)[key]["state"] == "fixed"
+    assert "fixed in run 4" in outvote("show", key, status=0).stdout
+
+    panel(outvote, f=piped("wrong=X"))
+    assert [(f["id"], f["novelty"]) for f in run(outvote, status=1)] == [(key, "back")]
+
+
+def test_a_skip_or_an_absence_is_no_fix(outvote):
+    panel(outvote, ["an X"], f=piped("wrong=X"))
+    key = run(outvote, status=1)[0]["id"]
+    run(outvote, "--only", "a,b,c", status=0)
+    run(outvote, "--only", "a,f", status=1)
+    panel(outvote, f=piped("skip=X"))
+    run(outvote, status=0)
+    assert parts(register(outvote)[key]) == {"f": "open"}
+    assert "could not check" in outvote.read("teams/f.md")
+    assert key in outvote("replay", "--all", status=125).stdout
+
+    panel(outvote, f=piped("wrong=X"))
+    assert [f["id"] for f in run(outvote, "--fail-on", "new", status=0)] == [key]
+    outvote("replay", "--all", status=1)
+    panel(outvote)
+    outvote("replay", "--all", status=0)
+    assert register(outvote)[key]["state"] == "fixed"
+
+
+def test_another_fault_on_the_same_input_is_new_and_no_fix(outvote):
+    panel(outvote, ["an X"], f=piped("wrong=X"))
+    key = run(outvote, status=1)[0]["id"]
+    panel(outvote, f=piped("crash=X"))
+    (crash,) = run(outvote, "--fail-on", "new", status=1)
+    assert crash["id"] != key
+    assert register(outvote)[key]["state"] == "withdrawn"
+
+
+def test_a_finding_splits_when_only_one_variant_is_cured(outvote):
+    def install(triggers):
+        planted = f"""
+            if me == "e" and any(word in data for word in {triggers}):
+                print("parse.c:12: assertion failed", file=sys.stderr, flush=True)
+                os.abort()
+        """
+        outvote.panel(scripted(outvote, planted), ["a <", "b @"], inputs={"mutate": False})
+
+    install([b"<", b"@"])
+    (finding,) = run(outvote, status=1)
+    assert len(finding["variants"]) == 1
+    install([b"@"])
+    (rest,) = run(outvote, "--fail-on", "new", status=0)
+    assert (rest["id"], rest["input_hex"], rest["variants"]) == (finding["id"], b"@".hex(), [])
+    states = {entry["input_hex"]: entry["state"] for entry in register(outvote).values()}
+    assert states == {b"<".hex(): "fixed", b"@".hex(): "open"}
+
+    install([b"<", b"@"])
+    assert [f["novelty"] for f in run(outvote, "--fail-on", "new", status=1)] == ["back"]
+
+
+def test_a_flaky_finding_stays_open_until_it_is_steady(outvote):
+    flaky = 'if me == "e" and b"X" in data and os.urandom(1)[0] < 128: out = b"oops"'
+    outvote.panel(scripted(outvote, flaky), [f"X{n}" for n in range(30)], inputs={"mutate": False})
+    keys = {f["id"] for f in run(outvote, status=1)}
+    outvote.panel(scripted(outvote, flaky), ["fine"] * 30, inputs={"mutate": False})
+    assert {f["id"] for f in run(outvote, "--fail-on", "new", status=0)} == keys
+    scripted(outvote, "pass")
+    run(outvote, status=0)
+    assert {entry["state"] for entry in register(outvote).values()} == {"fixed"}
+
+
+def test_an_earlier_run_is_reported_apart_from_the_latest(outvote):
+    panel(outvote, ["an X"], f=piped("wrong=X"))
+    key = run(outvote, status=1)[0]["id"]
+    panel(outvote)
+    run(outvote, status=0)
+    outvote("report", "--run", 1, status=1)
+    assert [f["id"] for f in outvote.report("outvote-out/runs/1")["findings"]] == [key]
+    assert outvote.report()["findings"] == []
+    assert "the latest run" in outvote("report", "--run", 3, status=2).stderr
+
+
+def test_a_command_states_its_version(outvote):
+    tell = [sys.executable, "-c", "print('tool 4.2'); print('more')"]
+    members = {
+        "a": {"command": ["cat"], "version": tell},
+        "b": {"command": ["cat"], "version": "9.1"},
+        "c": {"command": ["cat"], "version": ["false"]},
+    }
+    outvote.panel(members, inputs={"mutate": False})
+    run(outvote, status=0)
+    report = outvote.report()
+    assert {row["name"]: row["version"] for row in report["ranking"]} == {
+        "a": "tool 4.2",
+        "b": "9.1",
+        "c": "",
+    }
+    assert any("version command of c failed" in notice for notice in report["notices"])
