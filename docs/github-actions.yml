@@ -2,8 +2,6 @@ name: conformance
 
 on:
   pull_request:
-  push:
-    branches: [main]
 
 permissions:
   contents: read
@@ -15,20 +13,22 @@ jobs:
     steps:
       - uses: actions/checkout@v4
 
+      # The code that the pull request would change.
+      - uses: actions/checkout@v4
+        with:
+          ref: ${{ github.event.pull_request.base.sha }}
+          path: baseline
+
       - name: Build outvote and the panel
         run: ./dev panel json
 
-      # The store is how a run knows which findings are new.
-      - uses: actions/cache/restore@v4
-        with:
-          path: outvote-out/outvote.db
-          key: outvote-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: outvote-
+      - name: Build the baseline
+        run: baseline/dev panel json
 
-      - name: Run the panel
+      - name: Fail on what the baseline gets right and this build gets wrong
         run: >-
-          build/outvote run --panel fixtures/json/outvote.toml --seed 1 --cases 200000
-          --fail-on new --fail-for cjson
+          build/outvote run --panel fixtures/json/outvote.toml --time 2m
+          --fail-on regression --baseline cjson=baseline/fixtures/json/outvote.toml
 
       - name: Put the summary on the job's page
         if: ${{ !cancelled() && hashFiles('outvote-out/summary.md') != '' }}
@@ -39,10 +39,3 @@ jobs:
         with:
           name: outvote-reports
           path: outvote-out
-
-      # From main only, so that running a pull request twice does not make its findings old.
-      - uses: actions/cache/save@v4
-        if: ${{ !cancelled() && github.ref == 'refs/heads/main' }}
-        with:
-          path: outvote-out/outvote.db
-          key: outvote-${{ github.run_id }}-${{ github.run_attempt }}

@@ -3,11 +3,11 @@
 namespace outvote {
 
 void DivergenceFilter::add(std::size_t index, const Signature& signature,
-                           std::span<const AnswerView> answers, bool from_corpus) {
+                           std::span<const AnswerView> answers, bool from_corpus, bool steered) {
   if (!screen_) screen_.emplace(triage_.screen());
   const Case& subject = recent_.latest()[index];
   Crashes crashes = crashes_in(answers, subject.input);
-  const TriageQueue::Key key{{signature, screen_->match(subject, signature, crashes)},
+  const TriageQueue::Key key{{signature, screen_->match(subject, signature, crashes), steered},
                              from_corpus ? Lead::Origin::corpus : Lead::Origin::campaign};
   const auto [room, added] = room_.try_emplace(key);
   if (added) {

@@ -15,7 +15,7 @@ class DivergenceFilter {
 
   /// Takes the case at `index`. `answers` may be left empty if nobody crashed.
   void add(std::size_t index, const Signature& signature, std::span<const AnswerView> answers,
-           bool from_corpus);
+           bool from_corpus, bool steered);
   void add(std::size_t member, const UnexplainedDeath& death);
 
   Divergences take() { return std::move(divergences_); }

@@ -105,7 +105,7 @@ BatchResult Lane::judge_batch(Ticket done) {
     if (size(index) < size(group.shortest)) group.shortest = index;
     filter.add(index, signature_,
                group.crashes ? poll_.answers(index, step) : std::span<const AnswerView>(),
-               is_from_corpus(done.first + index));
+               is_from_corpus(done.first + index), feeder_.is_steered(index));
   }
 
   BatchResult result{.cases = done, .feedback = feeder_.take_feedback()};
@@ -144,7 +144,7 @@ void Lane::judge_variants(std::vector<Repaired> repaired, BatchResult& result) {
     result.tallies.push_back({variant.signature, 1, steered});
     if (!variant.signature.divergent()) continue;
     filter.add(index, variant.signature, views_of(variant.answers),
-               is_from_corpus(result.cases.first + place));
+               is_from_corpus(result.cases.first + place), steered > 0);
     if (context_.ledger.wants(variant.signature, variant.subject.input.size())) {
       result.samples.push_back(
           {std::move(variant), feeder_.index_at(result.cases.first + place), now});

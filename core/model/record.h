@@ -58,6 +58,7 @@ struct Explanation {
 struct Stratum {
   Signature signature;
   Match match = Match::none;  ///< With the triggers that were known by then.
+  bool steered = false;       ///< Guidance chose them, so they are unlike the rest.
 
   auto operator<=>(const Stratum&) const = default;
 };

@@ -132,17 +132,18 @@ SELECT cause, former FROM former_id WHERE run = ?;
 SELECT finding FROM listed WHERE run = ?;
 
 -- name: add_trace
-INSERT INTO trace VALUES (?, ?, ?, ?, ?, ?, ?)
+INSERT INTO trace VALUES (?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT DO UPDATE SET examined = examined + excluded.examined, cases = cases + excluded.cases;
 
 -- name: traces
-SELECT signature, fit, outcome, charges, examined, cases FROM trace WHERE run = ?;
+SELECT signature, fit, steered, outcome, charges, examined, cases FROM trace WHERE run = ?;
 
 -- name: add_waiting
-INSERT INTO waiting VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET cases = cases + excluded.cases;
+INSERT INTO waiting VALUES (?, ?, ?, ?, ?)
+ON CONFLICT DO UPDATE SET cases = cases + excluded.cases;
 
 -- name: waiting
-SELECT signature, fit, cases FROM waiting WHERE run = ? AND cases > 0;
+SELECT signature, fit, steered, cases FROM waiting WHERE run = ? AND cases > 0;
 
 -- name: add_attribution
 INSERT INTO attribution VALUES (?, ?, ?, ?, ?, ?, ?)
@@ -163,11 +164,12 @@ ON CONFLICT DO UPDATE SET
 SELECT signature, cause, traced, examined FROM evidence WHERE run = ?;
 
 -- name: add_lead
-INSERT INTO lead (run, signature, fit, seconds, origin, is_sequence, generator, choices, input)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
+INSERT INTO lead
+  (run, signature, fit, steered, seconds, origin, is_sequence, generator, choices, input)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
 
 -- name: leads
-SELECT id, signature, fit, seconds, origin, is_sequence, generator, choices, input
+SELECT id, signature, fit, steered, seconds, origin, is_sequence, generator, choices, input
 FROM lead WHERE run = ? ORDER BY id;
 
 -- name: remove_lead

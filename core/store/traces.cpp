@@ -28,7 +28,7 @@ std::vector<Charge> unpack(Store& store, BytesView bytes, std::size_t panel_size
 }
 
 Stratum read_stratum(Store& store, Rows& row) {
-  Stratum stratum{Signature(row.bytes()), row.integer<Match>()};
+  Stratum stratum{Signature(row.bytes()), row.integer<Match>(), row.integer<bool>()};
   const Signature& signature = stratum.signature;
   if (stratum.match > Match::firm || signature.bytes().size() <= 2 * signature.size() ||
       !signature.divergent()) {
@@ -41,7 +41,7 @@ Stratum read_stratum(Store& store, Rows& row) {
 
 void add_trace(Store& store, RunId run, const Trace& trace) {
   store.write().execute("add_trace", run, Blob{trace.stratum.signature.bytes()},
-                        trace.stratum.match, trace.explanation.outcome,
+                        trace.stratum.match, trace.stratum.steered, trace.explanation.outcome,
                         Blob{pack(trace.explanation.charges)}, trace.examined, trace.cases);
 }
 
@@ -59,7 +59,8 @@ std::vector<Trace> load_traces(Store& store, RunId run) {
 
 void add_waiting(Store& store, RunId run, const Stratum& stratum, std::int64_t change) {
   if (change == 0) return;
-  store.write().execute("add_waiting", run, Blob{stratum.signature.bytes()}, stratum.match, change);
+  store.write().execute("add_waiting", run, Blob{stratum.signature.bytes()}, stratum.match,
+                        stratum.steered, change);
 }
 
 std::map<Stratum, std::uint64_t> load_waiting(Store& store, RunId run) {
@@ -75,8 +76,8 @@ std::int64_t add_pending(Store& store, RunId run, const PendingCase& pending) {
   const Case& subject = pending.subject;
   return store.write()
       .query("add_lead", run, Blob{pending.stratum.signature.bytes()}, pending.stratum.match,
-             pending.seconds, pending.origin, subject.is_sequence(), subject.generator,
-             Blob{subject.choices}, Blob{subject.input})
+             pending.stratum.steered, pending.seconds, pending.origin, subject.is_sequence(),
+             subject.generator, Blob{subject.choices}, Blob{subject.input})
       .one()
       .integer();
 }

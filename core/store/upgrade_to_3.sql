@@ -4,6 +4,35 @@
 ALTER TABLE run ADD COLUMN sampled INTEGER NOT NULL DEFAULT 0;  -- as in core/model/run_info.h
 ALTER TABLE tally ADD COLUMN steered INTEGER NOT NULL DEFAULT 0;
 
+ALTER TABLE lead ADD COLUMN steered INTEGER NOT NULL DEFAULT 0;
+
+ALTER TABLE trace RENAME TO trace_2;
+CREATE TABLE trace (
+  run INTEGER NOT NULL REFERENCES run,
+  signature BLOB NOT NULL,
+  fit INTEGER NOT NULL,  -- a Match
+  steered INTEGER NOT NULL,
+  outcome INTEGER NOT NULL,
+  charges BLOB NOT NULL,  -- for each: the cause's id, a space, a count, and as many positions
+  examined INTEGER NOT NULL,
+  cases INTEGER NOT NULL,
+  PRIMARY KEY (run, signature, fit, steered, outcome, charges)
+) WITHOUT ROWID;
+INSERT INTO trace SELECT run, signature, fit, 0, outcome, charges, examined, cases FROM trace_2;
+DROP TABLE trace_2;
+
+ALTER TABLE waiting RENAME TO waiting_2;
+CREATE TABLE waiting (
+  run INTEGER NOT NULL REFERENCES run,
+  signature BLOB NOT NULL,
+  fit INTEGER NOT NULL,
+  steered INTEGER NOT NULL,
+  cases INTEGER NOT NULL,
+  PRIMARY KEY (run, signature, fit, steered)
+) WITHOUT ROWID;
+INSERT INTO waiting SELECT run, signature, fit, 0, cases FROM waiting_2;
+DROP TABLE waiting_2;
+
 -- A finding stays new until a run that has it gets as far as its reports.
 ALTER TABLE run ADD COLUMN reported INTEGER NOT NULL DEFAULT 0;
 UPDATE run SET reported = finished OR id IN (SELECT run FROM sighting);

@@ -24,6 +24,8 @@ constexpr std::size_t compared_for_size = 64;
 /// The effort, in examinations that take no time, after which a bucket counts as dry.
 constexpr std::array<double, 3> dry_effort{64, 48, 0};
 constexpr double enough_effort = 32;
+/// Steered cases are most of the divergent ones, but the ranking rests on the others.
+constexpr double steered_weight = 1.0 / 16;
 
 std::size_t bytes_of(const Lead& lead) {
   const Case& subject = lead.subject;
@@ -116,10 +118,11 @@ std::pair<TriageQueue::Entry, std::uint64_t> TriageQueue::extract(const Key& key
 
 std::pair<Urgency, double> TriageQueue::rank_of(const Key& key, const Bucket& bucket) {
   const auto& [stratum, origin] = key;
-  const auto waiting = static_cast<double>(bucket.waiting);
+  const double waiting =
+      static_cast<double>(bucket.waiting) * (stratum.steered ? steered_weight : 1);
   if (origin != Origin::corpus && bucket.dry >= dry_effort[level(stratum)]) {
     return {bucket.effort < enough_effort ? Urgency::counting : Urgency::routine,
-            -waiting / (1 + bucket.effort)};
+            -waiting / (1 + bucket.effort + static_cast<double>(bucket.examined))};
   }
   // A common pattern with few dissenters is likeliest to have one cause, which explains others.
   const double handicap =

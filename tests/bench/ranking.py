@@ -42,11 +42,11 @@ def main() -> int:
         print(f"seed {seed}: {len(told_apart(rankings[-1]))} pairs told apart: {order}", flush=True)
 
     claims = set().union(*map(told_apart, rankings))
+    broken = sum((b, a) in claims for a, b in claims) // 2
     shares = [{row["name"]: row["share"]["estimate"] for row in ranking} for ranking in rankings]
-    broken = {(a, b) for a, b in claims if any(share[a] >= share[b] for share in shares)}
-    print(
-        f"{len(claims)} pairs are told apart by some seed; {len(broken)} have another order in one"
-    )
+    swapped = sum(any(share[a] > share[b] for share in shares) for a, b in claims)
+    print(f"{len(claims)} pairs are told apart by some seed, and {broken} in both directions")
+    print(f"{swapped} of them are in the other order in a table that calls them level")
     return 0 if claims and not broken else 1
 
 

@@ -105,3 +105,19 @@ def test_show_prints_a_finding_by_the_start_of_its_id(outvote, first_run):
     assert "alder gave a different value from the majority" in text
     assert "planted wrong" in text and "\x1b" not in text
     assert "starts with 'zz'" in outvote("show", "zz", status=2).stderr
+
+
+def test_hidden_names_stay_hidden_and_take_in_those_in_versions(outvote):
+    members = {"a": piped(version="lib-alpha 2.1"), "b": piped(), "c": piped("wrong=X")}
+    outvote.panel(members, ["X"], inputs={"mutate": False})
+    outvote("run", "--hide-names", status=1)
+    key = outvote.report()["findings"][0]["id"]
+    outvote("rule", key, "--right", "a", "--reason", "as Lib-Alpha does", status=0)
+    outvote("report", status=1)
+    assert "as [hidden] does" in outvote.read("teams/c.html")
+    outvote("report", "--show-names", status=1)
+    assert "as Lib-Alpha does" in outvote.read("teams/c.html")
+
+    outvote.panel(members, ["X"], inputs={"mutate": False}, reports={"hide_names": True})
+    outvote("run", status=1)
+    assert "alpha" not in outvote.read("teams/c.html").lower()

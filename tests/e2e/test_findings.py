@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 from conftest import PROGRAM, ROOT, piped
+from scripted import scripted
 
 
 @pytest.fixture
@@ -77,3 +78,19 @@ def test_triage_goes_on_with_the_cases_that_were_left_waiting(outvote, command):
     report = outvote.report(out)
     assert [(f["input_hex"], f["topic"]) for f in report["findings"]] == [("21", "outlier")]
     assert (report["unexplained"], report["ranking"][-1]["charged"]) == (0, 1)
+
+
+def test_a_team_sees_its_standard_error_and_the_end_of_its_long_refusal(outvote):
+    planted = """
+        if me == "e" and b"X" in data:
+            print("warning: X is untested", file=sys.stderr, flush=True)
+            out = b"oops"
+        if me == "e" and b"Y" in data:
+            print(ident, "error", (b"at frame " * 200 + b"the real reason").hex(), flush=True)
+            continue
+    """
+    outvote.panel(scripted(outvote, planted), ["an X", "a Y"], inputs={"mutate": False})
+    assert "the real reason" in outvote("run", status=1).stdout
+    for page in ("teams/e.md", "teams/e.html"):
+        assert "warning: X is untested" in outvote.read(page)
+        assert "the real reason" in outvote.read(page)

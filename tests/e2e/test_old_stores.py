@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from conftest import piped
 
-# The panel that both stores are of.
+# The panel that all the stores are of.
 FAULTY = {name: piped() for name in "abc"} | {
     "d": piped("wrong=!", "split=?"),
     "e": piped("crash=#", "split=?"),
@@ -28,7 +28,7 @@ def ids_by_input(outvote):
     return {bytes.fromhex(f["input_hex"]): f["id"] for f in outvote.report()["findings"]}
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_store_is_reported_and_takes_a_new_run(outvote, version):
     outvote.panel({name: piped() for name in "abcde"})
     restore(outvote, version)

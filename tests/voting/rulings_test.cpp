@@ -108,6 +108,20 @@ std::vector<Finding> independent_faults(const Court& court, std::mt19937& random
   return findings;
 }
 
+TEST(Kinship, ThoseThatAlwaysTakeOneSideOfAQuestionAreKin) {
+  const Court court(5);
+  std::vector<Finding> findings;
+  for (int index = 0; index < 12; ++index) {
+    findings.push_back(court.finding("", "in", index % 2 == 0 ? "11122" : "11123"));
+  }
+  std::vector<std::pair<std::size_t, std::size_t>> pairs;
+  for (const Kinship& kinship : find_kinships(findings, court.members)) {
+    EXPECT_TRUE(kinship.in_questions);
+    pairs.emplace_back(kinship.first, kinship.second);
+  }
+  EXPECT_EQ(pairs, (decltype(pairs){{0, 1}, {0, 2}, {1, 2}}));
+}
+
 TEST(Kinship, TwoPoorButIndependentImplementationsAreSeldomTakenForKin) {
   const Court court(10);
   std::mt19937 random(1);

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <random>
 #include "core/findings/dissent.h"
 #include "core/findings/pattern.h"
 #include "voting/judge.h"
@@ -80,6 +81,58 @@ TEST_F(Scoring, AMixtureIsChargedToItsCausesAndARulingMovesOnlyWhomItConcerns) {
   EXPECT_THAT(charged(score()), testing::ElementsAre(0, 0, 0, 17, 7));
   EXPECT_EQ(score().count(VerdictKind::ambiguous), 7);
   EXPECT_THAT(charged(score({invalid("", "d1")})), testing::ElementsAre(0, 0, 0, 0, 7));
+}
+
+TEST_F(Scoring, TheRankingGoesByTheCasesThatWereNotSteered) {
+  add_cause("d1", "xxxyx", "one");
+  add_cause("e1", "xxxxy", "two");
+  record.run.sampled = true;
+  add_cases("xxxxx", 9000);
+  add_traced("xxxxy", 900, {{"e1", {4}}});
+  add_traced("xxxyx", 100, {{"d1", {3}}});
+  add_traced("xxxyx", 5000, {{"d1", {3}}});
+  record.traces.back().stratum.steered = true;
+  record.tallies.pop_back();
+  record.tallies.back().cases += record.tallies.back().steered = 5000;
+
+  const Scorecard card = score();
+  EXPECT_EQ(card.unsteered, 10'000);
+  EXPECT_THAT(charged(card), testing::ElementsAre(0, 0, 0, 5100, 900));
+  std::vector<std::tuple<std::size_t, std::size_t, bool>> rows;
+  rows.reserve(card.ranking.size());
+  for (const Standing& one : card.ranking)
+    rows.emplace_back(one.member, one.rank.value_or(0), one.level);
+  EXPECT_EQ(rows, (decltype(rows){
+                      {0, 1, true}, {1, 1, true}, {2, 1, true}, {3, 4, false}, {4, 5, false}}));
+  EXPECT_DOUBLE_EQ(card.ranking[3].rate.estimate, 0.01);
+}
+
+TEST_F(Scoring, TheIntervalHoldsTheTrueShareInNineRunsOfTen) {
+  // One case in twenty has this pattern, and in three of ten of those only d is at fault.
+  constexpr double true_share = 0.05 * 0.7;
+  add_cause("d1", "xxxyx", "one");
+  add_cause("e1", "xxxxy", "two");
+  record.run.sampled = true;
+  const RunRecord blank = record;
+  std::mt19937 random(1);
+  int held = 0;
+  double widths = 0;
+  for (int run = 0; run < 200; ++run) {
+    record = blank;
+    const std::uint64_t divergent = std::binomial_distribution<std::uint64_t>(20'000, 0.05)(random);
+    const std::uint64_t of_e = std::binomial_distribution<std::uint64_t>(40, 0.7)(random);
+    add_cases("xxxxx", 20'000 - divergent);
+    const Stratum stratum{add_cases("xxxyy", divergent), Match::firm};
+    record.traces = {{stratum, {Outcome::traced, {{"d1", {3}}, {"e1", {4}}}}, of_e, of_e},
+                     {stratum, {Outcome::traced, {{"d1", {3}}}}, 40 - of_e, 40 - of_e}};
+    record.waiting[stratum] = divergent - 40;
+    const Scorecard card = score();
+    const ChargeRate rate = std::ranges::find(card.ranking, 4, &Standing::member)->rate;
+    held += rate.low <= true_share && true_share <= rate.high ? 1 : 0;
+    widths += rate.high - rate.low;
+  }
+  EXPECT_GE(held, 180);
+  EXPECT_LT(widths / 200, true_share / 2);
 }
 
 TEST_F(Scoring, AFindingNeverOutweighsOneThatItBlames) {

@@ -32,7 +32,14 @@ class Division {
   void add(Explanation explanation, std::uint64_t cases, bool estimated) {
     cases = std::min(cases, left_);
     left_ -= cases;
-    if (cases > 0) shares_.push_back({std::move(explanation), cases, estimated});
+    if (cases > 0)
+      shares_.push_back({std::move(explanation), cases, estimated, steered_, borrowed_});
+  }
+
+  /// Holds for the shares that are added from now on.
+  void mark(bool steered, bool borrowed) {
+    steered_ = steered;
+    borrowed_ = borrowed;
   }
 
   /// The cases that `trace` stands for, `examined` of which it is known to hold for. That some
@@ -105,8 +112,19 @@ class Division {
 
  private:
   std::uint64_t left_;
+  bool steered_ = false;
+  bool borrowed_ = false;
   std::vector<Share> shares_;
 };
+
+/// Those of `traces` that can stand for the waiting cases of `stratum`. None if they are too few.
+Traces stand_ins_for(const Stratum& stratum, const Traces& traces) {
+  Traces alike = traces;
+  std::erase_if(alike, [&](const Trace* trace) { return trace->stratum.match != stratum.match; });
+  if (stratum.match == Match::firm) return alike.empty() ? traces : alike;
+  const std::uint64_t least = stratum.match == Match::none ? convincing_sample : 1;
+  return sum_of(alike, &Trace::examined) >= least ? alike : Traces();
+}
 
 std::vector<Share> divide(const Tally& tally, const Traces& traces, const RunRecord& record) {
   Division division(tally.cases);
@@ -114,20 +132,23 @@ std::vector<Share> divide(const Tally& tally, const Traces& traces, const RunRec
   if (traces.empty() && attribution != record.attributions.end()) {
     division.follow(attribution->second, tally.signature);
   }
-  for (const Trace* trace : traces) division.extend(*trace, trace->cases, trace->examined);
-  for (const Match match : {Match::none, Match::loose, Match::firm}) {
-    const auto waiting = record.waiting.find({tally.signature, match});
-    if (waiting == record.waiting.end()) continue;
-    Traces alike = traces;
-    std::erase_if(alike, [&](const Trace* trace) { return trace->stratum.match != match; });
-    if (match == Match::firm && !traces.empty()) {
-      division.spread(waiting->second, alike.empty() ? traces : alike);
-    } else if (sum_of(alike, &Trace::examined) >= (match == Match::none ? convincing_sample : 1)) {
-      division.spread(waiting->second, alike);
-    } else {
-      division.add({Outcome::unexplained}, waiting->second, false);
-    }
+  for (const Trace* trace : traces) {
+    division.mark(trace->stratum.steered, false);
+    division.extend(*trace, trace->cases, trace->examined);
   }
+  for (auto waiting = record.waiting.lower_bound({tally.signature});
+       waiting != record.waiting.end() && waiting->first.signature == tally.signature; ++waiting) {
+    const auto& [stratum, cases] = *waiting;
+    Traces own = traces;
+    std::erase_if(own,
+                  [&](const Trace* trace) { return trace->stratum.steered != stratum.steered; });
+    const Traces alike = stand_ins_for(stratum, own);
+    const Traces others = alike.empty() ? stand_ins_for(stratum, traces) : Traces();
+    division.mark(stratum.steered, !others.empty());
+    if (alike.empty() && others.empty()) division.add({Outcome::unexplained}, cases, false);
+    division.spread(cases, alike.empty() ? others : alike);
+  }
+  division.mark(false, false);
   // These were run by an earlier release, before the run was resumed.
   if (!traces.empty()) division.spread(division.left(), traces);
   return division.finish();

@@ -9,6 +9,8 @@ struct Share {
   Explanation explanation;
   std::uint64_t cases = 0;
   bool estimated = false;  ///< Not each of them was examined.
+  bool steered = false;
+  bool borrowed = false;  ///< It goes by examined cases that were steered otherwise.
 };
 
 /// Divides the cases of each divergent signature among their explanations. Cases that were not
