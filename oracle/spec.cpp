@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "core/model/error.h"
+#include "core/triage/experiments.h"
 #include "oracle/rulings/file.h"
 #include "oracle/sources.h"
 #include "oracle/vectors/layouts.h"
@@ -55,17 +56,7 @@ const Generators& Spec::languages() const {
 }
 
 std::vector<std::string> Spec::rules_of(const Case& subject) const {
-  const Generators& generators = languages();
-  if (subject.generator) {
-    const bool is_language = *subject.generator < generators.size();
-    return is_language ? generators[*subject.generator]->describe(subject).rules
-                       : std::vector<std::string>();
-  }
-  for (const std::shared_ptr<Generator>& generator : generators) {
-    Description description = generator->describe(subject);
-    if (!description.rules.empty()) return std::move(description.rules);
-  }
-  return {};
+  return describe_case(languages(), subject).rules;
 }
 
 std::optional<std::size_t> Spec::grammar_fault(const Case& subject) const {

@@ -108,7 +108,7 @@ Excerpt excerpt(BytesView value, ExcerptOptions options) {
 }
 
 Excerpt message_excerpt(BytesView message, ExcerptOptions options) {
-  const Excerpt whole = excerpt(message, options);
+  Excerpt whole = excerpt(message, options);
   if (!whole.cut || options.width < 2 * least_width) return whole;
   const std::size_t head_width = std::max(least_width, options.width / 3);
   const std::size_t head_lines = std::max<std::size_t>(1, options.lines / 3);

@@ -202,7 +202,6 @@ std::vector<std::string_view> FindingWording::states() const {
     if (finding_.novelty == Novelty::back) states.emplace_back("back again");
   }
   if (is_answered_by_grammar(finding_)) states.emplace_back("outside the grammar");
-  if (!finding_.vector.empty()) states.emplace_back("test vector");
   if (is_clarified(finding_) && finding_.ruling &&
       finding_.ruling->source == Ruling::Source::person &&
       std::ranges::count(states, "ruled") == 0) {
@@ -304,7 +303,7 @@ std::vector<Phrase> FindingWording::remarks() const {
     if (before.status == Status::ok) remark.say(" ").quote(excerpt(before.value).text);
     remark.say(".");
   }
-  if (!finding_.vector.empty()) {
+  if (!finding_.vector.empty() && finding_.vote.verdict.basis != Basis::vector) {
     Phrase& remark = remarks.emplace_back("The test vector ");
     const std::vector<Answer>& expected = finding_.vector_answers;
     remark.quote(finding_.vector).say(" has this input");

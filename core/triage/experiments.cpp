@@ -251,11 +251,11 @@ bool Experiments::stays_in_language(const Case& from, const Case& to) const {
          generator->accepts(to.input).value_or(false);
 }
 
-Description Experiments::describe(const Case& subject) const {
-  if (subject.generator && *subject.generator < generators_.size()) {
-    return generators_[*subject.generator]->describe(subject);
+Description describe_case(const Generators& generators, const Case& subject) {
+  if (subject.generator && *subject.generator < generators.size()) {
+    return generators[*subject.generator]->describe(subject);
   }
-  for (const std::shared_ptr<Generator>& generator : generators_) {
+  for (const std::shared_ptr<Generator>& generator : generators) {
     Description description = generator->describe(subject);
     if (description != Description{}) return description;
   }

@@ -31,6 +31,9 @@ struct Contrast {
   bool agree() const { return !differ && answered(own.status) && answered(other.status); }
 };
 
+/// By the generator that made it, or else the first that can say anything.
+Description describe_case(const Generators& generators, const Case& subject);
+
 /// The instances with which triage runs its experiments, apart from the campaign's. Used by one
 /// thread at a time; all that it is given must outlive it.
 class Experiments {
@@ -83,7 +86,7 @@ class Experiments {
   bool stays_in_language(const Case& from, const Case& to) const;
   /// Whether a generated case may be cut as text.
   bool cuts_text() const { return settings_.text.value_or(settings_.validator != nullptr); }
-  Description describe(const Case& subject) const;
+  Description describe(const Case& subject) const { return describe_case(generators_, subject); }
 
   /// By member: in how many cases it has been seen to dissent.
   void set_dissents(std::vector<std::uint64_t> dissents) { dissents_ = std::move(dissents); }

@@ -10,12 +10,6 @@ namespace outvote {
 namespace fs = std::filesystem;
 namespace {
 
-std::vector<std::string> labels(const Table& section, std::string_view key) {
-  std::vector<std::string> list;
-  for (const Setting& item : section.items(key)) list.push_back(item.label());
-  return list;
-}
-
 std::string label_or_empty(const Table& section, std::string_view key) {
   const Setting* setting = section.find(key);
   return setting == nullptr ? "" : setting->label();
@@ -56,20 +50,20 @@ VectorsConfig read_vectors(const Table& section, const fs::path& folder) {
                       "omit", "strings", "accept", "refuse", "either", "partial"},
                      "[vectors]");
   VectorsConfig config;
-  for (const std::string& path : labels(section, "paths")) config.paths.push_back(folder / path);
+  for (const std::string& path : section.labels("paths")) config.paths.push_back(folder / path);
   config.layout = label_or_empty(section, "layout");
   config.input_suffix = label_or_empty(section, "input_suffix");
   config.output_suffix = label_or_empty(section, "output_suffix");
   config.input = read_pick(section, "input");
   config.expected = read_pick(section, "expected");
-  if (section.find("omit") != nullptr) config.omit = labels(section, "omit");
+  if (section.find("omit") != nullptr) config.omit = section.labels("omit");
   if (const Setting* strings = section.find("strings")) {
     config.strings = strings->label();
     strings->check([&] { check_strings(config.strings); });
   }
-  config.accept = labels(section, "accept");
-  config.refuse = labels(section, "refuse");
-  config.either = labels(section, "either");
+  config.accept = section.labels("accept");
+  config.refuse = section.labels("refuse");
+  config.either = section.labels("either");
   if (const Setting* partial = section.find("partial")) config.partial = partial->boolean();
   return config;
 }

@@ -185,6 +185,12 @@ std::vector<Setting> Table::items(std::string_view key) const {
   return setting != nullptr ? setting->items() : std::vector<Setting>();
 }
 
+std::vector<std::string> Table::labels(std::string_view key) const {
+  std::vector<std::string> list;
+  for (const Setting& item : items(key)) list.push_back(item.label());
+  return list;
+}
+
 void Table::set(Setting setting) {
   std::erase_if(self_.children, [&](const Setting& other) { return other.key == setting.key; });
   self_.children.push_back(std::move(setting));

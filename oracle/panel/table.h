@@ -91,6 +91,8 @@ class Table {
   Table section(std::string_view key) const;
   /// No items if it is not given.
   std::vector<Setting> items(std::string_view key) const;
+  /// Those items, each as a label.
+  std::vector<std::string> labels(std::string_view key) const;
   const std::vector<Setting>& settings() const { return self_.children; }
 
   /// Adds `setting`, in place of one with the same key.

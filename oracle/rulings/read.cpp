@@ -73,12 +73,6 @@ std::string read_id(const Table& entry, const Ruling& ruling) {
   return id;
 }
 
-std::vector<std::string> read_labels(const Table& entry, std::string_view key) {
-  std::vector<std::string> labels;
-  for (const Setting& item : entry.items(key)) labels.push_back(item.label());
-  return labels;
-}
-
 std::string read_regex(const Table& entry, std::string_view key) {
   const Setting* setting = entry.find(key);
   if (setting == nullptr) return {};
@@ -91,7 +85,7 @@ void read_scope(const Table& entry, FiledRuling& ruling) {
   const Setting* uses = entry.find("uses");
   ruling.inputs = {read_regex(entry, "matches"), uses == nullptr ? "" : uses->label(),
                    read_regex(entry, "error")};
-  ruling.only = read_labels(entry, "for");
+  ruling.only = entry.labels("for");
   std::ranges::sort(ruling.only);
   if (ruling.inputs == InputClass{}) {
     ruling.subject = read_subject(entry);
@@ -152,16 +146,16 @@ FiledRuling read_ruling(const Table& entry) {
   ruling.finding = read_id(entry, ruling);
   ruling.trigger = text("trigger");
   ruling.answers = read_answers(entry);
-  ruling.right = read_labels(entry, "right");
+  ruling.right = entry.labels("right");
   for (const Setting& path : entry.items("any_order")) {
     path.check([&] { check_path(path.string()); });
     ruling.unordered.push_back(path.string());
   }
-  ruling.seen = read_labels(entry, "seen");
+  ruling.seen = entry.labels("seen");
   ruling.reason = text("reason");
   ruling.citation = text("cite");
   ruling.link = text("link");
-  if (entry.find("blamed") != nullptr) ruling.blamed = read_labels(entry, "blamed");
+  if (entry.find("blamed") != nullptr) ruling.blamed = entry.labels("blamed");
   if (const Setting* tries = entry.find("tries")) {
     ruling.tries = static_cast<std::uint32_t>(tries->integer(1, max_tries));
   }

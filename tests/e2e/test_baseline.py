@@ -40,6 +40,13 @@ def test_parting_from_an_only_peer_is_a_regression(outvote):
     assert gate(outvote, PLANTED, status=1) == {b"X"}
 
 
+def test_changing_sides_in_what_becomes_a_question_is_no_regression(outvote):
+    members = {"a": piped(), "b": piped(), "c": piped("wrong=X"), "mine": piped("wrong=X")}
+    outvote.panel(members, ["an X"], inputs={"mutate": False})
+    assert gate(outvote, PLANTED, status=0) == set()
+    assert [finding["topic"] for finding in outvote.report()["findings"]] == ["question"]
+
+
 def test_a_new_fault_that_hides_behind_an_old_ones_trigger_fails(outvote):
     planted = """
         if me == "old" and data == b"X" or me == "mine" and b"X" in data: out = b"oops"

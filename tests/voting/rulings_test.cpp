@@ -111,6 +111,7 @@ std::vector<Finding> independent_faults(const Court& court, std::mt19937& random
 TEST(Kinship, ThoseThatAlwaysTakeOneSideOfAQuestionAreKin) {
   const Court court(5);
   std::vector<Finding> findings;
+  findings.reserve(12);
   for (int index = 0; index < 12; ++index) {
     findings.push_back(court.finding("", "in", index % 2 == 0 ? "11122" : "11123"));
   }

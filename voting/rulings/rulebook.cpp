@@ -77,8 +77,15 @@ class Rulebook::Hearing {
 
   std::vector<const FiledRuling*> run() {
     const bool was_open = core_.vote.verdict.open();
+    // To abstain where one sided with the majority changes nothing, and so covers nothing.
+    const auto outcome = [&] {
+      return std::pair(core_.vote.verdict.kind, core_.vote.verdict.outliers);
+    };
     for (const Claim& claim : claims_) {
-      if (was_open && change_voters(claim)) take_effect(claim, !core_.vote.verdict.open());
+      const auto before = outcome();
+      if (was_open && change_voters(claim) && outcome() != before) {
+        take_effect(claim, !core_.vote.verdict.open());
+      }
     }
     const std::optional<VectorWord> vector = hear_vector();
     const bool matters = core_.vote.verdict.open() || book_.spec_.grammar == GrammarRole::decide;
@@ -268,6 +275,7 @@ Rulebook::Rulebook(std::vector<FiledRuling> rulings, const Judge& judge,
 
 std::vector<const FiledRuling*> Rulebook::classes() const {
   std::vector<const FiledRuling*> list;
+  list.reserve(class_numbers_.size());
   for (const auto& [index, number] : class_numbers_) list.push_back(&rulings_[index]);
   return list;
 }
