@@ -80,7 +80,7 @@ Fields standing_chart(const Standing& standing, const Scorecard& scorecard) {
   fields.text("solid_bar", solid == 0 ? "" : length(solid, longest));
   fields.text("pale_bar", pale == 0 ? "" : length(pale, longest));
   fields.number("rate_key", static_cast<std::uint64_t>(parts * standing.rate.estimate));
-  fields.number("rank_key", standing.rank.value_or(scorecard.ranking.size() + 1));
+  fields.number("rank_key", &standing - scorecard.ranking.data());
   fields.number("charged_key", standing.charged);
   fields.number("answered_key", standing.answered);
   fields.number("accepted_key", standing.accepted);

@@ -211,6 +211,7 @@ Json standing_json(const Standing& standing, const Member& member, const Layout&
   json["name"] = member.name;
   json["team"] = member.team;
   json["level"] = standing.level;
+  json["places"] = standing.rank ? Json{standing.best_place, standing.worst_place} : Json();
   json["share"] = {{"estimate", standing.rate.estimate},
                    {"low", standing.rate.low},
                    {"high", standing.rate.high}};

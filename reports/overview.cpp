@@ -55,8 +55,10 @@ std::vector<Phrase> ranking_notes(const Scorecard& scorecard) {
   notes.emplace_back(
       fmt::format("A rank counts {}, not correctness: a majority can be wrong.", measure));
   if (std::ranges::any_of(scorecard.ranking, &Standing::level)) {
-    notes.back().say(by_rate && run.sampled ? " = marks as level those whose 95% intervals overlap."
-                                            : " = marks those that are level.");
+    notes.back().say(
+        by_rate && run.sampled
+            ? " Those whose 95% intervals overlap are level, and share a range of ranks."
+            : " Those that are level share a range of ranks.");
   }
   if (std::ranges::any_of(scorecard.ranking, &Standing::charged_estimated)) {
     notes.back().say(" A ~ marks an estimate.");
@@ -82,7 +84,8 @@ std::string charged_text(const Standing& standing) {
 }
 
 std::string rank_text(const Standing& standing) {
-  return standing.rank ? (standing.level ? "=" : "") + std::to_string(*standing.rank) : "-";
+  if (!standing.level) return standing.rank ? std::to_string(*standing.rank) : "-";
+  return fmt::format("{}-{}", standing.best_place, standing.worst_place);
 }
 
 std::string rate_text(double share) {

@@ -30,7 +30,7 @@ std::vector<Phrase> ranking_notes(const Scorecard& scorecard);
 /// The cases charged to it, with a tilde if that is an estimate.
 std::string charged_text(const Standing& standing);
 
-/// "2", "=2" if it is level with another, or "-" for one that has no rank.
+/// "2", "2-4" if it is level with others, or "-" for one that has no rank.
 std::string rank_text(const Standing& standing);
 
 /// A share from 0 to 1 as a percentage, to two digits or more: "0.052%", "31.4%".

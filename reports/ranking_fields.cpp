@@ -8,7 +8,7 @@
 namespace outvote {
 namespace {
 
-/// "was 3", if its rank is another now and chance does not explain that.
+/// "was rank 3", if its rank is another now and chance does not explain that.
 std::string change_text(const Standing& standing, const Scorecard& scorecard) {
   if (!scorecard.previous) return {};
   const PreviousRun& previous = *scorecard.previous;
@@ -20,8 +20,9 @@ std::string change_text(const Standing& standing, const Scorecard& scorecard) {
         scorecard.ranked_by == RankBy::findings
             ? before.findings == standing.findings
             : before.rate.low <= standing.rate.high && standing.rate.low <= before.rate.high;
-    if (before.rank == standing.rank || (same_score && before.rank && standing.rank)) return {};
-    return before.rank ? "was rank " + std::to_string(*before.rank) : "was unranked";
+    if (rank_text(before) == rank_text(standing) || (same_score && before.rank && standing.rank))
+      return {};
+    return before.rank ? "was rank " + rank_text(before) : "was unranked";
   }
   return "new to the panel";
 }

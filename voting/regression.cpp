@@ -1,6 +1,5 @@
 #include "voting/regression.h"
 
-#include <algorithm>
 #include "core/findings/dissent.h"
 #include "voting/rulings/ruling.h"
 
@@ -28,19 +27,12 @@ bool has_regressed(const Finding& core, std::size_t member, const Answer& baseli
       same_but_for_masks(judge, now.view(), baseline.view())) {
     return false;
   }
-  // To join others in a split may as well be a step forward.
-  const auto has_company = [&](const Camp& camp) {
-    return contains(camp.members, member) && camp.members.size() > 1 && camp.votes > 1;
-  };
-  if (std::ranges::any_of(verdict.camps, has_company)) return false;
   std::vector<AnswerView> answers = views_of(core.vote.example.answers);
   for (const std::size_t other : core.set_aside) answers[other] = {Status::skip};
   answers[member] = baseline.view();
   Signature signature;
   judge.sign(answers, signature);
-  const Verdict before = judge.decide(signature);
-  return before.winner && contains(before.camps[*before.winner].members, member) &&
-         before.camps[*before.winner].members.size() > 1;
+  return judge.decide(signature).kind == VerdictKind::agree;
 }
 
 }  // namespace outvote

@@ -43,6 +43,9 @@ struct Standing {
   bool level = false;                ///< It shares its rank.
   std::uint64_t open = 0;            ///< The register's findings that are open against it.
   std::uint64_t vectors_passed = 0;  ///< Of `Scorecard::vectors`.
+  /// The places that it may have: all those that the others' intervals leave open. 0 with no rank.
+  std::size_t best_place = 0;
+  std::size_t worst_place = 0;
 };
 
 /// Two implementations that are wrong together far more often than chance would have it, and may

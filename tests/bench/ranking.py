@@ -26,7 +26,8 @@ def ranking_of(seed: int, seconds: int) -> Ranking:
 
 def told_apart(ranking: Ranking) -> set[tuple[str, str]]:
     """The pairs that the table does not call level, the better one first."""
-    return {(a["name"], b["name"]) for a, b in permutations(ranking, 2) if a["rank"] < b["rank"]}
+    pairs = permutations(ranking, 2)
+    return {(a["name"], b["name"]) for a, b in pairs if a["share"]["high"] < b["share"]["low"]}
 
 
 def main() -> int:
@@ -38,7 +39,7 @@ def main() -> int:
     rankings = []
     for seed in range(1, options.seeds + 1):
         rankings.append(ranking_of(seed, options.seconds))
-        order = ", ".join(f"{row['rank']} {row['name']}" for row in rankings[-1])
+        order = ", ".join("{}-{} {}".format(*row["places"], row["name"]) for row in rankings[-1])
         print(f"seed {seed}: {len(told_apart(rankings[-1]))} pairs told apart: {order}", flush=True)
 
     claims = set().union(*map(told_apart, rankings))

@@ -8,6 +8,7 @@
 #include "voting/rulings/review.h"
 #include "voting/rulings/rulebook.h"
 #include "voting/scorecard.h"
+#include "voting/scoring/ranking.h"
 
 namespace outvote {
 namespace {
@@ -105,6 +106,20 @@ TEST_F(Scoring, TheRankingGoesByTheCasesThatWereNotSteered) {
   EXPECT_EQ(rows, (decltype(rows){
                       {0, 1, true}, {1, 1, true}, {2, 1, true}, {3, 4, false}, {4, 5, false}}));
   EXPECT_DOUBLE_EQ(card.ranking[3].rate.estimate, 0.01);
+}
+
+TEST(Ranking, TwoThatAreEachLevelWithAThirdAreStillToldApart) {
+  std::vector<Standing> standings = {{.member = 0, .answered = 1, .rate = {0.5, 0.4, 0.6}},
+                                     {.member = 1, .answered = 1, .rate = {0.3, 0.1, 0.5}},
+                                     {.member = 2, .answered = 1, .rate = {0.1, 0.0, 0.2}},
+                                     {.member = 3, .answered = 1, .rate = {0.8, 0.7, 0.9}}};
+  rank(standings, 1, RankBy::outliers);
+  std::string rows;
+  for (const Standing& one : standings) {
+    rows += std::to_string(one.member) + ":" + std::to_string(one.best_place) + "-" +
+            std::to_string(one.worst_place) + " ";
+  }
+  EXPECT_EQ(rows, "2:1-2 1:1-3 0:2-3 3:4-4 ");
 }
 
 TEST_F(Scoring, TheIntervalHoldsTheTrueShareInNineRunsOfTen) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <span>
 #include <utility>
 
 namespace outvote {
@@ -35,6 +36,13 @@ void rank(std::vector<Standing>& standings, std::uint64_t cases, RankBy order) {
       standings[place - 1].level = true;
     }
     highest = std::max(highest, score(standing).high);
+    if (place >= ranked) continue;
+    standing.best_place = 1;
+    standing.worst_place = ranked;
+    for (const Standing& other : std::span(standings).first(ranked)) {
+      if (score(other).high < score(standing).low) ++standing.best_place;
+      if (score(other).low > score(standing).high) --standing.worst_place;
+    }
   }
 }
 
