@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <functional>
 #include "oracle/console.h"
 #include "oracle/follow_up.h"
 #include "oracle/process_setup.h"
@@ -38,23 +39,27 @@ Proceedings::Proceedings(const Spec& spec, const LivePanel& live, const Inputs& 
       baselines_(spec, baselines),
       has_baselines_(!baselines.empty()) {}
 
-void Proceedings::open(Store& store, RunId run, const Budget& budget,
-                       const Stopwatch& watch) const {
-  const auto time_for = [&](double share) -> std::optional<double> {
-    if (!budget.seconds) return std::nullopt;
-    return share * std::max(0.0, *budget.seconds - watch.seconds());
+void Proceedings::open(Store& store, RunId run, const Budget& budget, const Stopwatch& watch) {
+  const auto within = [&](double share, const std::function<void(std::optional<double>)>& step) {
+    if (!budget.seconds) return step(std::nullopt);
+    const double start = watch.seconds();
+    const double allowed = share * std::max(0.0, *budget.seconds - (start - overrun_));
+    step(allowed);
+    overrun_ += std::max(0.0, watch.seconds() - start - allowed);
   };
-  run_ruled_inputs(live_, spec_, store, run, time_for(share_for_rulings));
-  run_vectors(live_, spec_, store, run, time_for(share_for_vectors));
-  recheck_findings(live_, spec_, inputs_.generators(), settings_.triage, store, run,
-                   time_for(share_for_findings));
+  within(share_for_rulings,
+         [&](auto seconds) { run_ruled_inputs(live_, spec_, store, run, seconds); });
+  within(share_for_vectors, [&](auto seconds) { run_vectors(live_, spec_, store, run, seconds); });
+  within(share_for_findings, [&](auto seconds) {
+    recheck_findings(live_, spec_, inputs_.generators(), settings_.triage, store, run, seconds);
+  });
 }
 
 void Proceedings::run_cases(Store& store, RunId run, const Budget& budget, const Stopwatch& watch,
                             Progress& progress) {
   CampaignSettings settings = settings_;
   settings.budget = budget;
-  settings.seconds_spent = watch.seconds();
+  settings.seconds_spent = watch.seconds() - overrun_;
   if (const bool looks_out = lookout_.is_needed(); looks_out || has_baselines_) {
     settings.observe = [this, looks_out](const Case& subject, const Signature& signature) {
       if (looks_out) lookout_.observe(subject, signature);

@@ -20,7 +20,7 @@ class Proceedings {
               const std::vector<Swap>& baselines);
 
   /// Asks what is known already: the ruled inputs, the test vectors and the earlier findings.
-  void open(Store& store, RunId run, const Budget& budget, const Stopwatch& watch) const;
+  void open(Store& store, RunId run, const Budget& budget, const Stopwatch& watch);
 
   void run_cases(Store& store, RunId run, const Budget& budget, const Stopwatch& watch,
                  Progress& progress);
@@ -39,6 +39,8 @@ class Proceedings {
   Lookout lookout_;
   BaselineComparison baselines_;
   bool has_baselines_;
+  /// A slow answer can take a step past its share. That is not taken from the campaign.
+  double overrun_ = 0;
 };
 
 }  // namespace outvote

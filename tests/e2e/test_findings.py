@@ -64,7 +64,7 @@ def test_triage_goes_on_with_the_cases_that_were_left_waiting(outvote, command):
     # As a run that was killed before triage got to its one divergent case.
     with closing(sqlite3.connect(outvote.folder / "first" / "outvote.db")) as store:
         store.executescript("""
-            INSERT OR REPLACE INTO waiting SELECT run, signature, fit, 1 FROM trace;
+            INSERT OR REPLACE INTO waiting SELECT run, signature, fit, steered, 1 FROM trace;
             INSERT INTO lead (run, signature, seconds, origin, is_sequence, choices, input)
               SELECT run, signature, 0, 2, 0, x'', CAST('so!' AS BLOB) FROM trace;
             DELETE FROM trace; DELETE FROM cause_trigger; DELETE FROM cause;
