@@ -48,6 +48,16 @@ def test_a_store_is_reported_and_takes_a_new_run(outvote, version):
 
     outvote("run", "--cases", 5, "--jobs", 1, status=0)
     assert outvote.report()["previous"]
+    assert len(outvote("list", "--state", "fixed", status=0).stdout.splitlines()) == 3
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_the_open_findings_of_a_store_stay_listed_when_a_new_run_misses_them(outvote, version):
+    outvote.panel(FAULTY, inputs={"mutate": False})
+    restore(outvote, version)
+    outvote("run", "--fail-on", "new", status=0)
+    assert ids_by_input(outvote).keys() == {b"!", b"#", b"?"}
+    assert len(outvote("list", "--state", "all", status=0).stdout.splitlines()) == 3
 
 
 def test_reading_a_store_of_format_1_leaves_it_as_it_is(outvote):

@@ -121,6 +121,25 @@ def test_a_flaky_finding_stays_open_until_it_is_steady(outvote):
     assert {entry["state"] for entry in register(outvote).values()} == {"fixed"}
 
 
+def test_a_settled_id_does_not_keep_the_others_from_being_replayed(outvote):
+    panel(outvote, ["an X", "a Y"], f=piped("wrong=X", "crash=Y"))
+    settled, other = (finding["id"] for finding in run(outvote, status=1))
+    outvote("rule", settled, "--invalid", "--reason", "undefined", status=0)
+    done = outvote("replay", settled, other, status=1)
+    assert other in done.stdout and f"settled {settled}" in done.stderr
+
+
+def test_a_merge_asks_the_earlier_findings_that_its_shards_did_not_know(outvote):
+    panel(outvote, ["an X", "a Y"], f=piped("wrong=X", "crash=Y"))
+    keys = {f["input_hex"]: f["id"] for f in run(outvote, status=1)}
+    panel(outvote, ["fine", "good"], f=piped("wrong=X"))
+    for shard in (0, 1):
+        outvote("run", "--shard", f"{shard}/2", "--out", shard, status=0)
+    outvote("merge", 0, 1, "--fail-on", "new", status=0)
+    states = {key: entry["state"] for key, entry in register(outvote).items()}
+    assert states == {keys[b"X".hex()]: "open", keys[b"Y".hex()]: "fixed"}
+
+
 def test_an_earlier_run_is_reported_apart_from_the_latest(outvote):
     panel(outvote, ["an X"], f=piped("wrong=X"))
     key = run(outvote, status=1)[0]["id"]

@@ -58,6 +58,13 @@ def test_what_an_override_leaves_out_is_not_forbidden(outvote):
     assert vote(outvote, b"ab;", status=1)["basis"] == "grammar"
 
 
+def test_a_class_can_be_named_by_a_rule_of_the_grammar(outvote):
+    panel(outvote, ["12,7", "ab,Q"], e=piped("refuse=Q", "refuse=7"))
+    outvote("rule", "--uses", "NAME", "--unsupported", "e", "--reason", "only numbers", status=0)
+    topics = {bytes.fromhex(f["input_hex"]): f["topic"] for f in findings(outvote, status=1)}
+    assert topics == {b"Q": "settled", b"7": "outlier"}
+
+
 def with_vectors(outvote, **faulty):
     for name, text, expected in [("split", "an X", "an X"), ("lone", "a Y", "planted wrong")]:
         outvote.write(f"vectors/{name}.in", text)
