@@ -1,7 +1,9 @@
 #include "cli/common_flags.h"
 
 #include <fmt/core.h>
+
 #include <algorithm>
+
 #include "core/model/error.h"
 #include "reports/lists.h"
 #include "transports/secret_variables.h"

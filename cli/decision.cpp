@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-
 #include <set>
+
 #include "core/execution/roster.h"
 #include "core/findings/dissent.h"
 #include "core/model/error.h"

@@ -1,8 +1,8 @@
 #include "oracle/proceedings.h"
 
 #include <algorithm>
-
 #include <functional>
+
 #include "oracle/console.h"
 #include "oracle/follow_up.h"
 #include "oracle/process_setup.h"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cctype>
-
 #include <set>
+
 #include "core/model/regex.h"
 #include "reports/overview.h"
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-
 #include <set>
+
 #include "reports/commands.h"
 #include "reports/lists.h"
 #include "reports/overview.h"

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include <filesystem>
-#include <optional>
 #include "core/model/bytes.h"
 #include "reports/gate.h"
 

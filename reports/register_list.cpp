@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-
 #include <ranges>
+
 #include "reports/lists.h"
 #include "reports/ruling_wording.h"
 #include "reports/screen.h"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
-
 #include <utility>
+
 #include "reports/excerpt.h"
 #include "reports/screen.h"
 

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+
 #include "cli/command.h"
 #include "cli/common_flags.h"
 #include "cli/publish.h"

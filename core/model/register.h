@@ -2,11 +2,11 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <set>
 #include "core/model/finding.h"
 #include "core/model/run_info.h"
 

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <random>
+
 #include "core/findings/dissent.h"
 #include "core/findings/pattern.h"
 #include "voting/judge.h"
