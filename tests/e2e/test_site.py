@@ -71,7 +71,7 @@ def report(site):
 
 @pytest.fixture(scope="module")
 def charge(report):
-    """The firmest finding on which a plain vote blames the same, and the standing of its first outlier."""
+    """The firmest finding with nobody set aside, and the standing of its first outlier."""
     finding = next(f for f in report["findings"] if f["topic"] == "outlier" and not f["set_aside"])
     return finding, next(s for s in report["ranking"] if s["name"] == finding["outliers"][0])
 
