@@ -16,12 +16,7 @@ namespace {
 constexpr double most_seconds = 30;
 
 bool all_accept(const Signature& signature) {
-  if (signature.divergent()) return false;
-  std::size_t accepting = 0;
-  for (std::size_t member = 0; member < signature.size(); ++member) {
-    if (signature.status(member) == Status::ok) ++accepting;
-  }
-  return accepting > 0;
+  return !signature.divergent() && has_status(signature, Status::ok);
 }
 
 std::string kind_of_byte(unsigned char byte) {

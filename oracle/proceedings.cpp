@@ -36,8 +36,7 @@ Proceedings::Proceedings(const Spec& spec, const LivePanel& live, const Inputs& 
                 .triage = triage_settings(spec.panel()),
                 .repairs = repair_rules(spec.panel(), live.members)},
       lookout_(live, spec),
-      baselines_(spec, baselines),
-      has_baselines_(!baselines.empty()) {}
+      baselines_(spec, baselines) {}
 
 void Proceedings::open(Store& store, RunId run, const Budget& budget, const Stopwatch& watch) {
   const auto within = [&](double share, const std::function<void(std::optional<double>)>& step) {
@@ -60,7 +59,7 @@ void Proceedings::run_cases(Store& store, RunId run, const Budget& budget, const
   CampaignSettings settings = settings_;
   settings.budget = budget;
   settings.seconds_spent = watch.seconds() - overrun_;
-  if (const bool looks_out = lookout_.is_needed(); looks_out || has_baselines_) {
+  if (const bool looks_out = lookout_.is_needed(); looks_out || !baselines_.empty()) {
     settings.observe = [this, looks_out](const Case& subject, const Signature& signature) {
       if (looks_out) lookout_.observe(subject, signature);
       baselines_.observe(subject, signature);

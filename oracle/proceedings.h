@@ -38,7 +38,6 @@ class Proceedings {
   CampaignSettings settings_;
   Lookout lookout_;
   BaselineComparison baselines_;
-  bool has_baselines_;
   /// A slow answer can take a step past its share. That is not taken from the campaign.
   double overrun_ = 0;
 };

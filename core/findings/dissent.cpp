@@ -97,6 +97,10 @@ MemberList dissenters(const Signature& signature) {
   return members;
 }
 
+MemberList suspects_in(const Signature& signature) {
+  return has_lead(camps_of(signature)) ? dissenters(signature) : participants(signature);
+}
+
 MemberList cast_of(const Signature& signature) {
   const std::vector<MemberList> camps = camps_of(signature);
   if (camps.empty() || camps[0].size() <= 2) return participants(signature);
@@ -158,6 +162,12 @@ void mark_fields(const Judge& judge, BytesView input, std::span<const AnswerView
     any |= filter != 0;
   }
   if (any) signature.add_fields(filters);
+}
+
+void sign_anew(const Judge& judge, Example& example) {
+  const std::vector<AnswerView> views = views_of(example.answers);
+  judge.sign(views, example.signature);
+  mark_fields(judge, example.subject.input, views, example.signature);
 }
 
 }  // namespace outvote

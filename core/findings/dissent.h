@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/example.h"
 #include "core/model/judge.h"
 #include "core/model/member.h"
 
@@ -32,6 +33,9 @@ bool has_lead(const std::vector<MemberList>& camps);
 /// The participants outside the largest camp.
 MemberList dissenters(const Signature& signature);
 
+/// Those that the vote speaks against: the dissenters, or all participants if no camp leads.
+MemberList suspects_in(const Signature& signature);
+
 /// The dissenters and two of the largest camp: the few that it takes to show the disagreement.
 MemberList cast_of(const Signature& signature);
 
@@ -54,5 +58,8 @@ std::vector<std::string> fields_between(const Judge& judge, BytesView input, Ans
 /// Adds those fields, member by member, to a signature that has none yet.
 void mark_fields(const Judge& judge, BytesView input, std::span<const AnswerView> answers,
                  Signature& signature);
+
+/// Works out the signature of an example whose answers have changed, with its fields.
+void sign_anew(const Judge& judge, Example& example);
 
 }  // namespace outvote

@@ -48,8 +48,7 @@ Bytes dissent_of(const Cause& cause, std::span<const Member> members, const Judg
   const std::vector<MemberList> camps = camps_of(signature);
   const BytesView input = example.subject.input;
   std::vector<std::string> lines;
-  for (const std::size_t member :
-       has_lead(camps) ? dissenters(signature) : participants(signature)) {
+  for (const std::size_t member : suspects_in(signature)) {
     const AnswerView answer = example.answers[member].view();
     std::vector<std::string> details;
     if (!is_latent(cause)) details = crash_site(answer, input);

@@ -43,12 +43,6 @@ bool may_be_mishap(AnswerView answer) {
          killed_from_outside(answer);
 }
 
-void sign_anew(const Judge& judge, Example& example) {
-  const std::vector<AnswerView> views = views_of(example.answers);
-  judge.sign(views, example.signature);
-  mark_fields(judge, example.subject.input, views, example.signature);
-}
-
 /// Asks those again, in fresh processes, who met a mishap when the panel voted on `example`. To set
 /// them aside would give the others a majority that they may not have.
 void fill_in_mishaps(Experiments& experiments, Pair pair, Example& example) {

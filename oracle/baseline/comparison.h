@@ -18,6 +18,8 @@ class BaselineComparison {
   /// Starts the builds, so that one that cannot start is an Error before a long run.
   BaselineComparison(const Spec& spec, const std::vector<Swap>& swaps);
 
+  bool empty() const { return builds_.empty(); }
+
   /// Keeps some of the divergent cases of a campaign. Safe to call from several threads.
   void observe(const Case& subject, const Signature& signature);
 
@@ -33,7 +35,7 @@ class BaselineComparison {
   const Spec& spec_;
   std::deque<BaselineBuild> builds_;
   std::mutex mutex_;
-  std::multimap<std::uint64_t, Case> kept_;  ///< By a hash, of which it keeps the lowest.
+  std::map<std::uint64_t, Case> kept_;  ///< By a hash, of which it keeps the lowest.
   std::size_t kept_bytes_ = 0;
 };
 

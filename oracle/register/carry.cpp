@@ -15,9 +15,7 @@ Example for_members(const Example& example, const std::vector<Member>& from,
     const std::optional<std::size_t> own = find_member(from, member.name);
     mapped.answers.push_back(own ? example.answers[*own] : Answer{Status::absent, "not asked"});
   }
-  const std::vector<AnswerView> views = views_of(mapped.answers);
-  judge.sign(views, mapped.signature);
-  mark_fields(judge, mapped.subject.input, views, mapped.signature);
+  sign_anew(judge, mapped);
   return mapped;
 }
 

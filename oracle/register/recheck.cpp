@@ -141,9 +141,9 @@ void recheck_findings(const LivePanel& live, const Spec& spec, const Generators&
   Rechecker rechecker(experiments, store, run);
   try {
     complete &= recheck_cores(agenda.cores, rechecker, time, store);
-    const auto filings = trace_ruled_findings(experiments, rechecker.catalog(), spec.rulings());
+    const auto ruled_ids = trace_ruled_findings(experiments, rechecker.catalog(), spec.rulings());
     rechecker.save_news();
-    for (const auto& [cause, finding] : filings) add_former_id(store, run, cause, finding);
+    for (const auto& [cause, finding] : ruled_ids) add_former_id(store, run, cause, finding);
   } catch (const TriageStopped&) {
     rechecker.save_news();
     complete = false;

@@ -17,11 +17,6 @@ constexpr std::size_t runs_per_process = 3;
 /// The campaign will meet it again if it is back.
 constexpr std::uint32_t tries_once_fixed = 2;
 
-/// Those that a vote speaks against: all, if no camp leads.
-MemberList suspects_in(const Signature& signature) {
-  return has_lead(camps_of(signature)) ? dissenters(signature) : participants(signature);
-}
-
 /// The choices stand for the input only under the generator that made it, as it was then.
 Case without_stale_choices(Case subject, const Generators& generators) {
   if (!subject.generator) return subject;

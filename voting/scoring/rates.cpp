@@ -69,8 +69,7 @@ void RateEstimator::close(const Tally& tally) {
   const double examined = sample.count == 0 || cases == 0
                               ? 0
                               : sample.weights * sample.weights / sample.squared_weights;
-  const MemberList suspects = has_lead(camps_of(tally.signature)) ? dissenters(tally.signature)
-                                                                  : participants(tally.signature);
+  const MemberList suspects = suspects_in(tally.signature);
   for (std::size_t member = 0; member < open_sums_.size(); ++member) {
     const Sum own = std::exchange(open_sums_[member], {});
     Sum& sum = unsteered_sums_[member];
