@@ -99,6 +99,27 @@ need_conda() {
   echo "$*" >"$folder/.installed"
 }
 
+# need_node LEAST_VERSION
+need_node() {
+  need_command node nodejs
+  (($(node -p 'parseInt(process.versions.node)') >= $1)) ||
+    fail "this panel needs Node $1 or later; this is $(node --version)"
+}
+
+# For a panel's set-up. From 1.21 on, Go fetches the version that a module asks for. Debian 12's is
+# older.
+need_go() {
+  [[ -z $(go env GOTOOLCHAIN 2>/dev/null) ]] || return 0
+  need_conda build/go go-nocgo=1.26.3
+  PATH=$PWD/build/go/bin:$PATH
+}
+
+# build_go FOLDER: puts the programs of that module in build/bin.
+build_go() {
+  CGO_ENABLED=0 GOTOOLCHAIN=auto go build -C "$1" -buildvcs=false -p "${JOBS:-$(nproc)}" \
+    -o "$PWD/build/bin/" ./...
+}
+
 # Debian 12's plain rustc is 1.63; its current one has the suffix -web.
 need_rust() {
   command -v cargo >/dev/null || need_packages cargo-web rustfmt-web rust-web-clippy

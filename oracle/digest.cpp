@@ -35,7 +35,17 @@ std::string digest_of(const Panel& panel, const std::vector<Member>& members,
   add_all("nan", compare.nan);
   for (const Rounding& rounding : compare.round)
     add(rounding.path, std::to_string(rounding.digits));
-  for (const Replacement& replacement : compare.replace) add(replacement.pattern, replacement.with);
+  for (const Replacement& replacement : compare.replace) {
+    add(replacement.pattern, replacement.with);
+    if (replacement.lower_case) add("case", "lower");
+    add_all("at", replacement.at);
+  }
+  add_all("error_fields", compare.error_fields);
+  if (compare.http_status) add("http_status", "true");
+  if (compare.unordered_if_marked != ComparePolicy().unordered_if_marked) {
+    add("unordered_if_marked", "given");
+    add_all("path", compare.unordered_if_marked);
+  }
   if (compare.error_class) add("error_class", *compare.error_class);
   return fmt::format("{:016x}", digest);
 }

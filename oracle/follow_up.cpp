@@ -32,7 +32,7 @@ FollowUps follow_ups_of(const Panel& panel, const LivePanel& live) {
 
 std::optional<Listing> expected_listing(const FollowUps& follow_ups, const TestVector& vector,
                                         const TestedVector& tested, std::size_t step) {
-  if (vector.listings.contains(step)) return parse_listing(vector.listings.at(step));
+  if (vector.listings.contains(step)) return parse_listing(vector.listings.at(step)());
   const std::vector<Answer>& expected = vector.steps[step].answers;
   for (std::size_t member = 0; member < tested.results.size() && !expected.empty(); ++member) {
     const VectorResult& result = tested.results[member];

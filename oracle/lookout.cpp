@@ -40,11 +40,11 @@ std::optional<Lookout::Fault> Lookout::fault_of(const Case& subject) const {
     return Fault{"ruling " + ruling->finding, "ruling " + ruling->finding};
   }
   if (spec_.panel().grammar_role != GrammarRole::decide) return std::nullopt;
-  const std::optional<std::size_t> offset = spec_.grammar_fault(subject);
-  if (!offset) return std::nullopt;
-  const Bytes& input = subject.input;
-  return Fault{*offset < input.size() ? kind_of_byte(input[*offset]) : "end",
-               skeleton_of(BytesView(input).substr(0, *offset), {})};
+  const std::optional<Spec::GrammarFault> fault = spec_.grammar_fault(subject);
+  if (!fault) return std::nullopt;
+  const auto& [text, offset] = *fault;
+  return Fault{offset < text.size() ? kind_of_byte(text[offset]) : "end",
+               skeleton_of(BytesView(text).substr(0, offset), {})};
 }
 
 void Lookout::observe(const Case& subject, const Signature& signature) {

@@ -5,12 +5,12 @@
 
 #include "oracle/console.h"
 #include "oracle/follow_up.h"
+#include "oracle/inputs/sources.h"
 #include "oracle/process_setup.h"
 #include "oracle/register/recheck.h"
 #include "oracle/rulings/former_ids.h"
 #include "oracle/rulings/ruled_inputs.h"
 #include "oracle/scoring.h"
-#include "oracle/sources.h"
 #include "oracle/triage_settings.h"
 #include "oracle/vectors/scores.h"
 

@@ -4,10 +4,12 @@
 
 #include <mutex>
 
+#include "core/model/case_parts.h"
 #include "core/model/error.h"
 #include "core/triage/experiments.h"
+#include "oracle/inputs/generators.h"
+#include "oracle/inputs/sources.h"
 #include "oracle/rulings/file.h"
-#include "oracle/sources.h"
 #include "oracle/vectors/layouts.h"
 #include "voting/judge.h"
 
@@ -17,7 +19,7 @@ struct Spec::Languages {
   std::once_flag generators_loaded;
   Generators generators;
   std::once_flag check_loaded;
-  GrammarCheck check;
+  std::map<std::string, GrammarCheck> checks;  ///< By part; under no name for a whole input.
 };
 
 Spec::Spec(const Panel& panel)
@@ -59,11 +61,23 @@ std::vector<std::string> Spec::rules_of(const Case& subject) const {
   return describe_case(languages(), subject).rules;
 }
 
-std::optional<std::size_t> Spec::grammar_fault(const Case& subject) const {
-  if (panel_.inputs.grammar.empty() || subject.is_sequence()) return std::nullopt;
-  std::call_once(languages_->check_loaded,
-                 [this] { languages_->check = load_grammar_check(panel_); });
-  return languages_->check(subject.input);
+std::optional<Spec::GrammarFault> Spec::grammar_fault(const Case& subject) const {
+  if (subject.is_sequence()) return std::nullopt;
+  std::map<std::string, GrammarCheck>& checks = languages_->checks;
+  std::call_once(languages_->check_loaded, [&] {
+    if (!panel_.inputs.grammar.empty()) checks[""] = load_grammar_check(panel_.inputs);
+    for (const PartConfig& part : panel_.inputs.parts) {
+      if (!part.inputs.grammar.empty()) checks[part.name] = load_grammar_check(part.inputs);
+    }
+  });
+  if (checks.empty()) return std::nullopt;
+  for (CasePart& part : split_parts(subject.input).value_or(CaseParts{{"", subject.input}})) {
+    const auto check = checks.find(part.name);
+    if (check == checks.end()) continue;
+    if (const auto offset = check->second(part.text))
+      return GrammarFault{std::move(part.text), *offset};
+  }
+  return std::nullopt;
 }
 
 std::unique_ptr<Judge> Spec::judge_for(const std::vector<Member>& members) const {

@@ -35,8 +35,12 @@ class Spec {
   /// The panel's grammar and shapes, which are loaded when they are first needed.
   const Generators& languages() const;
   std::vector<std::string> rules_of(const Case& subject) const;
-  /// The offset at which the input leaves the panel's grammar, if it surely does.
-  std::optional<std::size_t> grammar_fault(const Case& subject) const;
+  struct GrammarFault {
+    Bytes text;              ///< The input, or that part of it.
+    std::size_t offset = 0;  ///< Where it leaves its grammar.
+  };
+  /// Nothing unless the input, or a part of it, is surely outside its grammar.
+  std::optional<GrammarFault> grammar_fault(const Case& subject) const;
 
   /// The panel's judge for these members.
   std::unique_ptr<Judge> judge_for(const std::vector<Member>& members) const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/model/case_parts.h"
 #include "reports/text.h"
 
 namespace outvote {
@@ -105,6 +106,36 @@ Excerpt excerpt(BytesView value, ExcerptOptions options) {
   Viewer::View view = viewer.around_focus();
   if (view.end < value.size()) view.text += gap;
   return {std::move(view.text), true};
+}
+
+Excerpt case_excerpt(BytesView input, ExcerptOptions options, BytesView unlike) {
+  const std::optional<CaseParts> parts = split_parts(input);
+  if (!parts) return excerpt(input, options);
+  const CaseParts others = split_parts(unlike).value_or(CaseParts());
+  const bool in_lines = options.lines > 1;
+  Excerpt whole;
+  for (std::size_t left = parts->size(); const auto& [name, text] : *parts) {
+    if (!whole.text.empty()) whole.text += in_lines ? "\n" : " │ ";
+    // What a short part leaves goes to those after it.
+    const std::size_t used = std::min(options.width, columns(whole.text) + name.size() + 2);
+    const Bytes* other = find_part(others, name);
+    const bool is_long = in_lines && text.size() > 40 && text.find('\n') != Bytes::npos;
+    const Excerpt own = excerpt(
+        text, {.width = (options.width - used) / left--,
+               .focus = other != nullptr && *other != text ? first_difference(text, *other) : 0,
+               .lines = is_long ? options.lines / parts->size() + 1 : 1});
+    whole.text += name + (is_long ? ":\n" : ": ") + own.text;
+    whole.cut |= own.cut;
+  }
+  return whole;
+}
+
+std::size_t case_size(BytesView input) {
+  const std::optional<CaseParts> parts = split_parts(input);
+  if (!parts) return input.size();
+  std::size_t size = 0;
+  for (const CasePart& part : *parts) size += part.text.size();
+  return size;
 }
 
 Excerpt message_excerpt(BytesView message, ExcerptOptions options) {

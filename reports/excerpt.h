@@ -23,6 +23,13 @@ struct Excerpt {
 /// Takes time by the size of the excerpt, not of the value.
 Excerpt excerpt(BytesView value, ExcerptOptions options = {});
 
+/// As `excerpt`, for an input. One with parts is shown part by part, each after its name, and
+/// `focus` is then where each first differs from its like in `unlike`.
+Excerpt case_excerpt(BytesView input, ExcerptOptions options, BytesView unlike = {});
+
+/// The bytes of an input, or of its parts together.
+std::size_t case_size(BytesView input);
+
 /// As `excerpt`, for an error's text. If that is too long it loses its middle, since a message
 /// often names its source first and the reason last.
 Excerpt message_excerpt(BytesView message, ExcerptOptions options);

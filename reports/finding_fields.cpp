@@ -47,7 +47,7 @@ void add_input(Fields& fields, const Finding& finding, const PageContext& contex
   fields.set("input", Block{input.text});
   fields.set("input_cut", input.cut);
   fields.text("input_size",
-              subject.input.empty() ? "empty" : counted(subject.input.size(), "byte"));
+              subject.input.empty() ? "empty" : counted(case_size(subject.input), "byte"));
   fields.set("input_link", context.link(Layout::input(finding), subject.input));
   fields.set("hex", Block{hex_dump(subject.input, hex_bytes_shown)});
   fields.set("rendering", Block{rendering.text});

@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "core/model/case_parts.h"
 #include "core/model/crash.h"
 #include "reports/lists.h"
 #include "reports/register_wording.h"
@@ -98,8 +99,9 @@ bool is_ruled_known(const Finding& finding) {
 }
 
 Excerpt input_excerpt(const Case& subject, std::size_t lines) {
-  const bool is_short = subject.input.size() <= mention_width && !subject.is_sequence();
-  return excerpt(subject.input, {.width = 50 * lines, .lines = is_short ? 1 : lines});
+  const bool is_short = subject.input.size() <= mention_width && !subject.is_sequence() &&
+                        !subject.input.starts_with(parts_mark);
+  return case_excerpt(subject.input, {.width = 50 * lines, .lines = is_short ? 1 : lines});
 }
 
 FindingWording::FindingWording(const Finding& finding, const Scorecard& scorecard)
@@ -176,7 +178,7 @@ Phrase FindingWording::firmness(const MemberList& blamed) const {
 }
 
 std::string FindingWording::preview(std::size_t width) const {
-  const Excerpt input = excerpt(finding_.vote.example.subject.input, {.width = width});
+  const Excerpt input = case_excerpt(finding_.vote.example.subject.input, {.width = width});
   const std::string listing = first_lines(finding_.description.rendering, width).text;
   // A rendering of one line may be only a remark on the input.
   if (!input.cut || listing.find('\n') == std::string::npos) return input.text;

@@ -3,6 +3,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "core/model/case_parts.h"
 #include "reports/commands.h"
 #include "reports/layout.h"
 #include "reports/observations.h"
@@ -129,6 +130,7 @@ Json ruling_json(const Ruling& ruling) {
   json["source"] = sources.at(static_cast<std::size_t>(ruling.source));
   json["covers"] = scopes.at(static_cast<std::size_t>(ruling.scope));
   json["matches"] = ruling.inputs.matches;
+  json["part"] = ruling.inputs.part;
   json["uses"] = ruling.inputs.uses;
   json["error"] = ruling.inputs.error;
   json["for"] = ruling.only;
@@ -160,6 +162,9 @@ Json trigger_json(const Trigger& trigger, std::span<const Member> members) {
 /// What a finding and a variant have alike.
 void add_core(Json& json, const Finding& core, std::span<const Member> members) {
   json["input_hex"] = to_hex(core.vote.example.subject.input);
+  for (const CasePart& part : split_parts(core.vote.example.subject.input).value_or(CaseParts())) {
+    json["parts_hex"][part.name] = to_hex(part.text);
+  }
   json["trigger"] = core.trigger ? trigger_json(*core.trigger, members) : Json();
   json["set_aside"] = names(core.set_aside, members);
   json["excused"] = names(core.excused, members);
@@ -359,6 +364,7 @@ std::string render_report_json(const Scorecard& scorecard) {
     json["verdicts"][std::string(to_string(kind))] = scorecard.count(kind);
   }
   json["unexplained"] = scorecard.unexplained;
+  json["skipped_by_all"] = scorecard.skipped_by_all;
   json["ranked_by"] = scorecard.ranked_by == RankBy::findings ? "findings" : "outliers";
   json["ranking"] = Json::array();
   for (const Standing& standing : scorecard.ranking) {

@@ -98,8 +98,20 @@ Phrase unused_rules_note(const Scorecard& scorecard, std::size_t most) {
       .say(".");
 }
 
+Phrase waste_note(const Scorecard& scorecard) {
+  return Phrase(
+             fmt::format("Every implementation skipped {} of the cases, which tested nothing. If "
+                         "mutation breaks what the adapters expect, see ",
+                         percent(scorecard.skipped_by_all, scorecard.run.cases)))
+      .quote("valid")
+      .say(" and ")
+      .quote("parts")
+      .say(" under [inputs].");
+}
+
 std::vector<Phrase> observations(const Scorecard& scorecard, std::size_t most) {
   std::vector<Phrase> notes;
+  if (10 * scorecard.skipped_by_all > scorecard.run.cases) notes.push_back(waste_note(scorecard));
   const auto add_each = [&](const auto& items, std::string_view noun, const auto& word) {
     const std::size_t shown = std::min(items.size(), most);
     for (std::size_t at = 0; at < shown; ++at) notes.push_back(word(items[at]));

@@ -84,7 +84,7 @@ std::string render_replays(std::span<const ReplayedFinding> findings, TerminalSt
     screen.line({{printable(finding.id), Tone::strong},
                  {finding.known ? " (known)" : ""},
                  {"  input ", Tone::faint},
-                 {excerpt(input, {.width = screen.room(30)}).text}});
+                 {case_excerpt(input, {.width = screen.room(30)}).text}});
     for (const Replay& replay : finding.replays) {
       show_replay(screen, replay, !finding.replays.back().build.empty());
     }

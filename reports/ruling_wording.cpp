@@ -52,9 +52,13 @@ Phrase class_name(const Ruling& ruling) {
   }
   const InputClass& inputs = ruling.inputs;
   Phrase phrase("Inputs");
-  if (!inputs.matches.empty()) phrase.say(" that match ").quote(inputs.matches);
+  const std::string that = inputs.part.empty() ? " that " : " whose " + inputs.part + " ";
+  const bool is_one = !inputs.part.empty();
+  if (!inputs.matches.empty())
+    phrase.say(that + (is_one ? "matches " : "match ")).quote(inputs.matches);
   if (!inputs.uses.empty()) {
-    phrase.say(inputs.matches.empty() ? " that use " : " and use ").quote(inputs.uses);
+    phrase.say((inputs.matches.empty() ? that : " and ") + (is_one ? "uses " : "use "))
+        .quote(inputs.uses);
   }
   if (!inputs.error.empty()) phrase.say(" on which an error matches ").quote(inputs.error);
   return phrase;
@@ -64,7 +68,7 @@ Phrase class_name(const Ruling& ruling) {
 
 Phrase input_mention(const Case& subject) {
   if (subject.input.empty()) return Phrase("the empty input");
-  const Excerpt shown = excerpt(subject.input, {.width = mention_width});
+  const Excerpt shown = case_excerpt(subject.input, {.width = mention_width});
   return shown.cut || subject.is_sequence() ? Phrase("this input") : Phrase().quote(shown.text);
 }
 

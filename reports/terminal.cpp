@@ -86,7 +86,7 @@ void show_ruling(Screen& screen, const Ruling& ruling) {
 void show_input(Screen& screen, const Finding& finding, const FindingWording& wording) {
   const Case& subject = finding.vote.example.subject;
   const std::string& rendering = finding.description.rendering;
-  show_block(screen, "Input (" + counted(subject.input.size(), "byte") + ")",
+  show_block(screen, "Input (" + counted(case_size(subject.input), "byte") + ")",
              input_excerpt(subject, input_lines_shown).text);
   if (!rendering.empty()) {
     show_block(screen, "As its generator shows it", first_lines(rendering, input_lines_shown).text);

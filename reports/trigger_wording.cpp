@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/model/case_parts.h"
 #include "reports/excerpt.h"
 #include "reports/lists.h"
 #include "reports/parties.h"
@@ -15,8 +16,12 @@ constexpr std::size_t trigger_lines = 30;
 }  // namespace
 
 std::string trigger_text(const Finding& finding) {
-  if (!finding.trigger || finding.trigger->text == finding.vote.example.subject.input) return {};
-  return first_lines(finding.trigger->text, trigger_lines).text;
+  const Case& subject = finding.vote.example.subject;
+  if (!finding.trigger || finding.trigger->text == subject.input) return {};
+  const bool is_the_parts =
+      subject.input.starts_with(parts_mark) &&
+      finding.trigger->text == case_excerpt(subject.input, {.lines = trigger_lines}).text;
+  return is_the_parts ? "" : first_lines(finding.trigger->text, trigger_lines).text;
 }
 
 Phrase near_miss_note(const Finding& finding, std::size_t width) {
@@ -29,7 +34,10 @@ Phrase near_miss_note(const Finding& finding, std::size_t width) {
     const std::size_t focus = first_difference(input, finding.vote.example.subject.input);
     Phrase phrase(example.signature.divergent() ? "All that vote here agree on " : "All agree on ");
     if (input.empty()) phrase.say("the empty input");
-    if (!input.empty()) phrase.quote(excerpt(input, {.width = width, .focus = focus}).text);
+    if (!input.empty())
+      phrase.quote(
+          case_excerpt(input, {.width = width, .focus = focus}, finding.vote.example.subject.input)
+              .text);
     if (answer.status == Status::error) return phrase.say(": they refuse it.");
     return phrase.say(": they return ")
         .quote(excerpt(answer.value, {.width = width}).text)

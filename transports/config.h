@@ -52,6 +52,8 @@ struct HttpConfig {
   std::string content_type = "application/octet-stream";
   std::filesystem::path ca_file;   ///< Empty for the system's authorities.
   std::map<int, Status> statuses;  ///< Exceptions to the default mapping.
+  bool states_status =
+      false;  ///< A value or an error's text starts with a line such as "HTTP 201".
 };
 
 struct CommandConfig {

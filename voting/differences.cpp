@@ -49,6 +49,7 @@ std::string describe_status(const Normaliser& normaliser, AnswerView answer) {
   if (failed(answer.status) && answer.stage == Stage::compile) words += " while compiling";
   if (answer.status == Status::error) {
     const Form form = normaliser.form_of(answer);
+    if (!form.http_status.empty()) words.append(", ").append(form.http_status);
     if (!form.text.empty()) words.append(": ").append(form.text);
   }
   return words;
@@ -136,7 +137,7 @@ void add_field(const json::Field& field, Differences& out) {
 }
 
 Differences field_differences(const Form& expected_form, const Form& actual_form,
-                              const Normaliser& normaliser) {
+                              const Normaliser& normaliser, bool any_order) {
   const BytesView expected = expected_form.text;
   const BytesView actual = actual_form.text;
   json::Document expected_document;
@@ -155,7 +156,7 @@ Differences field_differences(const Form& expected_form, const Form& actual_form
       return value && normaliser.abstains(*value);
     });
   };
-  json::visit_differing_fields(roots, normaliser.paths(), [&](const json::Field& field) {
+  json::visit_differing_fields(roots, normaliser.paths(any_order), [&](const json::Field& field) {
     if (!partial || !is_abstention(field.pointer)) add_field(field, out);
     return out.size() < most_differences;
   });
@@ -168,8 +169,9 @@ bool same_answer(const Normaliser& normaliser, AnswerView a, AnswerView b) {
   if (a.status != b.status) return false;
   if (failed(a.status)) return a.stage == b.stage;
   if (!normaliser.reads_value(a.status) || a.value == b.value) return true;
+  const bool any_order = normaliser.frees_order(a) || normaliser.frees_order(b);
   return normaliser.rewrites_value(a.status) &&
-         normaliser.fit(normaliser.form_of(a), normaliser.form_of(b));
+         normaliser.fit(normaliser.form_of(a, any_order), normaliser.form_of(b, any_order));
 }
 
 Differences find_differences(const Normaliser& normaliser, AnswerView expected, AnswerView actual) {
@@ -178,13 +180,17 @@ Differences find_differences(const Normaliser& normaliser, AnswerView expected, 
     return {make_difference(Difference::Kind::status, "", describe_status(normaliser, expected),
                             describe_status(normaliser, actual))};
   }
-  const Form expected_form = normaliser.form_of(expected);
-  const Form actual_form = normaliser.form_of(actual);
+  const bool any_order = normaliser.frees_order(expected) || normaliser.frees_order(actual);
+  const Form expected_form = normaliser.form_of(expected, any_order);
+  const Form actual_form = normaliser.form_of(actual, any_order);
+  if (!expected_form.http_status.empty() && expected_form.http_status != actual_form.http_status) {
+    return {{Difference::Kind::status, "", expected_form.http_status, actual_form.http_status}};
+  }
   if (expected_form.kind == Form::Kind::text) {
     return line_differences(expected_form.text, actual_form.text);
   }
   if (expected_form.kind == Form::Kind::json && actual_form.kind == Form::Kind::json) {
-    return field_differences(expected_form, actual_form, normaliser);
+    return field_differences(expected_form, actual_form, normaliser, any_order);
   }
   return {byte_difference(expected.value, actual.value)};
 }

@@ -74,7 +74,7 @@ void check_regex(std::string_view pattern) {
 }
 
 void check_replacement(const Replacement& replacement) {
-  Regex(replacement.pattern).check_rewrite(replacement.with);
+  const Rewriter compiled({replacement});
 }
 
 }  // namespace outvote

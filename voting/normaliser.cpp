@@ -2,8 +2,11 @@
 
 #include <utility>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "core/json/pointer.h"
 #include "voting/json/canonical.h"
 #include "voting/json/toml_tags.h"
 
@@ -30,40 +33,64 @@ void tidy_lines(BytesView text, Bytes& out) {
   while (!out.empty() && (is_blank(out.back()) || out.back() == '\n')) out.pop_back();
 }
 
+void sort_lines(Bytes& text) {
+  std::vector<Bytes> lines(1);
+  for (const char c : text) c == '\n' ? void(lines.emplace_back()) : lines.back().push_back(c);
+  std::ranges::sort(lines);
+  text = fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+ComparePolicy once_marked(ComparePolicy policy) {
+  std::ranges::copy(policy.unordered_if_marked, std::back_inserter(policy.unordered));
+  return policy;
+}
+
+/// Nothing if `text` is not JSON.
+std::optional<Bytes> canonical_form(BytesView text) {
+  static const json::PathRules no_rules{ComparePolicy{}};
+  Bytes form;
+  return json::Canonicaliser().write(text, no_rules, form) ? std::optional(form) : std::nullopt;
+}
+
 }  // namespace
 
 Normaliser::Normaliser(const ComparePolicy& policy)
     : as_(policy.as),
       toml_tags_(policy.toml_tags),
       ignores_paths_(!policy.ignore.empty()),
+      http_status_(policy.http_status),
       abstention_keys_(policy.abstention_keys),
-      paths_(policy) {
-  for (const Replacement& replacement : policy.replace) {
-    rewrites_.push_back({Regex(replacement.pattern), replacement.with});
-    rewrites_.back().pattern.check_rewrite(replacement.with);
-  }
+      error_fields_(policy.error_fields),
+      paths_(policy),
+      marked_paths_(once_marked(policy)),
+      rewriter_(policy.replace) {
   if (policy.error_class) error_class_.emplace(*policy.error_class);
+  for (const std::string& pointer : error_fields_) json::split_pointer(pointer);
 }
 
-void Normaliser::normalise(AnswerView answer, Form& out) const {
+void Normaliser::normalise(AnswerView answer, bool any_order, Form& out) const {
+  const MarkedValue value = MarkedValue::of(answer.value, http_status_);
+  out.http_status = value.status;
   if (answer.status == Status::error) {
     out.kind = Form::Kind::error;
-    out.text = class_of_error(answer.value);
-  } else if (as_ == CompareAs::json && toml_tags_) {
-    normalise_json(json::respell_toml_tags(answer.value), out);
+    out.text = class_of_error(value.body) + fields_of_error(value.body);
   } else if (as_ == CompareAs::json) {
-    normalise_json(answer.value, out);
+    Bytes changed;
+    BytesView text = value.body;
+    if (toml_tags_) text = changed = json::respell_toml_tags(text);
+    if (!rewriter_.empty()) text = changed = rewriter_.rewrite_json(text);
+    normalise_json(text, any_order, out);
   } else if (as_ == CompareAs::text) {
-    normalise_text(answer.value, out);
+    normalise_text(value.body, any_order, out);
   } else {
     out.kind = Form::Kind::bytes;
-    out.text = as_ == CompareAs::bytes ? answer.value : "";
+    out.text = as_ == CompareAs::bytes ? value.body : "";
   }
 }
 
-Form Normaliser::form_of(AnswerView answer) const {
+Form Normaliser::form_of(AnswerView answer, bool any_order) const {
   Form form;
-  normalise(answer, form);
+  normalise(answer, any_order, form);
   return form;
 }
 
@@ -88,7 +115,10 @@ bool Normaliser::is_partial(const Form& form) const {
 }
 
 bool Normaliser::fit(const Form& a, const Form& b) const {
-  if (a == b) return true;
+  // An answer that a vector or a ruling expects need not name a status.
+  if (!a.http_status.empty() && !b.http_status.empty() && a.http_status != b.http_status)
+    return false;
+  if (a.kind == b.kind && a.text == b.text) return true;
   // What nests too deeply in one value may be ignored, and then the other may be its equal.
   const auto is_json = [](const Form& form) {
     return form.kind == Form::Kind::json || form.kind == Form::Kind::too_deep;
@@ -115,31 +145,46 @@ bool Normaliser::fit(const Form& a, const Form& b) const {
 /// decide which of two matches comes first. A pattern that counts on its spacing still finds it.
 Bytes Normaliser::class_of_error(BytesView text) const {
   if (!error_class_) return {};
-  static const json::PathRules no_rules{ComparePolicy{}};
-  if (Bytes canonical;
-      text.find('{') != BytesView::npos && json::Canonicaliser().write(text, no_rules, canonical)) {
-    if (const std::optional<BytesView> found = error_class_->extract(canonical))
+  if (const auto canonical =
+          text.find('{') == BytesView::npos ? std::nullopt : canonical_form(text)) {
+    if (const std::optional<BytesView> found = error_class_->extract(*canonical))
       return Bytes(*found);
   }
   return Bytes(error_class_->extract(text).value_or(""));
 }
 
-void Normaliser::normalise_text(BytesView value, Form& out) const {
+/// An error that is not JSON has none of the fields.
+Bytes Normaliser::fields_of_error(BytesView text) const {
+  if (error_fields_.empty()) return {};
+  json::Document error;
+  if (!error.parse(canonical_form(rewriter_.rewrite_json(text)).value_or(""))) return {};
+  Bytes fields;
+  for (const std::string& pointer : error_fields_) {
+    if (const std::optional<json::Value> field = error.root().find(pointer)) {
+      fields += fmt::format("{}{} is {}", fields.empty() ? "" : ", ", pointer, field->text());
+    }
+  }
+  return fields;
+}
+
+void Normaliser::normalise_text(BytesView value, bool any_order, Form& out) const {
   out.kind = Form::Kind::text;
   // Before the replacements, so that patterns need not know of CR; and after, since they may
   // leave blanks at the end of a line.
   tidy_lines(value, out.text);
-  if (rewrites_.empty()) return;
-  Bytes rewritten = out.text;
-  for (const Rewrite& rewrite : rewrites_) rewrite.pattern.replace_all(rewritten, rewrite.with);
-  tidy_lines(rewritten, out.text);
+  if (!rewriter_.empty()) {
+    Bytes rewritten = out.text;
+    rewriter_.rewrite_text(rewritten);
+    tidy_lines(rewritten, out.text);
+  }
+  if (any_order) sort_lines(out.text);
 }
 
-void Normaliser::normalise_json(BytesView value, Form& out) const {
+void Normaliser::normalise_json(BytesView value, bool any_order, Form& out) const {
   thread_local json::Canonicaliser kept;
   json::Canonicaliser own;
   json::Canonicaliser& canonicaliser = value.size() <= most_scratch_bytes ? kept : own;
-  if (canonicaliser.write(value, paths_, out.text)) {
+  if (canonicaliser.write(value, paths(any_order), out.text)) {
     out.kind = Form::Kind::json;
   } else {
     out.kind = canonicaliser.too_deep() ? Form::Kind::too_deep : Form::Kind::bytes;

@@ -6,9 +6,11 @@
 
 #include "core/json/document.h"
 #include "core/model/answer.h"
+#include "core/model/marked_value.h"
 #include "core/model/regex.h"
 #include "voting/json/paths.h"
 #include "voting/policy.h"
+#include "voting/rewriter.h"
 
 namespace outvote {
 
@@ -24,7 +26,8 @@ struct Form {
   enum class Kind : std::uint8_t { bytes, text, json, error, too_deep };
 
   Kind kind = Kind::bytes;
-  Bytes text;  ///< For an error, its class.
+  Bytes text;         ///< For an error, its class.
+  Bytes http_status;  ///< Empty unless it is compared.
 
   bool operator==(const Form&) const = default;
 };
@@ -37,17 +40,23 @@ class Normaliser {
 
   /// Whether two answers of this status can differ at all.
   bool reads_value(Status status) const {
-    if (status == Status::error) return error_class_.has_value();
-    return status == Status::ok && as_ != CompareAs::status;
+    if (status == Status::error) return http_status_ || error_class_ || !error_fields_.empty();
+    return status == Status::ok && (http_status_ || as_ != CompareAs::status);
   }
   /// Whether two values of this status can be the same though their bytes are not.
   bool rewrites_value(Status status) const {
-    return reads_value(status) && (status == Status::error || as_ != CompareAs::bytes);
+    return reads_value(status) &&
+           (status == Status::error || http_status_ || as_ != CompareAs::bytes);
+  }
+
+  /// Whether it is marked as unordered. All that it is compared with then count in any order too.
+  bool frees_order(AnswerView answer) const {
+    return answer.status == Status::ok && MarkedValue::of(answer.value, http_status_).unordered;
   }
 
   /// `answer` must be `ok` or `error`. Reuses the buffer of `out`.
-  void normalise(AnswerView answer, Form& out) const;
-  Form form_of(AnswerView answer) const;
+  void normalise(AnswerView answer, bool any_order, Form& out) const;
+  Form form_of(AnswerView answer, bool any_order = false) const;
 
   /// Whether some of the answer cannot be compared.
   bool is_partial(const Form& form) const;
@@ -58,24 +67,23 @@ class Normaliser {
   /// Whether an element of a list gives no answer.
   bool abstains(json::Value element) const;
 
-  const json::PathRules& paths() const { return paths_; }
+  const json::PathRules& paths(bool any_order) const { return any_order ? marked_paths_ : paths_; }
 
  private:
-  struct Rewrite {
-    Regex pattern;
-    std::string with;
-  };
-
   Bytes class_of_error(BytesView text) const;
-  void normalise_text(BytesView value, Form& out) const;
-  void normalise_json(BytesView value, Form& out) const;
+  Bytes fields_of_error(BytesView text) const;
+  void normalise_text(BytesView value, bool any_order, Form& out) const;
+  void normalise_json(BytesView value, bool any_order, Form& out) const;
 
   CompareAs as_;
   bool toml_tags_;
   bool ignores_paths_;
+  bool http_status_;
   std::vector<std::string> abstention_keys_;
+  std::vector<std::string> error_fields_;
   json::PathRules paths_;
-  std::vector<Rewrite> rewrites_;
+  json::PathRules marked_paths_;
+  Rewriter rewriter_;
   std::optional<Regex> error_class_;
 };
 

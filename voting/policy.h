@@ -17,6 +17,9 @@ struct Rounding {
 struct Replacement {
   std::string pattern;  ///< RE2 syntax.
   std::string with;     ///< May hold \1 to \9.
+  bool lower_case =
+      false;  ///< In place of `with`: the match, with its ASCII letters in lower case.
+  std::vector<std::string> at = {};  ///< Under `json`: only at or below these paths, if any.
 };
 
 /// When two answers are equal. Each option maps an answer to a canonical form, so equality is
@@ -30,7 +33,7 @@ struct ComparePolicy {
   std::vector<Rounding> round;         ///< Applies to all numbers at or below the path.
   std::vector<std::string> doubles;    ///< Numbers at or below are compared as IEEE doubles.
   std::vector<std::string> nan;        ///< Every spelling of NaN at or below is one value.
-  std::vector<Replacement> replace;    ///< Applied in order, under `text`.
+  std::vector<Replacement> replace;    ///< In order, to a text or to JSON's strings.
   /// If set, errors are equal only if this regex extracts the same class from their texts: its
   /// first group, or else the whole match.
   std::optional<std::string> error_class;
@@ -39,6 +42,12 @@ struct ComparePolicy {
   /// Under `json`: in a value that is a list, an element that is an object with one of these keys
   /// set gives no answer. The other elements are still voted on.
   std::vector<std::string> abstention_keys;
+  /// If any are given, errors are equal only if their texts, as JSON, are alike at these pointers.
+  std::vector<std::string> error_fields = {};
+  /// Answers start with their HTTP status, which must be alike too.
+  bool http_status = false;
+  /// Under `json`: the arrays whose order does not matter once an answer is marked as unordered.
+  std::vector<std::string> unordered_if_marked = {""};
 };
 
 struct Fraction {

@@ -50,12 +50,12 @@ bool may_merge(const Normaliser& normaliser, std::span<const AnswerView> answers
 
 /// Joins the groups whose forms are equal, and leaves each camp's form at its index in `forms`.
 void merge_by_form(const Normaliser& normaliser, std::span<const AnswerView> answers,
-                   Partition& groups, std::vector<Form>& forms) {
+                   bool any_order, Partition& groups, std::vector<Form>& forms) {
   if (forms.size() < groups.count) forms.resize(groups.count);
   std::array<std::uint8_t, max_members> camp_of_group;
   std::size_t camps = 0;
   for (std::size_t group = 0; group < groups.count; ++group) {
-    normaliser.normalise(answers[groups.first_of[group]], forms[camps]);
+    normaliser.normalise(answers[groups.first_of[group]], any_order, forms[camps]);
     std::size_t camp = 0;
     while (camp < camps && forms[camp] != forms[camps]) ++camp;
     if (camp == camps) groups.first_of[camps++] = groups.first_of[group];
@@ -138,6 +138,12 @@ std::set<CampSplit> split_camps(std::span<const Form> forms, const json::PathRul
     for (const std::uint8_t camp : json_camps) split[camp] = json_camps.front();
     splits.insert(split);
   }
+  for (std::size_t at = 0; at < json_camps.size(); ++at) {
+    const auto status = [&](std::uint8_t camp) { return forms[camp].http_status; };
+    split[json_camps[at]] = *std::ranges::find(json_camps, status(json_camps[at]), status);
+  }
+  // An HTTP status is one more field.
+  if (std::ranges::count(split, json_camps.front()) != std::ssize(json_camps)) splits.insert(split);
   json::visit_differing_fields(roots, paths, [&](const json::Field& field) {
     for (std::size_t at = 0; at < json_camps.size(); ++at) {
       split[json_camps[at]] = json_camps[field.groups[at]];
@@ -187,7 +193,9 @@ void sign_answers(const Normaliser& normaliser, std::span<const AnswerView> answ
     return;
   }
   thread_local std::vector<Form> forms;
-  merge_by_form(normaliser, answers, camps, forms);
+  const bool any_order = std::ranges::any_of(
+      answers, [&](const AnswerView& answer) { return normaliser.frees_order(answer); });
+  merge_by_form(normaliser, answers, any_order, camps, forms);
   const auto is_partial = [&](const Form& form) { return normaliser.is_partial(form); };
   const bool any_partial = std::any_of(forms.data(), forms.data() + camps.count, is_partial);
   if (any_partial) {
@@ -196,7 +204,7 @@ void sign_answers(const Normaliser& normaliser, std::span<const AnswerView> answ
   set_members(answers, camps, out);
   // In a vote by fields, an abstention would count as an answer.
   if (camps.count > 2 && !any_partial) {
-    add_splits(split_camps({forms.data(), camps.count}, normaliser.paths()), out);
+    add_splits(split_camps({forms.data(), camps.count}, normaliser.paths(any_order)), out);
   }
   const auto is_huge = [](const Form& form) { return form.text.capacity() > most_scratch_bytes; };
   if (std::any_of(forms.begin(), forms.end(), is_huge)) forms.clear();

@@ -59,7 +59,7 @@ bool Candidate::has(Remark::Level level) const {
 }
 
 std::string shown(BytesView input, std::size_t focus) {
-  return fmt::format("`{}`", excerpt(input, {.width = shown_width, .focus = focus}).text);
+  return fmt::format("`{}`", case_excerpt(input, {.width = shown_width, .focus = focus}).text);
 }
 
 std::string shown(const Answer& answer, std::size_t focus) {

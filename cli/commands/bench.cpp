@@ -10,7 +10,7 @@
 #include "core/model/error.h"
 #include "core/model/files.h"
 #include "oracle/console.h"
-#include "oracle/input_files.h"
+#include "oracle/inputs/input_files.h"
 #include "oracle/live_panel.h"
 #include "oracle/panel/quantities.h"
 #include "oracle/process_setup.h"
@@ -123,7 +123,7 @@ class BenchCommand final : public Command {
     // A malformed file is to be reported now, not after the others have been timed.
     std::vector<Case> cases;
     cases.reserve(names.size());
-    for (const std::string& name : names) cases.push_back(read_case(name));
+    for (const std::string& name : names) cases.push_back(read_case(name, panel.inputs));
 
     const Spec spec(panel);
     const LivePanel live(panel);

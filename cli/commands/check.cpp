@@ -10,8 +10,8 @@
 #include "core/model/error.h"
 #include "core/secrets/secrets.h"
 #include "oracle/console.h"
+#include "oracle/inputs/sources.h"
 #include "oracle/process_setup.h"
-#include "oracle/sources.h"
 #include "reports/text.h"
 #include "transports/service/pool.h"
 #include "voting/judge.h"
@@ -67,7 +67,8 @@ std::vector<Candidate> examine(const Panel& panel) {
   const std::vector<Case> samples = draw_samples(panel);
   // Nobody has promised to survive a damaged input where none is ever mutated, nor a lone `run`
   // where every case is a sequence.
-  const bool expected = panel.inputs.mutate && !std::ranges::all_of(samples, &Case::is_sequence);
+  const bool expected = panel.inputs.mutate && panel.inputs.valid == TextForm::bytes &&
+                        !std::ranges::all_of(samples, &Case::is_sequence);
 
   probe_each(candidates, [&](std::size_t member) { probe_protocol(candidates[member], samples); });
   const std::vector<Spot> spots = choose_spots(samples, candidates);
@@ -76,8 +77,11 @@ std::vector<Candidate> examine(const Panel& panel) {
     Candidate& candidate = candidates[member];
     if (!candidate.instance) return;
     probe_steadiness(candidate, samples, *judge);
-    if (candidate.steady) answers[member] = probe_bytes(candidate, spots, expected);
-    probe_sizes(candidate, spots.front().head, expected);
+    // These probes would damage the form that holds a case's parts, as no run does.
+    if (panel.inputs.parts.empty()) {
+      if (candidate.steady) answers[member] = probe_bytes(candidate, spots, expected);
+      probe_sizes(candidate, spots.front().head, expected);
+    }
     candidate.instance.reset();
   });
   compare_bytes(candidates, spots, answers, *judge);

@@ -16,13 +16,13 @@
 #include "oracle/baseline/comparison.h"
 #include "oracle/console.h"
 #include "oracle/digest.h"
+#include "oracle/inputs/sources.h"
 #include "oracle/live_panel.h"
 #include "oracle/panel/quantities.h"
 #include "oracle/process_setup.h"
 #include "oracle/register/recheck.h"
 #include "oracle/replay/reproducer.h"
 #include "oracle/rulings/former_ids.h"
-#include "oracle/sources.h"
 #include "oracle/triage_settings.h"
 
 namespace outvote {

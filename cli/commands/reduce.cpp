@@ -9,12 +9,13 @@
 #include "core/secrets/answers.h"
 #include "core/triage/examiner.h"
 #include "oracle/console.h"
-#include "oracle/input_files.h"
+#include "oracle/inputs/input_files.h"
+#include "oracle/inputs/sources.h"
 #include "oracle/live_panel.h"
 #include "oracle/panel/quantities.h"
 #include "oracle/process_setup.h"
-#include "oracle/sources.h"
 #include "oracle/triage_settings.h"
+#include "reports/excerpt.h"
 #include "reports/terminal.h"
 #include "reports/text.h"
 #include "voting/scorecard.h"
@@ -47,7 +48,7 @@ class ReduceCommand final : public Command {
 
   int run() override {
     const Panel panel = common_.load();
-    const Case subject = read_case(file_);
+    const Case subject = read_case(file_, panel.inputs);
     const LivePanel live(panel);
     TriageSettings settings = triage_settings(panel);
     settings.tries = tries_.value_or(budget_factor * settings.tries);
@@ -129,8 +130,8 @@ class ReduceCommand final : public Command {
       print(fmt::format("It is flaky: it showed in {} of {} runs.\n", confirmation.failures,
                         confirmation.tries));
     }
-    print(fmt::format("Reduced from {} to {} bytes in {} tries{}.\n", subject.input.size(),
-                      cause.smallest.subject.input.size(), tries,
+    print(fmt::format("Reduced from {} to {} bytes in {} tries{}.\n", case_size(subject.input),
+                      case_size(cause.smallest.subject.input), tries,
                       cause.minimal ? "" : "; more time or tries may make it smaller"));
   }
 

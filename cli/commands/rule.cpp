@@ -10,7 +10,8 @@
 #include "core/model/nearest.h"
 #include "core/store/reviews.h"
 #include "oracle/console.h"
-#include "oracle/input_files.h"
+#include "oracle/inputs/case_form.h"
+#include "oracle/inputs/input_files.h"
 #include "oracle/process_setup.h"
 #include "oracle/register/carry.h"
 #include "oracle/rulings/file.h"
@@ -45,7 +46,13 @@ bool stands_for_a_cause(const Finding& finding) {
   return !finding.core.empty() && finding.id == finding.group && finding.trigger;
 }
 
-void check_rule_name(const std::string& name, const Spec& spec) {
+void check_class(const InputClass& inputs, const Spec& spec) {
+  if (!inputs.part.empty()) {
+    part_named(inputs.part, spec.panel().inputs.parts);
+    if (inputs.matches.empty() && inputs.uses.empty())
+      throw Error("--part needs --matches or --uses");
+  }
+  const std::string& name = inputs.uses;
   // An attached generator names its rules only when it runs.
   if (name.empty() || !spec.panel().generators.empty()) return;
   std::vector<std::string> rules;
@@ -80,6 +87,8 @@ class RuleCommand final : public Command {
               store_in(class_.uses));
     flags.add("--error", "REGEX", "Rule on the class of inputs on which an error's text has this",
               regex_into(class_.error));
+    flags.add("--part", "NAME", "The part of a case that --matches and --uses are about",
+              store_in(class_.part));
     decision_.declare(flags);
     common_.declare_panel(flags);
     common_.declare_out(flags);
@@ -106,7 +115,7 @@ class RuleCommand final : public Command {
     if (decision_.forgets()) {
       for (const Ruling& ruling : rulings_to_forget(spec)) forget(ruling, panel);
     } else if (is_on_class()) {
-      check_rule_name(class_.uses, spec);
+      check_class(class_, spec);
       record(decision_.ruling_on(class_, panel), nullptr, spec);
     } else if (store_ && !ids_.empty()) {
       rule_on_findings(select_findings(*store_, spec, ids_), spec);
@@ -123,7 +132,8 @@ class RuleCommand final : public Command {
   bool is_on_class() const { return class_ != InputClass{}; }
 
   Case read_subject(const Spec& spec) const {
-    const Case subject = vector_.empty() ? read_case(input_) : input_of_vector(spec);
+    const Case subject =
+        vector_.empty() ? read_case(input_, spec.panel().inputs) : input_of_vector(spec);
     return subject.is_sequence() ? Case::sequence(subject.steps) : Case::of(subject.input);
   }
 

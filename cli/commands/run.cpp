@@ -14,12 +14,12 @@
 #include "core/store/parts.h"
 #include "oracle/console.h"
 #include "oracle/digest.h"
+#include "oracle/inputs/sources.h"
 #include "oracle/live_panel.h"
 #include "oracle/panel/quantities.h"
 #include "oracle/proceedings.h"
 #include "oracle/process_setup.h"
 #include "oracle/replay/reproducer.h"
-#include "oracle/sources.h"
 #include "reports/progress.h"
 
 namespace outvote {

@@ -10,6 +10,7 @@
 #include "oracle/follow_up.h"
 #include "oracle/live_panel.h"
 #include "oracle/process_setup.h"
+#include "oracle/vectors/advice.h"
 #include "oracle/vectors/checker.h"
 #include "oracle/vectors/known_failures.h"
 #include "oracle/vectors/layouts.h"
@@ -73,8 +74,8 @@ class TestCommand final : public Command {
     flags.add("--out", "DIR", "Has no effect: a test stores nothing", store_in(common_.out));
     flags.add_switch("--json", "Print every result as JSON", json_);
     flags.add_switch("--all", "Show every failure, however many there are", all_);
-    flags.add_switch("--partial", "Compare only the fields that a vector has", given_.partial);
-    declare_layout(flags);
+    flags.add_switch("--partial", "Compare only the fields that a vector has", partial_);
+    for (const VectorsKey& key : layout_keys()) declare(key, flags);
   }
 
   int run() override {
@@ -82,6 +83,8 @@ class TestCommand final : public Command {
     const VectorsConfig config = with_flags(panel.vectors);
     VectorSet set = find_vectors(config);
     warn_of_passed_over(set.passed_over);
+    if (set.disabled > 0)
+      warn(fmt::format("left out {} marked as disabled", counted(set.disabled, "test")));
     // It takes a majority to cast doubt on a vector, so here the reference has one vote.
     panel.reference.reset();
     const Spec spec(panel, {std::move(set.vectors), config.partial});
@@ -99,53 +102,32 @@ class TestCommand final : public Command {
   }
 
  private:
-  void declare_layout(Flags& flags) {
-    const auto pick_into = [](std::optional<std::string>& target) {
-      return [&target](const std::string& pick) {
-        check_pick(pick);
-        target = pick;
-      };
+  void declare(const VectorsKey& key, Flags& flags) {
+    using Takes = VectorsKey::Takes;
+    std::string flag = "--" + key.name;
+    std::ranges::replace(flag, '_', '-');
+    const bool is_list = key.takes == Takes::several || key.takes == Takes::items;
+    const auto read = [this, &key, flag, is_list](const std::string& text) {
+      if (key.takes == Takes::pick && (text.starts_with('{') || text.starts_with('['))) {
+        return given_.set(Table::parse(key.name + " = " + text, flag).require(key.name));
+      }
+      // Unlike the panel's paths, one that is typed starts at the working folder.
+      std::vector<std::string> texts{
+          key.value_name == "FILE" ? std::filesystem::absolute(text).string() : text};
+      if (key.takes == Takes::items) append_items_to(texts = {})(text);
+      Setting list{key.name, flag, Setting::Type::list, "", given_.items(key.name)};
+      for (const std::string& each : texts)
+        list.children.push_back({key.name, flag, Setting::Type::string, each});
+      given_.set(is_list ? list : list.children.back());
     };
-    flags.add("--layout", "NAME", layout_names() + " (default: detected)", store_in(given_.layout));
-    flags.add("--input-suffix", "END", "pairs: how an input's name ends",
-              store_in(given_.input_suffix));
-    flags.add("--output-suffix", "END", "pairs: how an expected answer's name ends",
-              store_in(given_.output_suffix));
-    flags.add("--input", "PICK", "json: the input, as /pointer or key-prefix*",
-              pick_into(given_.input));
-    flags.add("--expected", "PICK", "json: the expected answer, as /pointer or key-prefix*",
-              pick_into(given_.expected));
-    flags.add("--omit", "A,B", "json: keys that are no part of the input (default: name)",
-              append_items_to(omit_), Flags::Count::any);
-    flags.add("--strings", "AS", "json: a picked string is text (default), hex or json",
-              [this](const std::string& word) {
-                check_strings(word);
-                given_.strings = word;
-              });
-    flags.add("--accept", "PATTERN", "names: files that must be accepted", append_to(given_.accept),
-              Flags::Count::any);
-    flags.add("--refuse", "PATTERN", "names: files that must be refused", append_to(given_.refuse),
-              Flags::Count::any);
-    flags.add("--either", "PATTERN", "names: files that may go either way",
-              append_to(given_.either), Flags::Count::any);
+    flags.add(flag, key.value_name, key.help, read,
+              is_list ? Flags::Count::any : Flags::Count::optional);
   }
 
-  VectorsConfig with_flags(VectorsConfig config) const {
-    const auto lay_over = [](auto& target, const auto& given) {
-      if (!given.empty()) target = given;
-    };
+  VectorsConfig with_flags(const VectorsConfig& own) const {
+    VectorsConfig config = own.with(given_);
     if (!paths_.empty()) config.paths.assign(paths_.begin(), paths_.end());
-    lay_over(config.layout, given_.layout);
-    lay_over(config.input_suffix, given_.input_suffix);
-    lay_over(config.output_suffix, given_.output_suffix);
-    lay_over(config.omit, omit_);
-    lay_over(config.strings, given_.strings);
-    lay_over(config.accept, given_.accept);
-    lay_over(config.refuse, given_.refuse);
-    lay_over(config.either, given_.either);
-    if (given_.input) config.input = given_.input;
-    if (given_.expected) config.expected = given_.expected;
-    config.partial |= given_.partial;
+    config.partial |= partial_;
     return config;
   }
 
@@ -155,18 +137,17 @@ class TestCommand final : public Command {
     }
     VectorSet set = load_vectors(config);
     // The panel describes its own vectors, but others, such as exported ones, may be named too.
-    if (set.vectors.empty() && !paths_.empty()) set = load_vectors(with_flags({}));
+    if (set.vectors.empty() && !paths_.empty())
+      set = load_vectors(with_flags(config.undescribed()));
     if (!set.vectors.empty()) return set;
-    throw Error(
-        fmt::format("found no test vector in {} ({}); 'outvote test --help' lists the "
-                    "flags that describe a layout",
-                    config.paths.front().string(), counted(set.passed_over.size(), "file")));
+    throw Error(fmt::format("found no test vector in {}. {}", config.paths.front().string(),
+                            advise_on(set.passed_over, config)));
   }
 
   CommonFlags common_;
   std::vector<std::string> paths_;
-  std::vector<std::string> omit_;
-  VectorsConfig given_;
+  Table given_;  ///< The flags that are keys of `[vectors]`.
+  bool partial_ = false;
   bool json_ = false;
   bool all_ = false;
 };

@@ -5,11 +5,13 @@
 #include "cli/common_flags.h"
 #include "core/execution/poll.h"
 #include "core/findings/dissent.h"
+#include "core/model/error.h"
 #include "core/secrets/answers.h"
 #include "core/secrets/secrets.h"
 #include "oracle/console.h"
 #include "oracle/follow_up.h"
-#include "oracle/input_files.h"
+#include "oracle/inputs/case_form.h"
+#include "oracle/inputs/input_files.h"
 #include "oracle/live_panel.h"
 #include "oracle/process_setup.h"
 #include "oracle/rulings/by_cause.h"
@@ -29,7 +31,15 @@ class VoteCommand final : public Command {
  public:
   void declare(Flags& flags) override {
     flags.add("FILE", "FILE", "Inputs; a folder means its files, - standard input",
-              append_to(arguments_), Flags::Count::at_least_one);
+              append_to(arguments_), Flags::Count::any);
+    flags.add(
+        "--part", "NAME=TEXT", "In place of files: one part of a case, for a panel with parts",
+        [this](const std::string& part) {
+          const std::size_t equals = part.find('=');
+          if (equals == std::string::npos) throw Error("expected NAME=TEXT");
+          parts_.push_back({part.substr(0, equals), part.substr(equals + 1)});
+        },
+        Flags::Count::any);
     common_.declare_panel(flags);
     common_.declare_only(flags);
     flags.add("--out", "DIR", "Has no effect: a vote stores nothing", store_in(common_.out));
@@ -40,8 +50,10 @@ class VoteCommand final : public Command {
   }
 
   int run() override {
+    if (arguments_.empty() == parts_.empty()) throw Error("FILE is required, or else --part");
     const Panel panel = common_.load();
-    const std::vector<std::string> names = expand_inputs(arguments_);
+    const std::vector<std::string> names =
+        parts_.empty() ? expand_inputs(arguments_) : std::vector<std::string>{"the case"};
     std::optional<Spec> spec;
     if (!ignore_rulings_) spec.emplace(panel);
     const LivePanel live(panel);
@@ -56,7 +68,7 @@ class VoteCommand final : public Command {
     bool undecided = false;
     std::map<std::size_t, std::string> absences;
     for (std::span<const std::string> left = names; !left.empty();) {
-      const std::vector<Case> cases = read_batch(left);
+      const std::vector<Case> cases = read_batch(left, panel.inputs);
       for (Example& example : poll.examples(cases, {.stop = &interrupted()})) {
         Finding finding =
             by_cause ? by_cause->decide(std::move(example)) : rulebook.decide(std::move(example));
@@ -101,11 +113,13 @@ class VoteCommand final : public Command {
     }
   }
 
-  static std::vector<Case> read_batch(std::span<const std::string> names) {
+  std::vector<Case> read_batch(std::span<const std::string> names,
+                               const InputsConfig& inputs) const {
+    if (!parts_.empty()) return {case_from_parts(parts_, inputs.parts)};
     std::vector<Case> cases;
     std::size_t bytes = 0;
     for (const std::string& name : names) {
-      bytes += cases.emplace_back(read_case(name)).input.size();
+      bytes += cases.emplace_back(read_case(name, inputs)).input.size();
       if (cases.size() == max_batch_size || bytes >= max_batch_bytes) break;
     }
     return cases;
@@ -130,6 +144,7 @@ class VoteCommand final : public Command {
 
   CommonFlags common_;
   std::vector<std::string> arguments_;
+  CaseParts parts_;
   bool json_ = false;
   bool ignore_rulings_ = false;
 };

@@ -19,6 +19,11 @@ std::uint64_t sample_weight(std::uint64_t index) {
   return index % sample_stride == 0 ? sample_stride : 0;
 }
 
+/// A case with parts has no generator, but the choices of its parts.
+bool is_from(std::size_t generator, const Case& subject) {
+  return subject.generator ? *subject.generator == generator : !subject.choices.empty();
+}
+
 bool is_avoided(const std::string& rule, const std::vector<std::string>& avoided) {
   return std::any_of(avoided.begin(), avoided.end(),
                      [&](const std::string& name) { return names_shape(name, rule); });
@@ -62,7 +67,7 @@ void Census::count(std::span<const Case> cases, std::uint64_t first, std::uint64
     std::vector<std::uint64_t> weights;
     for (std::size_t index = 0; index < cases.size(); ++index) {
       const std::uint64_t weight = sample_weight(first + index * stride);
-      if (cases[index].generator != generator || (weight == 0 && unused_[generator] == 0)) continue;
+      if (!is_from(generator, cases[index]) || (weight == 0 && unused_[generator] == 0)) continue;
       examined.push_back(&cases[index]);
       weights.push_back(weight);
     }

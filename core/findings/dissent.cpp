@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/model/byte_class.h"
+#include "core/model/marked_value.h"
 
 namespace outvote {
 namespace {
@@ -24,8 +25,9 @@ bool comes_from(BytesView input, const std::string& name) {
 }
 
 bool may_have_fields(AnswerView answer) {
-  const std::size_t first = answer.value.find_first_not_of(" \t\r\n");
-  return answer.status == Status::ok && first != BytesView::npos && answer.value[first] == '{';
+  const BytesView value = MarkedValue::of(answer.value).body;
+  const std::size_t first = value.find_first_not_of(" \t\r\n");
+  return answer.status == Status::ok && first != BytesView::npos && value[first] == '{';
 }
 
 }  // namespace

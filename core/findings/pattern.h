@@ -14,14 +14,24 @@ struct RulePattern {
   std::vector<std::string> rules;  ///< Those that the fault needs. Sorted.
 };
 
+struct Pattern;
+
+/// A trigger in a case with parts: one pattern for each part that the fault needs.
+struct PartsPattern {
+  std::vector<std::string> names;
+  std::vector<Pattern> patterns;
+};
+
 /// What triage knows a cause by in other inputs. A match alone proves nothing: a case is credited
 /// to the cause only if healing it there works.
 struct Pattern {
-  std::variant<std::monostate, TextPattern, TreePattern, RulePattern> form;
+  std::variant<std::monostate, TextPattern, TreePattern, RulePattern, PartsPattern> form;
   /// Whether healing may leave an input that all refuse. Otherwise that only shows it was broken.
   bool cured_by_refusal = false;
 
-  bool is_tree() const { return std::holds_alternative<TreePattern>(form); }
+  /// With parts: whether all are trees, and whether any is a text.
+  bool is_tree() const;
+  bool is_text() const;
 };
 
 /// As `Trigger::pattern` holds it.

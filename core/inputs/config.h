@@ -16,6 +16,11 @@ struct RuleSetting {
   std::string origin;  ///< "FILE:LINE".
 };
 
+/// What an input stays while it is mutated and reduced.
+enum class TextForm : std::uint8_t { bytes, utf8, json };
+
+struct PartConfig;
+
 /// Where a campaign's cases come from.
 struct InputsConfig {
   std::vector<std::filesystem::path> corpus;  ///< Files or folders: run as they are, then mutated.
@@ -36,6 +41,21 @@ struct InputsConfig {
   std::vector<RuleSetting<std::string>> overrides;
   std::vector<std::string> avoid;  ///< Rules and shapes that are switched off.
   std::string avoid_origin;        ///< "FILE:LINE".
+
+  TextForm valid = TextForm::bytes;
+  /// If there are any, a case is one text for each, and `corpus` holds such cases.
+  std::vector<PartConfig> parts;
+  /// Rules of the grammar that may give a word of another part in place of their own text.
+  std::vector<std::string> word_rules;
+  std::string word_rules_origin;  ///< "FILE:LINE".
+};
+
+/// One named part of a panel's cases.
+struct PartConfig {
+  std::string name;
+  InputsConfig inputs;
+  std::optional<std::string> default_text;  ///< For a case that lacks the part.
+  std::string words_from;                   ///< The name of another part. Empty for none.
 };
 
 }  // namespace outvote

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "core/inputs/choice_mutator.h"
+#include "core/inputs/parts/mixer.h"
 
 namespace outvote {
 namespace {
@@ -30,6 +31,9 @@ std::uint64_t digest_of(const InputsConfig& config, const std::vector<Case>& cor
     digest = hash_bytes(fmt::format("source {} {}", source.digest, source.weight), digest);
   }
   for (const std::string& name : config.avoid) digest = hash_bytes("avoid " + name, digest);
+  if (config.valid != TextForm::bytes) {
+    digest = hash_bytes(fmt::format("valid {}", static_cast<int>(config.valid)), digest);
+  }
   return digest;
 }
 
@@ -57,12 +61,22 @@ Inputs::Inputs(const InputsConfig& config, std::vector<Case> corpus, std::vector
       corpus_weight_(config.mutate && (!corpus_.empty() || sources_.empty()) ? 1 : 0),
       total_weight_(corpus_weight_),
       digest_(digest_of(config, corpus_, dictionary, sources_)),
-      mutator_(std::move(dictionary), max_size_of(config, corpus_)) {
+      mutator_(std::move(dictionary), max_size_of(config, corpus_), config.valid) {
   for (const Source& source : sources_) {
     generators_.push_back(source.generator);
     has_near_misses_.push_back(config.mutate && source.generator->accepts("").has_value());
     total_weight_ += source.weight;
   }
+}
+
+Inputs::Inputs(const InputsConfig& config, std::shared_ptr<const PartMixer> parts,
+               std::vector<Case> corpus)
+    : Inputs(config, std::move(corpus)) {
+  parts_ = std::move(parts);
+  generators_ = {parts_->language()};
+  has_near_misses_ = {false};
+  corpus_weight_ = total_weight_ = parts_->has_sources() ? 1 : 0;
+  digest_ = hash_bytes(std::to_string(parts_->digest()), digest_);
 }
 
 std::optional<std::uint64_t> Inputs::size() const {
@@ -79,7 +93,7 @@ bool Inputs::guided() const {
 }
 
 bool Inputs::can_vary(const Case& subject) const {
-  if (!subject.generator) return config_.mutate;
+  if (!subject.generator) return config_.mutate || parts_ != nullptr;
   return has_near_misses_[*subject.generator] || generators_[*subject.generator]->steerable();
 }
 
@@ -101,7 +115,8 @@ Draft Inputs::draft(std::uint64_t seed, std::uint64_t index, const Parents* pare
   if (index < corpus_.size()) {
     out = corpus_[index];
   } else if (parents != nullptr && follows_guidance(parents->size(), draft.random)) {
-    draft_variation(*parents, draft, out);
+    draft.parent = &parents->pick(draft.random);
+    draft_variation(*draft.parent, parents->pick(draft.random), draft, out);
   } else {
     draft_fresh(draft, out);
   }
@@ -123,7 +138,7 @@ void Inputs::finish(Draft& draft, Case& subject) const {
 /// A few parents must not crowd out the rest, least of all a generator, whose fresh cases are far
 /// more varied than the mutants of one case.
 bool Inputs::follows_guidance(std::size_t parents, Random& random) const {
-  const bool generated = !sources_.empty();
+  const bool generated = !generators_.empty();
   const std::size_t parents_for_half_share = generated ? 8 : 2;
   if (random.below(parents + parents_for_half_share) >= parents) return false;
   return !random.one_in(generated ? 3 : 8);
@@ -131,6 +146,12 @@ bool Inputs::follows_guidance(std::size_t parents, Random& random) const {
 
 void Inputs::draft_fresh(Draft& draft, Case& out) const {
   Random& random = draft.random;
+  if (parts_) {
+    const Case& parent = any_corpus_case(random);
+    const Case& donor = any_corpus_case(random);
+    out = random.one_in(3) ? parts_->vary(parent, donor, random) : parts_->fresh(random);
+    return;
+  }
   std::uint64_t point = sources_.empty() ? 0 : random.below(total_weight_);
   if (point < corpus_weight_) {
     const Case& parent = any_corpus_case(random);
@@ -146,11 +167,13 @@ void Inputs::draft_fresh(Draft& draft, Case& out) const {
   draft.near_miss = has_near_misses_[chosen] && random.one_in(near_miss_odds);
 }
 
-void Inputs::draft_variation(const Parents& parents, Draft& draft, Case& out) const {
+void Inputs::draft_variation(const Parent& parent, const Parent& donor, Draft& draft,
+                             Case& out) const {
   Random& random = draft.random;
-  const Parent& parent = parents.pick(random);
-  const Parent& donor = parents.pick(random);
-  draft.parent = &parent;
+  if (parts_) {
+    out = parts_->vary(parent.subject, donor.subject, random);
+    return;
+  }
   const std::optional<std::uint16_t> generator = parent.subject.generator;
   const bool by_choices = generator && generators_[*generator]->steerable() &&
                           !(has_near_misses_[*generator] && random.one_in(near_miss_odds));

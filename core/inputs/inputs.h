@@ -10,6 +10,8 @@
 
 namespace outvote {
 
+class PartMixer;
+
 /// A generator, and how a campaign draws on it.
 struct Source {
   std::shared_ptr<Generator> generator;
@@ -36,6 +38,9 @@ class Inputs {
   /// `config`.
   Inputs(const InputsConfig& config, std::vector<Case> corpus, std::vector<Bytes> dictionary = {},
          std::vector<Source> sources = {});
+  /// For cases with parts.
+  Inputs(const InputsConfig& config, std::shared_ptr<const PartMixer> parts,
+         std::vector<Case> corpus);
 
   /// How many cases there are; nothing if they never run out.
   std::optional<std::uint64_t> size() const;
@@ -50,6 +55,11 @@ class Inputs {
   /// from its choices, and `finish` be called. `parents` may be null.
   Draft draft(std::uint64_t seed, std::uint64_t index, const Parents* parents, Case& out) const;
   void finish(Draft& draft, Case& subject) const;
+
+  /// For the inputs of one part of a case. `words` are another part's, and may be none.
+  Case fresh_part(std::span<const BytesView> words, Random& random) const;
+  Case vary_part(const Case& part, const Case& donor, std::span<const BytesView> words,
+                 Random& random) const;
 
   /// Whether guidance is wanted, and there are cases that it could vary.
   bool guided() const;
@@ -69,7 +79,9 @@ class Inputs {
  private:
   bool follows_guidance(std::size_t parents, Random& random) const;
   void draft_fresh(Draft& draft, Case& out) const;
-  void draft_variation(const Parents& parents, Draft& draft, Case& out) const;
+  void draft_variation(const Parent& parent, const Parent& donor, Draft& draft, Case& out) const;
+  /// Returns whether the part has its form.
+  bool finish_part(Draft& draft, std::span<const BytesView> words, Case& part) const;
   const Case& any_corpus_case(Random& random) const;
 
   InputsConfig config_;
@@ -83,6 +95,7 @@ class Inputs {
   std::uint64_t total_weight_ = 0;
   std::uint64_t digest_;
   Mutator mutator_;
+  std::shared_ptr<const PartMixer> parts_;  ///< Null unless cases have parts.
 };
 
 }  // namespace outvote

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <array>
 
+#include "core/inputs/text_form.h"
+
 namespace outvote {
 namespace {
 
 using namespace std::string_view_literals;
 
 constexpr std::size_t max_steps = 256;
+constexpr int most_attempts = 16;
 
 /// What an edit works on and with.
 struct Workbench {
@@ -143,6 +146,24 @@ constexpr std::array edits = {insert_byte, insert_byte, set_byte,    set_byte,
 }  // namespace
 
 void Mutator::mutate(Bytes& bytes, BytesView donor, Random& random) const {
+  if (form_ == TextForm::bytes) return edit(bytes, donor, random);
+  for (int attempt = 0; attempt < most_attempts; ++attempt) {
+    Bytes mutant = bytes;
+    // Most edits of bytes break JSON, but only they reach into its strings and numbers.
+    if (form_ == TextForm::json && random.one_in(4)) {
+      edit_json(mutant, donor, random);
+    } else {
+      edit(mutant, donor, random);
+      mend_utf8(mutant, random);
+    }
+    if (mutant != bytes && mutant.size() <= max_size_ && has_form(mutant, form_)) {
+      bytes = std::move(mutant);
+      return;
+    }
+  }
+}
+
+void Mutator::edit(Bytes& bytes, BytesView donor, Random& random) const {
   Workbench bench{bytes, donor, dictionary_, random};
   // Half of the mutants have one edit: each further one makes a refusal by all more likely.
   for (int left = 8; left > 0; --left) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/inputs/config.h"
 #include "core/inputs/random.h"
 #include "core/model/case.h"
 
@@ -10,10 +11,11 @@ namespace outvote {
 /// Changes inputs at random, knowing nothing of their format. Safe to share between threads.
 class Mutator {
  public:
-  Mutator(std::vector<Bytes> dictionary, std::size_t max_size)
-      : dictionary_(std::move(dictionary)), max_size_(max_size) {}
+  Mutator(std::vector<Bytes> dictionary, std::size_t max_size, TextForm form = TextForm::bytes)
+      : dictionary_(std::move(dictionary)), max_size_(max_size), form_(form) {}
 
-  /// Makes a few edits, which may splice in parts of `donor`. The result fits `max_size`.
+  /// Makes a few edits, which may splice in parts of `donor`. The result fits `max_size` and
+  /// has the form; if no edit gives that, the bytes stay as they are.
   void mutate(Bytes& bytes, BytesView donor, Random& random) const;
 
   /// Makes `out` a mutant of `parent`. In a sequence it is the steps that change, so the mutant
@@ -21,10 +23,12 @@ class Mutator {
   void mutate(const Case& parent, const Case& donor, Random& random, Case& out) const;
 
  private:
+  void edit(Bytes& bytes, BytesView donor, Random& random) const;
   void mutate_steps(std::vector<Step>& steps, const Case& donor, Random& random) const;
 
   std::vector<Bytes> dictionary_;
   std::size_t max_size_;
+  TextForm form_;
 };
 
 }  // namespace outvote

@@ -80,6 +80,10 @@ std::string read_text_file(const fs::path& path) {
     throw Error(fmt::format("{} is too large: a text file may be at most {} MiB", path.string(),
                             largest_text_file >> 20));
   }
+  return decode_text(bytes);
+}
+
+std::string decode_text(BytesView bytes) {
   std::string text;
   char previous = 0;
   for (const char c : without_byte_order_mark(bytes)) {

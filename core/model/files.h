@@ -17,6 +17,9 @@ Bytes read_file(const std::filesystem::path& path);
 /// byte-order mark and UTF-16 with one, and LF, CRLF or CR.
 std::string read_text_file(const std::filesystem::path& path);
 
+/// As `read_text_file`, for bytes that have been read.
+std::string decode_text(BytesView bytes);
+
 /// Replaces the file in one step, so that a reader sees the old content or the new, and a failure
 /// leaves the old. Creates missing folders.
 void write_file(const std::filesystem::path& path, BytesView content);

@@ -60,6 +60,14 @@ std::optional<BytesView> Regex::extract(BytesView text) const {
 }
 
 std::vector<BytesView> Regex::extract_all(BytesView text) const {
+  return scan(text, 1);
+}
+
+std::vector<BytesView> Regex::find_all(BytesView text) const {
+  return scan(text, 0);
+}
+
+std::vector<BytesView> Regex::scan(BytesView text, int first_group) const {
   const RE2& matcher = matcher_for(text);
   std::vector<re2::StringPiece> groups(1 + group_count());
   std::vector<BytesView> found;
@@ -67,7 +75,7 @@ std::vector<BytesView> Regex::extract_all(BytesView text) const {
   while (from < text.size() &&
          matcher.Match({text.data(), text.size()}, from, text.size(), RE2::UNANCHORED,
                        groups.data(), static_cast<int>(groups.size()))) {
-    const auto group = std::find_if(groups.begin() + 1, groups.end(),
+    const auto group = std::find_if(groups.begin() + first_group, groups.end(),
                                     [](re2::StringPiece piece) { return piece.data() != nullptr; });
     if (group != groups.end()) found.emplace_back(group->data(), group->size());
     from = std::max<std::size_t>(from + 1, groups[0].data() + groups[0].size() - text.data());

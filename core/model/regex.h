@@ -33,9 +33,13 @@ class Regex {
   /// Of every match, the first group that took part in it.
   std::vector<BytesView> extract_all(BytesView text) const;
 
+  /// Every match, whole.
+  std::vector<BytesView> find_all(BytesView text) const;
   int group_count() const;
 
  private:
+  /// Of every match, the first group from `first_group` on that took part in it.
+  std::vector<BytesView> scan(BytesView text, int first_group) const;
   const re2::RE2& matcher_for(BytesView text) const;
 
   std::shared_ptr<const re2::RE2> by_characters_;

@@ -11,9 +11,10 @@ namespace outvote {
 
 /// What the inputs of a class have in common. Each condition that is not empty must hold.
 struct InputClass {
-  std::string matches;  ///< A regular expression that is found in the input.
-  std::string uses;     ///< A grammar rule or a shape that the input uses.
-  std::string error;    ///< A regular expression that is found in the text of a refusal or crash.
+  std::string matches;    ///< A regular expression that is found in the input.
+  std::string uses;       ///< A grammar rule or a shape that the input uses.
+  std::string error;      ///< A regular expression that is found in the text of a refusal or crash.
+  std::string part = {};  ///< Of a case with parts: the one that `matches` and `uses` are about.
 
   bool operator==(const InputClass&) const = default;
 };

@@ -129,6 +129,7 @@ struct Scorecard {
   std::vector<Baseline> baselines;
   /// Every finding of this run and the earlier ones, with its state. May be null.
   std::shared_ptr<const Register> history;
+  std::uint64_t skipped_by_all = 0;  ///< Cases that were skipped by all who could be reached.
 
   std::uint64_t count(VerdictKind kind) const { return verdicts[static_cast<std::size_t>(kind)]; }
 };

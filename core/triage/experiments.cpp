@@ -80,6 +80,11 @@ std::vector<Example> Experiments::vote(std::span<const Case> cases, const BatchO
 
 std::vector<Contrast> Experiments::compare(std::span<const Case> cases, Pair pair,
                                            const BatchOptions& options) {
+  std::vector<Case> wholes;
+  if (frame_ != nullptr) {
+    std::ranges::transform(cases, std::back_inserter(wholes), frame_->around);
+    cases = wholes;
+  }
   if (remembered_.empty() || remembered_bytes_ > most_remembered_bytes) {
     forget();
     remembered_bytes_ = 0;
@@ -193,7 +198,7 @@ std::size_t Experiments::soundest(const MemberList& camp) const {
 }
 
 bool Experiments::check_validity(const Case& subject) {
-  const bool result = !settings_.validator || settings_.validator->valid(subject, stop_);
+  const bool result = !settings_.validator || settings_.validator->valid(whole(subject), stop_);
   if (stop_ != nullptr && *stop_) throw TriageStopped{};
   return result;
 }
@@ -209,8 +214,11 @@ bool Experiments::valid(const Case& subject) {
 Reduction Experiments::reduce(const Case& start, const CaseTest& test, ReduceOptions options) {
   // What a generator makes is meant to be valid, so at first only the end result is checked.
   bool trust_generator = true;
+  const bool keeps_form = has_form(start);
   const CaseTest valid_only = [&](std::span<const Case> candidates) {
-    std::vector<bool> results = test(candidates);
+    std::vector<bool> admitted;
+    for (const Case& candidate : candidates) admitted.push_back(!keeps_form || has_form(candidate));
+    std::vector<bool> results = test_admitted(test, candidates, std::move(admitted));
     for (std::size_t i = 0; settings_.validator && i < results.size(); ++i) {
       if (candidates[i].generator && trust_generator) continue;
       results[i] = results[i] && valid(candidates[i]);
@@ -236,30 +244,24 @@ Reduction Experiments::reduce(const Case& start, const CaseTest& test, ReduceOpt
 }
 
 Generator* Experiments::generator_of(const Case& subject) const {
-  if (subject.generator && *subject.generator < generators_.size()) {
-    return generators_[*subject.generator].get();
+  if (subject.generator && *subject.generator < generators().size()) {
+    return generators()[*subject.generator].get();
   }
-  for (const std::shared_ptr<Generator>& generator : generators_) {
+  for (const std::shared_ptr<Generator>& generator : generators()) {
     if (generator->accepts(subject.input).value_or(false)) return generator.get();
   }
   return nullptr;
 }
 
+bool Experiments::has_form(const Case& subject) const {
+  return !settings_.has_form || settings_.has_form(whole(subject));
+}
+
 bool Experiments::stays_in_language(const Case& from, const Case& to) const {
+  if (!has_form(to) && has_form(from)) return false;
   Generator* generator = generator_of(from);
   return generator == nullptr || !generator->accepts(from.input).value_or(false) ||
          generator->accepts(to.input).value_or(false);
-}
-
-Description describe_case(const Generators& generators, const Case& subject) {
-  if (subject.generator && *subject.generator < generators.size()) {
-    return generators[*subject.generator]->describe(subject);
-  }
-  for (const std::shared_ptr<Generator>& generator : generators) {
-    Description description = generator->describe(subject);
-    if (description != Description{}) return description;
-  }
-  return {};
 }
 
 }  // namespace outvote

@@ -5,6 +5,7 @@
 
 #include "core/execution/poll.h"
 #include "core/findings/symptom.h"
+#include "core/inputs/parts/language.h"
 #include "core/reduce/reduce.h"
 #include "core/triage/settings.h"
 
@@ -31,9 +32,6 @@ struct Contrast {
   bool agree() const { return !differ && answered(own.status) && answered(other.status); }
 };
 
-/// By the generator that made it, or else the first that can say anything.
-Description describe_case(const Generators& generators, const Case& subject);
-
 /// The instances with which triage runs its experiments, apart from the campaign's. Used by one
 /// thread at a time; all that it is given must outlive it.
 class Experiments {
@@ -42,6 +40,18 @@ class Experiments {
   Experiments(const Roster& roster, const Judge& judge, const Generators& generators,
               const TriageSettings& settings, std::function<bool()> hurry,
               const std::atomic<bool>* stop);
+
+  /// The rest of a case, around one of its parts.
+  struct Frame {
+    const Generators& generators;  ///< The part's own.
+    std::function<Case(const Case&)> around;
+  };
+  /// While one is set, `compare` and all that is about languages or validity take texts of that
+  /// part in place of cases. Null sets none.
+  void set_frame(const Frame* frame) { frame_ = frame; }
+  Case whole(const Case& subject) const {
+    return frame_ != nullptr ? frame_->around(subject) : subject;
+  }
 
   /// Asks `who` once, so that a failure lands on this case whatever caused it.
   Example ask(const Case& subject, const MemberList& who, double patience = 1);
@@ -82,11 +92,13 @@ class Experiments {
   Reduction reduce(const Case& start, const CaseTest& test, ReduceOptions options);
   /// The one that made `subject`, or else the first in whose language it is. May be null.
   Generator* generator_of(const Case& subject) const;
-  /// Whether `to` is in the language that `from` is in, if that is in one.
+  /// As the settings' `has_form`.
+  bool has_form(const Case& subject) const;
+  /// Whether `to` has the form that `from` has, and is in the language that it is in, if any.
   bool stays_in_language(const Case& from, const Case& to) const;
   /// Whether a generated case may be cut as text.
   bool cuts_text() const { return settings_.text.value_or(settings_.validator != nullptr); }
-  Description describe(const Case& subject) const { return describe_case(generators_, subject); }
+  Description describe(const Case& subject) const { return describe_case(generators(), subject); }
 
   /// By member: in how many cases it has been seen to dissent.
   void set_dissents(std::vector<std::uint64_t> dissents) { dissents_ = std::move(dissents); }
@@ -101,7 +113,9 @@ class Experiments {
   const MemberList& everyone() const { return poll_.everyone(); }
   const std::vector<Member>& members() const { return members_; }
   const Judge& judge() const { return poll_.judge(); }
-  const Generators& generators() const { return generators_; }
+  const Generators& generators() const {
+    return frame_ != nullptr ? frame_->generators : generators_;
+  }
   const TriageSettings& settings() const { return settings_; }
 
   /// Asked before a member is held to disagree with itself: whether the run has just been
@@ -123,6 +137,7 @@ class Experiments {
   const TriageSettings& settings_;
   std::function<bool()> hurry_;
   const std::atomic<bool>* stop_;
+  const Frame* frame_ = nullptr;
   Poll poll_;
   MemberList kept_fresh_;
   MemberList awaited_;

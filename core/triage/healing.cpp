@@ -35,6 +35,9 @@ class Healer {
     for (const CoreRef& core : cores) {
       const Case& start = ways.empty() ? split_.subject : ways.front();
       std::vector<Case> further = make_specimen(start, experiments_)->healed(core->pattern);
+      std::erase_if(further, [&](const Case& way) {
+        return !experiments_.has_form(way) && experiments_.has_form(start);
+      });
       if (!further.empty()) ways = std::move(further);
     }
     return ways;

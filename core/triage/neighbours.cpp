@@ -90,7 +90,7 @@ class OwnFaults {
   bool accounts_for(const CoreRef& other, Pair pair) const {
     const Signature& signature = other->signature;
     // In a tree, a value that the trigger needs is often computed, and then the match is loose.
-    const bool is_text = std::holds_alternative<TextPattern>(other->pattern.form);
+    const bool is_text = other->pattern.is_text();
     const Status status = core_.signature.status(pair.member);
     return separates(signature, pair) &&
            contains(favoured(experiments_.judge(), signature), pair.witness) &&

@@ -23,16 +23,29 @@ Probe::Probe(Experiments& experiments, Pair pair, const Case& subject, const Con
     : experiments_(experiments),
       pair_(pair),
       symptom_(symptom_of(subject, contrast)),
+      keeps_form_(experiments.settings().has_form && experiments.has_form(subject)),
       first_try_(experiments.tries()) {}
 
 Symptom Probe::symptom_of(const Case& subject, const Contrast& contrast) const {
-  return {experiments_.judge(), subject.input, contrast.own.view(), contrast.other.view()};
+  return {experiments_.judge(), experiments_.whole(subject).input, contrast.own.view(),
+          contrast.other.view()};
 }
 
 std::vector<Contrast> Probe::compare(std::span<const Case> candidates) {
   const Stopwatch watch;
   const std::uint64_t before = experiments_.tries();
-  std::vector<Contrast> contrasts = experiments_.compare(candidates, pair_, options_for(symptom_));
+  std::vector<Case> sent;
+  std::vector<std::size_t> places;
+  for (std::size_t place = 0; place < candidates.size(); ++place) {
+    if (keeps_form_ && !experiments_.has_form(candidates[place])) continue;
+    sent.push_back(candidates[place]);
+    places.push_back(place);
+  }
+  std::vector<Contrast> contrasts(candidates.size());
+  auto place = places.begin();
+  for (Contrast& contrast : experiments_.compare(sent, pair_, options_for(symptom_))) {
+    contrasts[*place++] = std::move(contrast);
+  }
   if (const auto tries = static_cast<double>(experiments_.tries() - before); tries > 0) {
     quickest_try_ = std::min(quickest_try_.value_or(watch.seconds()), watch.seconds() / tries);
   }

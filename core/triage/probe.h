@@ -58,6 +58,7 @@ class Probe {
   Experiments& experiments_;
   Pair pair_;
   Symptom symptom_;
+  bool keeps_form_;  ///< A candidate that has lost its form is not sent, and gets no answers.
   Stopwatch watch_;
   std::uint64_t first_try_;
   std::optional<double> quickest_try_;  ///< In seconds.

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 
 namespace outvote {
 
+struct Case;
 class Validator;
 
 struct TriageSettings {
@@ -16,6 +18,9 @@ struct TriageSettings {
   /// there is a validator to say so.
   std::optional<bool> text;
   std::shared_ptr<Validator> validator;  ///< May be null.
+  /// Whether a case has the form that the panel promises, such as valid UTF-8. What is made from a
+  /// case that has it is never sent without it. May be empty.
+  std::function<bool(const Case&)> has_form;
 };
 
 }  // namespace outvote

@@ -2,6 +2,7 @@
 
 #include "core/model/part_finder.h"
 #include "core/triage/choice_specimen.h"
+#include "core/triage/parts/parts_specimen.h"
 #include "core/triage/text/text_specimen.h"
 #include "core/triage/tree/tree_specimen.h"
 
@@ -9,6 +10,11 @@ namespace outvote {
 
 std::unique_ptr<Specimen> make_specimen(const Case& subject, const Generators& generators,
                                         const TriageSettings& settings) {
+  if (const PartsLanguage* language = PartsLanguage::among(generators)) {
+    std::optional<std::vector<Case>> parts = language->split(subject);
+    return parts ? make_parts_specimen(subject, std::move(*parts), *language, settings)
+                 : make_text_specimen(subject);
+  }
   const bool generated = subject.generator && *subject.generator < generators.size();
   Generator* maker = generated ? generators[*subject.generator].get() : nullptr;
   for (const std::shared_ptr<Generator>& generator : generators) {

@@ -35,8 +35,15 @@ Replacement read_replacement(const Setting& item) {
     item.fail(R"(replace must be a list of tables, as in [{pattern = '\d+ms', with = "TIME"}])");
   }
   const Table table = item.table();
-  table.allow_only({"pattern", "with"}, "replace");
-  Replacement replacement{table.require("pattern").string(), table.require("with").string()};
+  table.allow_only({"pattern", "with", "lower_case", "at"}, "replace");
+  Replacement replacement{.pattern = table.require("pattern").string(),
+                          .at = read_paths(table, "at")};
+  if (const Setting* lower = table.find("lower_case")) replacement.lower_case = lower->boolean();
+  if (!replacement.lower_case) {
+    replacement.with = table.require("with").string();
+  } else if (const Setting* with = table.find("with")) {
+    with->fail("a replacement has either with or lower_case");
+  }
   item.check([&] { check_replacement(replacement); });
   return replacement;
 }
@@ -53,9 +60,9 @@ void refuse(const Table& section, const std::vector<std::string>& keys, std::str
 }  // namespace
 
 ComparePolicy read_compare(const Table& section) {
-  section.allow_only(
-      {"as", "ignore", "unordered", "round", "doubles", "nan", "replace", "error_class"},
-      "[compare]");
+  section.allow_only({"as", "ignore", "unordered", "round", "doubles", "nan", "replace",
+                      "error_class", "error_fields", "http_status", "unordered_if_marked"},
+                     "[compare]");
   ComparePolicy policy;
   if (const Setting* as = section.find("as")) {
     policy.as = as->choice<CompareAs>({{"bytes", CompareAs::bytes},
@@ -66,9 +73,17 @@ ComparePolicy read_compare(const Table& section) {
     policy.toml_tags = as->text == "toml-test";
   }
   if (policy.as != CompareAs::json) {
-    refuse(section, {"ignore", "unordered", "round", "doubles", "nan"}, "json");
+    refuse(section, {"ignore", "unordered", "round", "doubles", "nan", "unordered_if_marked"},
+           "json");
   }
-  if (policy.as != CompareAs::text) refuse(section, {"replace"}, "text");
+  if (policy.as != CompareAs::text && policy.as != CompareAs::json) {
+    refuse(section, {"replace"}, R"(text" or "json)");
+  }
+  if (section.find("unordered_if_marked") != nullptr) {
+    policy.unordered_if_marked = read_paths(section, "unordered_if_marked");
+  }
+  policy.error_fields = read_paths(section, "error_fields");
+  if (const Setting* status = section.find("http_status")) policy.http_status = status->boolean();
 
   policy.ignore = read_paths(section, "ignore");
   policy.unordered = read_paths(section, "unordered");
@@ -77,6 +92,7 @@ ComparePolicy read_compare(const Table& section) {
   if (const Setting* round = section.find("round")) policy.round = read_roundings(*round);
   for (const Setting& item : section.items("replace")) {
     policy.replace.push_back(read_replacement(item));
+    if (policy.as != CompareAs::json) refuse(item.table(), {"at"}, "json");
   }
   if (const Setting* pattern = section.find("error_class")) {
     policy.error_class = pattern->string();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "oracle/inputs/case_form.h"
 #include "oracle/panel/sections.h"
 
 namespace outvote {
@@ -36,7 +37,7 @@ const TransportReader& choose_transport(const Table& table) {
 
 GeneratorEntry read_generator(const Table& table, const std::filesystem::path& folder) {
   table.allow_only({"name", "weight", "pipe", "framing", "ffi", "command", "suffix", "folder",
-                    "env", "timeout", "start_timeout", "output_limit"},
+                    "env", "timeout", "start_timeout", "output_limit", "part"},
                    "[[generator]]");
   GeneratorEntry entry{read_process_keys(table, folder)};
   entry.transport.name = table.require("name").label();
@@ -51,7 +52,7 @@ GeneratorEntry read_generator(const Table& table, const std::filesystem::path& f
 
 }  // namespace
 
-std::vector<GeneratorEntry> read_generators(const Table& root,
+std::vector<GeneratorEntry> read_generators(const Table& root, const std::vector<PartConfig>& parts,
                                             const std::filesystem::path& folder) {
   std::vector<GeneratorEntry> entries;
   for (const Setting& item : root.items("generator")) {
@@ -59,6 +60,10 @@ std::vector<GeneratorEntry> read_generators(const Table& root,
       item.fail(fmt::format("a panel holds at most {} generators", most_generators));
     }
     GeneratorEntry entry = read_generator(item.table(), folder);
+    if (const Table table = item.table(); table.find("part") != nullptr || !parts.empty()) {
+      const Setting& part = table.require("part");
+      entry.part = part.check([&] { return part_named(part.label(), parts).name; });
+    }
     const std::string& name = entry.transport.name;
     if (std::any_of(entries.begin(), entries.end(),
                     [&](const GeneratorEntry& other) { return other.transport.name == name; })) {

@@ -3,6 +3,8 @@
 #include <charconv>
 
 #include "core/inputs/limits.h"
+#include "core/inputs/text_form.h"
+#include "oracle/inputs/case_form.h"
 #include "oracle/panel/sections.h"
 
 namespace outvote {
@@ -57,12 +59,7 @@ void read_grammar(const Table& section, const std::filesystem::path& folder, Inp
   }
 }
 
-}  // namespace
-
-InputsConfig read_inputs(const Table& section, const std::filesystem::path& folder) {
-  section.allow_only({"corpus", "dictionary", "mutate", "guided", "max_size", "round", "grammar",
-                      "start", "encoding", "overrides", "shapes", "weights", "avoid"},
-                     "[inputs]");
+InputsConfig read_sources(const Table& section, const std::filesystem::path& folder) {
   InputsConfig inputs;
   for (const Setting& path : section.items("corpus")) {
     inputs.corpus.push_back(path.existing_path(folder));
@@ -89,6 +86,69 @@ InputsConfig read_inputs(const Table& section, const std::filesystem::path& fold
     inputs.avoid.push_back(name.label());
     inputs.avoid_origin = name.origin;
   }
+  if (const Setting* valid = section.find("valid")) {
+    inputs.valid = valid->choice<TextForm>(
+        {{"bytes", TextForm::bytes}, {"utf-8", TextForm::utf8}, {"json", TextForm::json}});
+  }
+  return inputs;
+}
+
+/// The keys that say where texts come from, and then `more`.
+std::vector<std::string> source_keys(std::vector<std::string> more) {
+  more.insert(more.begin(), {"corpus", "dictionary", "mutate", "max_size", "grammar", "start",
+                             "encoding", "overrides", "shapes", "weights", "avoid", "valid"});
+  return more;
+}
+
+PartConfig read_part(const Setting& setting, const InputsConfig& whole,
+                     const std::filesystem::path& folder) {
+  if (!is_part_name(setting.key)) setting.fail("a part's name is made of letters, digits and _");
+  const Table table = setting.table();
+  table.allow_only(source_keys({"default", "words_from", "word_rules"}), "a part");
+  PartConfig part{setting.key, read_sources(table, folder)};
+  if (table.find("mutate") == nullptr) part.inputs.mutate = whole.mutate;
+  if (const Setting* text = table.find("default")) {
+    part.default_text = text->string();
+    if (!has_form(text->text, part.inputs.valid))
+      text->fail("default is not what `valid` asks for");
+  }
+  if (const Setting* source = table.find("words_from")) part.words_from = source->label();
+  if (const Setting* rules = table.find("word_rules")) {
+    if (part.words_from.empty() || part.inputs.grammar.empty()) {
+      rules->fail("word_rules needs words_from and a grammar");
+    }
+    part.inputs.word_rules = table.labels("word_rules");
+    part.inputs.word_rules_origin = rules->origin;
+  }
+  return part;
+}
+
+void read_parts(const Table& section, const std::filesystem::path& folder, InputsConfig& inputs) {
+  const Table parts = section.section("parts");
+  if (parts.settings().empty()) return;
+  for (const std::string& key : source_keys({})) {
+    const Setting* setting = section.find(key);
+    if (setting == nullptr || key == "corpus" || key == "mutate") continue;
+    setting->fail(
+        fmt::format("the cases have parts, so {} belongs under [inputs.parts.NAME]", key));
+  }
+  for (const Setting& part : parts.settings())
+    inputs.parts.push_back(read_part(part, inputs, folder));
+  for (const PartConfig& part : inputs.parts) {
+    if (part.words_from.empty()) continue;
+    const Setting source = parts.section(part.name).require("words_from");
+    if (!source.check([&] { return part_named(source.text, inputs.parts).words_from; }).empty()) {
+      source.fail("words_from must name a part that takes no words itself");
+    }
+  }
+}
+
+}  // namespace
+
+InputsConfig read_inputs(const Table& section, const std::filesystem::path& folder) {
+  section.allow_only(source_keys({"guided", "round", "parts"}), "[inputs]");
+  InputsConfig inputs = read_sources(section, folder);
+  read_parts(section, folder, inputs);
   return inputs;
 }
 

@@ -5,7 +5,10 @@
 #include <algorithm>
 
 #include "core/model/nearest.h"
+#include "oracle/inputs/case_form.h"
 #include "oracle/panel/sections.h"
+#include "transports/command/workspace.h"
+#include "transports/presets/presets.h"
 
 namespace outvote {
 namespace {
@@ -20,6 +23,17 @@ std::vector<std::filesystem::path> read_bench(const Table& section,
   std::vector<std::filesystem::path> paths;
   for (const Setting& path : section.items("inputs")) paths.push_back(path.existing_path(folder));
   return paths;
+}
+
+void check_named_parts(const PanelEntry& entry, const std::vector<PartConfig>& parts) {
+  const auto* command = std::get_if<CommandConfig>(&entry.transport.kind);
+  if (command == nullptr || parts.empty()) return;
+  const Setting place{.key = "command", .origin = entry.transport.origin};
+  for (const Arguments& arguments : {command->command, command->compile}) {
+    for (const std::string& name : parts_named_by(arguments)) {
+      place.check([&] { part_named(name, parts); });
+    }
+  }
 }
 
 bool read_hide_names(const Table& section) {
@@ -50,7 +64,7 @@ Panel load_panel(const std::filesystem::path& file) {
   if (const Setting* name = root.find("name")) panel.name = name->label();
   if (const Setting* spec = root.find("spec")) panel.spec = spec->string();
   panel.inputs = read_inputs(root.section("inputs"), panel.folder);
-  panel.generators = read_generators(root, panel.folder);
+  panel.generators = read_generators(root, panel.inputs.parts, panel.folder);
   panel.bench = read_bench(root.section("bench"), panel.folder);
   const Setting* rulings = root.find("rulings");
   panel.rulings = file.parent_path() / (rulings == nullptr ? "rulings.toml" : rulings->label());
@@ -60,6 +74,12 @@ Panel load_panel(const std::filesystem::path& file) {
   panel.implementations = read_implementations(root, file, panel.folder);
   panel.compare = read_compare_for(root.section("compare"), panel.implementations);
   if (panel.implementations.empty()) root.fail("the panel has no [[implementation]]");
+  panel.vectors.parts = panel.inputs.parts;
+  for (const PanelEntry& entry : panel.implementations) {
+    const Preset* preset = find_preset(entry.transport.preset);
+    if (preset != nullptr && !preset->suite.empty()) panel.vectors.suite = preset->suite;
+    check_named_parts(entry, panel.inputs.parts);
+  }
   read_vote(root.section("vote"), panel);
   panel.hide_names = read_hide_names(root.section("reports"));
   return panel;

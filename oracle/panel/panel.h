@@ -9,7 +9,7 @@
 #include "core/inputs/config.h"
 #include "core/model/member.h"
 #include "core/triage/settings.h"
-#include "oracle/panel/review_config.h"
+#include "oracle/panel/vectors_config.h"
 #include "transports/config.h"
 #include "transports/service/config.h"
 #include "voting/policy.h"
@@ -34,12 +34,19 @@ struct PanelEntry {
 struct GeneratorEntry {
   TransportConfig transport;
   std::uint32_t weight = 1;
+  std::string part;  ///< The one that it makes, if cases have parts.
 };
 
 /// The section `[reduce]`.
 struct ReduceConfig {
   TriageSettings settings;  ///< Without its validator.
   std::optional<TransportConfig> validity;
+};
+
+/// A panel's own form for the reproducer in each finding's folder.
+struct ReproducerConfig {
+  std::filesystem::path template_file;  ///< Absolute. Empty for the default.
+  std::string file_name;
 };
 
 /// What a panel file says. Paths in `inputs` are absolute.

@@ -121,7 +121,8 @@ Table fit_compare_to_presets(const Table& section, const std::vector<PanelEntry>
       refuse(*tagged, R"(whose values have many spellings; set as = "toml-test" in [compare])");
     }
     if (given == nullptr || as == "json") compare_as("toml-test");
-  } else if ((giving(Values::json_parts) != nullptr && section.find("replace") == nullptr) ||
+  } else if ((giving(Values::json_parts) != nullptr &&
+              (as != "text" || section.find("replace") == nullptr)) ||
              (given == nullptr && giving(Values::json) != nullptr)) {
     compare_as("json");
   }
@@ -130,11 +131,21 @@ Table fit_compare_to_presets(const Table& section, const std::vector<PanelEntry>
 
 }  // namespace
 
-ComparePolicy read_compare_for(const Table& section,
-                               const std::vector<PanelEntry>& implementations) {
+ComparePolicy read_compare_for(const Table& section, std::vector<PanelEntry>& implementations) {
   ComparePolicy policy = read_compare(fit_compare_to_presets(section, implementations));
   if (std::ranges::count(implementations, Values::json_parts, values_of) > 0) {
     policy.abstention_keys = {"skipped"};
+  }
+  for (PanelEntry& entry : implementations) {
+    if (!policy.http_status) break;
+    auto* http = std::get_if<HttpConfig>(&entry.transport.kind);
+    if (http == nullptr || http->batched) {
+      section.require("http_status")
+          .fail(fmt::format(
+              R"(http_status needs an HTTP reply to each case, which "{}" does not give)",
+              entry.member.name));
+    }
+    http->states_status = true;
   }
   return policy;
 }

@@ -14,7 +14,8 @@ namespace outvote {
 
 InputsConfig read_inputs(const Table& section, const std::filesystem::path& folder);
 
-std::vector<GeneratorEntry> read_generators(const Table& root, const std::filesystem::path& folder);
+std::vector<GeneratorEntry> read_generators(const Table& root, const std::vector<PartConfig>& parts,
+                                            const std::filesystem::path& folder);
 
 ComparePolicy read_compare(const Table& section);
 
@@ -48,8 +49,8 @@ std::string read_preset(const Table& own, const Table& defaults, const std::stri
 void read_preset_options(const Table& table, TransportConfig& config);
 
 /// `[compare]` with the `as` that the presets call for. Throws if theirs and the panel's clash.
-ComparePolicy read_compare_for(const Table& section,
-                               const std::vector<PanelEntry>& implementations);
+/// Tells the implementations what it needs of them.
+ComparePolicy read_compare_for(const Table& section, std::vector<PanelEntry>& implementations);
 
 /// Adds the literal values to `env`, and those that are passed by name to `secret_env`.
 void read_env(const Table& variables, std::map<std::string, std::string>& env,

@@ -80,6 +80,9 @@ class Table {
   /// A whole file, however it was saved. Throws an Error if it cannot be read or is not TOML.
   static Table read(const std::filesystem::path& file);
 
+  /// As `read`, for a text that is said to come from `origin`.
+  static Table parse(std::string_view text, const std::string& origin);
+
   /// Throws for the first other key, and names the nearest. `where` ends the sentence "unknown key
   /// ... in", as "[inputs]" does. Call it before the getters: a typo explains a missing key.
   void allow_only(const std::vector<std::string>& keys, std::string_view where) const;

@@ -62,11 +62,14 @@ Setting convert(const toml::node& node, std::string_view key, const std::string&
 }  // namespace
 
 Table Table::read(const std::filesystem::path& file) {
-  const std::string text = read_text_file(file);
+  return parse(read_text_file(file), file.string());
+}
+
+Table Table::parse(std::string_view text, const std::string& origin) {
   try {
-    return Table(convert(toml::parse(text), "", file.string()));
+    return Table(convert(toml::parse(text), "", origin));
   } catch (const toml::parse_error& error) {
-    throw Error(fmt::format("{}:{}: not valid TOML: {}", file.string(), error.source().begin.line,
+    throw Error(fmt::format("{}:{}: not valid TOML: {}", origin, error.source().begin.line,
                             error.description()));
   }
 }

@@ -1,9 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 
+#include "core/model/regex.h"
 #include "oracle/panel/sections.h"
 #include "transports/presets/presets.h"
 #include "transports/socket/address.h"
@@ -139,6 +140,19 @@ std::map<std::string, std::string> read_socket_options(const Table& table, const
   return options;
 }
 
+/// Left as it is, it would reach the target as a path. A text with a blank may be a script, whose
+/// braces are its own.
+void check_placeholders(const Setting& setting, const std::vector<std::string>& known) {
+  static const Regex placeholder(R"((?:^|[^${])\{([A-Za-z]\w*)\})");
+  for (const Setting& child : setting.children) check_placeholders(child, known);
+  if (setting.text.find_first_of(" \t\n") != std::string::npos) return;
+  for (const BytesView name : placeholder.extract_all(setting.text)) {
+    if (std::ranges::count(known, name) > 0) continue;
+    setting.fail(fmt::format("unknown placeholder {{{}}}; this target has {{{}}}", name,
+                             fmt::join(known, "}, {")));
+  }
+}
+
 void read_socket(const Table& table, TransportConfig& config) {
   const Setting& address = table.require("socket");
   SocketConfig socket{address.label()};
@@ -153,6 +167,14 @@ void read_socket(const Table& table, TransportConfig& config) {
     }
   } else if (socket.start.empty()) {
     address.fail("the address is a private one, but there is no start command to listen on it");
+  }
+  const std::vector<std::string> known =
+      socket.address.starts_with("tcp://")
+          ? std::vector<std::string>{"port", "folder"}
+          : std::vector<std::string>{"socket", "socket_folder", "folder"};
+  for (const char* key : {"start", "env"}) {
+    const Setting* setting = table.find(key);
+    if (setting != nullptr && !socket.start.empty()) check_placeholders(*setting, known);
   }
   socket.options = read_socket_options(table, find_preset(config.preset));
   config.kind = std::move(socket);

@@ -35,7 +35,9 @@ void read_vote(const Table& section, Panel& panel) {
     panel.grammar_role = role->choice<GrammarRole>({{"advise", GrammarRole::advise},
                                                     {"decide", GrammarRole::decide},
                                                     {"ignore", GrammarRole::ignore}});
-    if (panel.grammar_role == GrammarRole::decide && panel.inputs.grammar.empty()) {
+    const auto has_grammar = [](const PartConfig& part) { return !part.inputs.grammar.empty(); };
+    if (panel.grammar_role == GrammarRole::decide && panel.inputs.grammar.empty() &&
+        std::ranges::none_of(panel.inputs.parts, has_grammar)) {
       role->fail(R"(grammar = "decide" needs a grammar under [inputs])");
     }
   }

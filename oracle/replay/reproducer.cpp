@@ -61,6 +61,7 @@ ScriptKeys http_keys(const HttpConfig& http) {
           {"start", python_list(http.start)},
           {"binary", http.batched ? "True" : "False"},
           {"content_type", python_literal(http.content_type)},
+          {"states_status", http.states_status ? "True" : "False"},
           {"statuses", python_mapping(http.statuses)}};
 }
 
@@ -140,7 +141,7 @@ std::string implementation_entry(const PanelEntry& entry, const Example& example
 bool is_plain(const ComparePolicy& compare) {
   return compare.ignore.empty() && compare.unordered.empty() && compare.round.empty() &&
          compare.doubles.empty() && compare.nan.empty() && compare.replace.empty() &&
-         !compare.error_class;
+         !compare.error_class && compare.error_fields.empty() && !compare.http_status;
 }
 
 }  // namespace

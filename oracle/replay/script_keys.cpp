@@ -46,6 +46,7 @@ std::optional<ScriptKeys> message_keys(const TransportConfig& config, const Exam
                     {"result", python_list(rules.result.steps())},
                     {"result_is_text", rules.result_is_text ? "True" : "False"},
                     {"marks", list_of(rules.marks)},
+                    {"unordered", list_of(rules.unordered)},
                     {"part_marks", list_of(rules.part_marks)}};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/model/case_parts.h"
 #include "oracle/panel/table.h"
 #include "oracle/rulings/file.h"
 #include "voting/judge.h"
@@ -34,7 +35,10 @@ Case read_subject(const Table& entry) {
   if (given == nullptr) {
     entry.fail("a ruling needs input, input_hex or steps; or for a class, matches, uses or error");
   }
-  if (given->key == "input") return Case::of(given->string());
+  if (given->key == "input") {
+    const std::optional<CaseParts> parts = split_parts(given->string());
+    return Case::of(parts ? join_parts(*parts) : given->string());
+  }
   if (given->key == "input_hex") return Case::of(read_hex(*given));
   const std::string& text = given->string();
   const Case steps = given->check([&] { return Case::parse(text, "line"); });
@@ -85,6 +89,10 @@ void read_scope(const Table& entry, FiledRuling& ruling) {
   const Setting* uses = entry.find("uses");
   ruling.inputs = {read_regex(entry, "matches"), uses == nullptr ? "" : uses->label(),
                    read_regex(entry, "error")};
+  if (const Setting* part = entry.find("part")) {
+    if (ruling.inputs.matches.empty() && uses == nullptr) part->fail("part needs matches or uses");
+    ruling.inputs.part = part->label();
+  }
   ruling.only = entry.labels("for");
   std::ranges::sort(ruling.only);
   if (ruling.inputs == InputClass{}) {
@@ -130,7 +138,7 @@ FiledRuling read_ruling(const Table& entry) {
   entry.allow_only({"finding",    "kind",    "covers",      "trigger", "input",     "input_hex",
                     "steps",      "matches", "uses",        "error",   "for",       "answer",
                     "answer_hex", "refused", "refused_hex", "right",   "any_order", "blamed",
-                    "tries",      "seen",    "reason",      "cite",    "link"},
+                    "tries",      "seen",    "reason",      "cite",    "link",      "part"},
                    "[[ruling]]");
   const auto text = [&](std::string_view key) {
     const Setting* setting = entry.find(key);

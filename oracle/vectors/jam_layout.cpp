@@ -14,23 +14,18 @@ Expectation expectation_of(const std::optional<Answer>& reply) {
 
 }  // namespace
 
-std::vector<TestVector> read_jam_vectors(FileList& files, const VectorsConfig& /*config*/) {
-  std::vector<TestVector> vectors;
-  for (const std::filesystem::path& folder : jam::take_recordings(files)) {
+void read_jam_vectors(VectorSet& set, const VectorsConfig& /*config*/) {
+  for (const std::filesystem::path& folder : jam::take_recordings(set.passed_over)) {
     jam::Recording recording = jam::read_recording(folder);
     TestVector vector{folder.string(), std::move(recording.subject), {}, recording.states};
     for (const std::optional<Answer>& reply : recording.replies) {
       vector.steps.push_back(expectation_of(reply));
     }
-    for (const auto& [step, state] : recording.states) {
-      warn(
-          fmt::format("{}: the fuzzer asked for the state after step {}, so it held the recorded "
-                      "root to be wrong; a correct target may well fail there",
-                      vector.name, step + 1));
+    for (const std::string& caveat : recording.caveats) {
+      warn(fmt::format("{}: {}", vector.name, caveat));
     }
-    vectors.push_back(std::move(vector));
+    set.vectors.push_back(std::move(vector));
   }
-  return vectors;
 }
 
 }  // namespace outvote

@@ -4,34 +4,34 @@
 #include <string>
 #include <vector>
 
-#include "oracle/panel/review_config.h"
+#include "oracle/panel/vectors_config.h"
 #include "oracle/vectors/vector.h"
 
 namespace outvote {
 
 using FileList = std::vector<std::filesystem::path>;
 
-// One reader for each layout. It removes from `files` those that it recognises, and throws an
-// Error that names the file if one of these is malformed.
+struct VectorSet {
+  std::vector<TestVector> vectors;
+  FileList passed_over;      ///< The files that no layout recognised.
+  std::size_t disabled = 0;  ///< Tests that are marked to be left out.
+};
 
-std::vector<TestVector> read_jam_vectors(FileList& files, const VectorsConfig& config);
-std::vector<TestVector> read_step_vectors(FileList& files, const VectorsConfig& config);
-std::vector<TestVector> read_pair_vectors(FileList& files, const VectorsConfig& config);
-std::vector<TestVector> read_named_vectors(FileList& files, const VectorsConfig& config);
-std::vector<TestVector> read_json_vectors(FileList& files, const VectorsConfig& config);
+/// Reads the vectors at `config.paths` in `config.layouts`, or else in whichever layouts fit.
+VectorSet load_vectors(const VectorsConfig& config);
+
+// One reader for each layout. It takes the files that it recognises out of `set.passed_over`, adds
+// their vectors, and throws an Error that names the file if one is malformed.
+void read_jam_vectors(VectorSet& set, const VectorsConfig& config);
+void read_step_vectors(VectorSet& set, const VectorsConfig& config);
+void read_pair_vectors(VectorSet& set, const VectorsConfig& config);
+void read_named_vectors(VectorSet& set, const VectorsConfig& config);
+void read_json_vectors(VectorSet& set, const VectorsConfig& config);
+
+/// In any letter case.
+bool ends_in(std::string_view name, std::string_view ending);
 
 /// The content of a file that `read_step_vectors` reads back.
 std::string write_step_vector(const TestVector& vector);
-
-/// "jam-fuzz, steps, pairs, names or json".
-std::string layout_names();
-
-struct VectorSet {
-  std::vector<TestVector> vectors;
-  FileList passed_over;  ///< The files that no layout recognised.
-};
-
-/// Reads the vectors at `config.paths` in `config.layout`, or else in whichever layouts fit.
-VectorSet load_vectors(const VectorsConfig& config);
 
 }  // namespace outvote

@@ -4,6 +4,7 @@
 
 #include "core/json/document.h"
 #include "core/json/pointer.h"
+#include "core/model/marked_value.h"
 #include "voting/rulings/ruling.h"
 
 namespace outvote {
@@ -36,9 +37,11 @@ Answer StepChecker::relevant_part(const Answer& expected, AnswerView actual) con
   if (!partial_ || expected.status != Status::ok || actual.status != Status::ok) return part;
   json::Document model;
   json::Document document;
-  if (model.parse(expected.value, json::Dialect::non_finite) &&
-      document.parse(actual.value, json::Dialect::non_finite)) {
-    part.value = fields_like(model.root(), document.root());
+  const BytesView body = MarkedValue::of(actual.value).body;
+  if (model.parse(MarkedValue::of(expected.value).body, json::Dialect::non_finite) &&
+      document.parse(body, json::Dialect::non_finite)) {
+    part.value.replace(actual.value.size() - body.size(), Bytes::npos,
+                       fields_like(model.root(), document.root()));
   }
   return part;
 }

@@ -108,20 +108,12 @@ std::string expectation_lines(const Expectation& expectation) {
 
 }  // namespace
 
-std::vector<TestVector> read_step_vectors(FileList& files, const VectorsConfig& /*config*/) {
-  std::vector<TestVector> vectors;
-  FileList others;
-  for (std::filesystem::path& file : files) {
-    std::optional<TestVector> vector;
-    if (file.extension() == ".steps") vector = read_step_vector(file);
-    if (vector) {
-      vectors.push_back(std::move(*vector));
-    } else {
-      others.push_back(std::move(file));
-    }
-  }
-  files = std::move(others);
-  return vectors;
+void read_step_vectors(VectorSet& set, const VectorsConfig& /*config*/) {
+  std::erase_if(set.passed_over, [&](const std::filesystem::path& file) {
+    auto vector = ends_in(file.native(), ".steps") ? read_step_vector(file) : std::nullopt;
+    if (vector) set.vectors.push_back(std::move(*vector));
+    return vector.has_value();
+  });
 }
 
 std::string write_step_vector(const TestVector& vector) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -34,8 +35,8 @@ struct TestVector {
   std::string name;
   Case subject;
   std::vector<Expectation> steps;  ///< One for each step of `subject`.
-  /// By step, where it is known: the expected answer to a follow-up.
-  std::map<std::size_t, Bytes> listings;
+  /// By step, where it is known: reads the expected answer to a follow-up.
+  std::map<std::size_t, std::function<Bytes()>> listings;
 };
 
 }  // namespace outvote

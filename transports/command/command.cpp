@@ -64,7 +64,7 @@ class CommandImplementation final : public Implementation {
                         const CommandConvention* convention)
       : convention_(convention),
         output_limit_(config.output_limit),
-        uses_input_(mentions(command.command, "{input}") || mentions(command.compile, "{input}")),
+        uses_input_(names_input(command.command) || names_input(command.compile)),
         uses_output_(mentions(command.command, "{output}")),
         runs_output_(!command.command.empty() && mentions({command.command[0]}, "{output}")),
         program_{Stage::run,
@@ -75,9 +75,9 @@ class CommandImplementation final : public Implementation {
                  runs_output_} {
     if (!command.crash_pattern.empty()) crash_pattern_.emplace(command.crash_pattern);
     if (!command.compile.empty()) {
-      compiler_.emplace(Program{
-          Stage::compile, spec_of(command.compile, config, !mentions(command.compile, "{input}")),
-          command.compile_timeout, command.compile_exit_codes, Status::error});
+      compiler_.emplace(
+          Program{Stage::compile, spec_of(command.compile, config, !names_input(command.compile)),
+                  command.compile_timeout, command.compile_exit_codes, Status::error});
       find_program(compiler_->spec);
     }
     if (runs_output_ && !compiler_)

@@ -10,8 +10,13 @@ namespace outvote {
 /// Whether any argument holds `placeholder`.
 bool mentions(const Arguments& arguments, std::string_view placeholder);
 
-/// The temporary files of one instance of a command: `{input}`, `{output}`, and whatever its
-/// programs put in $TMPDIR.
+/// Each PART of an `{input.PART}`.
+std::vector<std::string> parts_named_by(const Arguments& arguments);
+/// Whether any argument names the file of the input, or of one of its parts.
+bool names_input(const Arguments& arguments);
+
+/// The temporary files of one instance of a command: `{input}`, `{input.PART}`, `{output}`, and
+/// whatever its programs put in $TMPDIR.
 class Workspace {
  public:
   explicit Workspace(const std::string& suffix);
@@ -28,7 +33,10 @@ class Workspace {
   void hide_paths(std::string& text) const;
 
  private:
+  std::filesystem::path file_of(std::string_view part) const;
+
   TemporaryFolder folder_;
+  std::string suffix_;
   std::filesystem::path input_;
   std::filesystem::path output_;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/model/marked_value.h"
 #include "transports/failures.h"
 #include "transports/framing/frames.h"
 #include "transports/framing/reply_decoder.h"
@@ -63,7 +64,7 @@ std::optional<Failure> Client::send(std::span<const StepView> steps, const Limit
     if (failure && steps.front().verb == Verb::run && lacks_only_this(*failure, limits)) {
       const Bytes words =
           failure->body.empty() ? fmt::format("HTTP {}", failure->status) : failure->body;
-      add_answer(Status::error, words, Verb::run, out);
+      add_reply(failure->status, Status::error, words, out);
       return std::nullopt;
     }
     if (!failure || failure->kind != Kind::busy) return failure;
@@ -133,7 +134,7 @@ std::optional<Failure> Client::post_plain(BytesView input, const Limits& limits,
   if (!answered_input_ || input.size() < answered_input_->size()) answered_input_ = input;
   // A refusal without a word would leave a report with nothing to show.
   if (body.empty() && status != Status::ok) body = fmt::format("HTTP {}", response.status);
-  add_answer(*status, body, Verb::run, out);
+  add_reply(response.status, *status, body, out);
   return std::nullopt;
 }
 
@@ -178,6 +179,9 @@ std::optional<Status> Client::map_status(int code) const {
   if (is_success(code)) return Status::ok;
   if (code == 400 || code == 422) return Status::error;
   if (code == 413 || code == 501) return Status::skip;
+  // Where statuses are compared, any that speaks of the input and not of the set-up is a refusal.
+  const bool is_refusal = code / 100 == 4 && code != 408 && !is_busy(code) && advice(code).empty();
+  if (http_.states_status && is_refusal) return Status::error;
   return std::nullopt;
 }
 
@@ -194,6 +198,11 @@ Failure Client::status_failure(const Response& response, BytesView body) const {
   }
   return {kind, fmt::format("HTTP {}{}", code, advice(code)),
           Bytes(body.substr(0, longest_excerpt)), response.retry_after, code};
+}
+
+void Client::add_reply(int code, Status status, BytesView value, AnswerList& out) const {
+  if (!http_.states_status || !answered(status)) return out.add(status, value);
+  out.add(status, status_line(code).append(value));
 }
 
 void Client::add_answer(Status status, BytesView value, Verb verb, AnswerList& out) {

@@ -55,6 +55,8 @@ class Client {
   /// Nothing if the status is no answer.
   std::optional<Status> map_status(int code) const;
   Failure status_failure(const Response& response, BytesView body) const;
+  /// The answer to one case that came with this HTTP status.
+  void add_reply(int code, Status status, BytesView value, AnswerList& out) const;
   static void add_answer(Status status, BytesView value, Verb verb, AnswerList& out);
 
   const TransportConfig& config_;

@@ -64,7 +64,7 @@ std::optional<Failure> Client::post_message(StepView step, const Limits& limits,
   }
   const bool is_smallest = !answered_input_ || step.payload.size() < answered_input_->size();
   if (step.verb == Verb::run && is_smallest) answered_input_ = step.payload;
-  add_answer(answer->status, answer->value, Verb::run, out);
+  add_reply(response.status, answer->status, answer->value, out);
   return std::nullopt;
 }
 

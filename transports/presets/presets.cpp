@@ -23,6 +23,10 @@ std::span<const Preset> all_presets() {
        .contract = "It must read TOML from standard input, and either write tagged JSON and exit "
                    "with 0, or refuse by exiting with 1 or by writing anything to standard error."
                    " Map any other code of refusal in `exit_codes`.",
+       .suite = R"(layout = ["pairs", "names"]
+                   input_suffix = ".toml"
+                   output_suffix = ".json"
+                   refuse = "invalid/*")",
        .make_convention = toml_test_convention},
       {.name = "json-test-suite",
        .transports = {"command"},
@@ -35,6 +39,10 @@ std::span<const Preset> all_presets() {
        .values = Values::json_parts,
        .contract = "It must answer each `run` with one flushed line that holds its `seq`. If it "
                    "does not know the field `output`, set `send_output = false` in `options`.",
+       .suite = R"(layout = "json"
+                   list = "/*/tests"
+                   input = { schema = "/schema", instance = "/data" }
+                   expected = [{ valid = "/valid" }])",
        .make_protocol = templates::make_bowtie},
       {.name = "json-lines",
        .transports = {"pipe"},

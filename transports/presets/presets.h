@@ -38,6 +38,8 @@ struct Preset {
   /// What a target must do, as a sentence for one that fails on every input.
   std::string_view contract;
 
+  /// The keys of `[vectors]` that read the tool's own published suite, as TOML. May be empty.
+  std::string_view suite;
   /// For a preset on a socket. Throws an Error that gives the cause alone, unless the preset takes
   /// this option and value.
   void (*check_option)(const std::string& name, const std::string& value) = nullptr;

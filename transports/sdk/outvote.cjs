@@ -426,4 +426,30 @@ function serveGenerator(generate, { shapes = [], render, accepts } = {}) {
   serve((data) => made(data).value, { calls });
 }
 
-module.exports = { serve, serveGenerator, Choices, Refuse, Skip };
+/**
+ * The parts of a case by name, as in `const { query, document } = parts(input)`.
+ *
+ * @param {Buffer} input
+ * @returns {Record<string, Buffer>}
+ */
+function parts(input) {
+  const [mark, ...sections] = input.toString("latin1", 0, input.length - 1).split("\n#part ");
+  if (mark !== "#outvote parts") throw new Skip("the input has no parts");
+  const entries = sections.map((section) => {
+    const end = section.indexOf("\n");
+    const [name, coding] = section.slice(0, end).split(" ");
+    return [name, Buffer.from(section.slice(end + 1), coding ? "hex" : "latin1")];
+  });
+  return Object.fromEntries(entries);
+}
+
+/**
+ * Marks a value whose order the spec leaves open for this input.
+ *
+ * @param {Uint8Array | string} value
+ */
+function unordered(value) {
+  return Buffer.concat([Buffer.from("#outvote unordered\n"), Buffer.from(value)]);
+}
+
+module.exports = { serve, serveGenerator, parts, unordered, Choices, Refuse, Skip };

@@ -60,6 +60,38 @@ static inline int outvote_reply(int status, const void* data, size_t size, uint8
   return status;
 }
 
+/* Start a value with this if the spec leaves its order open for this input. */
+#define OUTVOTE_UNORDERED "#outvote unordered\n"
+
+/* Copies one part of a case to `part`, which needs room for `in_size` bytes, and sets `*part_size`.
+ * Returns OUTVOTE_OK, or OUTVOTE_SKIP if the input has no part of that name. */
+static inline int outvote_part(const uint8_t* in, size_t in_size, const char* name, uint8_t* part,
+                               size_t* part_size) {
+  static const char heading[] = "\n#part ";
+  const size_t heading_size = sizeof heading - 1;
+  const size_t name_size = strlen(name);
+  for (size_t at = 0; at + heading_size + name_size + 2 <= in_size; ++at) {
+    size_t begin = at + heading_size + name_size;
+    if (memcmp(in + at, heading, heading_size) != 0) continue;
+    if (memcmp(in + at + heading_size, name, name_size) != 0) continue;
+    const int is_hex = in[begin] == ' ';
+    if (!is_hex && in[begin] != '\n') continue;
+    begin += is_hex ? strlen(" hex\n") : 1;
+    *part_size = 0;
+    for (at = begin; at + 1 < in_size; ++at) {
+      if (in_size - at >= heading_size && memcmp(in + at, heading, heading_size) == 0) break;
+      unsigned byte = in[at];
+      if (is_hex) {
+        const unsigned low = in[++at];
+        byte = (byte % 16 + byte / 64 * 9) * 16 + low % 16 + low / 64 * 9;
+      }
+      part[(*part_size)++] = (uint8_t)byte;
+    }
+    return OUTVOTE_OK;
+  }
+  return OUTVOTE_SKIP;
+}
+
 #ifdef __cplusplus
 }
 #endif

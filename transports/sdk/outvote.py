@@ -29,7 +29,7 @@ import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import BinaryIO, NoReturn, TypeVar
 
-__all__ = ["Choices", "Refuse", "Skip", "serve", "serve_generator"]
+__all__ = ["Choices", "Refuse", "Skip", "parts", "serve", "serve_generator", "unordered"]
 
 Value = bytes | bytearray | memoryview | str | None
 Handler = Callable[[bytes], Value]
@@ -76,6 +76,24 @@ def serve(
         _serve_http(adapter, _port_argument())
     else:
         _serve_pipe(adapter)
+
+
+def parts(data: bytes) -> dict[str, bytes]:
+    """The parts of a case by name, as in `serve(lambda data: run(**parts(data)))`."""
+    mark, *sections = data.removesuffix(b"\n").split(b"\n#part ")
+    if mark != b"#outvote parts":
+        raise Skip("the input has no parts")
+    found = {}
+    for section in sections:
+        heading, _, text = section.partition(b"\n")
+        name, _, coding = heading.decode().partition(" ")
+        found[name] = binascii.unhexlify(text) if coding else text
+    return found
+
+
+def unordered(value: Value) -> bytes:
+    """Marks a value whose order the spec leaves open for this input."""
+    return b"#outvote unordered\n" + _to_bytes(value)
 
 
 class Choices:

@@ -70,6 +70,28 @@ pub fn no_such_call(name: &str) -> Answer {
     Err(Decline::Skip(format!("no call named {name}")))
 }
 
+/// One part of a case, by its name.
+pub fn part(input: &[u8], name: &str) -> Answer {
+    let missing = || Decline::Skip(format!("the input has no part {name}"));
+    let parts = std::str::from_utf8(input).ok().and_then(|text| text.strip_suffix('\n'));
+    for section in parts.ok_or_else(missing)?.split("\n#part ").skip(1) {
+        let (heading, text) = section.split_once('\n').ok_or_else(missing)?;
+        if heading == name {
+            return Ok(text.into());
+        }
+        if heading.strip_suffix(" hex") == Some(name) {
+            let byte = |at| u8::from_str_radix(text.get(at..at + 2)?, 16).ok();
+            return (0..text.len()).step_by(2).map(|at| byte(at).ok_or_else(missing)).collect();
+        }
+    }
+    Err(missing())
+}
+
+/// Marks a value whose order the spec leaves open for this input.
+pub fn unordered(value: &[u8]) -> Vec<u8> {
+    [b"#outvote unordered\n", value].concat()
+}
+
 const VERBS: [&str; 5] = ["init", "nop", "compile", "run", "call"];
 const STATUSES: [&str; 3] = ["ok", "error", "skip"];
 const HEADER_SIZE: usize = 12;

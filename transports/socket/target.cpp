@@ -19,9 +19,14 @@ constexpr Duration exit_grace = 200ms;
 constexpr Duration pause_between_calls = 5ms;
 constexpr std::size_t prefix_size = 4;
 
-void fill_in(std::string& text, const Address& address) {
+/// Some targets bind their socket anew for each session.
+constexpr Duration rebind_grace = 1s;
+
+void fill_in(std::string& text, const Address& address, const std::filesystem::path& folder) {
+  replace_all(text, "{folder}", folder.string());
   if (address.is_unix()) {
     replace_all(text, "{socket}", address.path.string());
+    replace_all(text, "{socket_folder}", address.path.parent_path().string());
   } else {
     replace_all(text, "{port}", std::to_string(address.port));
   }
@@ -54,12 +59,12 @@ void Target::open() {
   try {
     std::string address = socket_.address;
     if (address == "{socket}") {
-      address = (folder_.emplace().path() / "socket").string();
+      address = (socket_folder_.emplace().path() / "socket").string();
     } else if (is_private(address)) {
       replace_all(address, "{port}", std::to_string(free_port()));
     }
     address_ = Address::parse(address, config_.folder);
-    if (!socket_.start.empty()) spawn();
+    if (is_ours()) spawn();
     connect();
   } catch (const Error& error) {
     throw Halt{Status::absent, error.what()};
@@ -72,11 +77,21 @@ void Target::open() {
   allow(step_timeout, stop_);
 }
 
+void Target::reconnect() {
+  connection_.reset();
+  try {
+    connect(rebind_grace);
+  } catch (const Error& error) {
+    throw Halt{Status::absent, error.what()};
+  }
+}
+
 void Target::spawn() {
   if (!is_private(socket_.address)) make_way();
   ChildSpec spec = ChildSpec::of(socket_.start, config_).as_server();
-  for (std::string& argument : spec.command) fill_in(argument, address_);
-  for (auto& [name, value] : spec.env) fill_in(value, address_);
+  const std::filesystem::path folder = own_folder_.emplace().path();
+  for (std::string& argument : spec.command) fill_in(argument, address_, folder);
+  for (auto& [name, value] : spec.env) fill_in(value, address_, folder);
   child_.emplace(spec);
 }
 
@@ -92,10 +107,11 @@ void Target::make_way() {
   }
 }
 
-void Target::connect() {
+void Target::connect(Duration patience) {
+  const Clock::time_point last_call = Clock::now() + patience;
   connection_.emplace();
   while (const auto refusal = connection_->connect(address_, [this] { check(); })) {
-    if (!child_)
+    if (!child_ && Clock::now() >= last_call)
       throw Error(fmt::format("cannot connect to {}: {}", address_.describe(), *refusal));
     check();
     std::this_thread::sleep_for(pause_between_calls);

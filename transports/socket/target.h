@@ -26,8 +26,14 @@ class Target {
   /// is closed and its process replaced, since many targets serve only one.
   void open();
 
+  /// Closes the connection, and makes a new one to the same process.
+  void reconnect();
+  bool is_ours() const { return !socket_.start.empty(); }
+
   /// Sets the limits for what follows.
   void allow(Duration timeout, const std::atomic<bool>* stop);
+  /// The same limits, counted from now.
+  void allow_anew() { allow(timeout_, stop_); }
 
   void send(BytesView bytes);
   Bytes receive(std::size_t size);
@@ -45,7 +51,8 @@ class Target {
 
  private:
   void spawn();
-  void connect();
+  /// A target that is not ours is called again for as long as `patience`.
+  void connect(Duration patience = {});
   void make_way();
   void check();
   bool was_already_gone();
@@ -53,7 +60,8 @@ class Target {
 
   const TransportConfig& config_;
   const SocketConfig& socket_;
-  std::optional<TemporaryFolder> folder_;
+  std::optional<TemporaryFolder> socket_folder_;
+  std::optional<TemporaryFolder> own_folder_;  ///< Empty at each start.
   Address address_;
   std::optional<Child> child_;
   std::optional<Connection> connection_;

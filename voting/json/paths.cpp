@@ -24,6 +24,10 @@ PathRules::PathRules(const ComparePolicy& policy) {
   }
 }
 
+PathRules::PathRules(const std::vector<std::string>& paths) {
+  for (const std::string& path : paths) add(path, {.reached = true});
+}
+
 void PathRules::add(std::string_view path, Treatment effect) {
   starts_.push_back(states_.size());
   for (const std::string& step : split_pointer(path)) {
@@ -78,6 +82,7 @@ void PathWalk::apply(const Treatment& effect) {
   Treatment& treatment = frame.treatment;
   treatment.ignored |= effect.ignored;
   treatment.unordered |= effect.unordered;
+  treatment.reached |= effect.reached;
   treatment.one_nan |= effect.one_nan;
   treatment.precision.as_double |= effect.precision.as_double;
   if (const int digits = effect.precision.digits; digits > 0) {

@@ -17,6 +17,7 @@ struct Treatment {
   bool unordered = false;
   bool one_nan = false;
   Precision precision;
+  bool reached = false;  ///< It is at or below one of a plain list of paths.
 };
 
 /// A policy's path options, compiled. Immutable, so threads may share it.
@@ -24,6 +25,9 @@ class PathRules {
  public:
   /// Throws an Error for a bad path or count of digits.
   explicit PathRules(const ComparePolicy& policy);
+
+  /// They only set `reached`.
+  explicit PathRules(const std::vector<std::string>& paths);
 
   bool empty() const { return states_.empty(); }
 

@@ -4,24 +4,37 @@
 #include <cctype>
 
 #include "core/inputs/shapes/shapes.h"
+#include "core/model/case_parts.h"
 #include "core/model/crash.h"
 
 namespace outvote {
 
 bool names_rule(std::string_view name, std::string_view rule) {
   const auto lower = [](unsigned char c) { return std::tolower(c); };
-  return names_shape(name, rule) || std::ranges::equal(name, rule, {}, lower, lower);
+  if (names_shape(name, rule) || std::ranges::equal(name, rule, {}, lower, lower)) return true;
+  const std::size_t colon = rule.find(':');
+  return colon != std::string_view::npos && names_rule(name, rule.substr(colon + 1));
 }
 
-ClassMatcher::ClassMatcher(const InputClass& inputs) : uses_(inputs.uses) {
+ClassMatcher::ClassMatcher(const InputClass& inputs) : part_(inputs.part), uses_(inputs.uses) {
   if (!inputs.matches.empty()) matches_.emplace(inputs.matches);
   if (!inputs.error.empty()) error_.emplace(inputs.error);
 }
 
 bool ClassMatcher::holds(const Case& subject, std::span<const std::string> rules) const {
-  const auto is_used = [&](const std::string& rule) { return names_rule(uses_, rule); };
-  return (!matches_ || matches_->finds(subject.input)) &&
-         (uses_.empty() || std::ranges::any_of(rules, is_used));
+  const auto is_used = [&](const std::string& rule) {
+    return names_rule(uses_, rule) && (part_.empty() || rule.starts_with(part_ + ":"));
+  };
+  return is_found_in(subject) && (uses_.empty() || std::ranges::any_of(rules, is_used));
+}
+
+bool ClassMatcher::is_found_in(const Case& subject) const {
+  if (!matches_) return true;
+  const std::optional<CaseParts> parts = split_parts(subject.input);
+  if (!parts) return part_.empty() && matches_->finds(subject.input);
+  return std::ranges::any_of(*parts, [&](const CasePart& part) {
+    return (part_.empty() || part.name == part_) && matches_->finds(part.text);
+  });
 }
 
 MemberList ClassMatcher::with_error(const Example& example, MemberList members) const {

@@ -12,6 +12,7 @@
 namespace outvote {
 
 /// Whether `name` is that rule of a grammar, in any case, or that shape or a group that holds it.
+/// The rule of a part, such as "query:number", may be named without the part.
 bool names_rule(std::string_view name, std::string_view rule);
 
 /// Tells which inputs a ruling on a class is about. Threads may share it.
@@ -29,6 +30,9 @@ class ClassMatcher {
   MemberList with_error(const Example& example, MemberList members) const;
 
  private:
+  bool is_found_in(const Case& subject) const;
+
+  std::string part_;
   std::optional<Regex> matches_;
   std::string uses_;
   std::optional<Regex> error_;

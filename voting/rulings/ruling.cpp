@@ -90,6 +90,7 @@ std::string id_of_class(const Ruling& ruling) {
   for (const std::string& part : {ruling.inputs.matches, ruling.inputs.uses, ruling.inputs.error}) {
     hash = hash_bytes(part, hash);
   }
+  if (!ruling.inputs.part.empty()) hash = hash_bytes("part " + ruling.inputs.part, hash);
   for (const std::string& name : ruling.only) hash = hash_bytes(name, hash);
   return fmt::format("{:010x}", hash >> 24);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/findings/dissent.h"
 #include "core/findings/grouping.h"
 
 namespace outvote {
@@ -54,6 +55,8 @@ void Counter::count_votes(const Tally& tally, std::uint64_t dismissed) {
   const auto add_if = [&](bool condition, std::uint64_t& counter) {
     if (condition) counter += tally.cases;
   };
+  add_if(participants(signature).empty() && has_status(signature, Status::skip),
+         card_.skipped_by_all);
   for (Standing& standing : card_.ranking) {
     const std::size_t member = standing.member;
     const Status status = signature.status(member);

@@ -8,6 +8,8 @@
 #include "core/inputs/abnf/linker.h"
 #include "core/inputs/abnf/reader.h"
 #include "core/inputs/abnf/recogniser.h"
+#include "core/inputs/words.h"
+#include "core/model/error.h"
 
 namespace outvote {
 namespace {
@@ -29,13 +31,33 @@ abnf::Grammar as_written(const GrammarConfig& config) {
   return grammar;
 }
 
-class GrammarGenerator final : public Generator, public PartFinder {
+/// By rule, a reference to it.
+std::map<abnf::RuleId, abnf::NodeId> find_word_rules(const abnf::Grammar& grammar,
+                                                     const GrammarConfig& config) {
+  std::map<abnf::RuleId, abnf::NodeId> references;
+  for (const std::string& name : config.word_rules) {
+    const std::optional<abnf::RuleId> rule = grammar.find(name);
+    const auto reference = std::ranges::find_if(grammar.reachable, [&](abnf::NodeId id) {
+      return grammar.nodes[id].kind == abnf::Node::Kind::reference &&
+             grammar.nodes[id].rule == rule;
+    });
+    if (reference == grammar.reachable.end()) {
+      throw Error(config.word_rules_origin + ": word_rules: `start` leads to no rule '" + name +
+                  "'" + grammar.suggest(name));
+    }
+    references.emplace(grammar.nodes[*reference].rule, *reference);
+  }
+  return references;
+}
+
+class GrammarGenerator final : public Generator, public PartFinder, public WordTaker {
  public:
   GrammarGenerator(abnf::Grammar grammar, const GrammarConfig& config)
       : grammar_(std::move(grammar)),
         shortest_(abnf::find_shortest(grammar_)),
         plan_(abnf::make_plan(grammar_, config)),
-        forbids_(config.overrides.empty() ? nullptr : load_abnf_check(config)) {}
+        word_rules_(find_word_rules(grammar_, config)),
+        forbids_(load_abnf_check(config)) {}
 
   bool generate(std::span<Case> cases, const std::atomic<bool>* stop) override {
     for (Case& each : cases) {
@@ -56,7 +78,7 @@ class GrammarGenerator final : public Generator, public PartFinder {
     if (subject.is_sequence()) return {};
     const abnf::Recognition found = abnf::recognise(grammar_, shortest_, subject.input);
     Description description{.rules = names_of(found.rules)};
-    if (found.outcome == Outcome::stranger && (!forbids_ || forbids_(subject.input))) {
+    if (found.outcome == Outcome::stranger && forbids_(subject.input)) {
       description.rendering =
           found.valid_bytes == subject.input.size()
               ? "Outside the grammar: the input ends too early."
@@ -95,7 +117,39 @@ class GrammarGenerator final : public Generator, public PartFinder {
     return abnf::recognise(grammar_, shortest_, input).parts;
   }
 
+  void take_words(Case& subject, Words words, Random& random) const override {
+    if (word_rules_.empty()) return;
+    std::vector<TextPart> texts;
+    Bytes& text = subject.input;
+    abnf::derive(grammar_, plan_, subject.choices, text, {.texts = &texts});
+    // From the end, so that the offsets of those still to come hold.
+    std::size_t untouched = text.size();
+    for (auto part = texts.rbegin(); part != texts.rend(); ++part) {
+      const auto rule = word_rules_.find(part->rule.value_or(abnf::unbounded));
+      if (rule == word_rules_.end() || part->end > untouched || random.one_in(4)) continue;
+      const std::optional<Bytes> word = word_for(rule->second, words, random);
+      if (!word || text.size() + word->size() > plan_.max_size) continue;
+      text.replace(part->begin, part->end - part->begin, *word);
+      untouched = part->begin;
+    }
+  }
+
  private:
+  /// One that the rule matches, as it is or in quotes.
+  std::optional<Bytes> word_for(abnf::NodeId rule, Words words, Random& random) const {
+    constexpr int most_draws = 4;
+    for (int draw = 0; draw < most_draws; ++draw) {
+      const Bytes word(random.pick(words));
+      std::array forms = {word, '"' + word + '"', '\'' + word + '\''};
+      if (random.one_in(2)) std::swap(forms[1], forms[2]);
+      for (const Bytes& form : forms) {
+        if (abnf::recognise(grammar_, shortest_, form, rule).outcome == Outcome::member)
+          return form;
+      }
+    }
+    return std::nullopt;
+  }
+
   std::vector<std::string> names_of(const std::vector<bool>& chosen) const {
     std::vector<std::string> names;
     for (std::size_t rule = 0; rule < chosen.size(); ++rule) {
@@ -109,7 +163,8 @@ class GrammarGenerator final : public Generator, public PartFinder {
   /// With the avoided rules: they are still part of the language.
   std::vector<abnf::Shortest> shortest_;
   abnf::Plan plan_;
-  GrammarCheck forbids_;  ///< Empty if `grammar_` is as its file has it.
+  std::map<abnf::RuleId, abnf::NodeId> word_rules_;
+  GrammarCheck forbids_;  ///< It may allow more than is generated.
 };
 
 }  // namespace

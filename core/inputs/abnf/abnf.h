@@ -37,7 +37,9 @@ struct GrammarConfig {
   std::vector<RuleOverride> overrides;
   /// Rules to switch off, in any case. Names that it lacks are ignored: they may be another's.
   std::vector<std::string> avoid;
-  std::size_t max_size = 4096;  ///< No case has more bytes.
+  std::size_t max_size = 4096;          ///< No case has more bytes.
+  std::vector<std::string> word_rules;  ///< Those in whose place it takes words, as a WordTaker.
+  std::string word_rules_origin;        ///< "FILE:LINE", for errors.
 };
 
 /// A generator of the language of an ABNF grammar (RFC 5234 and 7405), as pasted from an RFC.

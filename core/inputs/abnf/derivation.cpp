@@ -28,6 +28,7 @@ class Derivation {
         text_(text),
         spans_(notes.spans),
         rules_(notes.rules),
+        texts_(notes.texts),
         slack_(plan.max_size - size_of(grammar.start)),
         steps_left_(100 * (plan.max_size + choices.size()) + 10'000) {}
 
@@ -120,6 +121,7 @@ class Derivation {
     expand(node.children.front());
     choices_.close(span);
     if (rules_ != nullptr && text_.size() > begin) (*rules_)[node.rule] = true;
+    if (texts_ != nullptr) texts_->push_back({begin, text_.size(), node.rule});
   }
 
   void write_literal(const Node& node) {
@@ -150,6 +152,7 @@ class Derivation {
   Bytes& text_;
   std::vector<ChoiceSpan>* spans_;
   std::vector<bool>* rules_;
+  std::vector<TextPart>* texts_;
   /// What `max_size` leaves if everything begun is ended in the shortest way.
   std::uint64_t slack_;
   /// Bounds the work of rules that give no text, such as `1000(1000(""))`.

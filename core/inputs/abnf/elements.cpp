@@ -60,19 +60,50 @@ class ElementParser {
   NodeId repetition() {
     if (rest_.empty() || rest_.front().kind != Token::Kind::repeat) return element();
     const std::string_view text = take().text;
-    const std::size_t star = text.find('*');
+    const std::size_t star = text.find_first_of("*#");
     const std::uint32_t low = count(text.substr(0, star), 0);
     const std::uint32_t high = star == npos ? low : count(text.substr(star + 1), unbounded);
     if (low > high) fail(fmt::format("the repetition {} has its least count above its most", text));
     const NodeId child = element();
     // Whatever is never repeated need not be defined: RFC 3986 writes `0<pchar>`.
     if (high == 0) return add({.kind = Node::Kind::literal});
+    if (text.find('#') != npos) return list(child, low, high);
+    return repeated(child, low, high);
+  }
+
+  NodeId repeated(NodeId child, std::uint32_t low, std::uint32_t high) {
     return add({.kind = Node::Kind::repetition, .children = {child}, .low = low, .high = high});
+  }
+
+  /// HTTP's `#` (RFC 9110, section 5.6.1): items between commas, with optional blanks around those.
+  /// A sender writes no empty item, but a recipient must take them.
+  NodeId list(NodeId item, std::uint32_t low, std::uint32_t high) {
+    const auto literal = [&](char32_t value) {
+      return add({.kind = Node::Kind::literal, .values = {value}});
+    };
+    const auto sequence = [&](std::vector<NodeId> parts) {
+      return join(Node::Kind::concatenation, std::move(parts));
+    };
+    const auto comma = [&] {
+      const NodeId blanks =
+          repeated(join(Node::Kind::alternation, {literal(' '), literal('\t')}), 0, unbounded);
+      return sequence({blanks, literal(','), blanks});
+    };
+    const bool lenient = grammar_.takes_empty_items;
+    NodeId items = item;
+    if (high > 1) {
+      const NodeId further = sequence({lenient ? repeated(comma(), 1, unbounded) : comma(), item});
+      items = sequence(
+          {item, repeated(further, std::max(low, 1U) - 1, high == unbounded ? high : high - 1)});
+    }
+    if (low == 0) items = repeated(items, 0, 1);
+    if (!lenient) return items;
+    return sequence({repeated(comma(), 0, unbounded), items, repeated(comma(), 0, unbounded)});
   }
 
   std::uint32_t count(std::string_view text, std::uint32_t otherwise) const {
     if (text.empty()) return otherwise;
-    if (text.find('*') != npos) fail("a repetition has at most one `*`");
+    if (text.find_first_of("*#") != npos) fail("a repetition has at most one `*` or `#`");
     const std::optional<std::uint32_t> value = number_in(text, 10);
     if (!value || *value > largest_count) {
       fail(fmt::format("a repetition's count may be at most {}", largest_count));
@@ -199,7 +230,6 @@ std::string unexpected(const Token& token) {
   if (text == "|") return "ABNF separates alternatives with '/', not '|'";
   if (text == ":") return "unexpected ':'; ABNF defines a rule with a plain '='";
   if (text == "'" || text == "“" || text == "”") return "ABNF writes strings in plain \"quotes\"";
-  if (text == "#") return "'#' lists are HTTP's own extension: write 1#item as item *(\",\" item)";
   if (token.kind == Token::Kind::defined_as) {
     return "unexpected '='; a rule starts on a line of its own, with its name alone before the '='";
   }

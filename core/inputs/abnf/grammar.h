@@ -56,6 +56,7 @@ struct Rule {
 /// Rules as a graph of nodes. A value; it does not change once linked.
 struct Grammar {
   GrammarEncoding encoding = GrammarEncoding::utf8;
+  bool takes_empty_items = false;  ///< In a `#` list, as its recipient must.
   std::vector<std::string> sources;
   std::vector<Node> nodes;
   std::vector<Rule> rules;

@@ -48,9 +48,10 @@ void link_node(const Grammar& grammar, Node& node, RuleId owner) {
   if (node.kind == Node::Kind::prose) {
     std::string text = node.name;
     std::ranges::replace(text, '\n', ' ');
-    grammar.fail(node.place, fmt::format("{} is prose, from which nothing can be generated; an "
-                                         "override of '{}' in the panel mends this",
-                                         text, grammar.rules[owner].name));
+    grammar.fail(node.place,
+                 fmt::format("{} is prose, from which nothing can be generated; paste in the real "
+                             "definition, or give the panel an override of '{}'",
+                             text, grammar.rules[owner].name));
   }
 }
 

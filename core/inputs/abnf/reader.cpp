@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <set>
 
 #include "core/inputs/abnf/elements.h"
@@ -45,10 +46,36 @@ std::vector<Definition> split(std::span<const Token> tokens) {
   return definitions;
 }
 
+bool is_prose(const Definition& definition) {
+  return definition.elements.size() == 1 && definition.elements[0].kind == Token::Kind::prose;
+}
+
+/// An RFC imports a rule as prose: `port = <port, see [URI], Section 3.2.3>`. That gives way to a
+/// real definition of its name. If it names another rule that is defined, it stands for that one.
+std::vector<Definition> with_imports_resolved(std::vector<Definition> definitions,
+                                              std::deque<Token>& references) {
+  std::set<std::string> real;
+  for (const Definition& each : definitions) {
+    if (!each.extends && !is_prose(each)) real.insert(lower_case(each.name.text));
+  }
+  std::erase_if(definitions, [&](const Definition& each) {
+    return is_prose(each) && !each.extends && real.contains(lower_case(each.name.text));
+  });
+  for (Definition& each : definitions) {
+    if (!is_prose(each)) continue;
+    Token name = each.elements[0];
+    name.kind = Token::Kind::name;
+    name.text = name.text.substr(1, name.text.find(',') - 1);
+    if (real.contains(lower_case(name.text))) each.elements = {&references.emplace_back(name), 1};
+  }
+  return definitions;
+}
+
 class Reader {
  public:
   Reader(const GrammarConfig& config, Overrides use) : config_(config), use_(use) {
     grammar_.encoding = config.encoding;
+    grammar_.takes_empty_items = use == Overrides::ignored;
     grammar_.sources = {config.file.string(), "the core rules"};
   }
 
@@ -57,7 +84,8 @@ class Reader {
     if (text.size() > largest_file) grammar_.fail({}, "a grammar may be at most 1 MiB");
     const std::vector<Token> tokens = tokenise(text);
     check_beginning(tokens);
-    const std::vector<Definition> definitions = split(tokens);
+    std::deque<Token> references;
+    const std::vector<Definition> definitions = with_imports_resolved(split(tokens), references);
 
     // The first to define a name wins.
     if (use_ == Overrides::ignored) leave_open(definitions);
@@ -72,7 +100,7 @@ class Reader {
     for (const Definition& each : definitions) {
       if (each.extends && !overridden(each)) extend(each);
     }
-    set_start(config_.start.empty() ? definitions.front().name.text : config_.start);
+    set_start(config_.start.empty() ? tokens.front().text : config_.start);
     if (use_ == Overrides::applied) check_overrides_are_used(definitions);
     return std::move(grammar_);
   }

@@ -33,12 +33,15 @@ struct Waiter {
 
 class Recogniser {
  public:
-  Recogniser(const Grammar& grammar, const std::vector<Shortest>& shortest)
-      : grammar_(grammar), shortest_(shortest), predicted_at_(grammar.nodes.size(), unbounded) {}
+  Recogniser(const Grammar& grammar, const std::vector<Shortest>& shortest, NodeId start)
+      : grammar_(grammar),
+        start_(start),
+        shortest_(shortest),
+        predicted_at_(grammar.nodes.size(), unbounded) {}
 
   Recognition run(BytesView input) {
     Recognition result{.rules = std::vector<bool>(grammar_.rules.size())};
-    items_.push_back({.node = grammar_.start});
+    items_.push_back({.node = start_});
     ItemId first = 0;
     while (true) {
       next_ = character_at(input.substr(result.valid_bytes));
@@ -53,7 +56,7 @@ class Recogniser {
     }
 
     const ItemId whole = find_whole_match(first);
-    if (input.empty() ? can_be_empty(grammar_.start)
+    if (input.empty() ? can_be_empty(start_)
                       : result.valid_bytes == input.size() && whole != no_item) {
       result.outcome = Recognition::Outcome::member;
       mark_derivation(whole, result);
@@ -163,7 +166,7 @@ class Recogniser {
 
   ItemId find_whole_match(ItemId first) const {
     for (ItemId id = first; id < items_.size(); ++id) {
-      if (items_[id].node == grammar_.start && is_complete(items_[id])) return id;
+      if (items_[id].node == start_ && is_complete(items_[id])) return id;
     }
     return no_item;
   }
@@ -193,7 +196,7 @@ class Recogniser {
 
   /// Climbs from the last position's items that have matched something to all that await them.
   void mark_surroundings(ItemId first, std::vector<bool>& rules) const {
-    rules[grammar_.nodes[grammar_.start].rule] = true;
+    rules[grammar_.nodes[start_].rule] = true;
     std::vector<ItemId> pending;
     for (ItemId id = first; id < items_.size(); ++id) {
       if (items_[id].origin < position_) pending.push_back(id);
@@ -212,6 +215,7 @@ class Recogniser {
   }
 
   const Grammar& grammar_;
+  NodeId start_;
   const std::vector<Shortest>& shortest_;
   std::vector<Item> items_;    ///< Of all positions, in order.
   std::vector<Item> scanned_;  ///< The first items of the next position.
@@ -228,8 +232,8 @@ class Recogniser {
 }  // namespace
 
 Recognition recognise(const Grammar& grammar, const std::vector<Shortest>& shortest,
-                      BytesView input) {
-  return Recogniser(grammar, shortest).run(input);
+                      BytesView input, std::optional<NodeId> start) {
+  return Recogniser(grammar, shortest, start.value_or(grammar.start)).run(input);
 }
 
 }  // namespace outvote::abnf

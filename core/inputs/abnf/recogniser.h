@@ -23,8 +23,9 @@ struct Recognition {
 
 /// Decides whether `input` belongs to the language, for any grammar, ambiguous or left-recursive.
 /// Gives up after two million steps. `shortest` must be that of the whole grammar.
+/// `start` is a linked reference to the rule to match, if that is not the grammar's own start.
 /// Safe to call from several threads.
 Recognition recognise(const Grammar& grammar, const std::vector<Shortest>& shortest,
-                      BytesView input);
+                      BytesView input, std::optional<NodeId> start = std::nullopt);
 
 }  // namespace outvote::abnf

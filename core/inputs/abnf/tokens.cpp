@@ -83,8 +83,8 @@ class Tokeniser {
     const char first = rest_[0];
     if (is_letter(first)) return {Token::Kind::name, word_end("-_")};
     if (first == '=') return {Token::Kind::defined_as, rest_.starts_with("=/") ? 2 : 1};
-    if (first == '*' || is_digit(first)) {
-      return {Token::Kind::repeat, rest_.find_first_not_of("0123456789*")};
+    if (first == '*' || first == '#' || is_digit(first)) {
+      return {Token::Kind::repeat, rest_.find_first_not_of("0123456789*#")};
     }
     if (const std::size_t size = string_size()) return {Token::Kind::string, size};
     if (first == '%') return {Token::Kind::number, word_end("-.")};

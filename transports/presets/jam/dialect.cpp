@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "transports/failures.h"
@@ -18,23 +17,14 @@ using sockets::Target;
 
 constexpr std::size_t longest_name = 100;
 
+constexpr Version usual_version{0, 7, 2};
+
 struct Options {
-  Version version{0, 7, 2};  ///< Of JAM, as announced to the target.
+  std::optional<Version> version;  ///< Of JAM, as announced to the target.
   bool any_version = false;
   bool ancestry = false;  ///< Offered in the first handshake.
+  bool reuse = false;     ///< One connection takes any number of Initialize messages.
 };
-
-Version parse_version(const std::string& text) {
-  Version version{};
-  const char* at = text.data();
-  const char* end = text.data() + text.size();
-  for (std::uint8_t& part : version) {
-    at = std::from_chars(at, end, part).ptr;
-    if (at != end) ++at;
-  }
-  if (describe(version) != text) throw Error(fmt::format("\"{}\" is not of the form 0.7.2", text));
-  return version;
-}
 
 bool parse_switch(const std::string& text) {
   if (text != "true" && text != "false") throw Error("it must be true or false");
@@ -44,12 +34,15 @@ bool parse_switch(const std::string& text) {
 void set_option(Options& options, const std::string& name, const std::string& value) {
   if (name == "version") {
     options.version = parse_version(value);
+    if (!options.version) throw Error(fmt::format("\"{}\" is not of the form 0.7.2", value));
   } else if (name == "any_version") {
     options.any_version = parse_switch(value);
   } else if (name == "ancestry") {
     options.ancestry = parse_switch(value);
+  } else if (name == "reuse") {
+    options.reuse = parse_switch(value);
   } else {
-    throw Error("the options of jam-fuzz are version, any_version and ancestry");
+    throw Error("the options of jam-fuzz are version, any_version, ancestry and reuse");
   }
 }
 
@@ -89,7 +82,7 @@ struct Demands {
   }
 
   void add_initialize(const Request& request) {
-    const std::optional<Initialize> start = decode_initialize(request.body);
+    const std::optional<Initialize> start = decode_initialize(request.body, request.jam);
     if (!start) flaw = "its Initialize is malformed, or is for neither tiny nor full parameters";
     if (start && start->has_ancestry) features |= feature_ancestry;
     versions.insert(request.jam);
@@ -123,6 +116,11 @@ class FuzzDialect final : public sockets::Dialect {
     if (!excuse_.empty()) return {Status::skip, excuse_};
     const std::optional<Request> request = request_of(step);
     if (!request) return {Status::skip, "the JAM fuzz protocol has no such request"};
+    if (request->tag == Tag::initialize) {
+      if (initialized_ && !options_.reuse)
+        begin_session(target, (offered_ & feature_ancestry) != 0);
+      initialized_ = true;
+    }
     const Bytes reply = target.transact(tagged(request->tag, request->body));
     std::optional<Answer> answer = answer_of(request->tag, reply);
     if (!answer) reject(request->tag, reply);
@@ -132,7 +130,9 @@ class FuzzDialect final : public sockets::Dialect {
  private:
   void shake_hands(Target& target, bool with_ancestry) {
     offered_ = feature_forks | (with_ancestry ? feature_ancestry : 0);
-    const PeerInfo self{.features = offered_, .jam = options_.version, .name = "outvote"};
+    initialized_ = false;
+    const PeerInfo self{
+        .features = offered_, .jam = options_.version.value_or(peer_.jam), .name = "outvote"};
     const Bytes reply = target.transact(tagged(Tag::peer_info, encode(self)));
     std::optional<PeerInfo> peer;
     if (reply.starts_with(static_cast<char>(Tag::peer_info))) {
@@ -153,18 +153,35 @@ class FuzzDialect final : public sockets::Dialect {
   void negotiate(Target& target) {
     const bool wanted = (demands_.features & feature_ancestry) != 0;
     const std::uint32_t settled = wanted ? offered_ : features();
-    if (wanted == ((settled & feature_ancestry) != 0)) return;
-    try {
-      target.open();
-      shake_hands(target, wanted);
-    } catch (const Halt& halt) {
-      throw Halt{Status::absent, "cannot connect anew to change the features: " + halt.reason};
+    if (wanted != ((settled & feature_ancestry) != 0)) begin_session(target, wanted);
+  }
+
+  /// No step is to blame for a failure here. A target that serves only one connection is started
+  /// again, if it is ours.
+  void begin_session(Target& target, bool with_ancestry) {
+    std::string failure;
+    for (const auto connect : {&Target::reconnect, &Target::open}) {
+      if (connect == &Target::open && !target.is_ours()) break;
+      try {
+        (target.*connect)();
+        shake_hands(target, with_ancestry);
+        target.allow_anew();
+        return;
+      } catch (const Halt& halt) {
+        failure = halt.reason;
+      }
     }
+    throw Halt{Status::absent,
+               fmt::format("it takes no further connection ({}); if it serves only one, set "
+                           "`reuse = true` in `options`",
+                           failure)};
   }
 
   std::optional<Version> foreign_version() const {
     for (const Version version : demands_.versions) {
-      if (version != peer_.jam && !options_.any_version) return version;
+      Version own = peer_.jam;
+      if (version[2] == any_patch) own[2] = any_patch;
+      if (version != own && !options_.any_version) return version;
     }
     return std::nullopt;
   }
@@ -191,7 +208,8 @@ class FuzzDialect final : public sockets::Dialect {
 
   Options options_;
   std::uint32_t offered_ = 0;
-  PeerInfo peer_;
+  PeerInfo peer_{.jam = usual_version};
+  bool initialized_ = false;  ///< This connection has had its Initialize.
   Demands demands_;
   std::string excuse_;
 };

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "transports/presets/jam/codec.h"
+#include <charconv>
 
 namespace outvote::jam {
 namespace {
@@ -22,6 +22,25 @@ Version read_version(Reader& reader) {
   return version;
 }
 
+BytesView active_validators(const State& state) {
+  Bytes key(state_key_size, '\0');
+  key[0] = active_validators_chapter;
+  const auto found = state.find(key);
+  return found == state.end() ? BytesView() : found->second;
+}
+
+void skip_epoch_mark(Reader& reader, Parameters parameters, Version jam) {
+  constexpr std::size_t keys_size = 2 * public_key_size;
+  if (reader.optional(2 * hash_size).empty()) return;
+  if (counts_validators(jam)) {
+    reader.sequence(keys_size);
+  } else {
+    reader.take(parameters.validators * keys_size);
+  }
+}
+
+}  // namespace
+
 State read_state(Reader& reader) {
   State state;
   for (std::uint64_t left = reader.natural(); left > 0 && reader.good(); --left) {
@@ -31,15 +50,17 @@ State read_state(Reader& reader) {
   return state;
 }
 
-/// Whether the state lists as many active validators as `parameters` have.
-bool fits(const State& state, Parameters parameters) {
-  Bytes key(state_key_size, '\0');
-  key[0] = active_validators_chapter;
-  const auto found = state.find(key);
-  return found != state.end() && found->second.size() == parameters.validators * validator_size;
+Version version_of(const State& state) {
+  const bool has_length = active_validators(state).size() % validator_size != 0;
+  return has_length ? Version{0, 8, any_patch} : Version{0, 7, any_patch};
 }
 
-}  // namespace
+bool fits(const State& state, Parameters parameters, Version jam) {
+  const std::size_t count = active_validators(state).size() / validator_size;
+  if (!counts_validators(jam)) return count == parameters.validators;
+  // The parameters give only the most.
+  return (count <= tiny.validators) == (parameters == tiny);
+}
 
 std::string describe(Tag tag) {
   constexpr std::array<const char*, 6> names = {"PeerInfo",    "Initialize", "StateRoot",
@@ -54,7 +75,19 @@ Bytes tagged(Tag tag, BytesView body) {
 }
 
 std::string describe(Version version) {
+  if (version[2] == any_patch) return fmt::format("{}.{}", version[0], version[1]);
   return fmt::format("{}.{}.{}", version[0], version[1], version[2]);
+}
+
+std::optional<Version> parse_version(std::string_view text) {
+  Version version{};
+  const char* at = text.data();
+  const char* end = text.data() + text.size();
+  for (std::uint8_t& part : version) {
+    at = std::from_chars(at, end, part).ptr;
+    if (at != end) ++at;
+  }
+  return describe(version) == text ? std::optional(version) : std::nullopt;
 }
 
 Bytes encode(const PeerInfo& peer) {
@@ -85,29 +118,29 @@ std::optional<State> decode_state(BytesView body) {
   return state;
 }
 
-std::optional<BytesView> header_of(BytesView block, Parameters parameters) {
+std::optional<BytesView> header_of(BytesView block, Parameters parameters, Version jam) {
   Reader reader(block);
   reader.take(3 * hash_size + slot_size);  // The parent, its state root, the extrinsic's hash.
-  reader.optional(2 * hash_size + parameters.validators * 2 * public_key_size);  // Epoch mark.
-  reader.optional(parameters.epoch_length * ticket_size);                        // Tickets mark.
-  reader.take(author_index_size + signature_size);                               // Entropy source.
-  reader.sequence(public_key_size);                                              // Offenders mark.
-  reader.take(signature_size);                                                   // Seal.
+  skip_epoch_mark(reader, parameters, jam);
+  reader.optional(parameters.epoch_length * ticket_size);  // Tickets mark.
+  reader.take(author_index_size + signature_size);         // Entropy source.
+  reader.sequence(public_key_size);                        // Offenders mark.
+  reader.take(signature_size);                             // Seal.
   if (!reader.good()) return std::nullopt;
   return block.substr(0, block.size() - reader.rest().size());
 }
 
-std::optional<Initialize> decode_initialize(BytesView body) {
+std::optional<Initialize> decode_initialize(BytesView body, Version jam) {
   std::optional<Initialize> best;
   for (const Parameters parameters : {tiny, full}) {
-    const std::optional<BytesView> header = header_of(body, parameters);
+    const std::optional<BytesView> header = header_of(body, parameters, jam);
     if (!header) continue;
     Reader reader(body.substr(header->size()));
     const State state = read_state(reader);
     const BytesView ancestry = reader.sequence(slot_size + hash_size);
     // A header without marks reads alike under both, and then the state decides.
-    if (reader.at_end() && (!best || fits(state, parameters))) {
-      best = {parameters, *header, !ancestry.empty()};
+    if (reader.at_end() && (!best || fits(state, parameters, jam))) {
+      best = {parameters, *header, !ancestry.empty(), jam};
     }
   }
   return best;

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "core/model/bytes.h"
+#include "transports/presets/jam/codec.h"
 
 // The messages of the JAM fuzz protocol, version 1. Each decoder takes a message without its tag,
 // and gives nothing if it is malformed. Views point into the message.
@@ -37,6 +37,16 @@ using Version = std::array<std::uint8_t, 3>;
 /// Such as "0.7.2".
 std::string describe(Version version);
 
+/// The inverse of `describe`, for three numbers. Nothing for any other text.
+std::optional<Version> parse_version(std::string_view text);
+/// In the place of a version's last number, where only its layout is known. It is not shown.
+inline constexpr std::uint8_t any_patch = 255;
+
+/// From 0.8 on a list of validators starts with its length, in a header and in the state.
+constexpr bool counts_validators(Version version) {
+  return version >= Version{0, 8, 0};
+}
+
 struct PeerInfo {
   std::uint8_t protocol = protocol_version;
   std::uint32_t features = 0;
@@ -49,8 +59,10 @@ Bytes encode(const PeerInfo& peer);
 std::optional<PeerInfo> decode_peer_info(BytesView body);
 
 using State = std::map<BytesView, BytesView>;
-
+State read_state(Reader& reader);
 std::optional<State> decode_state(BytesView body);
+/// 0.7 or 0.8, with `any_patch`, as the state's list of validators is laid out.
+Version version_of(const State& state);
 
 /// The constants on which the size of a header depends.
 struct Parameters {
@@ -64,14 +76,17 @@ inline constexpr Parameters tiny{6, 12};
 inline constexpr Parameters full{1023, 600};
 
 /// The header that a block starts with.
-std::optional<BytesView> header_of(BytesView block, Parameters parameters);
+std::optional<BytesView> header_of(BytesView block, Parameters parameters, Version jam);
 
 struct Initialize {
   Parameters parameters;  ///< No message states them: they are told from the sizes in this one.
   BytesView header;
   bool has_ancestry = false;
+  Version jam{};
 };
 
-std::optional<Initialize> decode_initialize(BytesView body);
+std::optional<Initialize> decode_initialize(BytesView body, Version jam);
+/// Whether the state has as many active validators as `parameters` call for.
+bool fits(const State& state, Parameters parameters, Version jam);
 
 }  // namespace outvote::jam

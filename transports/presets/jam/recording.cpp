@@ -8,6 +8,7 @@
 #include "core/model/error.h"
 #include "core/model/files.h"
 #include "transports/presets/jam/steps.h"
+#include "transports/presets/jam/trace.h"
 
 namespace outvote::jam {
 namespace {
@@ -82,7 +83,11 @@ class Builder {
     } else if (tag == Tag::import_block) {
       add_step(import_step(body), read_reply(pair, tag));
     } else if (const std::optional<Answer> state = read_reply(pair, tag)) {
-      recording_.states[steps_.size() - 1] = state->value;
+      recording_.states[steps_.size() - 1] = [listing = state->value] { return listing; };
+      recording_.caveats.push_back(
+          fmt::format("the fuzzer asked for the state after step {}, so it held the recorded root "
+                      "to be wrong; a correct target may well fail there",
+                      steps_.size()));
     }
   }
 
@@ -102,9 +107,10 @@ class Builder {
 
   void add_initialize(const Pair& pair, BytesView body) {
     if (!peer_) fail(pair.request, "no PeerInfo comes before it");
-    if (!decode_initialize(body)) {
-      fail(pair.request,
-           "this Initialize is malformed, or is for neither tiny nor full parameters");
+    if (!decode_initialize(body, peer_->jam)) {
+      fail(pair.request, fmt::format("this Initialize is malformed for JAM {}, or is for neither "
+                                     "tiny nor full parameters",
+                                     describe(peer_->jam)));
     }
     add_step(initialize_step(peer_->jam, body), read_reply(pair, Tag::initialize));
   }
@@ -125,16 +131,19 @@ std::vector<fs::path> take_recordings(std::vector<fs::path>& files) {
   std::set<fs::path> folders;
   for (const fs::path& file : files) {
     const std::optional<MessageName> name = parse_name(file);
-    if (name && name->is_request) folders.insert(folder_of(file));
+    if (folders.contains(folder_of(file))) continue;
+    if ((name && name->is_request) || is_trace_step(file)) folders.insert(folder_of(file));
   }
   std::erase_if(files, [&](const fs::path& file) { return folders.contains(folder_of(file)); });
   return {folders.begin(), folders.end()};
 }
 
 Recording read_recording(const fs::path& folder) {
+  const std::map<std::uint64_t, Pair> pairs = list_pairs(folder);
+  if (pairs.empty()) return read_trace(folder);
   Builder builder;
   std::optional<std::uint64_t> previous;
-  for (const auto& [number, pair] : list_pairs(folder)) {
+  for (const auto& [number, pair] : pairs) {
     // The replies after a gap would be expected of targets that never saw the missing block.
     if (previous && number != *previous + 1) {
       fail(folder, fmt::format("the recording lacks message {}", *previous + 1));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <vector>
@@ -10,16 +11,17 @@
 
 namespace outvote::jam {
 
-/// A session of the fuzz protocol, saved as a folder with a file per message:
-/// `00000002_fuzzer_import_block.bin`, `00000002_target_state_root.bin` and so on.
+/// A session with a target, from a folder. That holds either a file per message of the fuzz
+/// protocol, such as `00000002_fuzzer_import_block.bin`, or a trace (see trace.h).
 struct Recording {
   Case subject;                                ///< Its Initialize and ImportBlock requests.
   std::vector<std::optional<Answer>> replies;  ///< By step; nothing where none was saved.
-  /// By step: the listing of the state, where the fuzzer went on to ask for it.
-  std::map<std::size_t, Bytes> states;
+  /// By step, where the state is known: reads its listing, which may take megabytes.
+  std::map<std::size_t, std::function<Bytes()>> states;
+  std::vector<std::string> caveats;  ///< For whoever takes the replies to be right.
 };
 
-/// The folders that hold recordings. Removes the files of those folders from `files`.
+/// The folders that hold recordings or traces. Removes the files of those folders from `files`.
 std::vector<std::filesystem::path> take_recordings(std::vector<std::filesystem::path>& files);
 
 /// Throws an Error that names the file at fault.

@@ -88,10 +88,12 @@ std::optional<Step> ask_for_state(const Case& subject, std::size_t step) {
   std::optional<Request> request;
   for (std::size_t index = 0; index <= step; ++index) {
     request = request_of(subject.step(index));
-    if (request && request->tag == Tag::initialize) start = decode_initialize(request->body);
+    if (request && request->tag == Tag::initialize) {
+      start = decode_initialize(request->body, request->jam);
+    }
   }
   if (!start || !request || request->tag == Tag::get_state) return std::nullopt;
-  const std::optional<BytesView> header = header_of(request->body, start->parameters);
+  const std::optional<BytesView> header = header_of(request->body, start->parameters, start->jam);
   if (!header) return std::nullopt;
   return Step{Verb::call, Bytes(get_state_call) + blake2b(*header)};
 }

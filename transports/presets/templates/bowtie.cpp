@@ -85,8 +85,10 @@ class Bowtie final : public Protocol {
         send_output_(send_output) {}
 
   Obstacle write_request(BytesView input, std::uint32_t id, std::string& out) const override {
+    const std::optional<CaseParts> parts = split_parts(input);
+    const Bytes object = parts ? as_json_object(*parts).value_or("") : Bytes(input);
     json::Document document;
-    if (!is_utf8(input) || !document.parse(input)) return "the input is not JSON";
+    if (!is_utf8(object) || !document.parse(object)) return "the input is not JSON";
     const Value subject = document.root();
     if (Obstacle obstacle = find_unportable(subject)) return obstacle;
     const std::optional<Value> schema = subject.find("/schema");

@@ -50,8 +50,9 @@ Path read_single_path(const std::string& text) {
 }
 
 OptionReader read_options(const TransportConfig& config, Texts known) {
-  known.insert(known.end(), {"request", "handshake", "notify", "version", "result",
-                             "result_is_text", "skipped", "errored", "crashed", "message"});
+  known.insert(known.end(),
+               {"request", "handshake", "notify", "version", "result", "result_is_text", "skipped",
+                "errored", "crashed", "message", "unordered"});
   if (std::holds_alternative<PipeConfig>(config.kind)) known.emplace_back("farewell");
   return {config, known};
 }
@@ -73,6 +74,8 @@ Script read_script(const OptionReader& options, const Usual& usual) {
   add_marks("skipped", Status::skip, usual.skipped);
   add_marks("crashed", Status::crash, {});
   add_marks("errored", Status::error, usual.errored);
+  rules.unordered = options.each(
+      "unordered", [](const std::string& text) { return Mark::parse(text, Status::ok); });
   return script;
 }
 

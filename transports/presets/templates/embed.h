@@ -4,7 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/json/document.h"
+#include "core/json/portable.h"
+#include "core/model/case_parts.h"
 
 namespace outvote::templates {
 
@@ -20,12 +21,10 @@ void append_string_content(std::string& out, BytesView text);
 /// A JSON text with its own numbers, escapes and order. `text` must be UTF-8.
 void append_one_line(std::string& out, std::string_view text);
 
+/// The parts as the members of one object. Nothing unless each is JSON.
+std::optional<std::string> as_json_object(const CaseParts& parts);
+
 /// RFC 4648, with padding.
 void append_base64(std::string& out, BytesView bytes);
-
-/// What in `value` could make a program's JSON reader fail or choose, before the implementation
-/// behind it has seen anything: duplicate keys, lone surrogates, numbers that no double comes
-/// near, and deep nesting.
-Obstacle find_unportable(json::Value value);
 
 }  // namespace outvote::templates

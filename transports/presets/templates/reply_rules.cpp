@@ -1,8 +1,11 @@
 #include "transports/presets/templates/reply_rules.h"
 
+#include <algorithm>
+
 #include "core/json/number.h"
 #include "core/json/pointer.h"
 #include "core/model/error.h"
+#include "core/model/marked_value.h"
 #include "transports/failures.h"
 
 namespace outvote::templates {
@@ -129,8 +132,10 @@ std::optional<Answer> ReplyRules::read(json::Value reply) const {
   const std::optional<json::Value> value = result.find(reply);
   if (!value) return std::nullopt;
   if (!part_marks.empty() && value->kind() == json::Kind::array) return read_parts(*this, *value);
-  if (!result_is_text) return Answer{Status::ok, json::write(*value)};
-  if (value->kind() == json::Kind::string) return Answer{Status::ok, value->string()};
+  const auto is_set = [&](const Mark& mark) { return mark.find(reply).has_value(); };
+  const Bytes head(std::ranges::any_of(unordered, is_set) ? unordered_mark : "");
+  if (!result_is_text) return Answer{Status::ok, head + json::write(*value)};
+  if (value->kind() == json::Kind::string) return Answer{Status::ok, head + value->string()};
   return Answer{Status::crash, "its result is no string, which `result_is_text` calls for",
                 quote_start(value->text())};
 }

@@ -55,7 +55,8 @@ struct ReplyRules {
   /// For a result that is a list: the marks of one element. They hold for the answer if every
   /// element has one. Otherwise a marked element becomes {"skipped":true} or {"errored":true}.
   std::vector<Mark> part_marks;
-  std::vector<Path> messages;  ///< The first that is there explains a mark.
+  std::vector<Path> messages;   ///< The first that is there explains a mark.
+  std::vector<Mark> unordered;  ///< If one is set, the value is marked as unordered.
 
   /// `expected` is JSON. A string need only hold it, as after a template with "case-{{id}}".
   Id match(json::Value message, std::string_view expected) const;

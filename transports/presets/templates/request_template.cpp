@@ -116,12 +116,15 @@ std::string RequestTemplate::sample(std::uint32_t id) const {
 
 Obstacle RequestTemplate::fill(BytesView input, std::uint32_t id, std::string& out) const {
   out.clear();
+  const std::optional<CaseParts> parts = split_parts(input);
   std::optional<json::Document> document;
   for (const Hole& hole : holes_) {
     out += hole.before;
     Obstacle obstacle;
     if (hole.filter == Filter::id) {
       out += std::to_string(id);
+    } else if (parts) {
+      obstacle = append_part(hole, *parts, out);
     } else if (!hole.takes_json() && hole.pointer.empty()) {
       obstacle = append_text(hole, input, out);
     } else {
@@ -132,6 +135,23 @@ Obstacle RequestTemplate::fill(BytesView input, std::uint32_t id, std::string& o
   }
   out += end_;
   return std::nullopt;
+}
+
+Obstacle RequestTemplate::append_part(Hole hole, const CaseParts& parts, std::string& out) {
+  Bytes text;
+  if (hole.pointer.empty()) {
+    text = hole.takes_json() ? as_json_object(parts).value_or("") : join_parts(parts);
+  } else {
+    const std::string name = json::split_pointer(hole.pointer).front();
+    const Bytes* part = find_part(parts, name);
+    if (part == nullptr) return "the input has no part " + name;
+    text = *part;
+    hole.pointer.erase(0, name.size() + 1);
+  }
+  if (!hole.takes_json() && hole.pointer.empty()) return append_text(hole, text, out);
+  json::Document document;
+  const Obstacle obstacle = parse_input(text, document);
+  return obstacle ? obstacle : append_json(hole, text, document.root(), out);
 }
 
 Obstacle RequestTemplate::append_text(const Hole& hole, BytesView text, std::string& out) {

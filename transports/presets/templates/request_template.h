@@ -36,6 +36,8 @@ class RequestTemplate {
   };
 
   static Hole read_hole(std::string_view inside, bool in_string);
+  /// The first step of its pointer names the part.
+  static Obstacle append_part(Hole hole, const CaseParts& parts, std::string& out);
   static Obstacle append_text(const Hole& hole, BytesView text, std::string& out);
   static Obstacle append_json(const Hole& hole, BytesView input, json::Value root,
                               std::string& out);

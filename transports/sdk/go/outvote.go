@@ -50,6 +50,32 @@ type Adapter struct {
 	Calls map[string]Handler
 }
 
+// Parts gives the parts of a case by name. Its error is a Skip.
+func Parts(input []byte) (map[string][]byte, error) {
+	sections := bytes.Split(bytes.TrimSuffix(input, []byte("\n")), []byte("\n#part "))
+	if string(sections[0]) != "#outvote parts" {
+		return nil, Skip("the input has no parts")
+	}
+	parts := map[string][]byte{}
+	for _, section := range sections[1:] {
+		heading, text, _ := bytes.Cut(section, []byte("\n"))
+		name, _, isHex := bytes.Cut(heading, []byte(" "))
+		if isHex {
+			var err error
+			if text, err = hex.DecodeString(string(text)); err != nil {
+				return nil, Skip(err.Error())
+			}
+		}
+		parts[string(name)] = text
+	}
+	return parts, nil
+}
+
+// Unordered marks a value whose order the spec leaves open for this input.
+func Unordered(value []byte) []byte {
+	return append([]byte("#outvote unordered\n"), value...)
+}
+
 // Serve answers requests until the input ends.
 func Serve(adapter Adapter) {
 	output := &replyWriter{buffer: bufio.NewWriterSize(protocolOutput, bufferSize)}

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "core/campaign/repair.h"
-#include "core/inputs/abnf/abnf.h"
 #include "core/inputs/inputs.h"
 #include "oracle/panel/panel.h"
 
@@ -16,10 +15,6 @@ Inputs load_inputs(const Panel& panel, const std::vector<std::string>& avoid = {
 
 /// The panel's grammar and shapes, by which a given text can be taken apart. It starts nothing.
 Generators load_languages(const Panel& panel);
-
-/// Where an input leaves the panel's grammar, which it must have. An override may narrow a rule or
-/// widen it, so an input must be outside the grammar both as it is written and as it is overridden.
-GrammarCheck load_grammar_check(const Panel& panel);
 
 /// The `repair` of each of the `members` that has one.
 std::vector<RepairRule> repair_rules(const Panel& panel, const std::vector<Member>& members);

@@ -1,4 +1,4 @@
-#include "oracle/input_files.h"
+#include "oracle/inputs/input_files.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -10,6 +10,7 @@
 #include "core/inputs/limits.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
+#include "oracle/inputs/case_form.h"
 #include "oracle/process_setup.h"
 #include "transports/presets/jam/recording.h"
 #include "transports/process/descriptor.h"
@@ -78,12 +79,12 @@ std::vector<std::string> expand_inputs(const std::vector<std::string>& arguments
   return names;
 }
 
-Case read_case(const std::string& name) {
+Case read_case(const std::string& name, const InputsConfig& inputs) {
   if (std::error_code ignored; name != "-" && std::filesystem::is_directory(name, ignored)) {
     return jam::read_recording(name).subject;
   }
-  return Case::parse(
-      name == "-" ? read_input(STDIN_FILENO, "standard input") : read_input_file(name), name);
+  Bytes content = name == "-" ? read_input(STDIN_FILENO, "standard input") : read_input_file(name);
+  return with_parts_of(inputs.parts, Case::parse(std::move(content), name), name);
 }
 
 }  // namespace outvote

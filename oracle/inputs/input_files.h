@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/inputs/config.h"
 #include "core/model/case.h"
 
 namespace outvote {
@@ -16,7 +17,7 @@ std::vector<std::string> inputs_at(const std::filesystem::path& path);
 /// a missing path, and if there are none at all.
 std::vector<std::string> expand_inputs(const std::vector<std::string>& arguments);
 
-/// `-` means standard input.
-Case read_case(const std::string& name);
+/// `-` means standard input. If `inputs` has parts, the case must have them.
+Case read_case(const std::string& name, const InputsConfig& inputs);
 
 }  // namespace outvote

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/inputs/config.h"
+#include "core/inputs/rule_lister.h"
+#include "core/model/generator.h"
+
+namespace outvote {
+
+/// All that is known of one part's texts.
+struct PartLanguage {
+  std::string name;
+  TextForm form = TextForm::bytes;
+  Generators generators;
+  /// A few unlike texts, the plainest first. A fault that shows with each does not need this part.
+  std::vector<Bytes> samples;
+
+  /// Whether `to` is in every language that `from` is in.
+  bool keeps(BytesView from, BytesView to) const;
+};
+
+/// The language of a panel whose cases have parts, and the one generator that such a panel has. It
+/// names a rule after its part, as in "query:number".
+///
+/// It makes no case itself: a PartMixer does. Such a case has no generator, and its `choices` hold
+/// those of each part that was generated.
+class PartsLanguage final : public Generator, public RuleLister {
+ public:
+  explicit PartsLanguage(std::vector<PartLanguage> parts) : parts_(std::move(parts)) {}
+
+  /// Null unless `generators` are those of a panel with parts.
+  static const PartsLanguage* among(const Generators& generators);
+
+  const std::vector<PartLanguage>& parts() const { return parts_; }
+
+  /// A case for each part, whose generator is an index into the part's own. Nothing unless
+  /// `subject` has just these parts.
+  std::optional<std::vector<Case>> split(const Case& subject) const;
+  Case join(std::span<const Case> parts) const;
+
+  bool generate(std::span<Case> cases, const std::atomic<bool>* /*stop*/) override {
+    return cases.empty();
+  }
+  bool steerable() const override { return false; }
+  Description describe(const Case& subject) override;
+  std::vector<std::string> rules() const override;
+  std::optional<bool> accepts(BytesView input) override;
+  std::vector<std::vector<std::string>> rules_of(std::span<const Case* const> cases) override;
+
+ private:
+  std::vector<PartLanguage> parts_;
+};
+
+/// By the generator that made it, or else the first that can say anything.
+Description describe_case(const Generators& generators, const Case& subject);
+
+}  // namespace outvote

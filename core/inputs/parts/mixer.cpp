@@ -1,0 +1,65 @@
+#include "core/inputs/parts/mixer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/inputs/words.h"
+
+namespace outvote {
+
+PartMixer::PartMixer(std::shared_ptr<PartsLanguage> language, std::vector<Ingredient> ingredients)
+    : language_(std::move(language)), ingredients_(std::move(ingredients)) {}
+
+std::uint64_t PartMixer::digest() const {
+  std::uint64_t digest = 0;
+  for (std::size_t part = 0; part < ingredients_.size(); ++part) {
+    const auto& [inputs, words_from] = ingredients_[part];
+    digest = hash_bytes(fmt::format("{} {} {}", language_->parts()[part].name, inputs.digest(),
+                                    words_from.value_or(part)),
+                        digest);
+  }
+  return digest;
+}
+
+bool PartMixer::has_sources() const {
+  return std::ranges::any_of(ingredients_, [](const Ingredient& part) {
+    return part.inputs.size().value_or(SIZE_MAX) > 1;
+  });
+}
+
+Case PartMixer::fresh(Random& random) const {
+  std::vector<Case> parts(ingredients_.size());
+  for (const bool draws : {false, true}) {
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+      if (ingredients_[part].words_from.has_value() != draws) continue;
+      parts[part] = ingredients_[part].inputs.fresh_part(words_for(part, parts), random);
+    }
+  }
+  return language_->join(parts);
+}
+
+Case PartMixer::vary(const Case& parent, const Case& donor, Random& random) const {
+  std::optional<std::vector<Case>> parts = language_->split(parent);
+  if (!parts) return fresh(random);
+  const std::size_t part = random.below(parts->size());
+  const Case other = language_->split(donor).value_or(*parts)[part];
+  const Inputs& inputs = ingredients_[part].inputs;
+  const std::vector<BytesView> words = words_for(part, *parts);
+  Case& own = (*parts)[part];
+  const std::uint64_t way = random.below(8);
+  if (way == 0 && other.input != own.input) {
+    own = other;
+  } else {
+    own = way <= 1 ? inputs.fresh_part(words, random) : inputs.vary_part(own, other, words, random);
+  }
+  return language_->join(*parts);
+}
+
+std::vector<BytesView> PartMixer::words_for(std::size_t part,
+                                            const std::vector<Case>& parts) const {
+  const std::optional<std::size_t> source = ingredients_[part].words_from;
+  return source ? words_in(parts[*source].input) : std::vector<BytesView>();
+}
+
+}  // namespace outvote

@@ -1,0 +1,116 @@
+#include "core/inputs/text_form.h"
+
+#include <array>
+#include <functional>
+
+#include "core/json/portable.h"
+
+namespace outvote {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// The first and last of each length in UTF-8, and some that programs tend to treat apart.
+constexpr std::array<char32_t, 16> notable_characters = {
+    0x80,   0x85,   0xa0,   0xe9,   0x301,  0x7ff,   0x800,   0x2028,
+    0xd7ff, 0xe000, 0xfeff, 0xfffd, 0xffff, 0x10000, 0x1f600, 0x10ffff};
+constexpr std::array plain_values = {"null"sv, "true"sv,  "false"sv,  "0"sv,  "1"sv, "-1"sv,
+                                     "1.5"sv,  R"("")"sv, R"("a")"sv, "[]"sv, "{}"sv};
+
+void list_values(json::Value value, std::vector<json::Value>& out) {
+  out.push_back(value);
+  for (const json::Value child : value) list_values(child, out);
+}
+
+/// Each before those that it holds. None if `text` is not JSON.
+std::vector<json::Value> values_in(BytesView text, json::Document& document) {
+  std::vector<json::Value> values;
+  if (document.parse(text)) list_values(document.root(), values);
+  return values;
+}
+
+/// `value`, with `with` in place of `target`. If that is empty, the target is left out.
+Bytes written_with(json::Value value, json::Value target, BytesView with) {
+  if (!value.precedes(target) && !target.precedes(value)) return Bytes(with);
+  if (!value.is_container()) return Bytes(value.text());
+  const bool is_object = value.kind() == json::Kind::object;
+  Bytes out;
+  for (const json::Value child : value) {
+    const Bytes text = written_with(child, target, with);
+    if (text.empty()) continue;
+    if (!out.empty()) out += ',';
+    if (is_object) out.append("\"").append(child.escaped_key()).append("\":");
+    out += text;
+  }
+  return is_object ? "{" + out + "}" : "[" + out + "]";
+}
+
+}  // namespace
+
+bool has_form(BytesView text, TextForm form) {
+  if (form == TextForm::bytes) return true;
+  if (!is_utf8(text)) return false;
+  json::Document document;
+  return form == TextForm::utf8 || (document.parse(text) && !find_unportable(document.root()));
+}
+
+void mend_utf8(Bytes& text, Random& random) {
+  if (is_utf8(text)) return;
+  Bytes mended;
+  bool in_damage = false;
+  for (BytesView rest = text; !rest.empty();) {
+    const std::optional<CodePoint> next = decode_utf8(rest);
+    if (next) mended += rest.substr(0, next->size);
+    if (!next && !in_damage && !random.one_in(4)) {
+      append_utf8(mended, random.pick(notable_characters));
+    }
+    in_damage = !next;
+    rest.remove_prefix(next ? next->size : 1);
+  }
+  text = std::move(mended);
+}
+
+void edit_json(Bytes& text, BytesView donor, Random& random) {
+  json::Document document;
+  json::Document other;
+  const std::vector<json::Value> own = values_in(text, document);
+  if (own.empty()) return;
+  std::vector<json::Value> all = values_in(donor, other);
+  all.insert(all.end(), own.begin(), own.end());
+  const json::Value target = random.pick(own);
+  const json::Value source = random.pick(all);
+  const Bytes value = random.one_in(3) ? Bytes(random.pick(plain_values)) : json::write(source);
+  const Bytes key = '"' + Bytes(source.escaped_key()) + "\":";
+
+  Bytes with = json::write(target);
+  const std::uint64_t edit = random.below(4);
+  if (edit == 0 && document.root().precedes(target)) {
+    with.clear();
+  } else if (edit == 1 && target.is_container()) {
+    const Bytes item = target.kind() == json::Kind::object ? key + value : value;
+    with.insert(with.size() - 1, with.size() > 2 ? "," + item : item);
+  } else if (edit == 2) {
+    with = random.one_in(2) ? "[" + with + "]" : "{" + key + with + "}";
+  } else {
+    with = value;
+  }
+  text = written_with(document.root(), target, with);
+}
+
+std::vector<Bytes> plainer_json(BytesView text) {
+  json::Document document;
+  std::vector<Bytes> forms;
+  for (const json::Value value : values_in(text, document)) {
+    Bytes items;
+    for (const json::Value child : value) {
+      forms.push_back(written_with(document.root(), value, json::write(child)));
+      items.append(items.empty() ? "" : ",").append(json::write(child));
+    }
+    if (value.kind() == json::Kind::object && !items.empty()) {
+      forms.push_back(written_with(document.root(), value, "[" + items + "]"));
+    }
+  }
+  return forms;
+}
+
+}  // namespace outvote

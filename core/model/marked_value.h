@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+
+#include "core/model/bytes.h"
+
+// Lines that may stand before an answer's value, and say how it is compared.
+
+namespace outvote {
+
+/// An adapter starts its value with this if the spec leaves the order open for this input.
+inline constexpr BytesView unordered_mark = "#outvote unordered\n";
+
+/// What an HTTP transport puts first, if the panel compares statuses.
+inline Bytes status_line(int code) {
+  return "HTTP " + std::to_string(code) + "\n";
+}
+
+/// Its views point into the value.
+struct MarkedValue {
+  BytesView status;  ///< Such as "HTTP 201". Empty if there is none.
+  bool unordered = false;
+  BytesView body;
+
+  static MarkedValue of(BytesView value, bool may_have_status = true) {
+    constexpr std::size_t status_size = 8;
+    MarkedValue marked{.body = value};
+    if (may_have_status && value.starts_with("HTTP ") && value.find('\n') == status_size) {
+      marked.status = value.substr(0, status_size);
+      marked.body.remove_prefix(status_size + 1);
+    }
+    marked.unordered = marked.body.starts_with(unordered_mark);
+    if (marked.unordered) marked.body.remove_prefix(unordered_mark.size());
+    return marked;
+  }
+};
+
+}  // namespace outvote

@@ -1,0 +1,206 @@
+#include "core/triage/parts/parts_specimen.h"
+
+#include <algorithm>
+
+#include "core/model/part_finder.h"
+#include "core/triage/parts/focus.h"
+#include "core/triage/parts/joint_edits.h"
+#include "core/triage/text/text_specimen.h"
+
+namespace outvote {
+namespace {
+
+/// Fewer would not show that a part's text makes no difference.
+constexpr std::size_t least_samples = 3;
+
+class PartsSpecimen final : public Specimen {
+ public:
+  PartsSpecimen(const Case& subject, std::vector<Case> parts, const PartsLanguage& language,
+                const TriageSettings& settings)
+      : subject_(subject), parts_(std::move(parts)), language_(language), settings_(settings) {
+    for (std::size_t index = 0; index < parts_.size(); ++index) {
+      Case& part = parts_[index];
+      // It may have taken another part's words, which its choices do not hold.
+      if (part.generator &&
+          dynamic_cast<const PartFinder*>(
+              language.parts()[index].generators[*part.generator].get()) != nullptr) {
+        part = Case::of(std::move(part.input));
+      }
+      specimens_.push_back(specimen_of(parts_, index));
+    }
+  }
+
+  Match match(const Pattern& pattern) const override {
+    const auto* own = std::get_if<PartsPattern>(&pattern.form);
+    if (own == nullptr) return make_text_specimen(subject_)->match(pattern);
+    Match least = Match::firm;
+    for (std::size_t at = 0; at < own->names.size() && least != Match::none; ++at) {
+      const std::optional<std::size_t> index = index_of(own->names[at]);
+      least = index ? std::min(least, specimens_[*index]->match(own->patterns[at])) : Match::none;
+    }
+    return least;
+  }
+
+  std::vector<Case> healed(const Pattern& pattern) const override {
+    const auto* own = std::get_if<PartsPattern>(&pattern.form);
+    std::vector<Case> cases;
+    for (std::size_t at = 0; own != nullptr && at < own->names.size(); ++at) {
+      const std::optional<std::size_t> index = index_of(own->names[at]);
+      if (!index || own->patterns[at].cured_by_refusal != pattern.cured_by_refusal) continue;
+      add_wholes(parts_, *index, specimens_[*index]->healed(own->patterns[at]), cases);
+    }
+    return cases;
+  }
+
+  Reduction reduce(Probe& probe) const override {
+    std::vector<Case> parts = parts_;
+    Reduction whole{.last_generated = subject_};
+    const std::uint64_t first_try = probe.experiments().tries();
+    for (Bytes before; before != language_.join(parts).input && !probe.spent();) {
+      before = language_.join(parts).input;
+      whole.minimal = true;
+      for (std::size_t index = 0; index < parts.size(); ++index) try_plainest(probe, parts, index);
+      for (std::size_t index = 0; index < parts.size(); ++index) {
+        const PartFocus focus(probe, language_, parts, index);
+        Reduction own = specimen_of(parts, index)->reduce(probe);
+        whole.minimal &= own.minimal;
+        parts[index] = std::move(own.smallest);
+      }
+      if (!probe.dear()) adopt_first(probe, joint_cuts(language_, parts), parts);
+      while (adopt_first(probe, joint_renamings(parts), parts)) {
+      }
+    }
+    whole.smallest = language_.join(parts);
+    whole.tries = probe.experiments().tries() - first_try;
+    return whole;
+  }
+
+  Generalisation generalise(Probe& probe) const override {
+    std::vector<Case> parts = parts_;
+    std::vector<std::optional<Generalisation>> found(parts.size());
+    for (const std::size_t index : settle_free_parts(probe, parts)) {
+      const PartFocus focus(probe, language_, parts, index);
+      Generalisation own = specimen_of(parts, index)->generalise(probe);
+      parts[index] = own.core;
+      if (focus.met_known()) return {.core = language_.join(parts)};
+      found[index] = std::move(own);
+    }
+    return combined(parts, found);
+  }
+
+  std::vector<Case> cuts(Probe& probe) const override {
+    std::vector<Case> cases;
+    for (std::size_t index = 0; index < parts_.size(); ++index) {
+      const PartFocus focus(probe, language_, parts_, index);
+      std::vector<Case> own = specimens_[index]->cuts(probe);
+      std::erase_if(own, [&](const Case& cut) {
+        return !language_.parts()[index].keeps(parts_[index].input, cut.input);
+      });
+      add_wholes(parts_, index, std::move(own), cases);
+    }
+    return cases;
+  }
+
+ private:
+  std::unique_ptr<Specimen> specimen_of(const std::vector<Case>& parts, std::size_t index) const {
+    return make_specimen(parts[index], language_.parts()[index].generators, settings_);
+  }
+
+  std::optional<std::size_t> index_of(const std::string& name) const {
+    const auto found = std::ranges::find(language_.parts(), name, &PartLanguage::name);
+    if (found == language_.parts().end()) return std::nullopt;
+    return found - language_.parts().begin();
+  }
+
+  void add_wholes(std::vector<Case> parts, std::size_t index, std::vector<Case> texts,
+                  std::vector<Case>& out) const {
+    for (Case& text : texts) {
+      parts[index] = std::move(text);
+      out.push_back(language_.join(parts));
+    }
+  }
+
+  bool adopt_first(Probe& probe, PartLists lists, std::vector<Case>& parts) const {
+    std::vector<Case> wholes;
+    wholes.reserve(lists.size());
+    for (const std::vector<Case>& list : lists) wholes.push_back(language_.join(list));
+    const Case before = language_.join(parts);
+    Experiments& experiments = probe.experiments();
+    const auto hit = probe.first_passing(wholes, [&](const Case& whole) {
+      return experiments.stays_in_language(before, whole) && experiments.valid(whole);
+    });
+    if (hit) parts = std::move(lists[*hit]);
+    return hit.has_value();
+  }
+
+  /// Most faults need only one of the parts, and the others go in one try.
+  void try_plainest(Probe& probe, std::vector<Case>& parts, std::size_t index) const {
+    const std::vector<Bytes>& samples = language_.parts()[index].samples;
+    if (samples.empty() || samples.front().size() >= parts[index].input.size()) return;
+    PartLists lists{parts};
+    lists[0][index] = Case::of(samples.front());
+    adopt_first(probe, std::move(lists), parts);
+  }
+
+  /// Gives each part that the fault does not need its first sample. Returns the others: one or
+  /// more.
+  std::vector<std::size_t> settle_free_parts(Probe& probe, std::vector<Case>& parts) const {
+    std::vector<std::size_t> needed;
+    for (std::size_t index = parts.size(); index-- > 0;) {
+      std::vector<Case> samples;
+      for (const Bytes& text : language_.parts()[index].samples) samples.push_back(Case::of(text));
+      if (probe.dear()) samples.resize(std::min(samples.size(), least_samples));
+      std::vector<Case> wholes;
+      add_wholes(parts, index, samples, wholes);
+      const bool may_be_free = samples.size() >= least_samples && (index > 0 || !needed.empty());
+      if (may_be_free && probe.experiments().valid(wholes[0]) &&
+          std::ranges::count(probe.run(wholes), Probe::Result::shows) == std::ssize(wholes)) {
+        parts[index] = samples[0];
+      } else {
+        needed.insert(needed.begin(), index);
+      }
+    }
+    return needed;
+  }
+
+  Generalisation combined(const std::vector<Case>& parts,
+                          std::vector<std::optional<Generalisation>>& found) const {
+    Generalisation whole{.core = language_.join(parts)};
+    PartsPattern pattern;
+    whole.pattern.cured_by_refusal = true;
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+      const std::string& name = language_.parts()[index].name;
+      whole.text += (index == 0 ? "" : "\n") + name + ": ";
+      std::optional<Generalisation>& own = found[index];
+      if (!own) {
+        whole.text += "<anything>";
+        continue;
+      }
+      whole.text += own->text.empty() ? parts[index].input : own->text;
+      whole.place += name + " " + own->place + "\n";
+      whole.pattern.cured_by_refusal &= own->pattern.cured_by_refusal;
+      pattern.names.push_back(name);
+      pattern.patterns.push_back(std::move(own->pattern));
+      add_wholes(parts, index, std::move(own->alike), whole.alike);
+      add_wholes(parts, index, std::move(own->near_misses), whole.near_misses);
+    }
+    whole.pattern.form = std::move(pattern);
+    return whole;
+  }
+
+  const Case& subject_;
+  std::vector<Case> parts_;
+  const PartsLanguage& language_;
+  const TriageSettings& settings_;
+  std::vector<std::unique_ptr<Specimen>> specimens_;  ///< They borrow `parts_`.
+};
+
+}  // namespace
+
+std::unique_ptr<Specimen> make_parts_specimen(const Case& subject, std::vector<Case> parts,
+                                              const PartsLanguage& language,
+                                              const TriageSettings& settings) {
+  return std::make_unique<PartsSpecimen>(subject, std::move(parts), language, settings);
+}
+
+}  // namespace outvote
