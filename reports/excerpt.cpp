@@ -6,6 +6,7 @@
 
 #include "core/model/case_parts.h"
 #include "reports/text.h"
+#include "core/model/marked_value.h"
 
 namespace outvote {
 namespace {
@@ -94,6 +95,13 @@ class Viewer {
 
 Excerpt excerpt(BytesView value, ExcerptOptions options) {
   if (value.empty()) return {"‹empty›", false};
+  if (value.starts_with(unordered_mark)) {
+    const std::string note = " ‹in any order›";
+    options.focus -= std::min(options.focus, unordered_mark.size());
+    options.width -= std::min(options.width, columns(note));
+    const Excerpt body = excerpt(value.substr(unordered_mark.size()), options);
+    return {body.text + note, body.cut};
+  }
   options.width = std::max(options.width, least_width);
   const bool space_at_edge = value.front() == ' ' || value.back() == ' ';
   if (value.size() <= options.width && !space_at_edge && is_plain_ascii(value)) {

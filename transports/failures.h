@@ -17,6 +17,14 @@ std::string indent_last_lines(std::string_view log);
 LaunchError launch_error(const TransportConfig& config, std::string_view cause,
                          std::string_view log = {});
 
+/// The answer that an adapter's reply stands for. One that reports a crash, such as an exception
+/// that nobody expected, holds the log of it.
+inline AnswerView answer_in_reply(Status status, BytesView text) {
+  constexpr std::size_t longest_log = 4096;
+  if (status != Status::crash) return {status, text};
+  return {status, "its adapter reported a crash", text.substr(text.size() - std::min(text.size(), longest_log))};
+}
+
 /// "no answer within 2s (`timeout`)".
 std::string timeout_reason(Duration limit, std::string_view setting = "timeout");
 

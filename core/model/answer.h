@@ -8,7 +8,7 @@
 
 namespace outvote {
 
-/// The first three have the numbers of the wire protocol. All numbers are stored.
+/// The first four have the numbers of the wire protocol. All numbers are stored.
 enum class Status : std::uint8_t { ok, error, skip, crash, timeout, absent };
 
 std::string_view to_string(Status status);

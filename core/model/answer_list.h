@@ -61,6 +61,7 @@ class AnswerList {
 
   /// There must be an answer, and it must have no log yet.
   void set_last_log(std::string_view log) {
+    if (entries_.back().log_size > 0) return;  // It brought its own.
     entries_.back().log_size = static_cast<std::uint32_t>(log.size());
     text_.append(log);
   }

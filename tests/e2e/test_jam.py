@@ -1,56 +1,13 @@
 """The JAM fuzz protocol, against stand-in targets that replay recordings."""
 
-import hashlib
 import json
 import subprocess
-import sys
 import time
 
 import pytest
-from conftest import ROOT
+from jam_files import TARGET, record, target, trio
 
-TARGET = [sys.executable, "-B", "-S", str(ROOT / "fixtures/jam/replay_target.py")]
-PEER_INFO = bytes.fromhex("0001020000000007020001190666757a7a6572")
 DIFFERING_KEY = "state key 0x0b" + "00" * 30 + " from byte 20"
-
-
-def blake2b(data):
-    return hashlib.blake2b(data, digest_size=32).digest()
-
-
-def header(parent, slot, full, marked):
-    validators, epoch_length = (1023, 600) if full else (6, 12)
-    marks = b"\1" + b"e" * (64 + 64 * validators) + b"\1" + b"t" * 33 * epoch_length
-    start = parent + bytes(64) + slot.to_bytes(4, "little")
-    return start + (marks if marked else b"\0\0") + bytes(98) + b"\1" + b"o" * 32 + b"s" * 96
-
-
-def record(outvote, name="trace", parents=(1, 2, 3, 4), full=False, ancestry=False):
-    """Writes a synthetic recording. Message 1 is Initialize; each block names its parent's."""
-    headers = {1: header(bytes(32), 0, full, marked=False)}
-    size = 336 * (1023 if full else 6)
-    length = bytes([0xC0 | size >> 16] if full else [0x80 | size >> 8])
-    length += size.to_bytes(3, "little")[: 2 if full else 1]
-    state = b"\1" + b"\x08".ljust(31, b"\0") + length + bytes(size)
-    ancestors = b"\1" + bytes(4) + blake2b(headers[1]) if ancestry else b"\0"
-    requests = [PEER_INFO, b"\1" + headers[1] + state + ancestors]
-    for number, parent in enumerate(parents, 2):
-        headers[number] = header(blake2b(headers[parent]), number, full, marked=number == 3)
-        requests.append(b"\3" + headers[number] + bytes(7))
-    for number, request in enumerate(requests):
-        outvote.write(f"{name}/{number:08}_fuzzer_x.bin", request)
-        reply = b"\2" + blake2b(request) if number else request
-        outvote.write(f"{name}/{number:08}_target_x.bin", reply)
-
-
-def target(*options, recordings=("trace",), **keys):
-    start = [*TARGET, "{socket}", *map(str, recordings), *map(str, options)]
-    return {"socket": "{socket}", "preset": "jam-fuzz", "start": start, **keys}
-
-
-def trio(outvote, *fault, common=(), **sections):
-    panel = {"a": target(*common), "b": target(*common), "odd": target(*common, *fault)}
-    outvote.panel(panel, seeds=(), **sections)
 
 
 def said(vote, name):
@@ -139,12 +96,14 @@ def test_a_recording_is_a_vector(outvote):
     outvote("test", "--only", "a", "trace", status=0)
 
 
-def test_a_target_started_by_hand_gets_one_connection(outvote):
+@pytest.mark.parametrize("is_old", [False, True])
+def test_a_target_started_by_hand_is_asked_for_its_state_too(outvote, is_old):
     record(outvote)
-    command = [*TARGET, "own.sock", "trace", "--once", "--wrong-at", "3"]
+    old = ["--once", "--many-initializes"] if is_old else []
+    command = [*TARGET, "--socket", "own.sock", "trace", *old, "--wrong-at", "3"]
     with subprocess.Popen(command, cwd=outvote.folder) as process:
         try:
-            own = {"socket": "own.sock", "preset": "jam-fuzz"}
+            own = {"socket": "own.sock", "preset": "jam-fuzz", "options": {"reuse": is_old}}
             outvote.panel({"a": target(), "own": own}, seeds=())
             while "cannot connect" in (done := outvote("vote", "--json", "trace")).stderr:
                 assert process.poll() is None

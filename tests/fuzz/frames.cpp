@@ -25,7 +25,7 @@ Replies decode(Framing framing, std::size_t limit, BytesView stream, std::size_t
       const Bytes text(next.text);
       if (next.kind == Decoded::Kind::log) continue;
       require(text.size() <= limit, "no reply is past the limit");
-      require(next.status <= Status::skip, "a reply has a status of the protocol");
+      require(next.status <= Status::crash, "a reply has a status of the protocol");
       replies.emplace_back(next.status, text);
     }
     require(decoder.pending().size() <= 2 * limit + line_overhead, "at most one reply is held");

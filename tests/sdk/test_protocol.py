@@ -5,7 +5,8 @@ A language joins with a line in PROBES and an adapter that does this:
   on loading  prints a line to standard output
   init        gives "probe 1.0"
   compile X   gives "compiled X"
-  call        `set X` keeps X, and `get` gives it back
+  call        `set X` keeps X, and `get` gives it back; `part X` gives the part b of the case X,
+              marked as unordered
   run         gives back its input, except that `refuse` is refused with "refused é", `skip` is
               skipped with "skipped", `throw` fails with "planted exception", `print` first prints
               "1 ok 00" and writes "2 ok 00" to descriptor 1, `slow` takes 20 ms and `hang` hangs
@@ -40,7 +41,7 @@ PROBES = {
 }
 WITHOUT_HTTP = {"rust", "go", "c", "c++"}
 VERBS = ["init", "nop", "compile", "run", "call"]
-STATUSES = ["ok", "error", "skip"]
+STATUSES = ["ok", "error", "skip", "crash"]
 AWKWARD_INPUTS = [b"", b"\0", b"a\0b\r\n", b"\xff\xc0\x80", bytes(range(256)) * 40960]
 CONVERSATION = [
     (("init", b""), ("ok", b"probe 1.0")),
@@ -51,6 +52,15 @@ CONVERSATION = [
     (("call", b"set a b\0"), ("ok", b"")),
     (("call", b"get"), ("ok", b"a b\0")),
     (("call", b"toString "), ("skip", b"no call named toString")),
+    *(
+        (("call", b"part #outvote parts\n" + parts), ("ok", b"#outvote unordered\n" + text))
+        for parts, text in [
+            ("#part bb\nno\n#part b\n é\n\n#b\n\n#part c\nno\n".encode(), " é\n\n#b\n".encode()),
+            (b"#part a hex\n00\n#part b hex\n000dff7a\n", b"\0\r\xffz"),
+            (b"#part b\n\n#part c\n\n", b""),
+            (b"#part b\n\n", b""),
+        ]
+    ),
 ]
 # In binary framing this id starts with the bytes "0 ", as a hex line would.
 FIRST_ID = 0x2030
@@ -213,6 +223,12 @@ def test_an_exception_kills_the_adapter_after_the_finished_replies(probe, framin
     assert replies == [("ok", b"a")]
     assert result.returncode != 0
     assert b"planted exception" in result.stderr
+
+
+def test_a_reported_crash_holds_the_exception_and_the_process_goes_on(http_probe, framing):
+    replies, _ = converse(http_probe, framing, [("run", b"report"), ("run", b"b")])
+    assert [status for status, _ in replies] == ["crash", "ok"]
+    assert b"planted exception" in replies[0][1]
 
 
 def test_a_reply_comes_without_more_input_even_if_its_request_came_in_pieces(probe, framing):

@@ -80,8 +80,8 @@ Decoded ReplyDecoder::bad_frame(FrameHeader header, std::uint32_t id) {
     return violation(fmt::format("wrote {} where a frame was due; logs belong on standard error",
                                  quote_start(bytes.substr(0, bytes.find('\n', 1)))));
   }
-  if (header.code > static_cast<std::uint32_t>(Status::skip)) {
-    return violation(fmt::format("replied with status {}, which is not 0, 1 or 2", header.code));
+  if (header.code > static_cast<std::uint32_t>(Status::crash)) {
+    return violation(fmt::format("replied with status {}, which is not 0, 1, 2 or 3", header.code));
   }
   return violation(output_limit_reason(output_limit_));
 }
@@ -119,12 +119,13 @@ Decoded ReplyDecoder::decode_line(std::string_view line, std::uint32_t id) {
   const auto given = take_id(rest);
   if (!given) return log;
   const std::string_view word = take_field(rest);
-  const auto status = wire_status(word);
+  // A line of a log may well read "3 crash".
+  const auto status = given == id && word == "crash" ? Status::crash : wire_status(word);
   if (!status) {
     const bool echoes_request = parse_verb(word).has_value();
     if (given != id || echoes_request) return log;
     return violation(
-        fmt::format("replied with status {}, which is not ok, error or skip", quote_start(word)));
+        fmt::format("replied with status {}, which is not ok, error, skip or crash", quote_start(word)));
   }
   rest = trim(rest);
   text_.clear();

@@ -47,7 +47,7 @@ class ReplyDecoder {
     const BytesView bytes = pending();
     if (bytes.size() < FrameHeader::size) return {};
     const FrameHeader header = FrameHeader::read(bytes);
-    if (header.id != id || header.code > static_cast<std::uint32_t>(Status::skip) ||
+    if (header.id != id || header.code > static_cast<std::uint32_t>(Status::crash) ||
         header.length > output_limit_) {
       return bad_frame(header, id);
     }

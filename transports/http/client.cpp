@@ -207,7 +207,9 @@ void Client::add_reply(int code, Status status, BytesView value, AnswerList& out
 
 void Client::add_answer(Status status, BytesView value, Verb verb, AnswerList& out) {
   const Stage stage = verb == Verb::compile ? Stage::compile : Stage::run;
-  out.add({status, value, {}, stage});
+  AnswerView answer = answer_in_reply(status, value);
+  answer.stage = stage;
+  out.add(answer);
 }
 
 }  // namespace outvote::http

@@ -130,7 +130,7 @@ class PipeSession final : public Session {
     --flow.in_flight;
     flow.awaiting.advance();
     if (flow.overflowed()) return;
-    flow.out.add(reply.status, reply.text);
+    flow.out.add(answer_in_reply(reply.status, reply.text));
     flow.case_bytes += reply.text.size();
     if (flow.awaiting.cases_passed() == flow.result.cases) return;
     ++flow.result.cases;

@@ -29,10 +29,10 @@ const fs = require("node:fs");
 /** @typedef {(verb: number, payload: Buffer) => Reply | Promise<Reply>} Adapter */
 
 const [INIT, NOP, COMPILE, RUN, CALL] = [0, 1, 2, 3, 4];
-const [OK, ERROR, SKIP] = [0, 1, 2];
+const [OK, ERROR, SKIP, CRASH] = [0, 1, 2, 3];
 const VERB_WORDS = ["init", "nop", "compile", "run", "call"];
-const STATUS_WORDS = ["ok", "error", "skip"];
-const HTTP_STATUSES = [200, 422, 501];
+const STATUS_WORDS = ["ok", "error", "skip", "crash"];
+const HTTP_STATUSES = [200, 422, 501, 500];
 const HEADER_SIZE = 12;
 const EMPTY = Buffer.alloc(0);
 
@@ -40,7 +40,7 @@ const EMPTY = Buffer.alloc(0);
 // milliseconds of work they are sent, so that the time of several cases never adds up to a timeout.
 const FLUSH_INTERVAL = 2;
 
-// These two are no Errors, because capturing a stack would cost more than most cases do.
+// These three are no Errors, because capturing a stack would cost more than most cases do.
 
 /** Throw this when the implementation refuses the input: the answer is `error`. */
 class Refuse {
@@ -55,6 +55,17 @@ class Skip {
   /** @param {unknown} [reason] */
   constructor(reason = "") {
     this.message = String(reason);
+  }
+}
+
+/**
+ * Throw this with an exception that the implementation should not have let out. The answer is
+ * `crash`, as if that had ended the process, but no restart is needed.
+ */
+class Crash {
+  /** @param {unknown} [cause] */
+  constructor(cause = "") {
+    this.message = String(cause instanceof Error ? cause.stack : cause);
   }
 }
 
@@ -91,6 +102,7 @@ function accepted(value) {
 function declined(thrown) {
   if (thrown instanceof Refuse) return { status: ERROR, value: Buffer.from(thrown.message) };
   if (thrown instanceof Skip) return { status: SKIP, value: Buffer.from(thrown.message) };
+  if (thrown instanceof Crash) return { status: CRASH, value: Buffer.from(thrown.message) };
   throw thrown;
 }
 
@@ -452,4 +464,4 @@ function unordered(value) {
   return Buffer.concat([Buffer.from("#outvote unordered\n"), Buffer.from(value)]);
 }
 
-module.exports = { serve, serveGenerator, parts, unordered, Choices, Refuse, Skip };
+module.exports = { serve, serveGenerator, parts, unordered, Choices, Refuse, Skip, Crash };

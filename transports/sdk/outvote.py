@@ -29,17 +29,17 @@ import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import BinaryIO, NoReturn, TypeVar
 
-__all__ = ["Choices", "Refuse", "Skip", "parts", "serve", "serve_generator", "unordered"]
+__all__ = ["Choices", "Crash", "Refuse", "Skip", "parts", "serve", "serve_generator", "unordered"]
 
 Value = bytes | bytearray | memoryview | str | None
 Handler = Callable[[bytes], Value]
 _Item = TypeVar("_Item")
 
 _INIT, _NOP, _COMPILE, _RUN, _CALL = range(5)
-_OK, _ERROR, _SKIP = range(3)
+_OK, _ERROR, _SKIP, _CRASH = range(4)
 _VERBS = {b"init": _INIT, b"nop": _NOP, b"compile": _COMPILE, b"run": _RUN, b"call": _CALL}
-_STATUS_WORDS = (b"ok", b"error", b"skip")
-_HTTP_STATUSES = (200, 422, 501)
+_STATUS_WORDS = (b"ok", b"error", b"skip", b"crash")
+_HTTP_STATUSES = (200, 422, 501, 500)
 _HEADER = struct.Struct("<III")
 
 # Replies are gathered, since a write for each would cost more than most cases do. After this many
@@ -59,6 +59,13 @@ class Skip(Exception):
     """Raise this for what is not supported, or past a resource limit: the answer is `skip`."""
 
 
+class Crash(Exception):
+    """Raise this from an exception that the implementation should not have let out.
+
+    The answer is `crash`, as if the exception had ended the process, but no restart is needed.
+    """
+
+
 def serve(
     run: Handler,
     *,
@@ -69,7 +76,7 @@ def serve(
     """Answers requests until the input ends.
 
     Each function returns bytes, text (sent as UTF-8) or None (an empty value). `init` runs once and
-    may return a version. Any exception but Refuse and Skip is a crash.
+    may return a version. Any exception but Refuse, Skip and Crash ends the process.
     """
     adapter = _Adapter(run, init, compile, calls or {})
     if "--http" in sys.argv:
@@ -212,6 +219,8 @@ class _Adapter:
             return _ERROR, _to_bytes(str(refusal))
         except Skip as skip:
             return _SKIP, _to_bytes(str(skip))
+        except Crash as crash:
+            return _CRASH, _to_bytes("".join(traceback.format_exception(crash.__cause__ or crash)))
 
     def _call(self, payload: bytes) -> Value:
         name, _, argument = payload.partition(b" ")

@@ -1,6 +1,7 @@
 #include "transports/socket/dialect.h"
 
 #include "transports/framing/frames.h"
+#include "transports/failures.h"
 
 namespace outvote::sockets {
 namespace {
@@ -28,10 +29,10 @@ class FramedDialect final : public Dialect {
     target.send(request);
     const Bytes header = target.receive(3 * word_size);
     const std::uint32_t status = word_at(header, 1);
-    if (word_at(header, 0) != id_ || status > static_cast<std::uint32_t>(Status::skip)) {
+    if (word_at(header, 0) != id_ || status > static_cast<std::uint32_t>(Status::crash)) {
       throw Halt{Status::crash, "sent a frame with a wrong id or status: " + to_hex(header)};
     }
-    return {static_cast<Status>(status), target.receive_body(word_at(header, 2))};
+    return Answer::copy_of(answer_in_reply(static_cast<Status>(status), target.receive_body(word_at(header, 2))));
   }
 
  private:

@@ -66,6 +66,13 @@ static int call(const uint8_t* in, size_t size, uint8_t* out, size_t* out_size) 
     memcpy(kept, in + 4, kept_size);
     return say(OUTVOTE_OK, "", out, out_size);
   }
+  if (starts(in, size, "part ")) {
+    size_t part_size = 0;
+    say(OUTVOTE_OK, OUTVOTE_UNORDERED, out, out_size);
+    const int status = outvote_part(in + 5, size - 5, "b", out + *out_size, &part_size);
+    *out_size += part_size;
+    return status;
+  }
   int name_size = 0;
   while ((size_t)name_size < size && in[name_size] != ' ') ++name_size;
   *out_size =

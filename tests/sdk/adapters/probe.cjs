@@ -14,6 +14,7 @@ function run(data) {
   if (word === "refuse") throw new outvote.Refuse("refused é");
   if (word === "skip") throw new outvote.Skip("skipped");
   if (word === "throw") throw new Error("planted exception");
+  if (word === "report") throw new outvote.Crash(new Error("planted exception"));
   if (word === "print") {
     console.log("1 ok 00");
     process.stdout.write("1 ok 00\n");
@@ -35,5 +36,6 @@ outvote.serve(process.argv.includes("--async") ? runLater : run, {
   calls: {
     set: (data) => void (value = Buffer.from(data)),
     get: () => value,
+    part: (data) => outvote.unordered(outvote.parts(data).b),
   },
 });

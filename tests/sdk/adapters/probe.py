@@ -19,6 +19,8 @@ def run(data):
         raise outvote.Skip("skipped")
     if data == b"throw":
         raise ValueError("planted exception")
+    if data == b"report":
+        raise outvote.Crash from ValueError("planted exception")
     if data == b"print":
         print("1 ok 00")
         os.write(1, b"2 ok 00\n")
@@ -33,5 +35,5 @@ outvote.serve(
     run,
     init=lambda: "probe 1.0",
     compile=lambda data: b"compiled " + data,
-    calls={"set": lambda data: state.update(value=data), "get": lambda _: state["value"]},
+    calls={"set": lambda data: state.update(value=data), "get": lambda _: state["value"], "part": lambda data: outvote.unordered(outvote.parts(data)["b"])},
 )

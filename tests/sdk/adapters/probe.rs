@@ -47,6 +47,7 @@ impl outvote::Adapter for Probe {
                 Ok(Vec::new())
             }
             "get" => Ok(self.value.clone()),
+            "part" => Ok(outvote::unordered(&outvote::part(argument, "b")?)),
             _ => outvote::no_such_call(name),
         }
     }

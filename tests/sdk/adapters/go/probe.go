@@ -45,6 +45,10 @@ func main() {
 				return nil, nil
 			},
 			"get": func([]byte) ([]byte, error) { return kept, nil },
+			"part": func(input []byte) ([]byte, error) {
+				parts, err := outvote.Parts(input)
+				return outvote.Unordered(parts["b"]), err
+			},
 		},
 	})
 }
