@@ -23,6 +23,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TreePattern::Demand, operand, showing, others
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TreePattern::Node, outline, typed_outline, operands, demands)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TreePattern, nodes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RulePattern, rules)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JsonPattern::Leaf, kinds, text, cure)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JsonPattern, keys, leaves)
 
 void to_json(nlohmann::json& out, const Pattern& pattern);
 void from_json(const nlohmann::json& in, Pattern& pattern);
@@ -33,6 +35,7 @@ void to_json(nlohmann::json& out, const Pattern& pattern) {
   if (const auto* text = std::get_if<TextPattern>(&pattern.form)) out["text"] = *text;
   if (const auto* tree = std::get_if<TreePattern>(&pattern.form)) out["tree"] = *tree;
   if (const auto* rules = std::get_if<RulePattern>(&pattern.form)) out["rules"] = *rules;
+  if (const auto* data = std::get_if<JsonPattern>(&pattern.form)) out["json"] = *data;
   if (const auto* parts = std::get_if<PartsPattern>(&pattern.form)) out["parts"] = *parts;
 }
 
@@ -41,6 +44,7 @@ void from_json(const nlohmann::json& in, Pattern& pattern) {
   if (in.contains("text")) pattern.form = in["text"].get<TextPattern>();
   if (in.contains("tree")) pattern.form = in["tree"].get<TreePattern>();
   if (in.contains("rules")) pattern.form = in["rules"].get<RulePattern>();
+  if (in.contains("json")) pattern.form = in["json"].get<JsonPattern>();
   if (in.contains("parts")) pattern.form = in["parts"].get<PartsPattern>();
 }
 

@@ -163,7 +163,9 @@ std::vector<Bytes> TextPattern::healed(BytesView text) const {
   std::vector<Bytes> everywhere;
   std::vector<Bytes> singly;
   for (const Cure& cure : cures) {
-    const Positions places = (whole.found() ? whole : window).places_of(cure.unit);
+    // A word that is too long may start before the window.
+    const Positions places = whole.found() ? whole.places_of(cure.unit)
+                                           : window.places_of(std::max(cure.unit, window_begin));
     everywhere.push_back(cured(text, places, cure));
     for (std::size_t i = 0; places.size() > 1 && i < std::min(places.size(), most_single_cures);
          ++i) {

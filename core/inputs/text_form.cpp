@@ -1,9 +1,9 @@
 #include "core/inputs/text_form.h"
 
 #include <array>
-#include <functional>
 
 #include "core/json/portable.h"
+#include "core/json/edit.h"
 
 namespace outvote {
 namespace {
@@ -17,32 +17,13 @@ constexpr std::array<char32_t, 16> notable_characters = {
 constexpr std::array plain_values = {"null"sv, "true"sv,  "false"sv,  "0"sv,  "1"sv, "-1"sv,
                                      "1.5"sv,  R"("")"sv, R"("a")"sv, "[]"sv, "{}"sv};
 
-void list_values(json::Value value, std::vector<json::Value>& out) {
-  out.push_back(value);
-  for (const json::Value child : value) list_values(child, out);
-}
-
-/// Each before those that it holds. None if `text` is not JSON.
+/// None if `text` is not JSON.
 std::vector<json::Value> values_in(BytesView text, json::Document& document) {
-  std::vector<json::Value> values;
-  if (document.parse(text)) list_values(document.root(), values);
-  return values;
+  return document.parse(text) ? json::all_values(document.root()) : std::vector<json::Value>();
 }
 
-/// `value`, with `with` in place of `target`. If that is empty, the target is left out.
-Bytes written_with(json::Value value, json::Value target, BytesView with) {
-  if (!value.precedes(target) && !target.precedes(value)) return Bytes(with);
-  if (!value.is_container()) return Bytes(value.text());
-  const bool is_object = value.kind() == json::Kind::object;
-  Bytes out;
-  for (const json::Value child : value) {
-    const Bytes text = written_with(child, target, with);
-    if (text.empty()) continue;
-    if (!out.empty()) out += ',';
-    if (is_object) out.append("\"").append(child.escaped_key()).append("\":");
-    out += text;
-  }
-  return is_object ? "{" + out + "}" : "[" + out + "]";
+Bytes written_with(json::Value root, json::Value target, Bytes with) {
+  return json::write_changed(root, json::only_at(target, std::move(with)));
 }
 
 }  // namespace

@@ -104,13 +104,13 @@ def test_a_rule_of_a_part_can_be_avoided(outvote):
 
 
 def test_an_attached_generator_makes_one_part(outvote):
-    script = "import sys; print('.' + 'xy'[len(sys.stdin.buffer.read()) % 2], end='')"
-    panel(outvote, {"a": lookup("log")}, path={})
+    script = "import sys; print('.' + 'xy'[int(sys.argv[1]) % 2], end='')"
+    panel(outvote, {"a": lookup("log"), "b": lookup()}, path={})
     with (outvote.folder / "outvote.toml").open("a") as file:
-        command = json.dumps([*PYTHON, "-c", script])
+        command = json.dumps([*PYTHON, "-c", script, "{seed}"])
         print(f'[[generator]]\nname = "g"\npart = "path"\ncommand = {command}', file=file)
     outvote("run", "--cases", 20, "--seed", 1, status=0)
-    assert {path for path, _ in logged(outvote)} <= {b".x", b".y"}
+    assert {path for path, _ in logged(outvote)} == {b".x", b".y"}
 
 
 def test_an_exception_that_an_adapter_reports_is_a_crash_with_its_text(outvote):

@@ -65,7 +65,10 @@ class Skip {
 class Crash {
   /** @param {unknown} [cause] */
   constructor(cause = "") {
-    this.message = String(cause instanceof Error ? cause.stack : cause);
+    // The first line names where it was thrown, so that crashes there are one finding.
+    const trace = String(cause instanceof Error ? cause.stack : cause);
+    const place = /([^/(\s]+:\d+):\d+\)?$/m.exec(trace);
+    this.message = place ? trace.replace(/$/m, () => ` at ${place[1]}`) : trace;
   }
 }
 

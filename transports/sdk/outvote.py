@@ -220,13 +220,21 @@ class _Adapter:
         except Skip as skip:
             return _SKIP, _to_bytes(str(skip))
         except Crash as crash:
-            return _CRASH, _to_bytes("".join(traceback.format_exception(crash.__cause__ or crash)))
+            return _CRASH, _to_bytes(_account_of(crash.__cause__ or crash))
 
     def _call(self, payload: bytes) -> Value:
         name, _, argument = payload.partition(b" ")
         if name not in self._calls:
             raise Skip(f"no call named {name.decode(errors='replace')}")
         return self._calls[name](argument)
+
+
+def _account_of(error: BaseException) -> str:
+    """Its last line names where it was raised, so that crashes there are one finding."""
+    text = "".join(traceback.format_exception(type(error), error, error.__traceback__)).rstrip()
+    for frame in traceback.extract_tb(error.__traceback__)[-1:]:
+        text += f" at {os.path.basename(frame.filename)}:{frame.lineno}"
+    return text
 
 
 def _to_bytes(value: Value) -> bytes:

@@ -4,8 +4,11 @@
 
 #include "core/model/part_finder.h"
 #include "core/triage/parts/focus.h"
-#include "core/triage/parts/joint_edits.h"
+#include "core/triage/parts/joint_cuts.h"
 #include "core/triage/text/text_specimen.h"
+#include "core/triage/parts/json_trigger.h"
+#include "core/triage/parts/shared_words.h"
+#include "core/model/syntax.h"
 
 namespace outvote {
 namespace {
@@ -36,7 +39,7 @@ class PartsSpecimen final : public Specimen {
     Match least = Match::firm;
     for (std::size_t at = 0; at < own->names.size() && least != Match::none; ++at) {
       const std::optional<std::size_t> index = index_of(own->names[at]);
-      least = index ? std::min(least, specimens_[*index]->match(own->patterns[at])) : Match::none;
+      least = index ? std::min(least, match_part(*index, own->patterns[at])) : Match::none;
     }
     return least;
   }
@@ -44,10 +47,18 @@ class PartsSpecimen final : public Specimen {
   std::vector<Case> healed(const Pattern& pattern) const override {
     const auto* own = std::get_if<PartsPattern>(&pattern.form);
     std::vector<Case> cases;
-    for (std::size_t at = 0; own != nullptr && at < own->names.size(); ++at) {
-      const std::optional<std::size_t> index = index_of(own->names[at]);
-      if (!index || own->patterns[at].cured_by_refusal != pattern.cured_by_refusal) continue;
-      add_wholes(parts_, *index, specimens_[*index]->healed(own->patterns[at]), cases);
+    // That other data cures a case says more than that another query does, which may select nothing.
+    for (const bool in_data : {true, false}) {
+      for (std::size_t at = 0; own != nullptr && at < own->names.size(); ++at) {
+        const Pattern& part = own->patterns[at];
+        const auto* data = std::get_if<JsonPattern>(&part.form);
+        const std::optional<std::size_t> index = index_of(own->names[at]);
+        if (!index || (data != nullptr) != in_data || part.cured_by_refusal != pattern.cured_by_refusal) continue;
+        std::vector<Case> texts = in_data ? std::vector<Case>() : specimens_[*index]->healed(part);
+        if (in_data) std::ranges::transform(data->healed(parts_[*index].input), std::back_inserter(texts), Case::of);
+        add_wholes(parts_, *index, std::move(texts), cases);
+      }
+      if (!cases.empty()) break;
     }
     return cases;
   }
@@ -56,7 +67,8 @@ class PartsSpecimen final : public Specimen {
     std::vector<Case> parts = parts_;
     Reduction whole{.last_generated = subject_};
     const std::uint64_t first_try = probe.experiments().tries();
-    for (Bytes before; before != language_.join(parts).input && !probe.spent();) {
+    Bytes before;
+    while (before != language_.join(parts).input && !probe.spent()) {
       before = language_.join(parts).input;
       whole.minimal = true;
       for (std::size_t index = 0; index < parts.size(); ++index) try_plainest(probe, parts, index);
@@ -67,10 +79,14 @@ class PartsSpecimen final : public Specimen {
         parts[index] = std::move(own.smallest);
       }
       if (!probe.dear()) adopt_first(probe, joint_cuts(language_, parts), parts);
-      while (adopt_first(probe, joint_renamings(parts), parts)) {
+      // A new name cannot slide to another fault, though it may bring out a known one's trigger.
+      const Probe::Filter bars = std::exchange(probe.bars, nullptr);
+      while (adopt_first(probe, plainer_names(parts), parts)) {
       }
+      probe.bars = bars;
     }
     whole.smallest = language_.join(parts);
+    whole.minimal &= whole.smallest.input == before;
     whole.tries = probe.experiments().tries() - first_try;
     return whole;
   }
@@ -78,14 +94,21 @@ class PartsSpecimen final : public Specimen {
   Generalisation generalise(Probe& probe) const override {
     std::vector<Case> parts = parts_;
     std::vector<std::optional<Generalisation>> found(parts.size());
-    for (const std::size_t index : settle_free_parts(probe, parts)) {
+    const std::vector<std::size_t> needed = settle_free_parts(probe, parts);
+    const std::set<Bytes> free_words = find_free_words(probe, parts);
+    for (const std::size_t index : needed) {
       const PartFocus focus(probe, language_, parts, index);
-      Generalisation own = specimen_of(parts, index)->generalise(probe);
+      Generalisation own = is_data(index) ? generalise_json(probe, parts[index], free_words)
+                                          : specimen_of(parts, index)->generalise(probe);
       parts[index] = own.core;
       if (focus.met_known()) return {.core = language_.join(parts)};
+      if (auto* text = std::get_if<TextPattern>(&own.pattern.form)) {
+        free_words_in(*text, own.core.input, free_words);
+      }
       found[index] = std::move(own);
     }
-    return combined(parts, found);
+    const Case core = language_.join(parts);
+    return probe.is_known(core) ? Generalisation{.core = core} : combined(parts, found);
   }
 
   std::vector<Case> cuts(Probe& probe) const override {
@@ -104,6 +127,29 @@ class PartsSpecimen final : public Specimen {
  private:
   std::unique_ptr<Specimen> specimen_of(const std::vector<Case>& parts, std::size_t index) const {
     return make_specimen(parts[index], language_.parts()[index].generators, settings_);
+  }
+
+  /// Whether it is JSON that no shapes describe.
+  bool is_data(std::size_t index) const {
+    const PartLanguage& part = language_.parts()[index];
+    return part.form == TextForm::json && std::ranges::none_of(part.generators, [](const auto& generator) {
+             return dynamic_cast<const TreeSource*>(generator.get()) != nullptr;
+           });
+  }
+
+  Match match_part(std::size_t index, const Pattern& pattern) const {
+    const auto* data = std::get_if<JsonPattern>(&pattern.form);
+    return data != nullptr ? data->match(parts_[index].input) : specimens_[index]->match(pattern);
+  }
+
+  /// The shared words that could be any others.
+  std::set<Bytes> find_free_words(Probe& probe, const std::vector<Case>& parts) const {
+    std::set<Bytes> words = shared_words(parts);
+    std::erase_if(words, [&](const Bytes& word) {
+      const Case other = language_.join(renamed(parts, word, class_of(word[0]) == ByteClass::digit ? "2" : "zq"));
+      return probe.run({&other, 1})[0] != Probe::Result::shows;
+    });
+    return words;
   }
 
   std::optional<std::size_t> index_of(const std::string& name) const {
@@ -177,13 +223,15 @@ class PartsSpecimen final : public Specimen {
         continue;
       }
       whole.text += own->text.empty() ? parts[index].input : own->text;
-      whole.place += name + " " + own->place + "\n";
+      if (!own->place.empty()) whole.place += name + " " + own->place + "\n";
       whole.pattern.cured_by_refusal &= own->pattern.cured_by_refusal;
       pattern.names.push_back(name);
       pattern.patterns.push_back(std::move(own->pattern));
       add_wholes(parts, index, std::move(own->alike), whole.alike);
       add_wholes(parts, index, std::move(own->near_misses), whole.near_misses);
     }
+    // Then only the shape of the data tells it from another.
+    if (whole.place.empty()) whole.place = whole.text;
     whole.pattern.form = std::move(pattern);
     return whole;
   }

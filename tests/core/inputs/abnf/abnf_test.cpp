@@ -186,14 +186,48 @@ TEST(AbnfErrors, AWrongSettingIsRefusedWithItsOrigin) {
             "p:3: the override of 'word': unexpected ')'");
 }
 
+TEST(AbnfOfHttp, AListHasItsItemsBetweenCommas) {
+  const auto without_blanks = [](std::string_view grammar) {
+    Texts texts;
+    for (Bytes text : language(grammar)) {
+      std::erase_if(text, [](char each) { return each == ' ' || each == '\t'; });
+      texts.insert(text);
+    }
+    return texts;
+  };
+  EXPECT_EQ(without_blanks("a = 2#3\"1\""), (Texts{"1,1", "1,1,1"}));
+  EXPECT_EQ(without_blanks("a = #2(\"1\" \"2\")"), (Texts{"", "12", "12,12"}));
+  EXPECT_TRUE(language("a = 1#DIGIT").contains("0, 0"));
+}
+
+TEST(AbnfOfHttp, EmptyItemsAreNotGeneratedButAreNoFault) {
+  const auto generator = load("a = 1#DIGIT");
+  for (const char* input : {"1,,2", ", 1 ,", "1\t,2"}) {
+    EXPECT_EQ(generator->describe(Case::of(input)).rendering, "") << input;
+  }
+  for (const char* input : {"", ",", "1 2"}) {
+    EXPECT_NE(generator->describe(Case::of(input)).rendering, "") << input;
+  }
+  EXPECT_EQ(generator->accepts("1,,2"), false);
+}
+
+TEST(AbnfOfHttp, ARealDefinitionTakesThePlaceOfAnImport) {
+  const std::string imports = "a = uri-host port\nuri-host = <host, see [URI], Section 3.2.2>\n"
+                              "port = <port, see [URI], Section 3.2.3>\n";
+  const std::string real = "port = \"2\"\nhost = \"1\"\n";
+  EXPECT_EQ(language(imports + real), Texts{"12"});
+  EXPECT_EQ(language(real + imports, {.start = "a"}), Texts{"12"});
+  EXPECT_NE(refusal(imports).find("is prose"), std::string::npos);
+}
+
 TEST(AbnfSettings, AnOverrideMendsProseAGapOrBadSyntax) {
   const GrammarConfig config{.overrides = {{"B", "\"1\""}, {"c", "\"2\""}, {"d", "\"3\""}}};
-  EXPECT_EQ(language("a = b c d\nb = <prose>\nb =/ SP\nd = 1#x", config), Texts{"123"});
+  EXPECT_EQ(language("a = b c d\nb = <prose>\nb =/ SP\nd = 1|x", config), Texts{"123"});
 }
 
 TEST(AbnfSettings, WhatTheFileDoesNotSpellOutIsNeverOutsideTheGrammar) {
   const GrammarConfig config{.overrides = {{"b", "\"1\""}, {"DIGIT", "\"2\""}}};
-  const auto generator = load("a = \"<\" b / \"(\" c / DIGIT\nb = 1#x\nc =/ \"3\"", config);
+  const auto generator = load("a = \"<\" b / \"(\" c / DIGIT\nb = 1|x\nc =/ \"3\"", config);
   for (const char* input : {"<any", "(other", "7"}) {
     EXPECT_EQ(generator->describe(Case::of(input)).rendering, "") << input;
   }

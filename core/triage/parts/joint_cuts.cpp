@@ -1,10 +1,9 @@
-#include "core/triage/parts/joint_edits.h"
+#include "core/triage/parts/joint_cuts.h"
 
 #include <algorithm>
 #include <set>
 
 #include "core/inputs/text_form.h"
-#include "core/inputs/words.h"
 #include "core/reduce/tokens.h"
 
 namespace outvote {
@@ -49,15 +48,6 @@ std::vector<Case> cuts_of(const PartLanguage& language, const Case& part) {
   return cuts;
 }
 
-Case renamed(const Case& part, BytesView word, BytesView name) {
-  Bytes text = part.input;
-  const std::vector<BytesView> words = words_in(part.input);
-  for (auto each = words.rbegin(); each != words.rend(); ++each) {
-    if (*each == word) text.replace(each->data() - part.input.data(), word.size(), name);
-  }
-  return text == part.input ? part : Case::of(std::move(text));
-}
-
 }  // namespace
 
 PartLists joint_cuts(const PartsLanguage& language, const std::vector<Case>& parts) {
@@ -80,25 +70,6 @@ PartLists joint_cuts(const PartsLanguage& language, const std::vector<Case>& par
     for (const Case& part : list) size += part.input.size();
     return size;
   });
-  return lists;
-}
-
-PartLists joint_renamings(const std::vector<Case>& parts) {
-  std::multiset<BytesView> holders;
-  for (const Case& part : parts) {
-    const std::vector<BytesView> words = words_in(part.input);
-    for (const BytesView word : std::set(words.begin(), words.end())) holders.insert(word);
-  }
-  PartLists lists;
-  for (const BytesView word : std::set(holders.begin(), holders.end())) {
-    if (holders.count(word) < 2) continue;
-    for (const BytesView name : {"0", "1", "a", "b", "c"}) {
-      const bool is_plainer = std::pair(name.size(), name) < std::pair(word.size(), word);
-      if (!is_plainer || holders.count(name) > 1) continue;
-      std::vector<Case>& list = lists.emplace_back();
-      for (const Case& part : parts) list.push_back(renamed(part, word, name));
-    }
-  }
   return lists;
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/inputs/parts/language.h"
 
-// Edits that must be made to two parts at once, since neither works alone.
+// Cuts that must be made to two parts at once, since neither works alone.
 
 namespace outvote {
 
@@ -12,8 +12,5 @@ using PartLists = std::vector<std::vector<Case>>;
 /// A step goes from a query as a level goes from its document: `$.a[0]` on `{"a":[1]}` comes to
 /// `$[0]` on `[1]`. The shortest come first.
 PartLists joint_cuts(const PartsLanguage& language, const std::vector<Case>& parts);
-
-/// A word that several parts hold is given a plainer name in all of them.
-PartLists joint_renamings(const std::vector<Case>& parts);
 
 }  // namespace outvote

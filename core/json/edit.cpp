@@ -1,0 +1,43 @@
+#include "core/json/edit.h"
+
+namespace outvote::json {
+namespace {
+
+void list_values(Value value, std::vector<Value>& out) {
+  out.push_back(value);
+  for (const Value child : value) list_values(child, out);
+}
+
+}  // namespace
+
+std::vector<Value> all_values(Value root) {
+  std::vector<Value> values;
+  list_values(root, values);
+  return values;
+}
+
+Bytes write_changed(Value root, const Change& value, const Change& key) {
+  if (std::optional<Bytes> text = value ? value(root) : std::nullopt) return std::move(*text);
+  if (!root.is_container()) return Bytes(root.text());
+  const bool is_object = root.kind() == Kind::object;
+  Bytes out;
+  for (const Value child : root) {
+    const Bytes text = write_changed(child, value, key);
+    if (text.empty()) continue;
+    if (!out.empty()) out += ',';
+    if (is_object) {
+      const std::optional<Bytes> name = key ? key(child) : std::nullopt;
+      out.append("\"").append(name ? *name : child.escaped_key()).append("\":");
+    }
+    out += text;
+  }
+  return is_object ? "{" + out + "}" : "[" + out + "]";
+}
+
+Change only_at(Value target, Bytes with) {
+  return [target, with = std::move(with)](Value value) {
+    return value.precedes(target) || target.precedes(value) ? std::nullopt : std::optional(with);
+  };
+}
+
+}  // namespace outvote::json
