@@ -9,6 +9,7 @@
 
 #include "reports/excerpt.h"
 #include "reports/screen.h"
+#include "core/model/crash.h"
 
 namespace outvote {
 namespace {
@@ -44,7 +45,8 @@ std::string describe_status(const Difference& difference, const Answer& answer, 
   if (expected == "ok") expected = "a value";
   if (expected == "error") expected = "a refusal";
   const auto cut = answer.status == Status::ok ? excerpt : message_excerpt;
-  const std::string text = cut(answer.value, {.width = width}).text;
+  const std::string message = crash_message(answer.view());
+  const std::string text = cut(message.empty() ? answer.value : message, {.width = width}).text;
   if (answer.status == Status::ok) return fmt::format("expected {}, got {}", expected, text);
   return fmt::format("expected {}, got {}{}", expected,
                      answer.status == Status::error ? "a refusal" : to_string(answer.status),

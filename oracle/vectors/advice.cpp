@@ -121,8 +121,14 @@ std::string with_settings(std::string text, const Lines& settings) {
                     fmt::join(settings, "\n    "));
 }
 
-/// Nothing if it has no list of objects.
-std::optional<std::string> advise_on_json(const fs::path& file, const VectorsConfig& config) {
+bool is_named_like_tests(const std::string& pointer) {
+  static const Regex tests("(?i)(test|case|vector|example)s?$");
+  return tests.finds(pointer);
+}
+
+/// Nothing if it has no list of objects. One that may be the answer to a file beside it must have a
+/// list that is named like one of tests.
+std::optional<std::string> advise_on_json(const fs::path& file, const VectorsConfig& config, bool may_be_answer) {
   json::Document document;
   try {
     read_json_file(file.string(), document);
@@ -134,11 +140,11 @@ std::optional<std::string> advise_on_json(const fs::path& file, const VectorsCon
   if (counts.empty()) return std::nullopt;
   // A list inside each test, such as the operations of a patch, may be the longest of all.
   const auto rank = [](const auto& list) {
-    static const Regex tests("(?i)(test|case|vector|example)s?$");
-    return std::tuple(tests.finds(list.first), -std::ssize(list.first), list.second);
+    return std::tuple(is_named_like_tests(list.first), -std::ssize(list.first), list.second);
   };
   const auto& [list, count] = *std::ranges::max_element(counts, {}, rank);
-  std::vector<KeyUse> keys = keys_of(find_entries(document.root(), list));
+  if (may_be_answer && !is_named_like_tests(list)) return std::nullopt;
+  const std::vector<KeyUse> keys = keys_of(find_entries(document.root(), list));
   Lines named;
   for (const KeyUse& key : std::span(keys).first(std::min(keys.size(), most_named))) {
     named.push_back(key.name + (key.is_shared       ? " (shared)"
@@ -178,9 +184,9 @@ std::string advise_on(const FileList& files, const VectorsConfig& config) {
   std::map<std::string, std::size_t> counts;
   for (const fs::path& file : files) ++counts[file.extension()];
   const auto paired = paired_endings(files, counts);
-  for (const fs::path& file : paired ? FileList() : files) {
+  for (const fs::path& file : files) {
     if (!ends_in(file.native(), ".json")) continue;
-    if (std::optional<std::string> advice = advise_on_json(file, config)) return *advice;
+    if (std::optional<std::string> advice = advise_on_json(file, config, paired.has_value())) return *advice;
   }
   Lines kinds;
   for (const auto& [ending, count] : counts) {

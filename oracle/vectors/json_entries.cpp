@@ -53,7 +53,7 @@ std::vector<JsonEntry> find_entries(json::Value root, const std::optional<std::s
 }
 
 void read_json_file(const std::string& file, json::Document& document) {
-  const std::string text = decode_text(read_file(file));
+  const std::string text = read_text_file(file);
   if (document.parse(text)) return;
   const std::string_view before = std::string_view(text).substr(0, document.problem().offset);
   throw Error(fmt::format("{}:{}: not valid JSON: {}", file, 1 + std::ranges::count(before, '\n'),

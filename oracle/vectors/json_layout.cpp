@@ -6,6 +6,7 @@
 
 #include "oracle/vectors/layouts.h"
 #include "oracle/vectors/picker.h"
+#include "oracle/vectors/advice.h"
 
 namespace outvote {
 namespace {
@@ -37,9 +38,8 @@ std::vector<TestVector> read_entries(const std::string& file, const VectorsConfi
     }
   }
   if (incomplete && !vectors.empty()) {
-    throw Error(*incomplete +
-                ": it has no expected answer, unlike the others; `refused`, `any_of` "
-                "or `disabled` may say what it is");
+    throw Error(fmt::format("{}: it has no expected answer, unlike the others. {}", *incomplete,
+                            advise_on({file}, config)));
   }
   return vectors;
 }

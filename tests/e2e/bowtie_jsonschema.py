@@ -1,4 +1,4 @@
-"""Debian's jsonschema, behind as much of Bowtie's protocol as outvote speaks."""
+"""Debian's jsonschema, behind as much of Bowtie's protocol as outvote speaks. It fetches nothing."""
 
 import json
 import sys
@@ -7,14 +7,26 @@ import jsonschema
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
+
+def fetch(uri):
+    raise LookupError(f"{uri} is not in the registry")
+
+
+def results(case):
+    schema, handlers = case["schema"], {"http": fetch, "https": fetch}
+    resolver = jsonschema.RefResolver.from_schema(
+        schema, store=case.get("registry", {}), handlers=handlers
+    )
+    validator = jsonschema.Draft202012Validator(schema, resolver=resolver)
+    return [{"valid": validator.is_valid(test["instance"])} for test in case["tests"]]
+
+
 for line in sys.stdin:
     request = json.loads(line)
     if request["cmd"] == "start":
         reply = {"version": 1, "implementation": {"dialects": [DIALECT]}}
     elif request["cmd"] == "run":
-        validator = jsonschema.Draft202012Validator(request["case"]["schema"])
-        results = [{"valid": validator.is_valid(t["instance"])} for t in request["case"]["tests"]]
-        reply = {"seq": request["seq"], "results": results}
+        reply = {"seq": request["seq"], "results": results(request["case"])}
     else:
         reply = {"ok": True}
     print(json.dumps(reply), flush=True)

@@ -127,6 +127,17 @@ def test_json_schemas_suite_needs_no_setting_under_the_bowtie_preset(outvote, sh
     assert outcomes(outvote, file, status=0) == ["passed"] * count
 
 
+def test_a_schema_that_needs_the_suites_remotes_gets_them_or_is_skipped(outvote):
+    outvote.write("remotes/d/outer.json", '{"$ref": "inner.json"}')
+    outvote.write("remotes/d/inner.json", '{"type": "integer"}')
+    tests = [{"data": 1, "valid": True}, {"data": "", "valid": False}]
+    groups = [{"schema": {"$ref": "http://localhost:1234/d/outer.json"}, "tests": tests}]
+    outvote.write("ref.json", json.dumps(groups))
+    for options, outcome in (({}, "skipped"), ({"remotes": "remotes"}, "passed")):
+        outvote.panel({"jsonschema": {"pipe": BOWTIE, "preset": "bowtie", "options": options}})
+        assert outcomes(outvote, "ref.json") == [outcome] * 2
+
+
 @pytest.mark.parametrize(
     ("name", "heading", "count", "refusals"),
     [

@@ -40,6 +40,14 @@ TEST(TextPattern, ANumberPastALimitIsHealedAsAWhole) {
   EXPECT_EQ(pattern.render("256"), "<256 or longer>");
 }
 
+TEST(TextPattern, ANumberThatStartsBeforeTheWindowIsHealedWhereOnlyTheWindowMatches) {
+  TextPattern pattern = TextPattern::of("[256]");
+  pattern.window_begin = 2;
+  pattern.window_end = 4;
+  pattern.cures = {{1, "1", TextPattern::Cure::Place::on_word}};
+  EXPECT_THAT(pattern.healed("(356)"), ElementsAre("(1)"));
+}
+
 TEST(TextPattern, WhatIsCutShortDoesNotMatchWhatIsComplete) {
   TextPattern pattern = TextPattern::of("a=0");
   pattern.missing_end = ";";

@@ -7,6 +7,7 @@
 
 #include "transports/presets/options.h"
 #include "transports/presets/templates/protocols.h"
+#include "transports/presets/templates/remotes.h"
 
 namespace outvote::templates {
 namespace {
@@ -79,10 +80,11 @@ Script make_script(const std::string& dialect_uri, Status errored) {
 
 class Bowtie final : public Protocol {
  public:
-  Bowtie(std::string dialect_uri, bool send_output, Status errored)
+  Bowtie(std::string dialect_uri, bool send_output, Status errored, Remotes remotes)
       : Protocol(make_script(dialect_uri, errored)),
         dialect_(std::move(dialect_uri)),
-        send_output_(send_output) {}
+        send_output_(send_output),
+        remotes_(std::move(remotes)) {}
 
   Obstacle write_request(BytesView input, std::uint32_t id, std::string& out) const override {
     const std::optional<CaseParts> parts = split_parts(input);
@@ -93,7 +95,14 @@ class Bowtie final : public Protocol {
     if (Obstacle obstacle = find_unportable(subject)) return obstacle;
     const std::optional<Value> schema = subject.find("/schema");
     if (!schema || !is_schema(*schema)) return "the input has no object or boolean at /schema";
-    const std::optional<Value> registry = subject.find("/registry");
+    std::optional<Value> registry = subject.find("/registry");
+    json::Document served;
+    if (!registry && schema->text().find(Remotes::base) != std::string_view::npos) {
+      if (remotes_.empty() || !served.parse(remotes_.registry_for(schema->text()))) {
+        return "the schema may need the test suite's remotes; name their folder in `remotes`";
+      }
+      registry = served.root();
+    }
     if (registry && !is_registry(*registry)) return "/registry does not map URIs to schemas";
     if (Obstacle obstacle = check_dialect(*schema, registry)) return obstacle;
     const std::vector<Value> instances = find_instances(subject);
@@ -156,6 +165,7 @@ class Bowtie final : public Protocol {
 
   std::string dialect_;
   bool send_output_;
+  Remotes remotes_;
   bool takes_implicit_dialect_ = true;
 };
 
@@ -167,13 +177,14 @@ std::string read_dialect(const std::string& text) {
 }  // namespace
 
 std::unique_ptr<Protocol> make_bowtie(const TransportConfig& config) {
-  const OptionReader options(config, {"dialect", "send_output", "errors_vote"});
+  const OptionReader options(config, {"dialect", "send_output", "errors_vote", "remotes"});
   // An error is wrong if the schema is valid, and if it is not, anything is right. So unless all
   // schemas are known to be valid, errors could only outvote the innocent.
   const Status errored = options.flag("errors_vote", false) ? Status::error : Status::skip;
-  return std::make_unique<Bowtie>(
-      options.one("dialect", read_dialect).value_or(std::string(usual_dialect)),
-      options.flag("send_output", true), errored);
+  const std::string dialect = options.one("dialect", read_dialect).value_or(std::string(usual_dialect));
+  const auto read_remotes = [&](const std::string& folder) { return Remotes(config.folder / folder, dialect); };
+  return std::make_unique<Bowtie>(dialect, options.flag("send_output", true), errored,
+                                  options.one("remotes", read_remotes).value_or(Remotes()));
 }
 
 }  // namespace outvote::templates
