@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/model/case_parts.h"
-#include "reports/text.h"
 #include "core/model/marked_value.h"
+#include "reports/text.h"
 
 namespace outvote {
 namespace {

@@ -7,9 +7,9 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "core/model/crash.h"
 #include "reports/excerpt.h"
 #include "reports/screen.h"
-#include "core/model/crash.h"
 
 namespace outvote {
 namespace {

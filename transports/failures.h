@@ -22,7 +22,8 @@ LaunchError launch_error(const TransportConfig& config, std::string_view cause,
 inline AnswerView answer_in_reply(Status status, BytesView text) {
   constexpr std::size_t longest_log = 4096;
   if (status != Status::crash) return {status, text};
-  return {status, "its adapter reported a crash", text.substr(text.size() - std::min(text.size(), longest_log))};
+  return {status, "its adapter reported a crash",
+          text.substr(text.size() - std::min(text.size(), longest_log))};
 }
 
 /// "no answer within 2s (`timeout`)".

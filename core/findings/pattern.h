@@ -4,9 +4,9 @@
 #include <variant>
 #include <vector>
 
+#include "core/findings/json_pattern.h"
 #include "core/findings/text_pattern.h"
 #include "core/findings/tree_pattern.h"
-#include "core/findings/json_pattern.h"
 
 namespace outvote {
 
@@ -26,7 +26,8 @@ struct PartsPattern {
 /// What triage knows a cause by in other inputs. A match alone proves nothing: a case is credited
 /// to the cause only if healing it there works.
 struct Pattern {
-  std::variant<std::monostate, TextPattern, TreePattern, RulePattern, JsonPattern, PartsPattern> form;
+  std::variant<std::monostate, TextPattern, TreePattern, RulePattern, JsonPattern, PartsPattern>
+      form;
   /// Whether healing may leave an input that all refuse. Otherwise that only shows it was broken.
   bool cured_by_refusal = false;
 

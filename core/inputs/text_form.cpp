@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "core/json/portable.h"
 #include "core/json/edit.h"
+#include "core/json/portable.h"
 
 namespace outvote {
 namespace {

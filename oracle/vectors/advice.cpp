@@ -128,7 +128,8 @@ bool is_named_like_tests(const std::string& pointer) {
 
 /// Nothing if it has no list of objects. One that may be the answer to a file beside it must have a
 /// list that is named like one of tests.
-std::optional<std::string> advise_on_json(const fs::path& file, const VectorsConfig& config, bool may_be_answer) {
+std::optional<std::string> advise_on_json(const fs::path& file, const VectorsConfig& config,
+                                          bool may_be_answer) {
   json::Document document;
   try {
     read_json_file(file.string(), document);
@@ -186,7 +187,8 @@ std::string advise_on(const FileList& files, const VectorsConfig& config) {
   const auto paired = paired_endings(files, counts);
   for (const fs::path& file : files) {
     if (!ends_in(file.native(), ".json")) continue;
-    if (std::optional<std::string> advice = advise_on_json(file, config, paired.has_value())) return *advice;
+    if (std::optional<std::string> advice = advise_on_json(file, config, paired.has_value()))
+      return *advice;
   }
   Lines kinds;
   for (const auto& [ending, count] : counts) {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "oracle/vectors/advice.h"
 #include "oracle/vectors/layouts.h"
 #include "oracle/vectors/picker.h"
-#include "oracle/vectors/advice.h"
 
 namespace outvote {
 namespace {

@@ -23,7 +23,11 @@ http.server.HTTPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()
 def replying(reply, **options):
     options = {"request": "{{input|string}}", "result": "/r", "errored": "/e", **options}
     script = 'while read -r _; do printf "%s\\n" "$0"; done'
-    return {"pipe": ["sh", "-c", script, json.dumps(reply)], "preset": "json-lines", "options": options}
+    return {
+        "pipe": ["sh", "-c", script, json.dumps(reply)],
+        "preset": "json-lines",
+        "options": options,
+    }
 
 
 def camps(outvote, members, **compare):
@@ -72,7 +76,10 @@ def test_one_mark_frees_the_order_of_all_answers_but_not_their_content(outvote):
 
 def test_a_marked_text_has_its_lines_in_any_order(outvote):
     texts = ["#outvote unordered\na\nb", "b\na", "b\nb"]
-    assert camps(outvote, [{"command": ["echo", t]} for t in texts], **{"as": "text"}) == ["ab", "c"]
+    assert camps(outvote, [{"command": ["echo", t]} for t in texts], **{"as": "text"}) == [
+        "ab",
+        "c",
+    ]
 
 
 def serving(**replies):

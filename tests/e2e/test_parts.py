@@ -53,7 +53,10 @@ def test_each_fault_is_one_finding_whose_parts_are_reduced_together(outvote, see
     triggers = sorted(finding["trigger"]["text"] for finding in report["findings"])
     assert sum("document: <anything>" in trigger for trigger in triggers) == 1
     page = outvote.read("teams/odd.md")
-    assert 'document: {"a":false}' in page and "#part" not in page.replace("printf", "\0").split("\0")[0]
+    assert (
+        'document: {"a":false}' in page
+        and "#part" not in page.replace("printf", "\0").split("\0")[0]
+    )
     for finding in report["findings"]:
         folder = outvote.folder / "outvote-out/findings" / finding["id"]
         assert outvote.votes(folder / "input")[0]["outliers"] == ["odd"]
@@ -161,7 +164,11 @@ def test_a_command_gets_a_file_for_each_part_and_a_template_a_value(outvote):
     script = 'printf \'["%s",%s]\' "$(cat "$1")" "$(cut -c6-8 "$2")"'
     members = {
         "files": {"command": ["sh", "-c", script, "sh", "{input.path}", "{input.document}"]},
-        "json": {"pipe": ["cat"], "preset": "json-lines", "options": {"request": request, "result": "/r"}},
+        "json": {
+            "pipe": ["cat"],
+            "preset": "json-lines",
+            "options": {"request": request, "result": "/r"},
+        },
     }
     panel(outvote, members)
     [vote] = outvote.votes("--part", "path=.é", "--part", 'document={"a":[1]}', status=0)
@@ -174,7 +181,9 @@ def test_a_whole_input_can_be_kept_valid_while_it_is_mutated_and_reduced(outvote
     outvote("run", "--cases", 1500, "--seed", 1, status=1)
     texts = {bytes.fromhex(line).decode() for line in (outvote.folder / "noted").open()}
     assert len(texts) > 700
-    assert [finding["input_hex"] for finding in outvote.report()["findings"]] == ["é".encode().hex()]
+    assert [finding["input_hex"] for finding in outvote.report()["findings"]] == [
+        "é".encode().hex()
+    ]
 
 
 def test_a_run_warns_if_all_skip_many_cases(outvote):

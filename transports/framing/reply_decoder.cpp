@@ -124,8 +124,8 @@ Decoded ReplyDecoder::decode_line(std::string_view line, std::uint32_t id) {
   if (!status) {
     const bool echoes_request = parse_verb(word).has_value();
     if (given != id || echoes_request) return log;
-    return violation(
-        fmt::format("replied with status {}, which is not ok, error, skip or crash", quote_start(word)));
+    return violation(fmt::format("replied with status {}, which is not ok, error, skip or crash",
+                                 quote_start(word)));
   }
   rest = trim(rest);
   text_.clear();

@@ -1,7 +1,7 @@
 #include "transports/socket/dialect.h"
 
-#include "transports/framing/frames.h"
 #include "transports/failures.h"
+#include "transports/framing/frames.h"
 
 namespace outvote::sockets {
 namespace {
@@ -32,7 +32,8 @@ class FramedDialect final : public Dialect {
     if (word_at(header, 0) != id_ || status > static_cast<std::uint32_t>(Status::crash)) {
       throw Halt{Status::crash, "sent a frame with a wrong id or status: " + to_hex(header)};
     }
-    return Answer::copy_of(answer_in_reply(static_cast<Status>(status), target.receive_body(word_at(header, 2))));
+    return Answer::copy_of(
+        answer_in_reply(static_cast<Status>(status), target.receive_body(word_at(header, 2))));
   }
 
  private:

@@ -40,7 +40,8 @@ class JsonTrigger {
       return hole.empty() ? std::nullopt : std::optional(hole);
     });
     found_.place = fmt::format("{}", fmt::join(needs_, ", "));
-    found_.pattern.cured_by_refusal = std::ranges::all_of(pattern_.leaves, &Bytes::empty, &JsonPattern::Leaf::cure);
+    found_.pattern.cured_by_refusal =
+        std::ranges::all_of(pattern_.leaves, &Bytes::empty, &JsonPattern::Leaf::cure);
     found_.pattern.form = std::move(pattern_);
     return std::move(found_);
   }
@@ -55,7 +56,8 @@ class JsonTrigger {
     const json::Value member = values_[at];
     const Bytes key(member.escaped_key());
     if (key.empty() || free_words_.contains(key)) return;
-    const Case renamed = Case::of(json::write_changed(document_.root(), {}, json::only_at(member, "zq")));
+    const Case renamed =
+        Case::of(json::write_changed(document_.root(), {}, json::only_at(member, "zq")));
     if (probe_.run({&renamed, 1})[0] == Result::shows) return;
     pattern_.keys.push_back(key);
     needs_.insert("key " + key);
@@ -67,7 +69,8 @@ class JsonTrigger {
     const Bytes content = leaf.kind() == json::Kind::string ? leaf.string() : Bytes(leaf.text());
     std::vector<Case> cases;
     for (const LeafKind& kind : leaf_kinds) {
-      cases.push_back(Case::of(json::write_changed(document_.root(), json::only_at(leaf, Bytes(kind.sample)))));
+      cases.push_back(
+          Case::of(json::write_changed(document_.root(), json::only_at(leaf, Bytes(kind.sample)))));
     }
     const std::vector<Result> results = probe_.run(cases);
     JsonPattern::Leaf need;
@@ -101,7 +104,8 @@ class JsonTrigger {
   Probe& probe_;
   const std::set<Bytes>& free_words_;
   json::Document document_;
-  std::vector<json::Value> values_;  ///< A leaf is only ever replaced by a leaf, so each keeps its index.
+  std::vector<json::Value>
+      values_;  ///< A leaf is only ever replaced by a leaf, so each keeps its index.
   JsonPattern pattern_;
   std::set<std::string> needs_;
   Generalisation found_;

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "core/model/part_finder.h"
+#include "core/model/syntax.h"
 #include "core/triage/parts/focus.h"
 #include "core/triage/parts/joint_cuts.h"
-#include "core/triage/text/text_specimen.h"
 #include "core/triage/parts/json_trigger.h"
 #include "core/triage/parts/shared_words.h"
-#include "core/model/syntax.h"
+#include "core/triage/text/text_specimen.h"
 
 namespace outvote {
 namespace {
@@ -47,15 +47,20 @@ class PartsSpecimen final : public Specimen {
   std::vector<Case> healed(const Pattern& pattern) const override {
     const auto* own = std::get_if<PartsPattern>(&pattern.form);
     std::vector<Case> cases;
-    // That other data cures a case says more than that another query does, which may select nothing.
+    // That other data cures a case says more than that another query does, which may select
+    // nothing.
     for (const bool in_data : {true, false}) {
       for (std::size_t at = 0; own != nullptr && at < own->names.size(); ++at) {
         const Pattern& part = own->patterns[at];
         const auto* data = std::get_if<JsonPattern>(&part.form);
         const std::optional<std::size_t> index = index_of(own->names[at]);
-        if (!index || (data != nullptr) != in_data || part.cured_by_refusal != pattern.cured_by_refusal) continue;
+        if (!index || (data != nullptr) != in_data ||
+            part.cured_by_refusal != pattern.cured_by_refusal)
+          continue;
         std::vector<Case> texts = in_data ? std::vector<Case>() : specimens_[*index]->healed(part);
-        if (in_data) std::ranges::transform(data->healed(parts_[*index].input), std::back_inserter(texts), Case::of);
+        if (in_data)
+          std::ranges::transform(data->healed(parts_[*index].input), std::back_inserter(texts),
+                                 Case::of);
         add_wholes(parts_, *index, std::move(texts), cases);
       }
       if (!cases.empty()) break;
@@ -132,7 +137,8 @@ class PartsSpecimen final : public Specimen {
   /// Whether it is JSON that no shapes describe.
   bool is_data(std::size_t index) const {
     const PartLanguage& part = language_.parts()[index];
-    return part.form == TextForm::json && std::ranges::none_of(part.generators, [](const auto& generator) {
+    return part.form == TextForm::json &&
+           std::ranges::none_of(part.generators, [](const auto& generator) {
              return dynamic_cast<const TreeSource*>(generator.get()) != nullptr;
            });
   }
@@ -146,7 +152,8 @@ class PartsSpecimen final : public Specimen {
   std::set<Bytes> find_free_words(Probe& probe, const std::vector<Case>& parts) const {
     std::set<Bytes> words = shared_words(parts);
     std::erase_if(words, [&](const Bytes& word) {
-      const Case other = language_.join(renamed(parts, word, class_of(word[0]) == ByteClass::digit ? "2" : "zq"));
+      const Case other =
+          language_.join(renamed(parts, word, class_of(word[0]) == ByteClass::digit ? "2" : "zq"));
       return probe.run({&other, 1})[0] != Probe::Result::shows;
     });
     return words;

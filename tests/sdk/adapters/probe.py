@@ -35,5 +35,9 @@ outvote.serve(
     run,
     init=lambda: "probe 1.0",
     compile=lambda data: b"compiled " + data,
-    calls={"set": lambda data: state.update(value=data), "get": lambda _: state["value"], "part": lambda data: outvote.unordered(outvote.parts(data)["b"])},
+    calls={
+        "set": lambda data: state.update(value=data),
+        "get": lambda _: state["value"],
+        "part": lambda data: outvote.unordered(outvote.parts(data)["b"]),
+    },
 )

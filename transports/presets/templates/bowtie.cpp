@@ -181,8 +181,11 @@ std::unique_ptr<Protocol> make_bowtie(const TransportConfig& config) {
   // An error is wrong if the schema is valid, and if it is not, anything is right. So unless all
   // schemas are known to be valid, errors could only outvote the innocent.
   const Status errored = options.flag("errors_vote", false) ? Status::error : Status::skip;
-  const std::string dialect = options.one("dialect", read_dialect).value_or(std::string(usual_dialect));
-  const auto read_remotes = [&](const std::string& folder) { return Remotes(config.folder / folder, dialect); };
+  const std::string dialect =
+      options.one("dialect", read_dialect).value_or(std::string(usual_dialect));
+  const auto read_remotes = [&](const std::string& folder) {
+    return Remotes(config.folder / folder, dialect);
+  };
   return std::make_unique<Bowtie>(dialect, options.flag("send_output", true), errored,
                                   options.one("remotes", read_remotes).value_or(Remotes()));
 }

@@ -212,8 +212,9 @@ TEST(AbnfOfHttp, EmptyItemsAreNotGeneratedButAreNoFault) {
 }
 
 TEST(AbnfOfHttp, ARealDefinitionTakesThePlaceOfAnImport) {
-  const std::string imports = "a = uri-host port\nuri-host = <host, see [URI], Section 3.2.2>\n"
-                              "port = <port, see [URI], Section 3.2.3>\n";
+  const std::string imports =
+      "a = uri-host port\nuri-host = <host, see [URI], Section 3.2.2>\n"
+      "port = <port, see [URI], Section 3.2.3>\n";
   const std::string real = "port = \"2\"\nhost = \"1\"\n";
   EXPECT_EQ(language(imports + real), Texts{"12"});
   EXPECT_EQ(language(real + imports, {.start = "a"}), Texts{"12"});
