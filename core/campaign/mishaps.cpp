@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/model/case_parts.h"
 #include "core/model/crash.h"
 #include "core/secrets/secrets.h"
 
@@ -14,12 +15,22 @@ constexpr std::size_t longest_quote = 120;
 /// Below this share of a core, the load is the likeliest reason for a late answer.
 constexpr double crowded_share = 0.5;
 
+std::string quote(BytesView text) {
+  const std::string shown = hide_secrets(Bytes(text));
+  return fmt::format("{:?}{}", shown.substr(0, longest_quote),
+                     shown.size() > longest_quote ? "..." : "");
+}
+
 }  // namespace
 
 std::string quote_input(const Case& subject) {
-  const std::string input = hide_secrets(subject.input);
-  return fmt::format("{:?}{}", input.substr(0, longest_quote),
-                     input.size() > longest_quote ? "..." : "");
+  const std::optional<CaseParts> parts = split_parts(subject.input);
+  if (!parts) return quote(subject.input);
+  std::string quotes;
+  for (const auto& [name, text] : *parts) {
+    quotes += fmt::format("{}{}={}", quotes.empty() ? "" : " ", name, quote(text));
+  }
+  return quotes;
 }
 
 Mishaps::Kind Mishaps::kind_of(const UnexplainedDeath& death) {

@@ -30,6 +30,7 @@ from pathlib import Path
 import pytest
 
 ADAPTERS = Path(__file__).parent / "adapters"
+SDK = ADAPTERS.parents[2] / "transports" / "sdk"
 PROBES = {
     "python": [sys.executable, "-B", ADAPTERS / "probe.py"],
     "node": ["node", ADAPTERS / "probe.cjs"],
@@ -140,15 +141,22 @@ def build_go(folder):
     return folder / "probe"
 
 
-def build_c(folder, language):
-    """As C the helper stands alone; as C++ it has outvote.h beside it."""
-    sdk = ADAPTERS.parents[2] / "transports" / "sdk"
-    shutil.copy(sdk / "outvote_pipe.h", folder)
-    compiler = ["cc", "-std=c99", f"-I{folder}"] if language == "c" else ["c++", f"-I{sdk}"]
-    strict = ["-Wall", "-Wextra", "-Wconversion", "-pedantic", "-Werror"]
-    source = ["-x", language, PROBES[language]]
+def build_c(folder, language, source=None, include=SDK):
+    compiler = ["cc", "-std=c99"] if language == "c" else ["c++"]
+    strict = ["-Wall", "-Wextra", "-Wconversion", "-pedantic", "-Werror", f"-I{include}"]
+    source = ["-x", language, source or PROBES[language]]
     subprocess.run([*compiler, *strict, "-o", folder / "probe", *source], check=True)
     return folder / "probe"
+
+
+def test_the_c_helper_serves_without_outvote_h(tmp_path):
+    shutil.copy(SDK / "outvote_pipe.h", tmp_path)
+    lines = (SDK / "outvote_pipe.h").read_text().partition("Conventions")[0].splitlines()
+    example = [line.removeprefix(" *") for line in lines if line.startswith(" *  ")]
+    source = tmp_path / "echo.c"
+    source.write_text("\n".join(['#include "outvote_pipe.h"', *example, ""]))
+    echo = build_c(tmp_path, "c", source, include=tmp_path)
+    assert subprocess.check_output([echo], input=b"1 run 6162\n") == b"1 ok 6162\n"
 
 
 @pytest.fixture(params=PROBES, scope="module")

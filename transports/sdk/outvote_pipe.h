@@ -34,7 +34,7 @@
 
 /* NOLINTBEGIN(modernize-use-nullptr): this is also C. */
 
-/* outvote.h is not needed, but the two must get along. */
+/* outvote.h is needed only for outvote_part and OUTVOTE_UNORDERED. */
 #if __has_include("outvote.h")
 #include "outvote.h"
 #else

@@ -3,16 +3,11 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <set>
 
-#include "core/inputs/random.h"
-#include "tests/support/scratch_folder.h"
+#include "tests/support/abnf_grammars.h"
 
-namespace outvote {
+namespace outvote::abnf_grammars {
 namespace {
-
-using Names = std::vector<std::string>;
-using Texts = std::set<Bytes>;
 
 constexpr std::string_view lists = R"(
 list   = "[" ws [ item *( "," ws item ) ] "]"
@@ -23,29 +18,11 @@ frac   = "." 1*DIGIT
 ws     = *SP
 )";
 
-std::shared_ptr<Generator> load(std::string_view text, GrammarConfig config = {}) {
-  const ScratchFolder folder;
-  config.file = folder.write("g.abnf", text);
-  return load_abnf(config);
-}
-
 /// Without the scratch folder.
 std::string refusal(std::string_view text, const GrammarConfig& config = {}) {
   const std::string message = error_of([&] { load(text, config); });
   const std::size_t file = message.find("g.abnf");
   return file == std::string::npos ? message : message.substr(file);
-}
-
-Case make(Generator& generator, Bytes choices) {
-  Case made{.generator = 0, .choices = std::move(choices)};
-  EXPECT_TRUE(generator.generate({&made, 1}, nullptr));
-  return made;
-}
-
-Bytes random_bytes(Random& random, std::size_t size) {
-  Bytes bytes(size, '\0');
-  for (char& each : bytes) each = static_cast<char>(random.next());
-  return bytes;
 }
 
 std::vector<Case> sample(Generator& generator, std::size_t count = 2000) {
@@ -125,7 +102,8 @@ TEST(AbnfErrors, EachFaultIsRefusedWithItsLine) {
       {"a = \"x\"\n  nmae\nname = \"y\"",
        ":2: the rule 'nmae' is not defined; the nearest name is 'name'"},
       {"a = b\nb = <any\n text>",
-       ":2: <any  text> is prose, from which nothing can be generated; an override of 'b'"},
+       ":2: <any  text> is prose, from which nothing can be generated; paste in the real "
+       "definition, or give the panel an override of 'b'"},
       {"a = [b]\nb = \"x\" c\nc = 1*b",
        ":2: the rule 'b' cannot end: no alternative leads out of b -> c -> b"},
       {"a = %x39-30", ":1: the range %x39-30 ends below its start"},
@@ -141,7 +119,6 @@ TEST(AbnfErrors, EachFaultIsRefusedWithItsLine) {
       {"a = \"x\nb = \"y\"", ":1: this string is not closed"},
       {"a = \"\xc3\xa9\"", ":1: a quoted string holds printable ASCII only"},
       {"a = SP | CR", ":1: ABNF separates alternatives with '/'"},
-      {"a = 1#SP", ":1: '#' lists are HTTP's own extension"},
       {"a ::= SP", ":1: unexpected ':'"},
       {"a = SP /\n\nb = SP", ":1: the rule ends where"},
       {"a = SP\nA = CR", ":2: 'A' is already defined on line 1"},
@@ -353,71 +330,5 @@ TEST(AbnfRecogniser, ItGivesUpOnALongAndVeryAmbiguousInput) {
   EXPECT_EQ(generator->accepts(Bytes(5000, '1')), std::nullopt);
 }
 
-/// Elements over the texts "0" and "1" and the rules a, b and c, with every kind of recursion.
-std::string random_elements(Random& random, int depth) {
-  const Names leaves{"\"0\"", "\"1\"", "\"01\"", "\"\"", "%x30-31", "a", "b", "c"};
-  const Names repeats{"*", "1*", "2", "*2", "2*3", "2*", "*1"};
-  if (depth == 0 || random.one_in(4)) return random.pick(leaves);
-  const std::string first = random_elements(random, depth - 1);
-  if (random.one_in(4)) return random.pick(repeats) + "(" + first + ")";
-  const std::string second = random_elements(random, depth - 1);
-  return "(" + first + (random.one_in(2) ? " / " : " ") + second + ")";
-}
-
-/// Calls `check` with many random grammars, apart from those that are rightly refused.
-template <typename Check>
-void for_random_grammars(std::size_t max_size, Check check) {
-  int loaded = 0;
-  for (std::uint64_t seed = 0; loaded < 100; ++seed) {
-    Random random(seed, 0);
-    std::string text;
-    for (const char* name : {"a = ", "b = ", "c = "})
-      text += name + random_elements(random, 3) + "\n";
-    SCOPED_TRACE(text);
-    std::shared_ptr<Generator> generator;
-    const std::string error = error_of([&] { generator = load(text, {.max_size = max_size}); });
-    if (generator) {
-      check(*generator, random);
-      ++loaded;
-    } else {
-      ASSERT_TRUE(error.find("cannot end") != Bytes::npos || error.find("max_size") != Bytes::npos)
-          << error;
-    }
-  }
-}
-
-TEST(AbnfProperties, AnyChoicesAndTheirShrunkFormsGiveAMemberWithinTheSize) {
-  for_random_grammars(16, [](Generator& generator, Random& random) {
-    for (int i = 0; i < 10; ++i) {
-      Case made = make(generator, random_bytes(random, random.below(300)));
-      ASSERT_EQ(make(generator, made.choices), made);
-      for (int shrinks = 0; shrinks < 4; ++shrinks) {
-        ASSERT_LE(made.input.size(), 16);
-        ASSERT_EQ(generator.accepts(made.input), true) << made.input;
-        const std::vector<ChoiceSpan> spans = generator.spans(made.choices);
-        if (spans.empty()) break;
-        const ChoiceSpan span = random.pick(spans);
-        ASSERT_LE(span.end, made.choices.size());
-        made = make(generator,
-                    made.choices.replace(span.begin, span.end - span.begin, random.below(2), '\0'));
-      }
-    }
-  });
-}
-
-TEST(AbnfProperties, WhatIsRecognisedIsJustWhatIsGenerated) {
-  for_random_grammars(2, [](Generator& generator, Random& random) {
-    Texts recognised;
-    for (const char* text : {"", "0", "1", "00", "01", "10", "11"}) {
-      if (generator.accepts(text) == true) recognised.insert(text);
-    }
-    Texts generated;
-    for (int i = 0; i < 200 || (i < 200'000 && generated.size() < recognised.size()); ++i) {
-      generated.insert(make(generator, random_bytes(random, random.below(40))).input);
-    }
-    EXPECT_EQ(generated, recognised);
-  });
-}
-
 }  // namespace
-}  // namespace outvote
+}  // namespace outvote::abnf_grammars
