@@ -112,7 +112,7 @@ Lines settings_for(const std::vector<KeyUse>& keys, const VectorsConfig& config)
   return lines;
 }
 
-std::string with_settings(std::string text, const Lines& settings) {
+std::string with_settings(const std::string& text, const Lines& settings) {
   if (settings.empty())
     return text + "\n'outvote test --help' lists the settings that describe a layout.";
   return text + fmt::format(

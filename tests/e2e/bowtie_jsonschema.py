@@ -1,4 +1,4 @@
-"""Debian's jsonschema, behind as much of Bowtie's protocol as outvote speaks. It fetches nothing."""
+"""Debian's jsonschema, behind the part of Bowtie's protocol that outvote speaks. Fetches nothing."""
 
 import json
 import sys

@@ -68,6 +68,7 @@ class JsonTrigger {
     const json::Value leaf = values_[at];
     const Bytes content = leaf.kind() == json::Kind::string ? leaf.string() : Bytes(leaf.text());
     std::vector<Case> cases;
+    cases.reserve(leaf_kinds.size());
     for (const LeafKind& kind : leaf_kinds) {
       cases.push_back(
           Case::of(json::write_changed(document_.root(), json::only_at(leaf, Bytes(kind.sample)))));
