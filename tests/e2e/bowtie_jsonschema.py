@@ -1,4 +1,4 @@
-"""Debian's jsonschema, behind the part of Bowtie's protocol that outvote speaks. Fetches nothing."""
+"""Debian's jsonschema, behind the Bowtie commands that outvote sends. It fetches nothing."""
 
 import json
 import sys
