@@ -125,12 +125,13 @@ Cores Tracer::isolate(const Split& split, const Example& original) {
   return found;
 }
 
-Cores Tracer::recognise(const Split& cut, const Symptom& symptom) const {
+Cores Tracer::recognise(const Split& cut, bool minimal, const Symptom& symptom) const {
   Cores alike = matching(cut);
   for (const CoreRef& core : alike) {
     if (core->example.subject.input == cut.subject.input) return {core};
   }
-  if (care_ == Care::thorough && depth_ == 0 && !experiments_.hurried()) return {};
+  // What is half reduced differs from every core, which is no sign of another cause.
+  if (care_ == Care::thorough && depth_ == 0 && minimal && !experiments_.hurried()) return {};
   std::erase_if(alike, [&](const CoreRef& core) {
     return !Symptom(experiments_.judge(), core->example, cut.pair).persists_in(symptom);
   });
@@ -144,7 +145,8 @@ Cores Tracer::identify(const Reduction& reduction, const Probe& reducing, const 
                   experiments_.compare({&smallest, 1}, pair, options_for(reducing.symptom()))[0]};
   if (!cut.contrast.differ) throw NotRepeated{};
 
-  if (Cores known = recognise(cut, reducing.symptom()); !known.empty()) return known;
+  if (Cores known = recognise(cut, reduction.minimal, reducing.symptom()); !known.empty())
+    return known;
   const auto is_seen = [&](const CoreRef& core) {
     return could_explain(*core, cut, experiments_.judge());
   };
@@ -182,7 +184,7 @@ Cores Tracer::establish(const Split& cut, bool minimal, const Probe& reducing,
   probe.enters = reducing.enters;
   Cores known;
   probe.is_known = [&](const Case& core) {
-    known = recognise({core, cut.pair, probe.compare({&core, 1})[0]}, probe.symptom());
+    known = recognise({core, cut.pair, probe.compare({&core, 1})[0]}, minimal, probe.symptom());
     return !known.empty();
   };
   const Generalisation general = minimal

@@ -39,7 +39,7 @@ class Tracer {
   Cores isolate(const Split& split, const Example& original);
   Cores identify(const Reduction& reduction, const Probe& reducing, const Example& original);
   /// The known cores that a reduced case is one of.
-  Cores recognise(const Split& cut, const Symptom& symptom) const;
+  Cores recognise(const Split& cut, bool minimal, const Symptom& symptom) const;
   /// A reduced case may owe a part to a fault of the witness, or be the meeting of a fault in each.
   /// So whoever of the pair is outvoted on it is held against the soundest of those that lead.
   Cores trace_against_lead(const Split& cut, const Example& original);

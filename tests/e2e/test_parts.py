@@ -45,7 +45,7 @@ def cores(outvote):
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_each_fault_is_one_finding_whose_parts_are_reduced_together(outvote, seed):
-    trio(outvote, "falsy", "digit")
+    trio(outvote, "falsy", "digit", path={**PATH, "max_size": 100})
     outvote("run", "--cases", 1500, "--seed", seed, status=1)
     assert cores(outvote) == [(".a", '{"a":false}'), (".a7", "null")]
     report = outvote.report()
