@@ -2,14 +2,14 @@
 
 import signal
 
-from conftest import piped
+from conftest import exact_counts, piped
 from watching import committed, wait_until
 
 THREE = {"a": piped(), "b": piped(), "c": piped("wrong=!")}
 
 
 def counts(report):
-    return report["cases"], report["verdicts"], report["ranking"]
+    return report["cases"], report["verdicts"], exact_counts(report)
 
 
 def wait_for_cases(outvote):
