@@ -24,12 +24,12 @@ Bytes write_changed(Value root, const Change& value, const Change& key) {
   for (const Value child : root) {
     const Bytes text = write_changed(child, value, key);
     if (text.empty()) continue;
-    if (!out.empty()) out += ',';
     if (is_object) {
       const std::optional<Bytes> name = key ? key(child) : std::nullopt;
-      out.append("\"").append(name ? *name : child.escaped_key()).append("\":");
+      add_member(out, name ? *name : child.escaped_key(), text);
+    } else {
+      out.append(out.empty() ? "" : ",").append(text);
     }
-    out += text;
   }
   return is_object ? "{" + out + "}" : "[" + out + "]";
 }
@@ -38,6 +38,10 @@ Change only_at(Value target, Bytes with) {
   return [target, with = std::move(with)](Value value) {
     return value.precedes(target) || target.precedes(value) ? std::nullopt : std::optional(with);
   };
+}
+
+void add_member(std::string& members, std::string_view key, std::string_view value) {
+  members.append(members.empty() ? "\"" : ",\"").append(key).append("\":").append(value);
 }
 
 }  // namespace outvote::json

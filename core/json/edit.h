@@ -20,4 +20,7 @@ Bytes write_changed(Value root, const Change& value, const Change& key = {});
 /// The change that puts `with` in the place of `target` alone.
 Change only_at(Value target, Bytes with);
 
+/// Adds to what stands between an object's braces. The key is given as `escape` spells it.
+void add_member(std::string& members, std::string_view key, std::string_view value);
+
 }  // namespace outvote::json

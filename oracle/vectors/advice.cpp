@@ -41,7 +41,6 @@ void count_objects(json::Value value, const std::string& pointer, std::size_t de
 struct KeyUse {
   std::string name;
   std::size_t tests = 0;
-  std::size_t falses = 0;
   bool is_shared = false;  ///< It stands in the group around them.
 
   std::string pointer() const {
@@ -69,7 +68,6 @@ std::vector<KeyUse> keys_of(const std::vector<JsonEntry>& entries) {
         if (key == keys.end())
           key = keys.insert(key, {.name = member.key(), .is_shared = scope > 0});
         ++key->tests;
-        if (member.text() == "false") ++key->falses;
       }
     }
   }

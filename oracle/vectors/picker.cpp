@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/json/edit.h"
 #include "core/json/escape.h"
 #include "core/json/pointer.h"
 #include "oracle/inputs/case_form.h"
@@ -23,10 +24,6 @@ bool touches(const Pick& pick, const Bytes& key) {
   if (pick.kind == Kind::pointer)
     return pick.path.empty() || json::split_pointer(pick.path)[0] == key;
   return std::ranges::any_of(pick.items, [&](const Pick& item) { return touches(item, key); });
-}
-
-void add_member(std::string& members, BytesView key, std::string_view value) {
-  members += fmt::format(R"({}"{}":{})", members.empty() ? "" : ",", json::escape(key), value);
 }
 
 Bytes decode(json::Value value, StringsAs strings, const Pick& pick) {
@@ -108,13 +105,14 @@ std::optional<std::string> Picker::as_json(const Pick& pick) const {
     const std::optional<std::string> value = as_json(item);
     if (pick.kind == Kind::list && !value) return std::nullopt;
     if (pick.kind == Kind::list) members.append(members.empty() ? "" : ",").append(*value);
-    if (pick.kind == Kind::object && value) add_member(members, item.key, *value);
+    if (pick.kind == Kind::object && value)
+      json::add_member(members, json::escape(item.key), *value);
   }
   const bool takes_the_rest = pick.path.empty() && &pick != (input_ ? &*input_ : nullptr);
   for (const json::Value member : entry_.own()) {
     const Bytes key = pick.kind == Kind::prefix ? member.key() : "";
     if (key.empty() || !touches(pick, key) || (takes_the_rest && is_spoken_for(key))) continue;
-    add_member(members, key.substr(pick.path.size()), json::write(member));
+    json::add_member(members, json::escape(key.substr(pick.path.size())), json::write(member));
   }
   if (members.empty()) return std::nullopt;
   return pick.kind == Kind::list ? "[" + members + "]" : "{" + members + "}";
@@ -174,7 +172,8 @@ std::string Picker::other_keys() const {
   for (const json::Value member : entry_.own()) {
     const Bytes key = member.key();
     const bool is_answer = expected_ ? touches(*expected_, key) : key == "refused";
-    if (!is_answer && !is_spoken_for(key)) add_member(members, key, json::write(member));
+    if (!is_answer && !is_spoken_for(key))
+      json::add_member(members, json::escape(key), json::write(member));
   }
   if (members.empty()) throw Error("it has no input");
   return "{" + members + "}";

@@ -1,8 +1,7 @@
 #include "oracle/vectors/step_checker.h"
 
-#include <fmt/core.h>
-
 #include "core/json/document.h"
+#include "core/json/edit.h"
 #include "core/json/pointer.h"
 #include "core/model/marked_value.h"
 #include "voting/rulings/ruling.h"
@@ -24,8 +23,7 @@ std::string fields_like(json::Value model, json::Value actual) {
     json::append_step(pointer, member.key());
     const std::optional<json::Value> counterpart = model.find(pointer);
     if (!counterpart) continue;
-    members += fmt::format(R"({}"{}":{})", members.empty() ? "" : ",", member.escaped_key(),
-                           fields_like(*counterpart, member));
+    json::add_member(members, member.escaped_key(), fields_like(*counterpart, member));
   }
   return "{" + members + "}";
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/json/edit.h"
 #include "core/json/escape.h"
 
 namespace outvote::templates {
@@ -37,7 +38,7 @@ std::optional<std::string> as_json_object(const CaseParts& parts) {
   json::Document document;
   for (const auto& [name, text] : parts) {
     if (!document.parse(text)) return std::nullopt;
-    members += fmt::format(R"({}"{}":{})", members.empty() ? "" : ",", name, text);
+    json::add_member(members, name, text);
   }
   return "{" + members + "}";
 }

@@ -1,8 +1,7 @@
 #include "transports/presets/templates/remotes.h"
 
-#include <fmt/core.h>
-
 #include "core/json/document.h"
+#include "core/json/edit.h"
 #include "core/json/escape.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
@@ -34,8 +33,7 @@ std::string Remotes::registry_for(std::string_view schema) const {
       if (taken[index] || naming.find(remote.file_name) == std::string::npos) continue;
       taken[index] = true;
       naming += remote.text;
-      members += fmt::format(R"({}"{}":{})", members.empty() ? "" : ",", json::escape(remote.uri),
-                             remote.text);
+      json::add_member(members, json::escape(remote.uri), remote.text);
     }
   }
   return "{" + members + "}";
