@@ -16,6 +16,7 @@ std::string digest_of(const Panel& panel, const std::vector<Member>& members,
   for (const Member& member : members) add("member", member.name);
   for (const PanelEntry& entry : panel.implementations) {
     if (!entry.repair.empty()) add("repair " + entry.member.name, entry.repair);
+    if (entry.follows) add("follow", entry.member.name);
     const TransportConfig& transport = entry.transport;
     // These presets decide what is sent and what counts as the answer. One on a socket does not.
     if (transport.preset.empty() || std::holds_alternative<SocketConfig>(transport.kind)) continue;

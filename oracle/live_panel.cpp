@@ -52,7 +52,7 @@ LivePanel::LivePanel(const Panel& panel) {
   ServicePool services(warn);
   for (const PanelEntry& entry : panel.implementations) {
     roster.push_back({entry.member, services.launcher(entry.transport, entry.needs), entry.optional,
-                      entry.instances});
+                      entry.instances, entry.follows});
   }
   notices = muster(roster, &interrupted());
   state_versions(panel, roster, notices);

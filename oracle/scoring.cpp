@@ -12,6 +12,7 @@
 #include "voting/regression.h"
 #include "voting/rulings/review.h"
 #include "voting/scorecard.h"
+#include "core/store/effort.h"
 
 namespace outvote {
 namespace {
@@ -94,6 +95,7 @@ Scorecard score_run(Store& store, RunId run, const Spec& spec, RankBy order) {
   card.kinships = find_kinships(card.findings, card.run.members);
   card.rule_use = load_rule_use(store, run);
   card.repairs = load_repairs(store, run);
+  card.effort = load_effort(store, run);
   load_follow_ups(store, run, card);
   choose_key_rules(spec, card);
 

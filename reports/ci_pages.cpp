@@ -90,7 +90,8 @@ Fields junit_page(const Publication& publication) {
   for (std::size_t member = 0; member < by_member.size(); ++member) {
     const std::string& name = scorecard.run.members[member].name;
     const bool tested = std::ranges::any_of(scorecard.ranking, [&](const Standing& standing) {
-      return standing.member == member && !mostly_absent(standing, scorecard.run);
+      return standing.member == member && standing.given(scorecard.run) > 0 &&
+             !mostly_absent(standing, scorecard.run);
     });
     suites.push_back(
         std::move(by_member[member]).finish(name, "no finding blames it", any_case && tested));

@@ -65,7 +65,10 @@ std::optional<Phrase> Gate::obstacle(const Scorecard& scorecard) const {
       return Phrase()
           .quote(member.name)
           .say(fmt::format(" was absent for {} of {}", grouped(standing.absent),
-                           counted(run.cases, "case")));
+                           counted(standing.given(run), "case")));
+    }
+    if (standing.given(run) == 0) {
+      return Phrase().quote(member.name).say(" follows, and finished no case in the time");
     }
   }
   if (team && !took_part) return Phrase().quote(*team).say(" answered no case of this run");

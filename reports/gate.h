@@ -9,7 +9,7 @@
 namespace outvote {
 
 inline bool mostly_absent(const Standing& standing, const RunInfo& run) {
-  return 2 * standing.absent > run.cases;
+  return 2 * standing.absent > standing.given(run);
 }
 
 enum class FailOn : std::uint8_t {

@@ -233,6 +233,7 @@ Json standing_json(const Standing& standing, const Member& member, const Layout&
   json["crashes"] = standing.crashes;
   json["timeouts"] = standing.timeouts;
   json["absent"] = standing.absent;
+  json["unasked"] = standing.unasked;
   json["family"] = member.family;
   json["votes"] = member.votes;
   json["version"] = member.version;
@@ -291,7 +292,17 @@ void add_relations(Json& json, const Scorecard& scorecard) {
   }
 }
 
+void add_effort(Json& json, const Effort& effort, const std::vector<Member>& members) {
+  json["followers"] = names(effort.followers, members);
+  json["skipped_known"] = effort.skipped;
+  json["time"] = {{"outvote", effort.own_seconds}, {"members", Json::object()}};
+  for (std::size_t member = 0; member < effort.seconds.size(); ++member) {
+    json["time"]["members"][members[member].name] = effort.seconds[member];
+  }
+}
+
 void add_programme(Json& json, const Scorecard& scorecard) {
+  add_effort(json, scorecard.effort, scorecard.run.members);
   json["unsteered"] = scorecard.unsteered;
   json["vectors"] = scorecard.vectors;
   json["classes"] = Json::array();

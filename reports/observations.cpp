@@ -8,6 +8,7 @@
 #include "reports/commands.h"
 #include "reports/lists.h"
 #include "reports/overview.h"
+#include "reports/effort_wording.h"
 
 namespace outvote {
 
@@ -129,6 +130,7 @@ std::vector<Phrase> observations(const Scorecard& scorecard, std::size_t most) {
   if (!scorecard.run.avoided.empty()) {
     notes.push_back(Phrase("Avoided: ").append(word_list(scorecard.run.avoided, most)).say("."));
   }
+  if (Phrase note = skipping_note(scorecard); !note.empty()) notes.push_back(note);
   if (Phrase note = unused_rules_note(scorecard, most); !note.empty()) notes.push_back(note);
   return notes;
 }
@@ -143,7 +145,7 @@ std::optional<std::string> reference_warning(const Scorecard& scorecard, std::st
     return fmt::format(
         "The reference, {}, itself failed on {} ({}): {} refused, {} crashed, {} timed out. If "
         "these were meant to be valid, suspect the generator first.",
-        reference, counted(failures, "case"), percent(failures, scorecard.run.cases),
+        reference, counted(failures, "case"), percent(failures, standing.given(scorecard.run)),
         grouped(refused), grouped(standing.crashes), grouped(standing.timeouts));
   }
   return std::nullopt;

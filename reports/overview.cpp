@@ -47,9 +47,10 @@ std::vector<Phrase> ranking_notes(const Scorecard& scorecard) {
   const RunInfo& run = scorecard.run;
   const bool by_rate = scorecard.ranked_by == RankBy::outliers;
   std::string measure = by_rate ? "the share of cases charged" : "distinct findings";
-  if (by_rate && run.guided && run.sampled) {
-    measure =
-        fmt::format("the share charged of {}", counted(scorecard.unsteered, "unsteered case"));
+  if (by_rate && scorecard.unsteered < run.cases) {
+    const auto follows = [](const Standing& standing) { return standing.unasked > 0; };
+    measure = fmt::format("the share charged of {}{}", counted(scorecard.unsteered, "unsteered case"),
+                          std::ranges::any_of(scorecard.ranking, follows) ? " that all were given" : "");
   }
   std::vector<Phrase> notes;
   notes.emplace_back(

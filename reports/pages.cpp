@@ -15,6 +15,7 @@
 #include "reports/observations.h"
 #include "reports/ranking_fields.h"
 #include "reports/register_wording.h"
+#include "reports/effort_wording.h"
 
 namespace outvote {
 namespace {
@@ -151,7 +152,11 @@ Fields ranking_page(const Publication& publication) {
   page.text("verdicts", verdict_counts(scorecard));
   page.set("mixtures", mixture_note(scorecard));
   page.set("change", change_since_previous(scorecard));
-  page.items("observations", observations(scorecard, observations_shown));
+  std::vector<Phrase> notes = observations(scorecard, observations_shown);
+  for (const Phrase& note : {time_note(scorecard), pace_advice(scorecard)}) {
+    if (!note.empty()) notes.push_back(note);
+  }
+  page.items("observations", notes);
   page.text("questions_count", counted(open_questions(scorecard).size(), "question"));
   page.text("disputes_count", count(findings_on(scorecard, Topic::dispute), "dispute"));
   page.text("clarifications_count", count(clarifications(scorecard), "clarification"));

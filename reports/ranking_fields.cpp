@@ -56,8 +56,8 @@ Fields standing_fields(const Standing& standing, const PageContext& context) {
   add_figure("vectors", percent(standing.vectors_passed, vectors),
              standing.vectors_passed < vectors);
   fields.number("vectors_key", standing.vectors_passed);
-  fields.text("answered", percent(standing.answered, context.run().cases));
-  fields.text("accepted", percent(standing.accepted, context.run().cases));
+  fields.text("answered", percent(standing.answered, standing.given(context.run())));
+  fields.text("accepted", percent(standing.accepted, standing.given(context.run())));
   if (context.team) return fields;
 
   fields.text("family", member.family);

@@ -12,6 +12,7 @@
 #include "reports/party_lines.h"
 #include "reports/register_wording.h"
 #include "reports/terminal.h"
+#include "reports/effort_wording.h"
 
 namespace outvote {
 namespace {
@@ -121,6 +122,10 @@ class Summary {
     screen_.paragraph(Phrase(
         fmt::format("Verdicts: {}. Seed {}.", verdict_counts(scorecard_), scorecard_.run.seed)));
     if (plan_.notes > 0) screen_.paragraph(mixture_note(scorecard_), Tone::faint);
+    if (plan_.notes > 0) screen_.paragraph(time_note(scorecard_), Tone::faint);
+    if (const Phrase advice = pace_advice(scorecard_); !advice.empty()) {
+      screen_.paragraph(advice, Tone::plain, {"Slow: ", Tone::open});
+    }
     if (scorecard_.previous) {
       screen_.paragraph(
           Phrase("Since the previous run: ").append(change_since_previous(scorecard_)));
@@ -151,8 +156,9 @@ class Summary {
     }
     cells.emplace_back("crashes", count(standing.crashes));
     cells.emplace_back("timeouts", count(standing.timeouts));
-    cells.push_back({"answered", {percent(standing.answered, scorecard_.run.cases)}});
-    cells.push_back({"accepted", {percent(standing.accepted, scorecard_.run.cases)}});
+    const std::uint64_t given = standing.given(scorecard_.run);
+    cells.push_back({"answered", {percent(standing.answered, given)}});
+    cells.push_back({"accepted", {percent(standing.accepted, given)}});
     return cells;
   }
 

@@ -11,7 +11,7 @@ set(public_headers
     core/campaign/campaign.h core/campaign/crew.h core/campaign/poll.h core/campaign/repair.h
     core/campaign/roster.h core/execution/crew.h core/execution/poll.h core/execution/roster.h
     core/inputs/config.h core/inputs/inputs.h core/inputs/mutator.h core/inputs/parents.h
-    core/inputs/random.h
+    core/inputs/omissions.h core/inputs/random.h
     core/model/answer.h core/model/answer_list.h core/model/budget.h core/model/bytes.h
     core/model/case.h core/model/cause.h core/model/error.h core/model/example.h
     core/model/finding.h core/model/generator.h core/model/implementation.h core/model/judge.h

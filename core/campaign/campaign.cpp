@@ -6,6 +6,7 @@
 
 #include "core/campaign/lane.h"
 #include "core/triage/workers.h"
+#include "core/campaign/follower_lane.h"
 
 namespace outvote {
 namespace {
@@ -22,6 +23,10 @@ constexpr double least_grace_seconds = 3;
 constexpr double most_grace_seconds = 60;
 /// The first part of a grace goes to reducing, and the rest to confirming.
 constexpr double reducing_share = 0.6;
+/// The followers' sample, and with --time all their cases, end after this part of a grace.
+constexpr double following_share = 0.3;
+/// There is one lane for the followers beside so many others.
+constexpr std::size_t lanes_per_follower_lane = 4;
 /// With no --time to bound it.
 constexpr double longest_triage_seconds = 600;
 constexpr double least_searching_seconds = 30;
@@ -34,6 +39,10 @@ std::optional<std::uint64_t> shard_size(const Inputs& inputs, const Budget& budg
   return *total / shard.count + (*total % shard.count > shard.index ? 1 : 0);
 }
 
+double grace_after(double seconds) {
+  return std::clamp(grace_share * seconds, least_grace_seconds, most_grace_seconds);
+}
+
 class Campaign {
  public:
   Campaign(const Roster& roster, const Judge& judge, const Inputs& inputs,
@@ -42,45 +51,54 @@ class Campaign {
         info_(load_run(store, run)),
         end_(shard_size(inputs, settings.budget, info_.shard)),
         clock_(info_.seconds + settings.seconds_spent),
-        steering_(inputs, store, run),
+        steering_(inputs, settings.triage, store, run),
         triage_(store, run, judge, inputs.generators(), settings.triage),
-        ledger_(store, run, steering_, triage_, progress),
+        backlog_(store, run),
+        ledger_(store, run, {steering_, triage_, backlog_}, followers_of(roster), progress),
         schedule_({info_.cases, end_, inputs.round_size(), rounds_ahead}),
-        context_{roster,    judge,     inputs,  settings, info_, clock_,
-                 schedule_, steering_, ledger_, triage_,  stop_},
+        context_{roster, judge, inputs, settings, info_, clock_, ledger_, triage_, backlog_},
         workers_({roster, judge, inputs.generators(), settings.triage, triage_, clock_}) {
     if (const std::optional<double> limit = settings.budget.seconds) {
-      end_triage(std::max(*limit, clock_.seconds()),
-                 std::clamp(grace_share * *limit, least_grace_seconds, most_grace_seconds));
+      end_triage(std::max(*limit, clock_.seconds()), grace_after(*limit));
     }
   }
 
   Campaign(const Campaign&) = delete;
   Campaign& operator=(const Campaign&) = delete;
   ~Campaign() {
-    halt();
+    abandon();
     workers_.halt();
   }
 
   void run() {
     const double started = clock_.seconds();
     for (std::size_t job = 0; job < settings_.jobs; ++job) {
-      triaging_.push_back(std::async(std::launch::async, [this, job] { run_triage(job); }));
+      start(triaging_, [this, job] { run_triage(job); });
     }
     for (std::size_t job = 0; job < settings_.jobs && !out_of_time(); ++job) {
-      lanes_.push_back(std::async(std::launch::async, [this, job] { run_lane(job); }));
+      start(lanes_, [this, job] {
+        Lane(context_, schedule_, steering_, stop_).run([&] { make_way(job); });
+      });
+    }
+    const bool has_followers = !followers_of(context_.roster).empty();
+    for (std::size_t job = 0; has_followers && job < settings_.jobs;
+         job += lanes_per_follower_lane) {
+      start(follower_lanes_, [this] { run_follower_lane(context_, stop_following_); });
     }
     await(lanes_);
-    ledger_.note_unbooked();
     const bool finished = out_of_time() || (end_ && ledger_.position() >= *end_);
+    const double cases_done_at = clock_.seconds();
+    cases_done_at_ = cases_done_at;
+    backlog_.close();
+    await(follower_lanes_);
+    ledger_.note_leftovers();
 
     const double now = clock_.seconds();
-    cases_done_at_ = now;
     if (!settings_.budget.seconds) end_triage(now + longest_triage_seconds, most_grace_seconds);
     workers_.wind_up(now + std::max(least_searching_seconds, (now - started) / 2),
                      now + std::max(least_grace_seconds, grace_share * (now - started)));
     await(triaging_);
-    ledger_.checkpoint(now, finished);
+    ledger_.checkpoint(cases_done_at, finished);
     ledger_.announce(snapshot(), &Progress::ended);
   }
 
@@ -92,13 +110,15 @@ class Campaign {
     for (std::future<void>& thread : threads) thread.get();
   }
 
-  void run_lane(std::size_t job) {
-    try {
-      Lane(context_).run([&] { make_way(job); });
-    } catch (...) {
-      halt();
-      throw;
-    }
+  void start(std::vector<std::future<void>>& threads, std::function<void()> work) {
+    threads.push_back(std::async(std::launch::async, [this, work = std::move(work)] {
+      try {
+        work();
+      } catch (...) {
+        abandon();
+        throw;
+      }
+    }));
   }
 
   /// Triage waits on one small batch after another, and gets little done on saturated cores. So
@@ -114,7 +134,6 @@ class Campaign {
     try {
       workers_.run(job);
     } catch (...) {
-      halt();
       workers_.halt();
       throw;
     }
@@ -129,12 +148,28 @@ class Campaign {
   void supervise() {
     const bool interrupted = settings_.interrupt != nullptr && *settings_.interrupt;
     if (interrupted) end_triage(clock_.seconds(), least_grace_seconds);
-    if (interrupted || out_of_time()) halt();
+    if (interrupted) abandon();
+    if (out_of_time()) halt();
+    hurry_followers();
     if (clock_.seconds() >= triage_end_) workers_.halt();
     ledger_.announce(snapshot(), &Progress::advanced);
     if (clock_.seconds() < next_checkpoint_) return;
     ledger_.checkpoint(cases_done_at_.value_or(clock_.seconds()), false);
     next_checkpoint_ = clock_.seconds() + checkpoint_seconds;
+  }
+
+  void hurry_followers() {
+    if (!cases_done_at_) return;
+    const double grace = following_share * grace_after(*cases_done_at_);
+    if (clock_.seconds() >= *cases_done_at_ + grace) backlog_.drop_sample();
+    const std::optional<double> limit = settings_.budget.seconds;
+    if (limit && clock_.seconds() >= std::max(*limit, *cases_done_at_) + grace) abandon();
+  }
+
+  /// Ends the followers' lanes as well as the others.
+  void abandon() {
+    halt();
+    stop_following_ = true;
   }
 
   void halt() {
@@ -150,7 +185,7 @@ class Campaign {
     return {.seconds = clock_.seconds(),
             .case_budget = end_,
             .time_budget = settings_.budget.seconds,
-            .triage_left = cases_done_at_ ? std::optional(workers_.waiting()) : std::nullopt};
+            .triage_left = cases_done_at_ ? std::optional(workers_.waiting() + backlog_.left()) : std::nullopt};
   }
 
   const CampaignSettings& settings_;
@@ -159,10 +194,12 @@ class Campaign {
   const Stopwatch clock_;
   Steering steering_;
   Triage triage_;
+  Backlog backlog_;
   Ledger ledger_;
   Schedule schedule_;
   std::atomic<bool> stop_ = false;
-  const LaneContext context_;
+  std::atomic<bool> stop_following_ = false;
+  const JobContext context_;
   TriageWorkers workers_;
   double triage_end_ = std::numeric_limits<double>::infinity();
   /// The run's time ends here: that of triage afterwards would make it look slow, and dry.
@@ -170,6 +207,7 @@ class Campaign {
   double next_checkpoint_ = 0;
   /// Last, since destroying these waits for threads that use all of the above.
   std::vector<std::future<void>> lanes_;
+  std::vector<std::future<void>> follower_lanes_;
   std::vector<std::future<void>> triaging_;
 };
 

@@ -6,7 +6,6 @@
 
 #include "core/inputs/seen.h"
 #include "core/model/generator.h"
-#include "core/model/scorecard.h"
 
 namespace outvote {
 
@@ -37,7 +36,6 @@ struct Feedback {
   std::vector<Dud> duds;
   /// By the census's index of a rule: nothing if no case that was looked at used it.
   std::vector<std::optional<std::uint64_t>> rule_cases;
-  std::vector<RepairRate> repairs;
 };
 
 }  // namespace outvote

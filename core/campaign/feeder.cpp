@@ -1,6 +1,7 @@
 #include "core/campaign/feeder.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace outvote {
@@ -9,6 +10,10 @@ namespace {
 constexpr std::size_t max_batch_bytes = std::size_t{2} << 20;
 /// One huge case in every slot would otherwise stay allocated for good.
 constexpr std::size_t max_kept_capacity = 8192;
+/// A trigger may be in nearly every case. Then the last that was drawn is run, whatever it holds.
+constexpr int most_redraws = 8;
+/// Unsteered cases still meet a known crash or hang, so then only one case in so many is.
+constexpr std::uint64_t unsteered_odds_beside_failures = 16;
 
 void release_if_huge(Bytes& buffer) {
   if (buffer.capacity() > max_kept_capacity) Bytes().swap(buffer);
@@ -22,6 +27,7 @@ Feeder::Feeder(const Inputs& inputs, const RunInfo& run, Steering& steering, Pol
       run_(run),
       guide_(steering.guide()),
       census_(steering.census()),
+      known_(steering.known()),
       stop_(stop) {
   if (guide_ != nullptr) scout_.emplace(guide_->seen(), poll);
 }
@@ -31,43 +37,71 @@ std::uint64_t Feeder::fair_share(std::size_t lanes) const {
   return std::max<std::uint64_t>(1, guide_->round_length() / lanes);
 }
 
-std::span<const Case> Feeder::make(Ticket ticket, std::vector<Case>& room) {
-  if (guide_ != nullptr) {
-    std::optional<Round> round = guide_->round_of(ticket.first, stop_);
-    if (!round) return {};
-    ticket.count = std::min(ticket.count, round->end - ticket.first);
-    parents_ = std::move(round->parents);
-  }
-  position_ = ticket.first;
-  observed_ = 0;
-  feedback_ = {};
-  draft(ticket, room);
-  for (std::size_t generator = 0; generator < inputs_.generators().size(); ++generator) {
-    if (!generate(static_cast<std::uint16_t>(generator))) return {};
-  }
-  return cases_;
+bool Feeder::prepare(Ticket ticket) {
+  ticket_ = ticket;
+  if (guide_ == nullptr) return true;
+  std::optional<Round> round = guide_->round_of(ticket.first, stop_);
+  if (!round) return false;
+  ticket_.count = std::min(ticket.count, round->end - ticket.first);
+  parents_ = std::move(round->parents);
+  return true;
 }
 
-void Feeder::draft(Ticket ticket, std::vector<Case>& room) {
-  if (room.size() < ticket.count) room.resize(ticket.count);
-  if (drafts_.size() < ticket.count) drafts_.resize(ticket.count);
-  std::size_t count = 0;
-  for (std::size_t bytes = 0; count < ticket.count && bytes < max_batch_bytes; ++count) {
-    Case& subject = room[count];
-    release_if_huge(subject.input);
-    release_if_huge(subject.choices);
-    drafts_[count] =
-        inputs_.draft(run_.seed, index_at(ticket.first + count), parents_.get(), subject);
+std::size_t Feeder::make(std::vector<Case>& room) {
+  feedback_ = {};
+  if (room.size() < ticket_.count) room.resize(ticket_.count);
+  if (drafts_.size() < ticket_.count) drafts_.resize(ticket_.count);
+  redraws_.assign(ticket_.count, 0);
+  open_.clear();
+  for (std::size_t bytes = 0; open_.size() < ticket_.count && bytes < max_batch_bytes;) {
+    Case& subject = room[open_.size()];
+    draft(open_.size(), subject);
+    open_.push_back(open_.size());
     bytes += subject.generator ? generated_size_ + subject.choices.size() : subject.input.size();
   }
-  cases_ = std::span(room).first(count);
+  cases_ = std::span(room).first(open_.size());
+  while (!open_.empty()) {
+    if (!generate()) return 0;
+    redraw_known();
+  }
+  return cases_.size();
+}
+
+void Feeder::draft(std::size_t index, Case& out) {
+  release_if_huge(out.input);
+  release_if_huge(out.choices);
+  const Steer steer{.parents = parents_.get(),
+                    .filtered = !known_.empty(),
+                    .unsteered_odds = known_.has_failure() ? unsteered_odds_beside_failures
+                                                           : inputs_.unsteered_odds(),
+                    .redraws = redraws_[index]};
+  drafts_[index] = inputs_.draft(run_.seed, index_at(ticket_.first + index), steer, out);
+}
+
+void Feeder::redraw_known() {
+  if (known_.empty()) return open_.clear();
+  std::erase_if(open_, [this](std::size_t index) {
+    return !is_steered(index) || redraws_[index] == most_redraws ||
+           !known_.should_skip(cases_[index], drafts_[index].random);
+  });
+  for (const std::size_t index : open_) {
+    ++redraws_[index];
+    draft(index, cases_[index]);
+  }
+}
+
+bool Feeder::generate() {
+  for (std::size_t generator = 0; generator < inputs_.generators().size(); ++generator) {
+    if (!generate(static_cast<std::uint16_t>(generator))) return false;
+  }
+  return true;
 }
 
 /// An attached generator is a process, so it gets all its cases of the batch at once.
 bool Feeder::generate(std::uint16_t generator) {
   homes_.clear();
-  for (std::size_t index = 0; index < cases_.size(); ++index) {
-    if (cases_[index].generator == generator) homes_.push_back(index);
+  for (const std::size_t index : open_) {
+    if (cases_[index].generator == generator && !drafts_[index].made) homes_.push_back(index);
   }
   if (homes_.empty()) return true;
   if (gathered_.size() < homes_.size()) gathered_.resize(homes_.size());
@@ -86,17 +120,21 @@ bool Feeder::generate(std::uint16_t generator) {
 }
 
 void Feeder::observe(std::size_t index, std::size_t step, const Signature& signature) {
-  observed_ = index + 1;
   if (!scout_) return;
-  if (index == 0) scout_->begin(position_);
+  if (index == 0) scout_->begin(ticket_.first);
   scout_->observe(index, cases_[index], drafts_[index].parent, step, signature, feedback_);
 }
 
-Feedback Feeder::take_feedback() {
-  census_.count(cases_.first(observed_), index_at(position_), run_.shard.count, feedback_);
+Feedback Feeder::take_feedback(std::size_t count) {
+  census_.count(cases_.first(count), index_at(ticket_.first), run_.shard.count, feedback_);
   for (Sighting& sighting : feedback_.sightings)
     sighting.spans = inputs_.spans_of(sighting.subject);
   return std::exchange(feedback_, {});
+}
+
+std::uint64_t Feeder::skipped(std::size_t count) const {
+  const std::span redraws = std::span(redraws_).first(count);
+  return std::accumulate(redraws.begin(), redraws.end(), std::uint64_t{0});
 }
 
 }  // namespace outvote

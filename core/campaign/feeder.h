@@ -18,19 +18,24 @@ class Feeder {
 
   bool wants_coverage() const { return guide_ != nullptr; }
 
-  /// Makes the first cases of `ticket`, at least one unless stopped, at the front of `room`, whose
-  /// buffers it reuses. They must stay there until they are observed.
-  std::span<const Case> make(Ticket ticket, std::vector<Case>& room);
+  /// Waits for the parents of the cases of `ticket`. Returns false if it was stopped.
+  bool prepare(Ticket ticket);
+
+  /// Makes the first of those cases, at least one unless stopped, at the front of `room`, whose
+  /// buffers it reuses. Returns how many. They must stay there until the feedback is taken.
+  std::size_t make(std::vector<Case>& room);
 
   /// For each of the cases that the poll covered, in order, with the step that decided it.
   void observe(std::size_t index, std::size_t step, const Signature& signature);
 
-  /// Whether guidance chose the batch's case at `index`. Whether it does is drawn before the case
-  /// is, so the others are a fair sample of what an unguided run would have made.
-  bool is_steered(std::size_t index) const { return drafts_[index].parent != nullptr; }
+  /// Whether the batch's case at `index` is steered. That is drawn before the case is, so the
+  /// others are a fair sample of what an unguided run would have made.
+  bool is_steered(std::size_t index) const { return drafts_[index].steered; }
 
-  /// On the cases observed since `make`.
-  Feedback take_feedback();
+  /// On the first `count` cases.
+  Feedback take_feedback(std::size_t count);
+  /// How many cases were passed over on the way to those, since they held a known trigger.
+  std::uint64_t skipped(std::size_t count) const;
 
   /// The number, in the whole campaign, of this shard's case at `position`.
   std::uint64_t index_at(std::uint64_t position) const {
@@ -38,24 +43,29 @@ class Feeder {
   }
 
  private:
-  void draft(Ticket ticket, std::vector<Case>& room);
+  void draft(std::size_t index, Case& out);
+  /// These work on the cases in `open_`.
+  bool generate();
   bool generate(std::uint16_t generator);
+  void redraw_known();
 
   const Inputs& inputs_;
   const RunInfo& run_;
   Guide* guide_;
   const Census& census_;
+  const KnownTriggers& known_;
   const std::atomic<bool>& stop_;
   std::optional<Scout> scout_;
 
+  Ticket ticket_;
   std::span<Case> cases_;
-  std::size_t observed_ = 0;
-  std::uint64_t position_ = 0;              ///< Of the first case.
   std::shared_ptr<const Parents> parents_;  ///< Keeps those of the drafts alive.
   std::size_t generated_size_ = 0;          ///< The mean in the last batch that had any.
   Feedback feedback_;
   // These never shrink, so that their buffers are used again.
   std::vector<Draft> drafts_;
+  std::vector<std::uint8_t> redraws_;
+  std::vector<std::size_t> open_;  ///< The cases that were drafted last.
   std::vector<Case> gathered_;
   std::vector<std::size_t> homes_;  ///< Where in `cases_` each of `gathered_` belongs.
 };

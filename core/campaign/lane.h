@@ -2,39 +2,19 @@
 
 #include <atomic>
 #include <functional>
-#include <vector>
 
-#include "core/campaign/campaign.h"
+#include "core/campaign/batch_voter.h"
 #include "core/campaign/feeder.h"
-#include "core/campaign/ledger.h"
-#include "core/campaign/recent_batches.h"
 #include "core/campaign/schedule.h"
-#include "core/execution/poll.h"
-#include "core/inputs/inputs.h"
-#include "core/model/stopwatch.h"
 
 namespace outvote {
 
-/// What all lanes of a campaign share. It outlives them.
-struct LaneContext {
-  const Roster& roster;
-  const Judge& judge;
-  const Inputs& inputs;
-  const CampaignSettings& settings;
-  const RunInfo& run;
-  const Stopwatch& clock;
-  Schedule& schedule;
-  Steering& steering;
-  Ledger& ledger;
-  Triage& triage;
-  const std::atomic<bool>& stop;
-};
-
-/// One of a campaign's `--jobs`: it has its own instance of every implementation, and makes, runs
-/// and judges one batch after another.
+/// One of a campaign's `--jobs`: it has its own instance of every implementation but the followers,
+/// and makes, runs and judges one batch after another. All that it is given must outlive it.
 class Lane {
  public:
-  explicit Lane(const LaneContext& context);
+  Lane(const JobContext& context, Schedule& schedule, Steering& steering,
+       const std::atomic<bool>& stop);
 
   /// Returns when the schedule has no more cases, or on `stop`.
   /// `before_batch` may hold it up.
@@ -43,20 +23,17 @@ class Lane {
  private:
   /// Runs the first cases of `ticket`, and returns how many.
   std::size_t run_batch(Ticket ticket);
-  BatchResult judge_batch(Ticket done);
-  /// Lets the votes on repaired variants count in place of those on their cases.
-  void judge_variants(std::vector<Repaired> repaired, BatchResult& result);
-  bool is_from_corpus(std::uint64_t position) const;
-  void adapt_batch_size(std::size_t cases, double seconds);
+  /// The cases of the last batch that the followers get too. `sample` is how many may be picked
+  /// for no reason of their own.
+  std::vector<OwedCase> pick_for_followers(const BatchResult& result, std::size_t sample) const;
 
-  const LaneContext& context_;
-  Poll poll_;
+  const JobContext& context_;
+  Schedule& schedule_;
+  const std::atomic<bool>& stop_;
+  BatchVoter voter_;
   Feeder feeder_;
-  Repairer repairer_;
-  std::size_t least_batch_size_ = 1;
-  std::size_t batch_size_ = 1;
-  RecentBatches recent_;
-  Signature signature_;
+  const bool has_followers_;
+  std::vector<Provenance> provenances_;
 };
 
 }  // namespace outvote

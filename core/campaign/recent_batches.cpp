@@ -22,7 +22,7 @@ std::vector<Case>& RecentBatches::begin_batch() {
     bytes_ += last.bytes;
   }
   std::shared_ptr<std::vector<Case>> spare;
-  while (!batches_.empty() && (count_ > cases_kept || bytes_ > bytes_kept)) {
+  while (batches_.size() > 1 && (count_ > cases_kept || bytes_ > bytes_kept)) {
     Batch& oldest = batches_.front();
     count_ -= oldest.count;
     bytes_ -= oldest.bytes;

@@ -12,7 +12,8 @@ namespace outvote {
 /// they were made, and their buffers are used again unless a History holds on to them.
 class RecentBatches {
  public:
-  /// Where to make the next batch. It may hold stale cases, and more than are needed.
+  /// Where to make the next batch. It may hold stale cases, and more than are needed. The
+  /// batch before it stays as it is.
   std::vector<Case>& begin_batch();
   /// So many of its first cases were run.
   void set_count(std::size_t count) { batches_.back().count = count; }

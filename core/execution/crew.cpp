@@ -4,6 +4,7 @@
 
 #include "core/execution/worker.h"
 #include "core/model/error.h"
+#include <utility>
 
 namespace outvote {
 namespace {
@@ -31,7 +32,7 @@ void append(const AnswerList& part, std::size_t cases_before, AnswerList& out) {
 
 }  // namespace
 
-Crew::Crew(const Roster& roster) : parts_(roster.size()) {
+Crew::Crew(const Roster& roster) : parts_(roster.size()), seconds_(roster.size()) {
   for (std::size_t member = 0; member < roster.size(); ++member) {
     parts_[member].resize(std::max<std::size_t>(1, roster[member].instances));
     for (Part& part : parts_[member]) {
@@ -50,6 +51,7 @@ std::size_t Crew::ask(std::span<const Case> cases, const BatchOptions& options,
                       const MemberList& who, std::vector<AnswerList>& out) {
   out.resize(parts_.size());
   for (AnswerList& list : out) list.clear();
+  const auto began = std::chrono::steady_clock::now();
   for (const std::size_t member : who) begin(parts_[member], cases, options, out[member]);
 
   std::exception_ptr thrown;
@@ -59,6 +61,7 @@ std::size_t Crew::ask(std::span<const Case> cases, const BatchOptions& options,
     }
   }
   if (thrown) std::rethrow_exception(thrown);
+  share_time(began, who);
 
   std::size_t covered = cases.size();
   for (const std::size_t member : who) {
@@ -94,6 +97,28 @@ std::size_t Crew::join(const std::vector<Part>& parts, AnswerList& out) {
     if (own < part.cases.size()) break;
   }
   return covered;
+}
+
+void Crew::share_time(std::chrono::steady_clock::time_point began, const MemberList& who) {
+  std::vector<std::pair<double, std::size_t>> ends;
+  ends.reserve(who.size());
+  for (const std::size_t member : who) {
+    auto end = began;
+    for (const Part& part : parts_[member]) end = std::max(end, part.worker->finished_at());
+    ends.emplace_back(std::chrono::duration<double>(end - began).count(), member);
+  }
+  std::ranges::sort(ends);
+  double share = 0;
+  double previous = 0;
+  std::size_t answering = ends.size();
+  for (const auto& [end, member] : ends) {
+    share += (end - std::exchange(previous, end)) / static_cast<double>(answering--);
+    seconds_[member] += share;
+  }
+}
+
+std::vector<double> Crew::take_seconds() {
+  return std::exchange(seconds_, std::vector<double>(parts_.size()));
 }
 
 void Crew::refresh(const MemberList& who) {

@@ -6,6 +6,7 @@
 
 #include "core/execution/roster.h"
 #include "core/model/answer_list.h"
+#include <chrono>
 
 namespace outvote {
 
@@ -28,6 +29,10 @@ class Crew {
   /// Their next batch goes to fresh instances.
   void refresh(const MemberList& who);
 
+  /// By member, its time since the last call. Each moment of a batch is shared among those that
+  /// are still answering it, so the sum is the time that `ask` took.
+  std::vector<double> take_seconds();
+
  private:
   struct Part {
     std::unique_ptr<Worker> worker;
@@ -39,8 +44,10 @@ class Crew {
              AnswerList& out);
   /// Appends the later parts' answers to `out`; returns how many cases that covers.
   static std::size_t join(const std::vector<Part>& parts, AnswerList& out);
+  void share_time(std::chrono::steady_clock::time_point began, const MemberList& who);
 
   std::vector<std::vector<Part>> parts_;  ///< By member, then by instance.
+  std::vector<double> seconds_;
 };
 
 }  // namespace outvote

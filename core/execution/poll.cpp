@@ -44,8 +44,14 @@ bool sign_step(const Judge& judge, const Case& subject, std::span<const AnswerVi
 
 }  // namespace
 
-Poll::Poll(const Roster& roster, const Judge& judge)
-    : judge_(judge), everyone_(all_members(roster.size())), crew_(roster), views_(roster.size()) {}
+Poll::Poll(const Roster& roster, const Judge& judge, MemberList unasked)
+    : judge_(judge),
+      unasked_(std::move(unasked)),
+      everyone_(all_members(roster.size())),
+      crew_(roster),
+      views_(roster.size()) {
+  std::erase_if(everyone_, [this](std::size_t member) { return contains(unasked_, member); });
+}
 
 std::size_t Poll::ask(std::span<const Case> cases, const BatchOptions& options,
                       const MemberList& who) {
@@ -182,6 +188,12 @@ std::span<const AnswerView> Poll::answers(std::size_t index, std::size_t step) {
 }
 
 std::size_t Poll::sign(std::size_t index, Signature& out) {
+  const std::size_t step = sign_deciding_step(index, out);
+  for (const std::size_t member : unasked_) out.mark_unasked(member);
+  return step;
+}
+
+std::size_t Poll::sign_deciding_step(std::size_t index, Signature& out) {
   std::size_t deciding = 0;
   if (cases_[index].is_sequence()) {
     std::ptrdiff_t most = 0;

@@ -16,7 +16,8 @@ inline constexpr double retry_patience = 3;
 /// a time; `roster` and `judge` must outlive it.
 class Poll {
  public:
-  Poll(const Roster& roster, const Judge& judge);
+  /// `unasked` are left out of `everyone`, and marked as such in every signature.
+  Poll(const Roster& roster, const Judge& judge, MemberList unasked = {});
 
   /// Asks `who`; the others count as absent. A failure that the machine may have caused is kept
   /// only if it recurs alone in a fresh process, and otherwise goes to the list's deaths:
@@ -59,6 +60,10 @@ class Poll {
   /// Their next batch goes to fresh instances.
   void refresh(const MemberList& who) { crew_.refresh(who); }
 
+  /// As `Crew::take_seconds`.
+  std::vector<double> take_seconds() { return crew_.take_seconds(); }
+
+  const MemberList& unasked() const { return unasked_; }
   const MemberList& everyone() const { return everyone_; }
   const Judge& judge() const { return judge_; }
 
@@ -70,6 +75,9 @@ class Poll {
     double patience;
     double core_share;
   };
+
+  /// As `sign`, but marks nobody.
+  std::size_t sign_deciding_step(std::size_t index, Signature& out);
 
   std::optional<AnswerView> failure_of(std::size_t member, std::size_t index) const;
 
@@ -92,6 +100,7 @@ class Poll {
   bool fell_behind(std::size_t member, std::size_t index, std::size_t step) const;
 
   const Judge& judge_;
+  MemberList unasked_;
   MemberList everyone_;
   Crew crew_;
   std::span<const Case> cases_;

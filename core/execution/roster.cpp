@@ -43,6 +43,12 @@ MemberList all_members(std::size_t size) {
   return members;
 }
 
+MemberList followers_of(const Roster& roster) {
+  MemberList followers = all_members(roster.size());
+  std::erase_if(followers, [&](std::size_t member) { return !roster[member].follows; });
+  return followers.size() == roster.size() ? MemberList() : followers;
+}
+
 std::vector<std::string> muster(Roster& roster, const std::atomic<bool>* stop) {
   std::vector<std::future<std::unique_ptr<Implementation>>> launches;
   for (const Seat& seat : roster) {

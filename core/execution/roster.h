@@ -16,6 +16,7 @@ struct Seat {
   std::shared_ptr<Launcher> launcher;
   bool optional = false;      ///< The panel may do without it if it cannot start.
   std::size_t instances = 1;  ///< How many share each of its batches.
+  bool follows = false;       ///< A campaign gives it only some cases, and does not wait for it.
 };
 
 using Roster = std::vector<Seat>;
@@ -24,6 +25,9 @@ std::vector<Member> members_of(const Roster& roster);
 
 /// 0 to `size` - 1.
 MemberList all_members(std::size_t size);
+
+/// Those that follow. None if all would, since then there is nobody to go ahead.
+MemberList followers_of(const Roster& roster);
 
 /// Starts every implementation, all at once, and notes its version. The instances are kept for
 /// the next launch, so starting up is paid for once.

@@ -48,6 +48,7 @@ void Worker::serve() {
     } catch (...) {
       thrown_ = std::current_exception();
     }
+    finished_at_ = std::chrono::steady_clock::now();
     {
       const std::scoped_lock lock(mutex_);
       busy_ = false;

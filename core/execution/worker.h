@@ -26,6 +26,9 @@ class Worker {
   /// Waits for the batch. Returns what the instance threw, if anything.
   std::exception_ptr finish();
 
+  /// When the last batch ended.
+  std::chrono::steady_clock::time_point finished_at() const { return finished_at_; }
+
   /// The next batch goes to a fresh instance.
   void refresh() { stale_ = true; }
 
@@ -47,6 +50,7 @@ class Worker {
   BatchOptions options_;
   AnswerList* out_ = nullptr;
   std::exception_ptr thrown_;
+  std::chrono::steady_clock::time_point finished_at_;
 
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -77,6 +77,14 @@ MemberList participants(const Signature& signature) {
   return members;
 }
 
+MemberList unasked_in(const Signature& signature) {
+  MemberList members;
+  for (std::size_t member = 0; member < signature.size(); ++member) {
+    if (signature.unasked(member)) members.push_back(member);
+  }
+  return members;
+}
+
 std::vector<MemberList> camps_of(const Signature& signature) {
   std::vector<MemberList> camps;
   for (std::size_t member = 0; member < signature.size(); ++member) {

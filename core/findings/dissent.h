@@ -24,6 +24,9 @@ bool abstains(const Signature& signature, std::size_t member);
 /// All that do not abstain.
 MemberList participants(const Signature& signature);
 
+/// The followers that were not given the case.
+MemberList unasked_in(const Signature& signature);
+
 /// The camps, the largest first; ties in the panel's order.
 std::vector<MemberList> camps_of(const Signature& signature);
 

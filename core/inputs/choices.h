@@ -6,8 +6,16 @@
 #include <vector>
 
 #include "core/model/generator.h"
+#include "core/inputs/omissions.h"
 
 namespace outvote {
+
+/// What a generator needs to keep clear of what a swarm leaves out.
+struct Redrawing {
+  const Omissions& omissions;
+  Random& random;
+  Bytes& choices;  ///< Those that it reads.
+};
 
 /// Reads a generator's decisions from bytes. Any bytes will do, and past their end it reads zeros.
 /// Smaller bytes never give a larger answer and zeros give 0, so put the simplest option first.
@@ -57,6 +65,23 @@ class Choices {
   bool chance(unsigned times, unsigned of) {
     const unsigned value = byte();
     return value != 0 && (255 - value) * of < times * 256;
+  }
+
+  /// What `draw` gives, which reads choices. If `redrawing` is not null and leaves out the
+  /// `feature_of` that, those choices are replaced by random ones and read again.
+  template <typename Draw, typename FeatureOf>
+  auto kept(const Redrawing* redrawing, Draw draw, FeatureOf feature_of) {
+    const std::size_t start = position_;
+    for (int left = redrawing != nullptr ? Omissions::most_redraws : 0;; --left) {
+      const auto drawn = draw();
+      if (left == 0 || start >= used() || !redrawing->omissions.leave_out(feature_of(drawn))) {
+        return drawn;
+      }
+      for (std::size_t at = start; at < used(); ++at) {
+        redrawing->choices[at] = static_cast<char>(redrawing->random.next());
+      }
+      position_ = start;
+    }
   }
 
   /// How many of the given bytes were read. The rest can be cut off without changing the case.

@@ -48,6 +48,10 @@ struct InputsConfig {
   /// Rules of the grammar that may give a word of another part in place of their own text.
   std::vector<std::string> word_rules;
   std::string word_rules_origin;  ///< "FILE:LINE".
+
+  // By default both are as `guided`.
+  std::optional<bool> swarm;       ///< Whether steered cases leave out random rules and edits.
+  std::optional<bool> skip_known;  ///< Whether they keep clear of the triggers of earlier runs.
 };
 
 /// One named part of a panel's cases.

@@ -7,12 +7,22 @@
 
 #include "core/inputs/choice_mutator.h"
 #include "core/inputs/parts/mixer.h"
+#include "core/inputs/swarmer.h"
 
 namespace outvote {
 namespace {
 
 /// One in so many generated cases is turned into a near miss.
 constexpr std::uint64_t near_miss_odds = 3;
+/// So many cases in a row leave out the same.
+constexpr std::uint64_t swarm_size = 32;
+
+/// The random streams of a case, apart from that of its unsteered form. Each redraw has the next.
+enum Stream : std::uint8_t { share_stream, swarm_stream, steered_stream };
+
+Random stream_of(std::uint64_t seed, std::uint64_t stream, std::uint64_t index) {
+  return {Random(~seed, stream).next(), index};
+}
 
 std::size_t max_size_of(const InputsConfig& config, const std::vector<Case>& corpus) {
   std::size_t largest = 4096;
@@ -31,6 +41,8 @@ std::uint64_t digest_of(const InputsConfig& config, const std::vector<Case>& cor
     digest = hash_bytes(fmt::format("source {} {}", source.digest, source.weight), digest);
   }
   for (const std::string& name : config.avoid) digest = hash_bytes("avoid " + name, digest);
+  if (config.swarm == !config.guided) digest = hash_bytes("swarm", digest);
+  if (config.skip_known == !config.guided) digest = hash_bytes("skip_known", digest);
   if (config.valid != TextForm::bytes) {
     digest = hash_bytes(fmt::format("valid {}", static_cast<int>(config.valid)), digest);
   }
@@ -65,6 +77,7 @@ Inputs::Inputs(const InputsConfig& config, std::vector<Case> corpus, std::vector
   for (const Source& source : sources_) {
     generators_.push_back(source.generator);
     has_near_misses_.push_back(config.mutate && source.generator->accepts("").has_value());
+    swarmers_.push_back(dynamic_cast<Swarmer*>(source.generator.get()));
     total_weight_ += source.weight;
   }
 }
@@ -92,6 +105,12 @@ bool Inputs::guided() const {
   return corpus_weight_ > 0;
 }
 
+bool Inputs::swarms() const {
+  const auto can_swarm = [](const Swarmer* swarmer) { return swarmer != nullptr; };
+  return config_.swarm.value_or(config_.guided) &&
+         (corpus_weight_ > 0 || std::ranges::any_of(swarmers_, can_swarm));
+}
+
 bool Inputs::can_vary(const Case& subject) const {
   if (!subject.generator) return config_.mutate || parts_ != nullptr;
   return has_near_misses_[*subject.generator] || generators_[*subject.generator]->steerable();
@@ -114,25 +133,47 @@ Draft Inputs::draft(std::uint64_t seed, std::uint64_t index, const Parents* pare
   Draft draft{Random(seed, index)};
   if (index < corpus_.size()) {
     out = corpus_[index];
-  } else if (parents != nullptr && follows_guidance(parents->size(), draft.random)) {
-    draft.parent = &parents->pick(draft.random);
-    draft_variation(*draft.parent, parents->pick(draft.random), draft, out);
   } else {
-    draft_fresh(draft, out);
+    choose(parents, draft, out);
   }
+  draft.steered = draft.parent != nullptr;
   return draft;
+}
+
+Draft Inputs::draft(std::uint64_t seed, std::uint64_t index, const Steer& steer, Case& out) const {
+  const bool has_parents = steer.parents != nullptr && steer.parents->size() > 0;
+  const bool in_swarm = swarms();
+  if (index < corpus_.size() || !(has_parents || in_swarm || steer.filtered) ||
+      stream_of(seed, share_stream, index).one_in(steer.unsteered_odds)) {
+    return draft(seed, index, nullptr, out);
+  }
+  Draft draft{.random = stream_of(seed, steered_stream + steer.redraws, index), .steered = true};
+  if (in_swarm) {
+    const std::uint64_t swarm = stream_of(seed, swarm_stream, index / swarm_size).next();
+    draft.omissions = Omissions(Random(swarm, steer.redraws));
+  }
+  choose(steer.parents, draft, out);
+  return draft;
+}
+
+void Inputs::choose(const Parents* parents, Draft& draft, Case& out) const {
+  if (parents == nullptr || !follows_guidance(parents->size(), draft.random)) {
+    return draft_fresh(draft, out);
+  }
+  draft.parent = &parents->pick(draft.random);
+  draft_variation(*draft.parent, parents->pick(draft.random), draft, out);
 }
 
 void Inputs::finish(Draft& draft, Case& subject) const {
   if (!draft.near_miss) return;
   if (subject.is_sequence()) {
     const Case valid = subject;
-    mutator_.mutate(valid, valid, draft.random, subject);
+    mutator_.mutate(valid, valid, draft.random, subject, draft.omissions);
     return;
   }
   subject.generator.reset();
   subject.choices.clear();
-  mutator_.mutate(subject.input, any_corpus_case(draft.random).step(0).payload, draft.random);
+  mutator_.mutate(subject.input, any_corpus_case(draft.random).step(0).payload, draft.random, draft.omissions);
 }
 
 /// A few parents must not crowd out the rest, least of all a generator, whose fresh cases are far
@@ -141,7 +182,7 @@ bool Inputs::follows_guidance(std::size_t parents, Random& random) const {
   const bool generated = !generators_.empty();
   const std::size_t parents_for_half_share = generated ? 8 : 2;
   if (random.below(parents + parents_for_half_share) >= parents) return false;
-  return !random.one_in(generated ? 3 : 8);
+  return !generated || random.one_in(2);
 }
 
 void Inputs::draft_fresh(Draft& draft, Case& out) const {
@@ -149,14 +190,14 @@ void Inputs::draft_fresh(Draft& draft, Case& out) const {
   if (parts_) {
     const Case& parent = any_corpus_case(random);
     const Case& donor = any_corpus_case(random);
-    out = random.one_in(3) ? parts_->vary(parent, donor, random) : parts_->fresh(random);
+    out = random.one_in(3) ? parts_->vary(parent, donor, random, draft.omissions) : parts_->fresh(random, draft.omissions);
     return;
   }
   std::uint64_t point = sources_.empty() ? 0 : random.below(total_weight_);
   if (point < corpus_weight_) {
     const Case& parent = any_corpus_case(random);
     const Case& donor = any_corpus_case(random);
-    mutator_.mutate(parent, donor, random, out);
+    mutator_.mutate(parent, donor, random, out, draft.omissions);
     return;
   }
   point -= corpus_weight_;
@@ -165,20 +206,24 @@ void Inputs::draft_fresh(Draft& draft, Case& out) const {
   begin_generated(chosen, out);
   append_random_bytes(out.choices, count_of_choices(sources_[chosen], random), random);
   draft.near_miss = has_near_misses_[chosen] && random.one_in(near_miss_odds);
+  if (draft.omissions.empty() || swarmers_[chosen] == nullptr) return;
+  swarmers_[chosen]->generate_without(draft.omissions, random, out);
+  finish(draft, out);
+  draft.made = true;
 }
 
 void Inputs::draft_variation(const Parent& parent, const Parent& donor, Draft& draft,
                              Case& out) const {
   Random& random = draft.random;
   if (parts_) {
-    out = parts_->vary(parent.subject, donor.subject, random);
+    out = parts_->vary(parent.subject, donor.subject, random, draft.omissions);
     return;
   }
   const std::optional<std::uint16_t> generator = parent.subject.generator;
   const bool by_choices = generator && generators_[*generator]->steerable() &&
                           !(has_near_misses_[*generator] && random.one_in(near_miss_odds));
   if (!by_choices) {
-    mutator_.mutate(parent.subject, donor.subject, random, out);
+    mutator_.mutate(parent.subject, donor.subject, random, out, draft.omissions);
     return;
   }
   begin_generated(*generator, out);

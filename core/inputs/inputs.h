@@ -7,10 +7,12 @@
 #include "core/inputs/config.h"
 #include "core/inputs/mutator.h"
 #include "core/inputs/parents.h"
+#include "core/inputs/omissions.h"
 
 namespace outvote {
 
 class PartMixer;
+class Swarmer;
 
 /// A generator, and how a campaign draws on it.
 struct Source {
@@ -27,6 +29,17 @@ struct Draft {
   Random random{0};
   const Parent* parent = nullptr;  ///< Null unless it varies one.
   bool near_miss = false;          ///< Its bytes are mutated once it is generated.
+  Omissions omissions;
+  bool steered = false;  ///< It is not the case that an unguided run has at its number.
+  bool made = false;     ///< It is finished, though it may have a generator.
+};
+
+/// How a campaign steers one case.
+struct Steer {
+  const Parents* parents = nullptr;  ///< May be null.
+  bool filtered = false;             ///< The caller may turn a steered case down.
+  std::uint64_t unsteered_odds = 1;  ///< One case in so many is left unsteered.
+  std::uint8_t redraws = 0;          ///< How many it has turned down at this number.
 };
 
 /// The numbered cases of a campaign: the corpus as it is, then a mix of mutants and generated
@@ -54,15 +67,21 @@ class Inputs {
   /// The first half of `make`. If it leaves `out.generator` set, that generator must make the case
   /// from its choices, and `finish` be called. `parents` may be null.
   Draft draft(std::uint64_t seed, std::uint64_t index, const Parents* parents, Case& out) const;
+  /// Likewise, but the draft may be `made` already.
+  Draft draft(std::uint64_t seed, std::uint64_t index, const Steer& steer, Case& out) const;
   void finish(Draft& draft, Case& subject) const;
 
   /// For the inputs of one part of a case. `words` are another part's, and may be none.
-  Case fresh_part(std::span<const BytesView> words, Random& random) const;
+  Case fresh_part(std::span<const BytesView> words, Random& random,
+                  const Omissions& omissions = {}) const;
   Case vary_part(const Case& part, const Case& donor, std::span<const BytesView> words,
-                 Random& random) const;
+                 Random& random, const Omissions& omissions = {}) const;
 
   /// Whether guidance is wanted, and there are cases that it could vary.
   bool guided() const;
+  bool skips_known() const { return config_.skip_known.value_or(config_.guided); }
+  /// Ordinarily one case in so many is left unsteered.
+  std::uint64_t unsteered_odds() const { return generators_.empty() ? 8 : 4; }
   /// Whether `subject` could serve as a parent.
   bool can_vary(const Case& subject) const;
   /// Empty if it has no generator.
@@ -77,7 +96,9 @@ class Inputs {
   std::uint64_t digest() const { return digest_; }
 
  private:
+  bool swarms() const;
   bool follows_guidance(std::size_t parents, Random& random) const;
+  void choose(const Parents* parents, Draft& draft, Case& out) const;
   void draft_fresh(Draft& draft, Case& out) const;
   void draft_variation(const Parent& parent, const Parent& donor, Draft& draft, Case& out) const;
   /// Returns whether the part has its form.
@@ -91,6 +112,7 @@ class Inputs {
   /// By generator. Only one that can tell its language has them: a damaged program may well have
   /// undefined behaviour, on which implementations rightly differ.
   std::vector<bool> has_near_misses_;
+  std::vector<Swarmer*> swarmers_;  ///< By generator; null for one that cannot leave rules out.
   std::uint64_t corpus_weight_ = 0;
   std::uint64_t total_weight_ = 0;
   std::uint64_t digest_;

@@ -12,6 +12,9 @@ using namespace std::string_view_literals;
 
 constexpr std::size_t max_steps = 256;
 constexpr int most_attempts = 16;
+/// Apart from each other, and from the features of generators.
+constexpr std::uint64_t first_edit_feature = std::uint64_t{1} << 62;
+constexpr std::uint64_t first_word_feature = std::uint64_t{1} << 63;
 
 /// What an edit works on and with.
 struct Workbench {
@@ -19,6 +22,17 @@ struct Workbench {
   BytesView donor;
   const std::vector<Bytes>& dictionary;
   Random& random;
+  const Omissions& omissions;
+
+  /// One of `items` that is not left out, if it can. Their features count up from `first`.
+  template <typename Items>
+  const auto& pick_kept(const Items& items, std::uint64_t first) {
+    std::size_t index = random.below(items.size());
+    for (int left = Omissions::most_redraws; left > 0 && omissions.leave_out(first + index); --left) {
+      index = random.below(items.size());
+    }
+    return items[index];
+  }
 
   std::size_t gap() { return random.below(bytes.size() + 1); }
   char& any_byte() { return bytes[random.below(bytes.size())]; }
@@ -108,7 +122,7 @@ void splice_tail(Workbench& bench) {
 
 void place_token(Workbench& bench) {
   if (bench.dictionary.empty()) return insert_byte(bench);
-  bench.place(bench.random.pick(bench.dictionary));
+  bench.place(bench.pick_kept(bench.dictionary, first_word_feature));
 }
 
 /// Replaces a decimal number by one at the edge of an integer type.
@@ -145,15 +159,15 @@ constexpr std::array edits = {insert_byte, insert_byte, set_byte,    set_byte,
 
 }  // namespace
 
-void Mutator::mutate(Bytes& bytes, BytesView donor, Random& random) const {
-  if (form_ == TextForm::bytes) return edit(bytes, donor, random);
+void Mutator::mutate(Bytes& bytes, BytesView donor, Random& random, const Omissions& omissions) const {
+  if (form_ == TextForm::bytes) return edit(bytes, donor, random, omissions);
   for (int attempt = 0; attempt < most_attempts; ++attempt) {
     Bytes mutant = bytes;
     // Most edits of bytes break JSON, but only they reach into its strings and numbers.
     if (form_ == TextForm::json && random.one_in(4)) {
       edit_json(mutant, donor, random);
     } else {
-      edit(mutant, donor, random);
+      edit(mutant, donor, random, omissions);
       mend_utf8(mutant, random);
     }
     if (mutant != bytes && mutant.size() <= max_size_ && has_form(mutant, form_)) {
@@ -163,17 +177,17 @@ void Mutator::mutate(Bytes& bytes, BytesView donor, Random& random) const {
   }
 }
 
-void Mutator::edit(Bytes& bytes, BytesView donor, Random& random) const {
-  Workbench bench{bytes, donor, dictionary_, random};
+void Mutator::edit(Bytes& bytes, BytesView donor, Random& random, const Omissions& omissions) const {
+  Workbench bench{bytes, donor, dictionary_, random, omissions};
   // Half of the mutants have one edit: each further one makes a refusal by all more likely.
   for (int left = 8; left > 0; --left) {
-    (bytes.empty() ? place_token : random.pick(edits))(bench);
+    (bytes.empty() ? place_token : bench.pick_kept(edits, first_edit_feature))(bench);
     if (bytes.size() > max_size_) bytes.resize(max_size_);
     if (random.one_in(2)) break;
   }
 }
 
-void Mutator::mutate_steps(std::vector<Step>& steps, const Case& donor, Random& random) const {
+void Mutator::mutate_steps(std::vector<Step>& steps, const Case& donor, Random& random, const Omissions& omissions) const {
   const auto at = static_cast<std::ptrdiff_t>(random.below(steps.size()));
   const StepView other = donor.step(random.below(donor.step_count()));
   const std::uint64_t choice = random.below(4);
@@ -190,15 +204,15 @@ void Mutator::mutate_steps(std::vector<Step>& steps, const Case& donor, Random& 
     Bytes& payload = steps[at].payload;
     const std::size_t name_size = is_call ? payload.find(' ') + 1 : 0;
     Bytes argument = payload.substr(name_size);
-    mutate(argument, other.payload, random);
+    mutate(argument, other.payload, random, omissions);
     payload.replace(name_size, Bytes::npos, argument);
   }
 }
 
-void Mutator::mutate(const Case& parent, const Case& donor, Random& random, Case& out) const {
+void Mutator::mutate(const Case& parent, const Case& donor, Random& random, Case& out, const Omissions& omissions) const {
   if (parent.is_sequence()) {
     std::vector<Step> steps = parent.steps;
-    mutate_steps(steps, donor, random);
+    mutate_steps(steps, donor, random, omissions);
     out = Case::sequence(std::move(steps));
     return;
   }
@@ -206,7 +220,7 @@ void Mutator::mutate(const Case& parent, const Case& donor, Random& random, Case
   out.generator.reset();
   out.choices.clear();
   out.input = parent.input;
-  mutate(out.input, donor.step(0).payload, random);
+  mutate(out.input, donor.step(0).payload, random, omissions);
 }
 
 }  // namespace outvote

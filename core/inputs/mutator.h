@@ -5,6 +5,7 @@
 #include "core/inputs/config.h"
 #include "core/inputs/random.h"
 #include "core/model/case.h"
+#include "core/inputs/omissions.h"
 
 namespace outvote {
 
@@ -16,15 +17,15 @@ class Mutator {
 
   /// Makes a few edits, which may splice in parts of `donor`. The result fits `max_size` and
   /// has the form; if no edit gives that, the bytes stay as they are.
-  void mutate(Bytes& bytes, BytesView donor, Random& random) const;
+  void mutate(Bytes& bytes, BytesView donor, Random& random, const Omissions& omissions = {}) const;
 
   /// Makes `out` a mutant of `parent`. In a sequence it is the steps that change, so the mutant
   /// is a sequence too. Reuses the buffers of `out`.
-  void mutate(const Case& parent, const Case& donor, Random& random, Case& out) const;
+  void mutate(const Case& parent, const Case& donor, Random& random, Case& out, const Omissions& omissions = {}) const;
 
  private:
-  void edit(Bytes& bytes, BytesView donor, Random& random) const;
-  void mutate_steps(std::vector<Step>& steps, const Case& donor, Random& random) const;
+  void edit(Bytes& bytes, BytesView donor, Random& random, const Omissions& omissions) const;
+  void mutate_steps(std::vector<Step>& steps, const Case& donor, Random& random, const Omissions& omissions) const;
 
   std::vector<Bytes> dictionary_;
   std::size_t max_size_;

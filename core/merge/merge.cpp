@@ -102,6 +102,7 @@ void add_counts(const Part& part, Part& whole) {
   whole.run.cases += part.run.cases;
   whole.run.started = std::min(whole.run.started, part.run.started);
   whole.run.seconds = std::max(whole.run.seconds, part.run.seconds);
+  whole.effort.add(part.effort);
   whole.tallies.insert(whole.tallies.end(), part.tallies.begin(), part.tallies.end());
   whole.repairs.insert(whole.repairs.end(), part.repairs.begin(), part.repairs.end());
   whole.traces.insert(whole.traces.end(), part.traces.begin(), part.traces.end());

@@ -16,7 +16,7 @@ namespace outvote {
 struct Tally {
   Signature signature;
   std::uint64_t cases = 0;
-  std::uint64_t steered = 0;  ///< The part of `cases` that guidance chose.
+  std::uint64_t steered = 0;  ///< The part of `cases` that the ranking leaves out.
 
   bool operator==(const Tally&) const = default;
 };
@@ -58,7 +58,7 @@ struct Explanation {
 struct Stratum {
   Signature signature;
   Match match = Match::none;  ///< With the triggers that were known by then.
-  bool steered = false;       ///< Guidance chose them, so they are unlike the rest.
+  bool steered = false;       ///< They are no fair sample, so they are unlike the rest.
 
   auto operator<=>(const Stratum&) const = default;
 };

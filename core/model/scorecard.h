@@ -9,6 +9,7 @@
 
 #include "core/model/finding.h"
 #include "core/model/run_info.h"
+#include <algorithm>
 
 namespace outvote {
 
@@ -46,6 +47,9 @@ struct Standing {
   /// The places that it may have: all those that the others' intervals leave open. 0 with no rank.
   std::size_t best_place = 0;
   std::size_t worst_place = 0;
+  std::uint64_t unasked = 0;  ///< The cases that it was not given, because it follows.
+
+  std::uint64_t given(const RunInfo& run) const { return run.cases - unasked; }
 };
 
 /// Two implementations that are wrong together far more often than chance would have it, and may
@@ -76,6 +80,25 @@ struct RepairRate {
   std::uint64_t cases = 0;
   std::uint64_t accepted_before = 0;
   std::uint64_t accepted_after = 0;  ///< Those accepted before, and those repaired.
+};
+
+/// What a run's cases cost, and what it saved.
+struct Effort {
+  /// By member. Each moment of a batch is shared among those that are still answering it.
+  std::vector<double> seconds;
+  double own_seconds = 0;  ///< The rest of the jobs' time, in which they make cases and vote.
+  MemberList followers;    ///< Their seconds are no part of the jobs' time.
+  std::uint64_t skipped = 0;  ///< The cases that were drawn again, since they held a known trigger.
+
+  void add(const Effort& more) {
+    seconds.resize(std::max(seconds.size(), more.seconds.size()));
+    for (std::size_t member = 0; member < more.seconds.size(); ++member) {
+      seconds[member] += more.seconds[member];
+    }
+    own_seconds += more.own_seconds;
+    skipped += more.skipped;
+    if (!more.followers.empty()) followers = more.followers;
+  }
 };
 
 /// The run before this one in the store.
@@ -123,13 +146,14 @@ struct Scorecard {
   std::vector<std::string> notices;
   /// The divergent cases that no experiment traced to a finding, or dismissed.
   std::uint64_t unexplained = 0;
-  std::uint64_t unsteered = 0;  ///< The cases that guidance had no part in.
+  std::uint64_t unsteered = 0;  ///< The cases that the ranking goes by.
   std::uint64_t vectors = 0;    ///< How many test vectors were run.
   std::vector<ClassCoverage> classes;
   std::vector<Baseline> baselines;
   /// Every finding of this run and the earlier ones, with its state. May be null.
   std::shared_ptr<const Register> history;
   std::uint64_t skipped_by_all = 0;  ///< Cases that were skipped by all who could be reached.
+  Effort effort;
 
   std::uint64_t count(VerdictKind kind) const { return verdicts[static_cast<std::size_t>(kind)]; }
 };

@@ -42,6 +42,11 @@ class Signature {
     bytes_[1 + 2 * member] = static_cast<char>(at(1 + 2 * member) | killed_mark);
   }
 
+  /// Comes after `set`: the member is absent because it follows, and was not given the case.
+  void mark_unasked(std::size_t member) {
+    bytes_[1 + 2 * member] = static_cast<char>(at(1 + 2 * member) | unasked_mark);
+  }
+
   /// `camps` gives each member's camp by one field alone. Add splits sorted, each once.
   void add_split(std::span<const std::uint8_t> camps) { bytes_.append(camps.begin(), camps.end()); }
 
@@ -59,6 +64,7 @@ class Signature {
   Status status(std::size_t member) const { return static_cast<Status>(at(1 + 2 * member) & 15); }
   Stage stage(std::size_t member) const { return static_cast<Stage>(at(1 + 2 * member) >> 4 & 1); }
   bool killed(std::size_t member) const { return (at(1 + 2 * member) & killed_mark) != 0; }
+  bool unasked(std::size_t member) const { return (at(1 + 2 * member) & unasked_mark) != 0; }
   std::uint8_t camp(std::size_t member) const { return at(2 + 2 * member); }
 
   std::size_t split_count() const {
@@ -99,6 +105,7 @@ class Signature {
   std::size_t fields_start() const { return bytes_.size() - (has_fields() ? 4 * size() : 0); }
 
   static constexpr std::uint8_t killed_mark = 0x20;
+  static constexpr std::uint8_t unasked_mark = 0x40;
   static constexpr std::uint8_t fields_mark = 0x80;
 
   Bytes bytes_;

@@ -83,6 +83,17 @@ std::vector<Cause> load_causes(Store& store, RunId run) {
   return causes;
 }
 
+void mark_inherited_causes(Store& store, RunId run) {
+  store.write().execute("mark_inherited_causes", run);
+}
+
+std::vector<Cause> load_inherited_causes(Store& store, RunId run) {
+  const auto count = store.read().query("inherited_causes", run).one().integer<std::size_t>();
+  std::vector<Cause> causes = load_causes(store, run);
+  causes.resize(std::min(causes.size(), count));
+  return causes;
+}
+
 std::map<std::string, Case> load_untriggered_inputs(Store& store, RunId run) {
   std::map<std::string, Case> inputs;
   for (Rows row = store.read().query("untriggered_inputs", run); row.next();) {

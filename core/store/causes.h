@@ -13,6 +13,10 @@ void add_cause(Store& store, RunId run, const Cause& cause);
 /// In the order in which they were added.
 std::vector<Cause> load_causes(Store& store, RunId run);
 
+/// Notes that the causes that the run has now were known before its first case.
+void mark_inherited_causes(Store& store, RunId run);
+std::vector<Cause> load_inherited_causes(Store& store, RunId run);
+
 /// The smallest inputs of the causes that have no trigger, by id, of all runs of the same panel up
 /// to `run`.
 std::map<std::string, Case> load_untriggered_inputs(Store& store, RunId run);

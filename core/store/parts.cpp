@@ -6,6 +6,7 @@
 #include "core/store/input_counts.h"
 #include "core/store/reviews.h"
 #include "core/store/traces.h"
+#include "core/store/effort.h"
 
 namespace outvote {
 namespace {
@@ -25,7 +26,8 @@ Part load_part(Store& store, RunId run) {
             .vector_scores = load_vector_scores(store, run),
             .repairs = load_repairs(store, run),
             .ruled_inputs = load_ruled_inputs(store, run),
-            .corpus = load_grown_corpus(store, run)};
+            .corpus = load_grown_corpus(store, run),
+            .effort = load_effort(store, run)};
   part.attributions.merge(load_attributions(store, run));
   for (auto& [row, pending] : load_pending(store, run)) part.pending.push_back(std::move(pending));
   Database& database = store.read();
@@ -63,6 +65,7 @@ RunId add_as_run(Store& store, const Part& part) {
   for (const PendingCase& pending : part.pending) add_pending(store, run, pending);
   for (const auto& [cause, former] : part.former_ids) add_former_id(store, run, cause, former);
   for (const auto& [cause, finding] : part.filings) add_filing(store, run, cause, finding);
+  add_effort(store, run, part.effort);
   save_vector_scores(store, run, part.vector_scores);
   for (const auto& [signature, attribution] : part.attributions) {
     add_attribution(store, run, signature, attribution);

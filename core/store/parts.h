@@ -38,6 +38,7 @@ struct Part {
   std::vector<RuledInput> ruled_inputs;
   std::map<std::int64_t, StoredListings> listings;  ///< By the key of their subject.
   std::vector<Bytes> corpus;
+  Effort effort;
 };
 
 /// Whether `outvote merge` made the run.

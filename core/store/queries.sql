@@ -50,7 +50,8 @@ UPDATE run SET case_budget = ?2, time_budget = ?3 WHERE id = ?1;
 UPDATE run SET cases = ?2, seconds = ?3, finished = ?4 WHERE id = ?1;
 
 -- name: add_member
-INSERT INTO member VALUES (?, ?, ?, ?, ?, ?, ?);
+INSERT INTO member (run, position, name, team, family, votes, version)
+VALUES (?, ?, ?, ?, ?, ?, ?);
 
 -- name: members
 SELECT name, team, family, votes, version FROM member WHERE run = ? ORDER BY position;
@@ -73,6 +74,44 @@ SELECT sentence FROM notice WHERE run = ? ORDER BY rowid;
 -- name: add_tally
 INSERT INTO tally VALUES (?, ?, ?, ?)
 ON CONFLICT DO UPDATE SET cases = cases + excluded.cases, steered = steered + excluded.steered;
+
+-- name: lower_tally
+UPDATE tally SET cases = cases - ?3, steered = steered - ?4 WHERE run = ?1 AND signature = ?2;
+
+-- name: remove_empty_tally
+DELETE FROM tally WHERE run = ? AND signature = ? AND cases = 0;
+
+-- name: add_owed
+INSERT INTO owed (run, number, reason, signature, is_sequence, generator, choices, input)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: remove_owed
+DELETE FROM owed WHERE run = ? AND number = ?;
+
+-- name: remove_old_owed
+DELETE FROM owed WHERE run < ?;
+
+-- name: owed
+SELECT number, reason, signature, is_sequence, generator, choices, input
+FROM owed WHERE run = ? ORDER BY number;
+
+-- name: add_own_effort
+UPDATE run SET own_seconds = own_seconds + ?2, skipped = skipped + ?3 WHERE id = ?1;
+
+-- name: own_effort
+SELECT own_seconds, skipped FROM run WHERE id = ?;
+
+-- name: add_member_effort
+UPDATE member SET seconds = seconds + ?3, follows = follows OR ?4 WHERE run = ?1 AND position = ?2;
+
+-- name: member_effort
+SELECT seconds, follows FROM member WHERE run = ? ORDER BY position;
+
+-- name: mark_inherited_causes
+UPDATE run SET inherited = (SELECT count(*) FROM cause WHERE run = ?1) WHERE id = ?1;
+
+-- name: inherited_causes
+SELECT inherited FROM run WHERE id = ?;
 
 -- name: tallies
 SELECT signature, cases, steered FROM tally WHERE run = ? ORDER BY signature;

@@ -102,6 +102,12 @@ void add_tally(Store& store, RunId run, const Tally& tally) {
                         tally.steered);
 }
 
+void lower_tally(Store& store, RunId run, const Tally& tally) {
+  const Blob signature{tally.signature.bytes()};
+  store.write().execute("lower_tally", run, signature, tally.cases, tally.steered);
+  store.write().execute("remove_empty_tally", run, signature);
+}
+
 std::vector<Tally> load_tallies(Store& store, RunId run) {
   const std::size_t members = load_members(store, run).size();
   std::vector<Tally> tallies;

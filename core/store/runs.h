@@ -31,6 +31,8 @@ std::vector<std::string> load_notices(Store& store, RunId run);
 
 /// Adds to the count of that signature.
 void add_tally(Store& store, RunId run, const Tally& tally);
+/// Takes from it. It must have that many.
+void lower_tally(Store& store, RunId run, const Tally& tally);
 std::vector<Tally> load_tallies(Store& store, RunId run);
 
 }  // namespace outvote

@@ -16,13 +16,14 @@ namespace embedded {
 extern const std::string_view schema_sql;
 extern const std::string_view upgrade_to_2_sql;
 extern const std::string_view upgrade_to_3_sql;
+extern const std::string_view upgrade_to_4_sql;
 }  // namespace embedded
 
 namespace {
 
 /// It stands in the statement stamp_format too.
 constexpr std::int64_t application_id = 0x4f566f74;
-constexpr std::int64_t format_version = 3;
+constexpr std::int64_t format_version = 4;
 
 constexpr std::string_view file_name = "outvote.db";
 
@@ -113,6 +114,7 @@ void Store::check_format(Access access) {
 void Store::upgrade(std::int64_t version) {
   if (version < 2) write().execute_script(embedded::upgrade_to_2_sql);
   if (version < 3) write().execute_script(embedded::upgrade_to_3_sql);
+  if (version < 4) write().execute_script(embedded::upgrade_to_4_sql);
   commit();
 }
 

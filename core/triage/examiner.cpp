@@ -56,8 +56,8 @@ class Examiner {
     if (!valid) return {{Outcome::invalid}};
     history_ = std::move(history);
     const Signature& signature = lead_.stratum.signature;
-    experiments_.await(experiments_.needs_whole_panel ? voters_ : dissenters(signature),
-                       &lead_.subject);
+    const MemberList& awaited = experiments_.needs_whole_panel ? voters_ : dissenters(signature);
+    experiments_.await(united(awaited, unasked_in(signature)), &lead_.subject);
     try {
       return explain_all();
     } catch (MemberAway& away) {

@@ -20,6 +20,7 @@ Experiments::Experiments(const Roster& roster, const Judge& judge, const Generat
                          const TriageSettings& settings, std::function<bool()> hurry,
                          const std::atomic<bool>* stop)
     : members_(members_of(roster)),
+      followers_(followers_of(roster)),
       generators_(generators),
       settings_(settings),
       hurry_(std::move(hurry)),
@@ -183,7 +184,9 @@ void Experiments::time_members(const Example& example) {
   }
 }
 
-std::size_t Experiments::soundest(const MemberList& camp) const {
+std::size_t Experiments::soundest(MemberList camp) const {
+  const auto follows = [&](std::size_t member) { return contains(followers_, member); };
+  if (!std::ranges::all_of(camp, follows)) std::erase_if(camp, follows);
   const auto dissents = [&](std::size_t member) {
     return dissents_.empty() ? 0 : dissents_[member];
   };

@@ -105,8 +105,8 @@ class Experiments {
   /// Finds out who is slow, by asking each that answered `example` alone. It does so only once.
   void time_members(const Example& example);
   /// The one of `camp` that dissents least, since a witness's own faults leave their mark on a
-  /// core; or one that is nearly as sound and much quicker.
-  std::size_t soundest(const MemberList& camp) const;
+  /// core; or one that is nearly as sound and much quicker. A follower only if all of them follow.
+  std::size_t soundest(MemberList camp) const;
 
   bool hurried() const { return hurry_ && hurry_(); }
   std::uint64_t tries() const { return tries_; }
@@ -133,6 +133,7 @@ class Experiments {
                         const MemberList& who);
 
   std::vector<Member> members_;
+  MemberList followers_;
   const Generators& generators_;
   const TriageSettings& settings_;
   std::function<bool()> hurry_;

@@ -17,7 +17,7 @@ constexpr std::size_t least_memory_limit = std::size_t{1} << 20;
 std::vector<std::string> common_keys() {
   return {"name",         "team",   "family", "votes",        "optional",      "instances",
           "may_reject",   "repair", "folder", "env",          "timeout",       "start_timeout",
-          "output_limit", "needs",  "preset", "memory_limit", "recycle_after", "version"};
+          "output_limit", "needs",  "preset", "memory_limit", "recycle_after", "version", "follow"};
 }
 
 std::vector<std::string> all_keys() {
@@ -95,6 +95,7 @@ PanelEntry read_common_keys(const Table& table, const std::string& name,
   if (const Setting* family = table.find("family")) entry.member.family = family->label();
   if (const Setting* votes = table.find("votes")) entry.member.votes = votes->boolean();
   if (const Setting* optional = table.find("optional")) entry.optional = optional->boolean();
+  if (const Setting* follow = table.find("follow")) entry.follows = follow->boolean();
   if (const Setting* version = table.find("version")) {
     if (version->type == Setting::Type::list) {
       entry.version_command = version->command();

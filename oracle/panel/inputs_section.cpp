@@ -69,6 +69,8 @@ InputsConfig read_sources(const Table& section, const std::filesystem::path& fol
   }
   if (const Setting* mutate = section.find("mutate")) inputs.mutate = mutate->boolean();
   if (const Setting* guided = section.find("guided")) inputs.guided = guided->boolean();
+  if (const Setting* swarm = section.find("swarm")) inputs.swarm = swarm->boolean();
+  if (const Setting* skip = section.find("skip_known")) inputs.skip_known = skip->boolean();
   if (const Setting* size = section.find("max_size")) {
     inputs.max_size = size->size();
     if (size->size() > largest_input)
@@ -146,7 +148,7 @@ void read_parts(const Table& section, const std::filesystem::path& folder, Input
 }  // namespace
 
 InputsConfig read_inputs(const Table& section, const std::filesystem::path& folder) {
-  section.allow_only(source_keys({"guided", "round", "parts"}), "[inputs]");
+  section.allow_only(source_keys({"guided", "swarm", "skip_known", "round", "parts"}), "[inputs]");
   InputsConfig inputs = read_sources(section, folder);
   read_parts(section, folder, inputs);
   return inputs;

@@ -21,6 +21,7 @@ struct PanelEntry {
   Member member;
   TransportConfig transport;
   bool optional = false;        ///< If it cannot start, it is left out with a notice.
+  bool follows = false;         ///< A campaign does not wait for it.
   std::uint32_t instances = 1;  ///< How many of its processes may work at once.
   /// A regex whose group is a line that it refuses. Empty if its refusals are not repaired.
   std::string repair;

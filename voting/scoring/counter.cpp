@@ -44,7 +44,9 @@ Counter::Counter(Scorecard& card, const Judge& judge,
 
 void Counter::count_votes(const Tally& tally, std::uint64_t dismissed) {
   const Signature& signature = tally.signature;
-  const Verdict verdict = judge_.decide(signature);
+  Verdict verdict = judge_.decide(signature);
+  // The followers could have changed it, so it is neither blame nor a dispute.
+  if (verdict.awaits_absent && !unasked_in(signature).empty()) verdict = {};
   const std::uint64_t counted = tally.cases - std::min(tally.cases, dismissed);
   card_.verdicts[static_cast<std::size_t>(VerdictKind::inconclusive)] += tally.cases - counted;
   card_.verdicts[static_cast<std::size_t>(verdict.kind)] += counted;
@@ -65,7 +67,7 @@ void Counter::count_votes(const Tally& tally, std::uint64_t dismissed) {
     add_if(status == Status::skip, standing.skipped);
     add_if(status == Status::crash, standing.crashes);
     add_if(status == Status::timeout, standing.timeouts);
-    add_if(status == Status::absent, standing.absent);
+    add_if(status == Status::absent, signature.unasked(member) ? standing.unasked : standing.absent);
     for (std::size_t other = 0; answered(status) && other < signature.size(); ++other) {
       Agreement& agreement = card_.agreement[member][other];
       add_if(answered(signature.status(other)), agreement.both_answered);

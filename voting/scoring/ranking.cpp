@@ -13,7 +13,7 @@ void rank(std::vector<Standing>& standings, std::uint64_t cases, RankBy order) {
     return order == RankBy::findings ? ChargeRate{findings, findings, findings} : standing.rate;
   };
   const auto is_unranked = [&](const Standing& standing) {
-    return cases == 0 || 2 * standing.answered < cases;
+    return standing.answered == 0 || 2 * standing.answered < cases - standing.unasked;
   };
   std::ranges::stable_sort(standings, {}, [&](const Standing& standing) {
     return std::pair(is_unranked(standing), score(standing).estimate);

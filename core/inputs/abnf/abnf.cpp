@@ -10,6 +10,7 @@
 #include "core/inputs/abnf/recogniser.h"
 #include "core/inputs/words.h"
 #include "core/model/error.h"
+#include "core/inputs/swarmer.h"
 
 namespace outvote {
 namespace {
@@ -50,7 +51,7 @@ std::map<abnf::RuleId, abnf::NodeId> find_word_rules(const abnf::Grammar& gramma
   return references;
 }
 
-class GrammarGenerator final : public Generator, public PartFinder, public WordTaker {
+class GrammarGenerator final : public Generator, public PartFinder, public WordTaker, public Swarmer {
  public:
   GrammarGenerator(abnf::Grammar grammar, const GrammarConfig& config)
       : grammar_(std::move(grammar)),
@@ -66,6 +67,13 @@ class GrammarGenerator final : public Generator, public PartFinder, public WordT
       each.steps.clear();
     }
     return true;
+  }
+
+  void generate_without(const Omissions& omissions, Random& random, Case& subject) override {
+    const Redrawing redrawing{omissions, random, subject.choices};
+    subject.choices.resize(
+        abnf::derive(grammar_, plan_, subject.choices, subject.input, {}, &redrawing));
+    subject.steps.clear();
   }
 
   Description describe(const Case& subject) override {

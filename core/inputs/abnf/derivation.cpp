@@ -21,7 +21,7 @@ constexpr std::array<std::uint32_t, 32> run_lengths{2,  2,  2,  2,  2,  2,   2, 
 
 class Derivation {
  public:
-  Derivation(const Grammar& grammar, const Plan& plan, BytesView choices, Bytes& text, Notes notes)
+  Derivation(const Grammar& grammar, const Plan& plan, BytesView choices, Bytes& text, Notes notes, const Redrawing* redrawing)
       : grammar_(grammar),
         plan_(plan),
         choices_(choices, notes.spans),
@@ -29,6 +29,7 @@ class Derivation {
         spans_(notes.spans),
         rules_(notes.rules),
         texts_(notes.texts),
+        redrawing_(redrawing),
         slack_(plan.max_size - size_of(grammar.start)),
         steps_left_(100 * (plan.max_size + choices.size()) + 10'000) {}
 
@@ -71,8 +72,11 @@ class Derivation {
 
   NodeId choose(const Odds& odds) {
     if (hurried() || odds.options.size() == 1) return odds.options.front();
-    const std::size_t draw = choices_.below(odds.bounds.back());
-    auto index = std::ranges::upper_bound(odds.bounds, draw) - odds.bounds.begin();
+    const auto draw = [&] {
+      return std::ranges::upper_bound(odds.bounds, choices_.below(odds.bounds.back())) -
+             odds.bounds.begin();
+    };
+    auto index = choices_.kept(redrawing_, draw, [&](auto option) { return odds.options[option]; });
     while (!spend(size_of(odds.options[index]) - size_of(odds.options.front()))) --index;
     return odds.options[index];
   }
@@ -153,6 +157,7 @@ class Derivation {
   std::vector<ChoiceSpan>* spans_;
   std::vector<bool>* rules_;
   std::vector<TextPart>* texts_;
+  const Redrawing* redrawing_;
   /// What `max_size` leaves if everything begun is ended in the shortest way.
   std::uint64_t slack_;
   /// Bounds the work of rules that give no text, such as `1000(1000(""))`.
@@ -163,8 +168,8 @@ class Derivation {
 }  // namespace
 
 std::size_t derive(const Grammar& grammar, const Plan& plan, BytesView choices, Bytes& text,
-                   Notes notes) {
-  return Derivation(grammar, plan, choices, text, notes).run();
+                   Notes notes, const Redrawing* redrawing) {
+  return Derivation(grammar, plan, choices, text, notes, redrawing).run();
 }
 
 }  // namespace outvote::abnf

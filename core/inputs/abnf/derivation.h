@@ -4,6 +4,7 @@
 
 #include "core/inputs/abnf/plan.h"
 #include "core/model/part_finder.h"
+#include "core/inputs/choices.h"
 
 namespace outvote::abnf {
 
@@ -20,6 +21,6 @@ struct Notes {
 /// Replaces `text` with the member of the language that `choices` select, and returns how many of
 /// them it read. Zeros select the shortest. Safe to call from several threads.
 std::size_t derive(const Grammar& grammar, const Plan& plan, BytesView choices, Bytes& text,
-                   Notes notes = {});
+                   Notes notes = {}, const Redrawing* redrawing = nullptr);
 
 }  // namespace outvote::abnf

@@ -28,20 +28,20 @@ bool PartMixer::has_sources() const {
   });
 }
 
-Case PartMixer::fresh(Random& random) const {
+Case PartMixer::fresh(Random& random, const Omissions& omissions) const {
   std::vector<Case> parts(ingredients_.size());
   for (const bool draws : {false, true}) {
     for (std::size_t part = 0; part < parts.size(); ++part) {
       if (ingredients_[part].words_from.has_value() != draws) continue;
-      parts[part] = ingredients_[part].inputs.fresh_part(words_for(part, parts), random);
+      parts[part] = ingredients_[part].inputs.fresh_part(words_for(part, parts), random, omissions);
     }
   }
   return language_->join(parts);
 }
 
-Case PartMixer::vary(const Case& parent, const Case& donor, Random& random) const {
+Case PartMixer::vary(const Case& parent, const Case& donor, Random& random, const Omissions& omissions) const {
   std::optional<std::vector<Case>> parts = language_->split(parent);
-  if (!parts) return fresh(random);
+  if (!parts) return fresh(random, omissions);
   const std::size_t part = random.below(parts->size());
   const Case other = language_->split(donor).value_or(*parts)[part];
   const Inputs& inputs = ingredients_[part].inputs;
@@ -51,7 +51,7 @@ Case PartMixer::vary(const Case& parent, const Case& donor, Random& random) cons
   if (way == 0 && other.input != own.input) {
     own = other;
   } else {
-    own = way <= 1 ? inputs.fresh_part(words, random) : inputs.vary_part(own, other, words, random);
+    own = way <= 1 ? inputs.fresh_part(words, random, omissions) : inputs.vary_part(own, other, words, random, omissions);
   }
   return language_->join(*parts);
 }

@@ -22,9 +22,9 @@ class PartMixer {
   /// Whether any part has more to give than what the panel's whole cases hold.
   bool has_sources() const;
 
-  Case fresh(Random& random) const;
+  Case fresh(Random& random, const Omissions& omissions) const;
   /// `parent` with one part changed: varied, made afresh, or taken from `donor`.
-  Case vary(const Case& parent, const Case& donor, Random& random) const;
+  Case vary(const Case& parent, const Case& donor, Random& random, const Omissions& omissions) const;
 
  private:
   std::vector<BytesView> words_for(std::size_t part, const std::vector<Case>& parts) const;

@@ -12,11 +12,11 @@ constexpr int most_attempts = 8;
 
 }  // namespace
 
-Case Inputs::fresh_part(Words words, Random& random) const {
+Case Inputs::fresh_part(Words words, Random& random, const Omissions& omissions) const {
   // While one part is tried hard, the others had better be sound.
   const bool as_it_is = !corpus_.empty() && random.one_in(sources_.empty() ? 2 : 8);
   for (int attempt = 0; attempt < most_attempts && total_weight_ > 0 && !as_it_is; ++attempt) {
-    Draft draft{Random(random.next())};
+    Draft draft{.random = Random(random.next()), .omissions = omissions};
     Case part;
     draft_fresh(draft, part);
     if (finish_part(draft, words, part)) return part;
@@ -25,23 +25,23 @@ Case Inputs::fresh_part(Words words, Random& random) const {
                                                             : any_corpus_case(random);
 }
 
-Case Inputs::vary_part(const Case& part, const Case& donor, Words words, Random& random) const {
-  if (!can_vary(part)) return fresh_part(words, random);
+Case Inputs::vary_part(const Case& part, const Case& donor, Words words, Random& random, const Omissions& omissions) const {
+  if (!can_vary(part)) return fresh_part(words, random, omissions);
   const Parent parent{.subject = part, .spans = spans_of(part)};
   const Parent other{.subject = donor, .spans = spans_of(donor)};
-  Draft draft{Random(random.next())};
+  Draft draft{.random = Random(random.next()), .omissions = omissions};
   Case varied;
   draft_variation(parent, other, draft, varied);
-  return finish_part(draft, words, varied) ? varied : fresh_part(words, random);
+  return finish_part(draft, words, varied) ? varied : fresh_part(words, random, omissions);
 }
 
 bool Inputs::finish_part(Draft& draft, Words words, Case& part) const {
   if (part.generator) {
     Generator& generator = *generators_[*part.generator];
-    generator.generate({&part, 1}, nullptr);
+    if (!draft.made) generator.generate({&part, 1}, nullptr);
     const auto* taker = dynamic_cast<const WordTaker*>(&generator);
     if (taker != nullptr && !words.empty()) taker->take_words(part, words, draft.random);
-    finish(draft, part);
+    if (!draft.made) finish(draft, part);
   } else if (!words.empty() && draft.random.one_in(3)) {
     place_word(part.input, words, draft.random);
   }

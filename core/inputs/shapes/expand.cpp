@@ -50,13 +50,14 @@ class Expansion {
  public:
   /// Past `room` bytes it makes no more choices. Past `max_size` its text is no longer exact.
   Expansion(const Grammar& grammar, std::size_t room, std::size_t max_size, Bytes& bytes,
-            Trace* trace)
+            Trace* trace, const Redrawing* redrawing)
       : grammar_(grammar),
         room_(room),
         max_size_(max_size),
         bytes_(bytes),
         choices_(bytes, trace != nullptr ? &trace->spans : nullptr),
-        trace_(trace) {}
+        trace_(trace),
+        redrawing_(redrawing) {}
 
   Bytes run() {
     write_type(0);
@@ -83,31 +84,43 @@ class Expansion {
     return false;
   }
 
-  const Shape& choose(const Type& type) {
+  const Shape& choose(std::size_t index) {
+    const Type& type = grammar_.types[index];
     if (type.shapes.size() == 1) return type.shapes[0];
-    const Conditions conditions = scope_.conditions();
     const std::size_t start = used();
     const bool recurse = type.recursive && may_recurse();
+    if (is_full()) {
+      draw_point(type);
+      overrule(start);
+      return *cheapest(type, scope_.conditions());
+    }
+    return *choices_.kept(
+        redrawing_, [&] { return fitting_shape(type, draw_point(type), recurse); },
+        [&](const Shape* shape) { return index << 32 | (shape - type.shapes.data()); });
+  }
+
+  /// Of 2^32.
+  std::uint64_t draw_point(const Type& type) {
     const std::uint64_t total = type.weight_sums.back();
     const unsigned bits = total <= 32 ? 8 : total <= 8192 ? 16 : 32;
-    std::uint64_t point = choices_.up_to((std::uint64_t{1} << bits) - 1) << (32 - bits);
-    if (is_full()) {
-      overrule(start);
-    } else if (point != 0) {
-      // Drawing again, rather than among those that fit, gives the same shape when fewer fit.
-      Random random(point);
-      for (int draw = 0; draw < max_draws; ++draw, point = random.next() >> 32) {
-        const Shape& shape = shape_at(type, point);
-        if (shape.recursive && !recurse) continue;
-        if (cost_under(shape, conditions) != impossible) return shape;
-      }
+    return choices_.up_to((std::uint64_t{1} << bits) - 1) << (32 - bits);
+  }
+
+  /// Drawing again, rather than among those that fit, gives the same shape when fewer fit.
+  const Shape* fitting_shape(const Type& type, std::uint64_t point, bool recurse) const {
+    const Conditions conditions = scope_.conditions();
+    Random random(point);
+    for (int left = point == 0 ? 0 : max_draws; left > 0; --left, point = random.next() >> 32) {
+      const Shape& shape = shape_at(type, point);
+      if (shape.recursive && !recurse) continue;
+      if (cost_under(shape, conditions) != impossible) return &shape;
     }
-    return *cheapest(type, conditions);
+    return cheapest(type, conditions);
   }
 
   void write_type(std::size_t type) {
     const std::size_t span = choices_.open(static_cast<std::uint32_t>(2 * type));
-    const Shape& shape = choose(grammar_.types[type]);
+    const Shape& shape = choose(type);
     if (trace_ != nullptr && !shape.name.empty()) trace_->shapes.push_back(shape.name);
     const unsigned deeper = shape.recursive ? 1 : 0;
     depth_ += deeper;
@@ -222,6 +235,7 @@ class Expansion {
   Bytes& bytes_;
   Choices choices_;
   Trace* trace_;
+  const Redrawing* redrawing_;
 
   Layout layout_{grammar_};
   Bytes& out_ = layout_.text();
@@ -234,12 +248,12 @@ class Expansion {
 
 }  // namespace
 
-Bytes expand(const Grammar& grammar, std::size_t max_size, Bytes& choices, Trace* trace) {
+Bytes expand(const Grammar& grammar, std::size_t max_size, Bytes& choices, Trace* trace, const Redrawing* redrawing) {
   // Closing the open holes takes room too. How much shows only afterwards, so a case that comes out
   // too long is made again with less room.
   for (std::size_t room = max_size;;) {
     if (trace != nullptr) *trace = {};
-    Expansion expansion(grammar, room, room == 0 ? SIZE_MAX : max_size, choices, trace);
+    Expansion expansion(grammar, room, room == 0 ? SIZE_MAX : max_size, choices, trace, redrawing);
     Bytes text = expansion.run();
     if (text.size() <= max_size || room == 0) {
       choices.resize(expansion.used());

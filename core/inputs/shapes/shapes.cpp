@@ -11,6 +11,7 @@
 #include "core/model/error.h"
 #include "core/model/files.h"
 #include "core/model/nearest.h"
+#include "core/inputs/swarmer.h"
 
 namespace outvote {
 namespace {
@@ -64,7 +65,7 @@ void apply_weights(Grammar& grammar, const std::map<std::string, std::uint32_t>&
 }
 
 /// Immutable, and so safe to share between threads.
-class ShapesGenerator final : public Generator, public TreeSource {
+class ShapesGenerator final : public Generator, public TreeSource, public Swarmer {
  public:
   ShapesGenerator(Grammar grammar, std::vector<std::string> names, std::size_t max_size)
       : grammar_(std::move(grammar)), names_(std::move(names)), max_size_(max_size) {}
@@ -72,12 +73,14 @@ class ShapesGenerator final : public Generator, public TreeSource {
   bool generate(std::span<Case> cases, const std::atomic<bool>* stop) override {
     for (Case& subject : cases) {
       if (stop != nullptr && stop->load(std::memory_order_relaxed)) return false;
-      Case made = Case::parse(shapes::expand(grammar_, max_size_, subject.choices, nullptr),
-                              sequence_origin_);
-      subject.input = std::move(made.input);
-      subject.steps = std::move(made.steps);
+      make(subject, nullptr);
     }
     return true;
+  }
+
+  void generate_without(const Omissions& omissions, Random& random, Case& subject) override {
+    const Redrawing redrawing{omissions, random, subject.choices};
+    make(subject, &redrawing);
   }
 
   Description describe(const Case& subject) override {
@@ -99,6 +102,13 @@ class ShapesGenerator final : public Generator, public TreeSource {
   std::vector<ChoiceSpan> spans(BytesView choices) override { return trace(choices).spans; }
 
  private:
+  void make(Case& subject, const Redrawing* redrawing) const {
+    Case made = Case::parse(shapes::expand(grammar_, max_size_, subject.choices, nullptr, redrawing),
+                            sequence_origin_);
+    subject.input = std::move(made.input);
+    subject.steps = std::move(made.steps);
+  }
+
   shapes::Trace trace(BytesView choices) const {
     shapes::Trace trace;
     Bytes copy(choices);

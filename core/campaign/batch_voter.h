@@ -1,0 +1,83 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/campaign/campaign.h"
+#include "core/campaign/ledger.h"
+#include "core/campaign/recent_batches.h"
+#include "core/execution/poll.h"
+#include "core/model/stopwatch.h"
+
+namespace outvote {
+
+/// What all jobs of a campaign share, those of the followers too. It outlives them.
+struct JobContext {
+  const Roster& roster;
+  const Judge& judge;
+  const Inputs& inputs;
+  const CampaignSettings& settings;
+  const RunInfo& run;
+  const Stopwatch& clock;
+  Ledger& ledger;
+  Triage& triage;
+  Backlog& backlog;
+};
+
+/// Where a case of a batch comes from.
+struct Provenance {
+  std::uint64_t number = 0;  ///< In the campaign.
+  bool steered = false;      ///< It does not count for the ranking.
+};
+
+/// Runs batches on instances of its own, and turns their answers into tallies and into cases for
+/// triage. Used by one thread.
+class BatchVoter {
+ public:
+  /// Is shown each case as it is signed, with the step that decided it.
+  using Watcher = std::function<void(std::size_t index, std::size_t step, const Signature&)>;
+
+  /// `unasked` are given no case.
+  BatchVoter(const JobContext& context, MemberList unasked);
+
+  /// How many cases the next batch should have, at least and at most.
+  std::size_t least_size() const { return least_size_; }
+  std::size_t size() const { return size_; }
+
+  /// Where to make the next batch. It may hold stale cases, and more than are needed.
+  std::vector<Case>& begin_batch();
+
+  /// Runs the first cases there, one for each of `provenances`. The result covers at least one of
+  /// them; nothing if it was stopped. `watch` may be empty.
+  std::optional<BatchResult> run(std::span<const Provenance> provenances,
+                                 const BatchOptions& options, const Watcher& watch);
+
+  /// Of the last batch: a case, and the index of the tally that counts it.
+  const Case& subject(std::size_t index) const { return cases_[index]; }
+  std::size_t tally_of(std::size_t index) const { return tally_of_[index]; }
+
+  Poll& poll() { return poll_; }
+
+ private:
+  void count(const Watcher& watch, BatchResult& result);
+  /// Lets the votes on repaired variants count in place of those on their cases.
+  void count_variants(std::vector<Repaired> repaired, BatchResult& result);
+  bool is_from_corpus(std::size_t index) const;
+  bool wants_sample(const Signature& signature, const Case& subject) const;
+  void adapt_size(std::size_t cases);
+
+  const JobContext& context_;
+  Poll poll_;
+  std::vector<RepairRule> repair_rules_;
+  Repairer repairer_{repair_rules_, poll_};
+  std::size_t least_size_ = 1;
+  std::size_t size_ = 1;
+  RecentBatches recent_;
+  Stopwatch batch_watch_;
+  std::span<const Case> cases_;
+  std::span<const Provenance> provenances_;
+  std::vector<std::size_t> tally_of_;
+  Signature signature_;
+};
+
+}  // namespace outvote

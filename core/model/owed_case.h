@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/model/case.h"
+#include "core/model/signature.h"
+
+namespace outvote {
+
+/// A case that has been voted on without the followers, and is to be given to them too.
+struct OwedCase {
+  /// Why they must have it. The most pressing comes first. The numbers are stored.
+  enum class Reason : std::uint8_t {
+    corpus,
+    divergence,  ///< The others split in a new way.
+    behaviour,   ///< Guidance saw something new in it.
+    none,
+  };
+
+  std::uint64_t number = 0;  ///< In the campaign.
+  Reason reason = Reason::none;
+  Signature vote;  ///< Under which it is counted until then.
+  Case subject;
+  // A stored case has lost its place in the sample, so these are not stored.
+  bool sampled = false;  ///< It was picked before it was run.
+  bool steered = true;
+
+  bool is_needed() const { return reason != Reason::none; }
+  bool counts_for_ranking() const { return reason == Reason::corpus || (sampled && !steered); }
+};
+
+}  // namespace outvote
