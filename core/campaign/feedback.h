@@ -18,10 +18,13 @@ struct Sighting {
   Case subject;
   std::vector<ChoiceSpan> spans;
   std::optional<std::uint64_t> parent;  ///< Its position.
-  std::uint64_t pattern = 0;            ///< A hash of the signature.
+  /// Hashes: of the signature if all agree, and otherwise of each way in which one parts from the
+  /// rest. So a mixture of faults that have been met alone has no pattern of its own.
+  std::vector<std::uint64_t> patterns;
   Yield yield = Yield::agreement;
   std::vector<Trait> messages;
   std::vector<Trait> coverage;
+  std::optional<Trait> value;
 };
 
 /// A mutant that showed nothing new.

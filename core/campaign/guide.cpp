@@ -91,14 +91,24 @@ void Guide::book(const Sighting& sighting) {
   for (const Trait trait : sighting.coverage) covers |= add_trait(trait);
   bool is_new = covers;
   for (const Trait trait : sighting.messages) is_new |= add_trait(trait);
-  is_new |= add_trait(behaviour_of(sighting.pattern, sighting.messages, seen_));
-  is_new |= add_trait(pattern_trait(sighting.pattern, sighting.subject.input.size()));
+  if (sighting.value) is_new |= add_trait(*sighting.value);
+  std::uint64_t pattern = sighting.patterns.front();
+  if (sighting.yield == Yield::agreement && !sighting.messages.empty()) {
+    is_new |= add_trait(behaviour_of(pattern, sighting.messages, seen_));
+  }
+  for (const std::uint64_t each : sighting.patterns) {
+    if (!add_pattern(each, sighting.subject.input.size())) continue;
+    is_new = true;
+    pattern = each;
+  }
 
   if (sighting.parent) count_mutant(*sighting.parent, is_new, sighting.yield);
   if (!is_new || !inputs_.can_vary(sighting.subject) || !pool_.has_room_for(sighting.subject))
     return;
-  ParentRecord record{
-      .position = sighting.position, .pattern = sighting.pattern, .covers = covers ? 1U : 0};
+  ParentRecord record{.position = sighting.position,
+                      .pattern = pattern,
+                      .covers = covers,
+                      .diverges = sighting.yield != Yield::agreement};
   if (sighting.yield == Yield::failure) tire(record, failures_in_advance * cost_of_failure);
   pool_.add({record, std::make_shared<const Parent>(
                          Parent{record.position, sighting.subject, sighting.spans})});
@@ -111,6 +121,14 @@ void Guide::count_mutant(std::uint64_t parent, bool is_new, Yield yield) {
   ++record->mutants;
   if (is_new) ++record->finds;
   if (yield == Yield::divergence && !is_new) ++record->repeats;
+}
+
+bool Guide::add_pattern(std::uint64_t pattern, std::size_t size) {
+  if (!add_trait(pattern_trait(pattern, size))) return false;
+  for (size = 2 * size + 1; size < 2 * Pool::largest_parent; size *= 2) {
+    add_trait(pattern_trait(pattern, size));
+  }
+  return true;
 }
 
 bool Guide::add_trait(Trait trait) {

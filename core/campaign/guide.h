@@ -49,6 +49,8 @@ class Guide {
   void restore();
   void book(const Sighting& sighting);
   void count_mutant(std::uint64_t parent, bool is_new, Yield yield);
+  /// Returns whether no input that short had it. Longer ones are then no news.
+  bool add_pattern(std::uint64_t pattern, std::size_t size);
   bool add_trait(Trait trait);
 
   const Inputs& inputs_;

@@ -4,6 +4,8 @@
 
 #include "core/campaign/guide.h"
 #include "core/inputs/message.h"
+#include "core/findings/dissent.h"
+#include <cstdlib>
 
 namespace outvote {
 namespace {
@@ -15,11 +17,25 @@ Yield yield_of(const Signature& signature) {
   return signature.divergent() ? Yield::divergence : Yield::agreement;
 }
 
+std::vector<std::uint64_t> patterns_of(const Signature& signature) {
+  if (!signature.divergent()) return {hash_bytes(signature.bytes())};
+  const Status lead = signature.status(camps_of(signature).front().front());
+  std::vector<std::uint64_t> patterns;
+  for (const std::size_t member : dissenters(signature)) {
+    const Bytes parting{static_cast<char>(member), static_cast<char>(signature.status(member)),
+                        static_cast<char>(signature.stage(member)), static_cast<char>(lead)};
+    patterns.push_back(hash_bytes(parting, signature.fields(member)));
+  }
+  return patterns;
+}
+
 }  // namespace
 
 void Scout::begin(std::uint64_t position) {
   position_ = position;
   in_batch_.clear();
+  readings_.clear();
+  last_ = nullptr;
   coverage_.clear();
   for (const std::size_t member : poll_.everyone()) {
     for (const Feature& feature : poll_.list(member).features) {
@@ -36,36 +52,55 @@ void Scout::observe(std::size_t index, const Case& subject, const Parent* parent
   for (; !coverage_.empty() && coverage_.back().first == index; coverage_.pop_back()) {
     coverage.push_back(coverage_.back().second);
   }
-  read_messages(index, subject, step);
-  const std::uint64_t pattern = hash_bytes(signature.bytes());
+  const Reading& vote = read(signature);
+  const std::span<const AnswerView> answers = poll_.answers(index, step);
+  read_messages(answers, subject.step(step).payload);
   // A new message makes a new behaviour too, but only while there is room for behaviours.
   bool is_new = !coverage.empty();
   for (const Trait message : messages_) is_new |= is_first(message);
-  is_new |= is_first(behaviour_of(pattern, messages_, seen_));
-  is_new |= is_first(pattern_trait(pattern, subject.input.size()));
+  for (const std::uint64_t pattern : vote.patterns) {
+    is_new |= is_first(pattern_trait(pattern, subject.input.size()));
+  }
+  std::optional<Trait> value;
+  if (vote.yield == Yield::agreement) {
+    if (!messages_.empty()) is_new |= is_first(behaviour_of(vote.patterns[0], messages_, seen_));
+    const AnswerView& answer = answers[poll_.everyone().front()];
+    static const bool values = !std::getenv("K_NOVAL");
+    if (values && answer.status == Status::ok && seen_.has_room_for_values()) {
+      value = value_trait(answer.value);
+      is_new |= is_first(*value);
+    }
+  }
 
   if (is_new) {
     Sighting& sighting = out.sightings.emplace_back(Sighting{.position = position_ + index,
                                                              .subject = subject,
-                                                             .pattern = pattern,
-                                                             .yield = yield_of(signature),
+                                                             .patterns = vote.patterns,
+                                                             .yield = vote.yield,
                                                              .messages = messages_,
-                                                             .coverage = std::move(coverage)});
+                                                             .coverage = std::move(coverage),
+                                                             .value = value});
     if (parent != nullptr) sighting.parent = parent->position;
   } else if (parent != nullptr) {
-    out.duds.push_back({parent->position, yield_of(signature)});
+    out.duds.push_back({parent->position, vote.yield});
   }
 }
 
-/// Values are left out: they mostly echo the input, and the pattern tells who agrees.
-void Scout::read_messages(std::size_t index, const Case& subject, std::size_t step) {
+const Scout::Reading& Scout::read(const Signature& signature) {
+  if (last_ != nullptr && last_->first == signature.bytes()) return last_->second;
+  const auto [entry, added] = readings_.try_emplace(signature.bytes());
+  if (added) entry->second = {patterns_of(signature), yield_of(signature)};
+  last_ = &*entry;
+  return entry->second;
+}
+
+void Scout::read_messages(std::span<const AnswerView> answers, BytesView input) {
   messages_.clear();
   std::optional<MessageHasher> hash;
-  const std::span<const AnswerView> answers = poll_.answers(index, step);
   for (std::size_t member = 0; member < answers.size(); ++member) {
     const AnswerView& answer = answers[member];
     if (answer.status == Status::ok || answer.status == Status::absent) continue;
-    if (!hash) hash.emplace(subject.step(step).payload);
+    if (!hash) hash.emplace(input);
     messages_.push_back(message_trait(member, (*hash)(answer.value)));
   }
 }

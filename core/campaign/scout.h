@@ -5,6 +5,7 @@
 #include "core/campaign/feedback.h"
 #include "core/execution/poll.h"
 #include "core/inputs/parents.h"
+#include <unordered_map>
 
 namespace outvote {
 
@@ -22,7 +23,14 @@ class Scout {
                const Signature& signature, Feedback& out);
 
  private:
-  void read_messages(std::size_t index, const Case& subject, std::size_t step);
+  /// What follows from a signature.
+  struct Reading {
+    std::vector<std::uint64_t> patterns;
+    Yield yield = Yield::agreement;
+  };
+
+  const Reading& read(const Signature& signature);
+  void read_messages(std::span<const AnswerView> answers, BytesView input);
   /// Whether it is new, and this batch has not shown it yet either.
   bool is_first(Trait trait) { return seen_.is_new(trait) && in_batch_.insert(trait).second; }
 
@@ -33,6 +41,8 @@ class Scout {
   /// The batch's new coverage by case, the last case first.
   std::vector<std::pair<std::uint32_t, Trait>> coverage_;
   std::vector<Trait> messages_;
+  std::unordered_map<Bytes, Reading> readings_;  ///< Of the batch's signatures.
+  const std::pair<const Bytes, Reading>* last_ = nullptr;
 };
 
 }  // namespace outvote

@@ -182,7 +182,8 @@ bool Inputs::follows_guidance(std::size_t parents, Random& random) const {
   const bool generated = !generators_.empty();
   const std::size_t parents_for_half_share = generated ? 8 : 2;
   if (random.below(parents + parents_for_half_share) >= parents) return false;
-  return !generated || random.one_in(2);
+  static const int par = std::getenv("K_PAR") ? std::atoi(std::getenv("K_PAR")) : 4;
+  return !generated || static_cast<int>(random.below(8)) < par;
 }
 
 void Inputs::draft_fresh(Draft& draft, Case& out) const {

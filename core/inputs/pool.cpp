@@ -8,7 +8,8 @@
 namespace outvote {
 namespace {
 
-constexpr std::size_t largest_parent = Pool::most_bytes / 16;
+/// Most mutants of a divergent parent hold its fault, or that and another, so they tell little.
+const double divergent_share = std::getenv("K_DIV") ? std::atof(std::getenv("K_DIV")) : 1.0 / 16;
 constexpr double weight_scale = 1 << 30;
 
 std::size_t size_of(const Pool::Entry& entry) {
@@ -80,29 +81,38 @@ void Pool::end_round() {
 
 /// A pattern gets the share of its best parent, however many it has: otherwise the many ways to be
 /// refused by all would take nearly everything. The parents that reached new code get as much
-/// again as all patterns together.
+/// again as all patterns together. Then the divergent ones are cut down to their share.
 std::vector<double> Pool::shares() const {
-  std::vector<double> shares(entries_.size());
+  std::vector<double> energies(entries_.size());
   std::unordered_map<std::uint64_t, Group> patterns;
   Group covering;
   for (std::size_t index = 0; index < entries_.size(); ++index) {
     const ParentRecord& record = entries_[index].record;
     if (record.evicted != 0) continue;
-    shares[index] = energy_of(entries_[index]);
-    patterns[record.pattern].add(shares[index]);
-    if (record.covers != 0) covering.add(shares[index]);
+    energies[index] = energy_of(entries_[index]);
+    patterns[record.pattern].add(energies[index]);
+    if (record.covers != 0) covering.add(energies[index]);
   }
-  const std::vector<double> energies = shares;
+  double total = 0;
+  std::vector<double> shares(entries_.size());
   for (std::size_t index = 0; index < entries_.size(); ++index) {
     if (entries_[index].record.evicted != 0) continue;
     const Group& group = patterns[entries_[index].record.pattern];
-    shares[index] *= group.best / group.sum;
+    shares[index] = energies[index] * group.best / group.sum;
+    total += shares[index];
   }
-  const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+  double divergent = 0;
+  double agreeing = 0;
   for (std::size_t index = 0; index < entries_.size(); ++index) {
-    if (entries_[index].record.evicted != 0) continue;
+    const ParentRecord& record = entries_[index].record;
+    if (record.evicted != 0) continue;
     shares[index] /= 2 * total;
-    if (entries_[index].record.covers != 0) shares[index] += energies[index] / (2 * covering.sum);
+    if (record.covers != 0) shares[index] += energies[index] / (2 * covering.sum);
+    (record.diverges != 0 ? divergent : agreeing) += shares[index];
+  }
+  const double allowed = agreeing * divergent_share / (1 - divergent_share);
+  for (std::size_t index = 0; divergent > allowed && index < entries_.size(); ++index) {
+    if (entries_[index].record.diverges != 0) shares[index] *= allowed / divergent;
   }
   return shares;
 }

@@ -12,13 +12,14 @@ namespace outvote {
 /// What guidance knows about a parent. Stored byte for byte.
 struct ParentRecord {
   std::uint64_t position = 0;
-  std::uint64_t pattern = 0;  ///< A hash of its vote's signature.
+  std::uint64_t pattern = 0;  ///< One of those of its vote.
   std::uint64_t mutants = 0;
   std::uint64_t finds = 0;    ///< The mutants that showed something new.
   std::uint64_t repeats = 0;  ///< The mutants that diverged and showed nothing new.
   /// In the round that is being booked, and in the one after it.
   std::array<std::uint32_t, 2> weights{};
-  std::uint32_t covers = 0;   ///< 1 if it reached new code.
+  std::uint16_t covers = 0;   ///< 1 if it reached new code.
+  std::uint16_t diverges = 0;  ///< 1 if the panel did not agree on it.
   std::uint32_t evicted = 0;  ///< 1 if it stays only because a round still draws on it.
 };
 
@@ -28,6 +29,7 @@ class Pool {
  public:
   static constexpr std::size_t most_parents = 4096;
   static constexpr std::size_t most_bytes = std::size_t{16} << 20;
+  static constexpr std::size_t largest_parent = most_bytes / 16;
 
   struct Entry {
     ParentRecord record;

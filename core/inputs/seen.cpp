@@ -3,19 +3,23 @@
 #include <bit>
 
 #include "core/inputs/random.h"
+#include "core/model/byte_class.h"
 
 namespace outvote {
 namespace {
 
 /// No kind is 0, so no trait looks like an empty slot. Each member's messages are a kind.
 enum Kind : std::uint8_t { pattern = 1, behaviour, coverage, first_message };
-static_assert(first_message + max_members <= 256);
+constexpr std::uint8_t value_kind = 255;
+static_assert(first_message + max_members <= value_kind);
 
 constexpr std::size_t slot_count = std::size_t{1} << 19;
 constexpr std::uint32_t behaviour_quota = 1 << 16;
 constexpr std::uint32_t coverage_quota = 1 << 18;
 constexpr std::uint32_t message_quota = 128;
-static_assert(2 * behaviour_quota + coverage_quota + max_members * message_quota <
+constexpr std::uint32_t value_quota = 1024;
+constexpr std::size_t most_bytes_of_value = 48;
+static_assert(2 * behaviour_quota + coverage_quota + value_quota + max_members * message_quota <
               slot_count / 8 * 7);
 
 Trait trait_of(std::size_t kind, std::uint64_t first, std::uint64_t second) {
@@ -30,6 +34,19 @@ std::uint8_t kind_of(Trait trait) {
 
 Trait pattern_trait(std::uint64_t pattern, std::size_t input_size) {
   return trait_of(Kind::pattern, pattern, std::bit_width(input_size));
+}
+
+Trait value_trait(BytesView value) {
+  value = value.substr(0, most_bytes_of_value);
+  std::uint64_t form = 0;
+  for (std::size_t begin = 0, end = 0; begin < value.size(); begin = end) {
+    const ByteClass kind = class_of(value[begin]);
+    while (++end < value.size() && class_of(value[end]) == kind && kind != ByteClass::punctuation) {
+    }
+    const std::uint64_t detail = kind == ByteClass::punctuation ? value[begin] : std::bit_width(end - begin);
+    form = form * 1031 + 8 * detail + static_cast<int>(kind);
+  }
+  return trait_of(value_kind, form, 0);
 }
 
 Trait behaviour_trait(std::uint64_t pattern, std::uint64_t messages) {
@@ -53,8 +70,13 @@ bool Seen::add(Trait trait) {
   return true;
 }
 
+bool Seen::has_room_for_values() const {
+  return !is_full(value_kind);
+}
+
 bool Seen::is_full(Trait trait) const {
   const std::uint8_t kind = kind_of(trait);
+  if (kind == value_kind) return counts_[kind] >= value_quota;
   if (kind >= Kind::first_message) return counts_[kind] >= message_quota;
   return counts_[kind] >= (kind == Kind::coverage ? coverage_quota : behaviour_quota);
 }

@@ -6,14 +6,18 @@
 #include <vector>
 
 #include "core/model/member.h"
+#include "core/model/bytes.h"
 
 namespace outvote {
 
 /// Something that a case can be the first to show: a hash, with its kind in the low byte.
 using Trait = std::uint64_t;
 
-/// A vote's pattern on an input of about this size. It gives a pattern short parents too.
+/// A pattern on an input of about this size. A later one is new only if it is shorter, so that a
+/// pattern gets short parents and not ever longer ones.
 Trait pattern_trait(std::uint64_t pattern, std::size_t input_size);
+/// The rough form of a value that all gave.
+Trait value_trait(BytesView value);
 /// A vote's pattern with a hash of all its messages.
 Trait behaviour_trait(std::uint64_t pattern, std::uint64_t messages);
 Trait message_trait(std::size_t member, std::uint64_t message);
@@ -32,6 +36,8 @@ class Seen {
   bool is_new(Trait trait) const { return !is_full(trait) && !contains(trait); }
   /// Whether it was never added, and now cannot be.
   bool is_past_quota(Trait trait) const { return is_full(trait) && !contains(trait); }
+
+  bool has_room_for_values() const;
 
   /// Returns whether it was new.
   bool add(Trait trait);

@@ -13,17 +13,13 @@ import switches
 def main(name, member, folder):
     planted = panels.panel(name)
     faults = panels.faults_of(planted, member)
-    shown = set(os.listdir(folder))
+    witness = switches.Witness(folder)
     for line in sys.stdin:
         ident, verb, *payload = line.split()
         data = bytes.fromhex("".join(payload))
         status, value = "skip", b""
         if verb == "run":
-            (status, value), reached = switches.answer(planted.language, faults, data)
-            for cause in switches.causes(planted.language, faults, data) if reached - shown else ():
-                shown.add(cause)
-                with open(os.path.join(folder, cause), "wb") as file:
-                    file.write(data)
+            status, value = witness.answer(planted.language, faults, data)
         if status == "crash":
             os.write(2, value + b"\n")
             os._exit(70)

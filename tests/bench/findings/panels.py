@@ -16,6 +16,7 @@ class Panel:
     def __init__(self, language, faults, members, inputs, cases):
         self.language, self.faults, self.members = language, faults, members
         self.inputs, self.cases = inputs, cases
+        self.max_size = 400 if inputs else 64
 
 
 def panel(name):

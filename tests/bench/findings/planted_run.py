@@ -29,20 +29,26 @@ class Score:
     mixed: list = field(default_factory=list)
 
 
-def write_panel(name, folder):
+def write_seeds(folder, seeds, words):
+    (folder / "seeds").mkdir()
+    for index, seed in enumerate(seeds):
+        (folder / "seeds" / str(index)).write_bytes(seed)
+    escaped = ("".join(f"\\x{byte:02x}" for byte in word) for word in words)
+    (folder / "words").write_text("".join(f'"{word}"\n' for word in escaped))
+
+
+def write_panel(name, folder, keys=""):
+    """`keys` are further lines for [inputs]."""
     planted = panels.panel(name)
     (folder / "shown").mkdir(parents=True)
     # From a copy, Python may keep its compiled files, and starts several times as fast.
     shutil.copytree(HERE, folder / "code", ignore=shutil.ignore_patterns("build"))
+    text = f"[inputs]\n{keys}max_size = {planted.max_size}\n"
     if planted.inputs:
-        text = f'[inputs]\nshapes = "code/{planted.inputs}"\nmax_size = 400\n'
+        text += f'shapes = "code/{planted.inputs}"\n'
     else:
-        (folder / "seeds").mkdir()
-        for index, seed in enumerate(settings.SEEDS):
-            (folder / "seeds" / str(index)).write_bytes(seed)
-        words = ("".join(f"\\x{byte:02x}" for byte in word) for word in settings.WORDS)
-        (folder / "words").write_text("".join(f'"{word}"\n' for word in words))
-        text = '[inputs]\ncorpus = "seeds"\ndictionary = "words"\nmax_size = 64\n'
+        write_seeds(folder, settings.SEEDS, settings.WORDS)
+        text += 'corpus = "seeds"\ndictionary = "words"\n'
     for member in planted.members:
         command = [sys.executable, "-SE", "code/member.py", name, member, "shown"]
         text += f'\n[[implementation]]\nname = "{member}"\npipe = {json.dumps(command)}\n'

@@ -1,5 +1,7 @@
 """Planted faults, each behind a switch. What cures an input is the label of that input."""
 
+import os
+
 
 class Refused(Exception):
     """The input is not in the language, or has no value."""
@@ -53,3 +55,22 @@ def causes(language, faults, data):
     }
     cures = {name for name in reached if without[name] == right}
     return cures or {name for name in reached if without[name] != given} or reached
+
+
+class Witness:
+    """Answers, and for each fault that changes an answer leaves a file of that name in `folder`."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.shown = set(os.listdir(folder))
+
+    def answer(self, language, faults, data):
+        given, reached = answer(language, faults, data)
+        for cause in causes(language, faults, data) - self.shown if reached - self.shown else ():
+            self.shown.add(cause)
+            path = os.path.join(self.folder, cause)
+            # Its time is that of the first sighting, by whichever process.
+            if not os.path.exists(path):
+                with open(path, "wb") as file:
+                    file.write(data)
+        return given
