@@ -10,7 +10,12 @@
 namespace outvote {
 
 /// How a case's vote went, as far as its parent's standing goes.
-enum class Yield : std::uint8_t { agreement, divergence, failure };
+enum class Yield : std::uint8_t {
+  agreement,
+  no_vote,  ///< So many skipped it that nothing was compared.
+  divergence,
+  failure,
+};
 
 /// A case that its lane took to be new. It may not be, once the cases before it are booked.
 struct Sighting {
@@ -24,19 +29,20 @@ struct Sighting {
   Yield yield = Yield::agreement;
   std::vector<Trait> messages;
   std::vector<Trait> coverage;
-  std::optional<Trait> value;
+  std::optional<std::uint64_t> outline;  ///< Only if all accepted it.
 };
 
-/// A mutant that showed nothing new.
-struct Dud {
+/// Mutants of one parent that showed nothing new.
+struct Duds {
   std::uint64_t parent = 0;  ///< Its position.
   Yield yield = Yield::agreement;
+  std::uint32_t count = 0;
 };
 
 /// What one batch has to tell about its inputs, beside the votes.
 struct Feedback {
   std::vector<Sighting> sightings;  ///< In the order of their cases.
-  std::vector<Dud> duds;
+  std::vector<Duds> duds;
   /// By the census's index of a rule: nothing if no case that was looked at used it.
   std::vector<std::optional<std::uint64_t>> rule_cases;
 };

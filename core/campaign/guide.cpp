@@ -76,7 +76,7 @@ std::uint64_t Guide::round_length() {
 void Guide::book(const Feedback& feedback, std::uint64_t end) {
   changed_ = true;
   for (const Sighting& sighting : feedback.sightings) book(sighting);
-  for (const Dud& dud : feedback.duds) count_mutant(dud.parent, false, dud.yield);
+  for (const Duds& duds : feedback.duds) count_mutants(duds.parent, duds.count, false, duds.yield);
   if (end < current_.end) return;
 
   pool_.end_round();
@@ -91,18 +91,19 @@ void Guide::book(const Sighting& sighting) {
   for (const Trait trait : sighting.coverage) covers |= add_trait(trait);
   bool is_new = covers;
   for (const Trait trait : sighting.messages) is_new |= add_trait(trait);
-  if (sighting.value) is_new |= add_trait(*sighting.value);
+  const std::size_t size = sighting.subject.input.size();
+  if (sighting.outline) is_new |= add_shortest(outline_trait, *sighting.outline, size);
   std::uint64_t pattern = sighting.patterns.front();
   if (sighting.yield == Yield::agreement && !sighting.messages.empty()) {
     is_new |= add_trait(behaviour_of(pattern, sighting.messages, seen_));
   }
   for (const std::uint64_t each : sighting.patterns) {
-    if (!add_pattern(each, sighting.subject.input.size())) continue;
+    if (!add_shortest(pattern_trait, each, size)) continue;
     is_new = true;
     pattern = each;
   }
 
-  if (sighting.parent) count_mutant(*sighting.parent, is_new, sighting.yield);
+  if (sighting.parent) count_mutants(*sighting.parent, 1, is_new, sighting.yield);
   if (!is_new || !inputs_.can_vary(sighting.subject) || !pool_.has_room_for(sighting.subject))
     return;
   ParentRecord record{.position = sighting.position,
@@ -114,19 +115,19 @@ void Guide::book(const Sighting& sighting) {
                          Parent{record.position, sighting.subject, sighting.spans})});
 }
 
-void Guide::count_mutant(std::uint64_t parent, bool is_new, Yield yield) {
+void Guide::count_mutants(std::uint64_t parent, std::uint64_t count, bool are_new, Yield yield) {
   ParentRecord* record = pool_.find(parent);
   if (record == nullptr) return;
-  if (yield == Yield::failure) return tire(*record, cost_of_failure);
-  ++record->mutants;
-  if (is_new) ++record->finds;
-  if (yield == Yield::divergence && !is_new) ++record->repeats;
+  if (yield == Yield::failure) return tire(*record, count * cost_of_failure);
+  record->mutants += count;
+  if (are_new) record->finds += count;
+  if (yield != Yield::agreement && !are_new) record->repeats += count;
 }
 
-bool Guide::add_pattern(std::uint64_t pattern, std::size_t size) {
-  if (!add_trait(pattern_trait(pattern, size))) return false;
+bool Guide::add_shortest(Trait (*trait)(std::uint64_t, std::size_t), std::uint64_t hash, std::size_t size) {
+  if (!add_trait(trait(hash, size))) return false;
   for (size = 2 * size + 1; size < 2 * Pool::largest_parent; size *= 2) {
-    add_trait(pattern_trait(pattern, size));
+    add_trait(trait(hash, size));
   }
   return true;
 }

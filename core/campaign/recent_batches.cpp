@@ -5,6 +5,7 @@ namespace {
 
 constexpr std::size_t cases_kept = 3000;
 constexpr std::size_t bytes_kept = std::size_t{2} << 20;
+constexpr std::size_t most_spares = 3;
 
 }  // namespace
 
@@ -21,15 +22,16 @@ std::vector<Case>& RecentBatches::begin_batch() {
     count_ += last.count;
     bytes_ += last.bytes;
   }
-  std::shared_ptr<std::vector<Case>> spare;
   while (batches_.size() > 1 && (count_ > cases_kept || bytes_ > bytes_kept)) {
     Batch& oldest = batches_.front();
     count_ -= oldest.count;
     bytes_ -= oldest.bytes;
-    if (!oldest.shared) spare = std::move(oldest.cases);
+    if (!oldest.shared && spares_.size() < most_spares) spares_.push_back(std::move(oldest.cases));
     batches_.pop_front();
   }
-  batches_.push_back({spare ? std::move(spare) : std::make_shared<std::vector<Case>>()});
+  if (spares_.empty()) spares_.push_back(std::make_shared<std::vector<Case>>());
+  batches_.push_back({std::move(spares_.back())});
+  spares_.pop_back();
   return *batches_.back().cases;
 }
 

@@ -35,6 +35,7 @@ class RecentBatches {
   static std::size_t bytes_of(const std::vector<Case>& cases);
 
   std::deque<Batch> batches_;
+  std::vector<std::shared_ptr<std::vector<Case>>> spares_;
   std::size_t count_ = 0;  ///< Of all batches but the latest.
   std::size_t bytes_ = 0;
 };

@@ -5,7 +5,6 @@
 #include "core/campaign/guide.h"
 #include "core/inputs/message.h"
 #include "core/findings/dissent.h"
-#include <cstdlib>
 
 namespace outvote {
 namespace {
@@ -14,7 +13,9 @@ Yield yield_of(const Signature& signature) {
   for (std::size_t member = 0; member < signature.size(); ++member) {
     if (failed(signature.status(member))) return Yield::failure;
   }
-  return signature.divergent() ? Yield::divergence : Yield::agreement;
+  if (signature.divergent()) return Yield::divergence;
+  const bool compared = participants(signature).size() > 1 || !has_status(signature, Status::skip);
+  return compared ? Yield::agreement : Yield::no_vote;
 }
 
 std::vector<std::uint64_t> patterns_of(const Signature& signature) {
@@ -61,14 +62,14 @@ void Scout::observe(std::size_t index, const Case& subject, const Parent* parent
   for (const std::uint64_t pattern : vote.patterns) {
     is_new |= is_first(pattern_trait(pattern, subject.input.size()));
   }
-  std::optional<Trait> value;
+  std::optional<std::uint64_t> outline;
   if (vote.yield == Yield::agreement) {
     if (!messages_.empty()) is_new |= is_first(behaviour_of(vote.patterns[0], messages_, seen_));
     const AnswerView& answer = answers[poll_.everyone().front()];
-    static const bool values = !std::getenv("K_NOVAL");
-    if (values && answer.status == Status::ok && seen_.has_room_for_values()) {
-      value = value_trait(answer.value);
-      is_new |= is_first(*value);
+    if (answer.status == Status::ok && seen_.has_room_for_outlines()) {
+      // A generated case is varied by its parts, and those that give odd values are worth reusing.
+      outline = outline_of(subject.generator ? answer.value : subject.input);
+      is_new |= is_first(outline_trait(*outline, subject.input.size()));
     }
   }
 
@@ -79,10 +80,13 @@ void Scout::observe(std::size_t index, const Case& subject, const Parent* parent
                                                              .yield = vote.yield,
                                                              .messages = messages_,
                                                              .coverage = std::move(coverage),
-                                                             .value = value});
+                                                             .outline = outline});
     if (parent != nullptr) sighting.parent = parent->position;
   } else if (parent != nullptr) {
-    out.duds.push_back({parent->position, vote.yield});
+    const bool repeats = !out.duds.empty() && out.duds.back().parent == parent->position &&
+                         out.duds.back().yield == vote.yield;
+    if (!repeats) out.duds.push_back({parent->position, vote.yield});
+    ++out.duds.back().count;
   }
 }
 

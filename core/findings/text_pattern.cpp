@@ -22,10 +22,14 @@ class Scan {
  public:
   Scan(const TextPattern& pattern, BytesView text, std::size_t first, std::size_t end)
       : pattern_(pattern), text_(text), first_(first) {
+    const ByteSet& values = pattern.units[first].values;
     Positions starts;
     for (std::size_t at = 0; at < text.size(); ++at) {
-      if (fits(first, at)) starts.push_back(at);
+      if (!holds(values, text[at]) || !fits(first, at)) continue;
+      starts.reserve(text.size());
+      starts.push_back(at);
     }
+    reached_.reserve(end - first);
     reached_.push_back(std::move(starts));
     for (std::size_t unit = first + 1; unit < end && found(); ++unit) {
       reached_.push_back(successors(unit, reached_.back()));
@@ -39,11 +43,14 @@ class Scan {
     Positions later = reached_.back();
     for (std::size_t next = first_ + reached_.size() - 1; next > unit; --next) {
       Positions earlier = reached_[next - 1 - first_];
+      std::size_t gap_end = 0;
       std::erase_if(earlier, [&](std::size_t at) {
         const auto nearest = std::ranges::upper_bound(later, at);
-        const auto in_gap = [&](char byte) { return holds(pattern_.units[next].gap, byte); };
-        return nearest == later.end() ||
-               !std::ranges::all_of(text_.substr(at + 1, *nearest - at - 1), in_gap);
+        if (nearest == later.end()) return true;
+        // The places ascend, so each byte of a gap is looked at once.
+        gap_end = std::max(gap_end, at + 1);
+        while (gap_end < *nearest && holds(pattern_.units[next].gap, text_[gap_end])) ++gap_end;
+        return gap_end < *nearest;
       });
       later = std::move(earlier);
     }
@@ -152,6 +159,13 @@ Match TextPattern::match(BytesView text) const {
   const bool has_window = window_begin < window_end;
   return !has_window || Scan(*this, text, window_begin, window_end).found() ? Match::loose
                                                                             : Match::none;
+}
+
+bool TextPattern::could_match(const ByteSet& bytes) const {
+  for (std::size_t unit = window_begin; unit < window_end; ++unit) {
+    if ((units[unit].values & bytes).none()) return false;
+  }
+  return true;
 }
 
 std::vector<Bytes> TextPattern::healed(BytesView text) const {

@@ -41,6 +41,8 @@ struct TextPattern {
 
   /// Firm if `text` holds all of it, and loose if it holds the window.
   Match match(BytesView text) const;
+  /// False if no text that is made of `bytes` matches. Far quicker than `match`.
+  bool could_match(const ByteSet& bytes) const;
   /// `text` with a cure at every place that matches, and then at each alone.
   std::vector<Bytes> healed(BytesView text) const;
   /// The same with room for anything between its units.

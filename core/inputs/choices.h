@@ -67,16 +67,14 @@ class Choices {
     return value != 0 && (255 - value) * of < times * 256;
   }
 
-  /// What `draw` gives, which reads choices. If `redrawing` is not null and leaves out the
-  /// `feature_of` that, those choices are replaced by random ones and read again.
-  template <typename Draw, typename FeatureOf>
-  auto kept(const Redrawing* redrawing, Draw draw, FeatureOf feature_of) {
+  /// What `draw` gives, which reads choices. If `redrawing` is not null and that `is_unwanted`,
+  /// those choices are replaced by random ones and read again.
+  template <typename Draw, typename Test>
+  auto kept(const Redrawing* redrawing, Draw draw, Test is_unwanted) {
     const std::size_t start = position_;
     for (int left = redrawing != nullptr ? Omissions::most_redraws : 0;; --left) {
       const auto drawn = draw();
-      if (left == 0 || start >= used() || !redrawing->omissions.leave_out(feature_of(drawn))) {
-        return drawn;
-      }
+      if (left == 0 || start >= used() || !is_unwanted(drawn)) return drawn;
       for (std::size_t at = start; at < used(); ++at) {
         redrawing->choices[at] = static_cast<char>(redrawing->random.next());
       }

@@ -17,11 +17,14 @@ constexpr std::uint64_t near_miss_odds = 3;
 /// So many cases in a row leave out the same.
 constexpr std::uint64_t swarm_size = 32;
 
-/// The random streams of a case, apart from that of its unsteered form. Each redraw has the next.
-enum Stream : std::uint8_t { share_stream, swarm_stream, steered_stream };
+/// So many cases in a row have one parent, if they have any. It is then in the cache.
+constexpr std::uint64_t litter_size = 4;
 
-Random stream_of(std::uint64_t seed, std::uint64_t stream, std::uint64_t index) {
-  return {Random(~seed, stream).next(), index};
+/// The random streams behind a steered case. They are apart from that of the unsteered one.
+enum class Stream : std::uint8_t { own, litter, swarm };
+
+Random stream_of(std::uint64_t seed, Stream stream, const Steer& steer, std::uint64_t index) {
+  return {~seed - (std::uint64_t{steer.redraws} << 8 | static_cast<std::uint8_t>(stream)) * 0x9e3779b97f4a7c15, index};
 }
 
 std::size_t max_size_of(const InputsConfig& config, const std::vector<Case>& corpus) {
@@ -80,6 +83,9 @@ Inputs::Inputs(const InputsConfig& config, std::vector<Case> corpus, std::vector
     swarmers_.push_back(dynamic_cast<Swarmer*>(source.generator.get()));
     total_weight_ += source.weight;
   }
+  const auto can_swarm = [](const Swarmer* swarmer) { return swarmer != nullptr; };
+  swarms_ = config.swarm.value_or(config.guided) &&
+            (corpus_weight_ > 0 || std::ranges::any_of(swarmers_, can_swarm));
 }
 
 Inputs::Inputs(const InputsConfig& config, std::shared_ptr<const PartMixer> parts,
@@ -89,6 +95,7 @@ Inputs::Inputs(const InputsConfig& config, std::shared_ptr<const PartMixer> part
   generators_ = {parts_->language()};
   has_near_misses_ = {false};
   corpus_weight_ = total_weight_ = parts_->has_sources() ? 1 : 0;
+  swarms_ = config.swarm.value_or(config.guided);
   digest_ = hash_bytes(std::to_string(parts_->digest()), digest_);
 }
 
@@ -103,12 +110,6 @@ bool Inputs::guided() const {
     if (has_near_misses_[index] || generators_[index]->steerable()) return true;
   }
   return corpus_weight_ > 0;
-}
-
-bool Inputs::swarms() const {
-  const auto can_swarm = [](const Swarmer* swarmer) { return swarmer != nullptr; };
-  return config_.swarm.value_or(config_.guided) &&
-         (corpus_weight_ > 0 || std::ranges::any_of(swarmers_, can_swarm));
 }
 
 bool Inputs::can_vary(const Case& subject) const {
@@ -134,7 +135,7 @@ Draft Inputs::draft(std::uint64_t seed, std::uint64_t index, const Parents* pare
   if (index < corpus_.size()) {
     out = corpus_[index];
   } else {
-    choose(parents, draft, out);
+    choose(parents, draft.random, draft, out);
   }
   draft.steered = draft.parent != nullptr;
   return draft;
@@ -142,26 +143,23 @@ Draft Inputs::draft(std::uint64_t seed, std::uint64_t index, const Parents* pare
 
 Draft Inputs::draft(std::uint64_t seed, std::uint64_t index, const Steer& steer, Case& out) const {
   const bool has_parents = steer.parents != nullptr && steer.parents->size() > 0;
-  const bool in_swarm = swarms();
-  if (index < corpus_.size() || !(has_parents || in_swarm || steer.filtered) ||
-      stream_of(seed, share_stream, index).one_in(steer.unsteered_odds)) {
-    return draft(seed, index, nullptr, out);
+  Draft draft{.random = stream_of(seed, Stream::own, steer, index), .steered = true};
+  if (index < corpus_.size() || !(has_parents || swarms_ || steer.filtered) ||
+      (steer.redraws == 0 && draft.random.one_in(steer.unsteered_odds))) {
+    return this->draft(seed, index, nullptr, out);
   }
-  Draft draft{.random = stream_of(seed, steered_stream + steer.redraws, index), .steered = true};
-  if (in_swarm) {
-    const std::uint64_t swarm = stream_of(seed, swarm_stream, index / swarm_size).next();
-    draft.omissions = Omissions(Random(swarm, steer.redraws));
-  }
-  choose(steer.parents, draft, out);
+  if (swarms_) draft.omissions = Omissions(stream_of(seed, Stream::swarm, steer, index / swarm_size));
+  Random litter = stream_of(seed, Stream::litter, steer, index / litter_size);
+  choose(steer.parents, litter, draft, out);
   return draft;
 }
 
-void Inputs::choose(const Parents* parents, Draft& draft, Case& out) const {
-  if (parents == nullptr || !follows_guidance(parents->size(), draft.random)) {
+void Inputs::choose(const Parents* parents, Random& among, Draft& draft, Case& out) const {
+  if (parents == nullptr || !follows_guidance(parents->size(), among)) {
     return draft_fresh(draft, out);
   }
-  draft.parent = &parents->pick(draft.random);
-  draft_variation(*draft.parent, parents->pick(draft.random), draft, out);
+  draft.parent = &parents->pick(among);
+  draft_variation(*draft.parent, parents->pick(among), draft, out);
 }
 
 void Inputs::finish(Draft& draft, Case& subject) const {
@@ -179,11 +177,9 @@ void Inputs::finish(Draft& draft, Case& subject) const {
 /// A few parents must not crowd out the rest, least of all a generator, whose fresh cases are far
 /// more varied than the mutants of one case.
 bool Inputs::follows_guidance(std::size_t parents, Random& random) const {
-  const bool generated = !generators_.empty();
-  const std::size_t parents_for_half_share = generated ? 8 : 2;
+  constexpr std::size_t parents_for_half_share = 8;
   if (random.below(parents + parents_for_half_share) >= parents) return false;
-  static const int par = std::getenv("K_PAR") ? std::atoi(std::getenv("K_PAR")) : 4;
-  return !generated || static_cast<int>(random.below(8)) < par;
+  return generators_.empty() || random.one_in(2);
 }
 
 void Inputs::draft_fresh(Draft& draft, Case& out) const {

@@ -96,9 +96,9 @@ class Inputs {
   std::uint64_t digest() const { return digest_; }
 
  private:
-  bool swarms() const;
   bool follows_guidance(std::size_t parents, Random& random) const;
-  void choose(const Parents* parents, Draft& draft, Case& out) const;
+  /// `among` picks the parents.
+  void choose(const Parents* parents, Random& among, Draft& draft, Case& out) const;
   void draft_fresh(Draft& draft, Case& out) const;
   void draft_variation(const Parent& parent, const Parent& donor, Draft& draft, Case& out) const;
   /// Returns whether the part has its form.
@@ -113,6 +113,7 @@ class Inputs {
   /// undefined behaviour, on which implementations rightly differ.
   std::vector<bool> has_near_misses_;
   std::vector<Swarmer*> swarmers_;  ///< By generator; null for one that cannot leave rules out.
+  bool swarms_ = false;  ///< It is wanted, and there is something to leave out.
   std::uint64_t corpus_weight_ = 0;
   std::uint64_t total_weight_ = 0;
   std::uint64_t digest_;

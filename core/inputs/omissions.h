@@ -22,7 +22,7 @@ class Omissions {
   bool empty() const { return quarters_ == 0; }
   /// `feature` is any number that stands for one thing that could be drawn.
   bool leave_out(std::uint64_t feature) const {
-    return !empty() && Random(key_, feature).below(4) < quarters_;
+    return !empty() && Random(key_ + feature).below(4) < quarters_;
   }
 
  private:

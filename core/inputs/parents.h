@@ -30,8 +30,13 @@ class Parents {
 
   /// As often as its weight says. There must be one.
   const Parent& pick(Random& random) const {
-    const auto end = std::upper_bound(ends_.begin(), ends_.end(), random.below(total()));
-    return *parents_[end - ends_.begin()];
+    // `std::upper_bound` would branch at each step, and a random point defeats every prediction.
+    const std::uint64_t point = random.below(total());
+    std::size_t first = 0;
+    for (std::size_t count = ends_.size(); count > 1; count -= count / 2) {
+      first += count / 2 * static_cast<std::size_t>(ends_[first + count / 2 - 1] <= point);
+    }
+    return *parents_[first];
   }
 
  private:

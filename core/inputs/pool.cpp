@@ -9,7 +9,7 @@ namespace outvote {
 namespace {
 
 /// Most mutants of a divergent parent hold its fault, or that and another, so they tell little.
-const double divergent_share = std::getenv("K_DIV") ? std::atof(std::getenv("K_DIV")) : 1.0 / 16;
+constexpr double divergent_share = 1.0 / 8;
 constexpr double weight_scale = 1 << 30;
 
 std::size_t size_of(const Pool::Entry& entry) {

@@ -10,16 +10,16 @@ namespace {
 
 /// No kind is 0, so no trait looks like an empty slot. Each member's messages are a kind.
 enum Kind : std::uint8_t { pattern = 1, behaviour, coverage, first_message };
-constexpr std::uint8_t value_kind = 255;
-static_assert(first_message + max_members <= value_kind);
+constexpr std::uint8_t outline_kind = 255;
+static_assert(first_message + max_members <= outline_kind);
 
 constexpr std::size_t slot_count = std::size_t{1} << 19;
 constexpr std::uint32_t behaviour_quota = 1 << 16;
 constexpr std::uint32_t coverage_quota = 1 << 18;
 constexpr std::uint32_t message_quota = 128;
-constexpr std::uint32_t value_quota = 1024;
-constexpr std::size_t most_bytes_of_value = 48;
-static_assert(2 * behaviour_quota + coverage_quota + value_quota + max_members * message_quota <
+constexpr std::uint32_t outline_quota = 1 << 14;
+constexpr std::size_t most_bytes_outlined = 48;
+static_assert(2 * behaviour_quota + coverage_quota + outline_quota + max_members * message_quota <
               slot_count / 8 * 7);
 
 Trait trait_of(std::size_t kind, std::uint64_t first, std::uint64_t second) {
@@ -36,17 +36,21 @@ Trait pattern_trait(std::uint64_t pattern, std::size_t input_size) {
   return trait_of(Kind::pattern, pattern, std::bit_width(input_size));
 }
 
-Trait value_trait(BytesView value) {
-  value = value.substr(0, most_bytes_of_value);
-  std::uint64_t form = 0;
-  for (std::size_t begin = 0, end = 0; begin < value.size(); begin = end) {
-    const ByteClass kind = class_of(value[begin]);
-    while (++end < value.size() && class_of(value[end]) == kind && kind != ByteClass::punctuation) {
-    }
-    const std::uint64_t detail = kind == ByteClass::punctuation ? value[begin] : std::bit_width(end - begin);
-    form = form * 1031 + 8 * detail + static_cast<int>(kind);
+std::uint64_t outline_of(BytesView text) {
+  text = text.substr(0, most_bytes_outlined);
+  std::uint64_t outline = 0;
+  for (std::size_t begin = 0, end = 1; begin < text.size(); begin = end++) {
+    const ByteClass kind = class_of(text[begin]);
+    const bool is_mark = kind == ByteClass::punctuation;
+    while (!is_mark && end < text.size() && class_of(text[end]) == kind) ++end;
+    const std::uint64_t detail = is_mark ? text[begin] : std::bit_width(end - begin);
+    outline = outline * 1031 + 8 * detail + static_cast<std::uint64_t>(kind);
   }
-  return trait_of(value_kind, form, 0);
+  return outline;
+}
+
+Trait outline_trait(std::uint64_t outline, std::size_t input_size) {
+  return trait_of(outline_kind, outline, std::bit_width(input_size));
 }
 
 Trait behaviour_trait(std::uint64_t pattern, std::uint64_t messages) {
@@ -70,13 +74,13 @@ bool Seen::add(Trait trait) {
   return true;
 }
 
-bool Seen::has_room_for_values() const {
-  return !is_full(value_kind);
+bool Seen::has_room_for_outlines() const {
+  return !is_full(outline_kind);
 }
 
 bool Seen::is_full(Trait trait) const {
   const std::uint8_t kind = kind_of(trait);
-  if (kind == value_kind) return counts_[kind] >= value_quota;
+  if (kind == outline_kind) return counts_[kind] >= outline_quota;
   if (kind >= Kind::first_message) return counts_[kind] >= message_quota;
   return counts_[kind] >= (kind == Kind::coverage ? coverage_quota : behaviour_quota);
 }

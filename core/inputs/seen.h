@@ -16,8 +16,11 @@ using Trait = std::uint64_t;
 /// A pattern on an input of about this size. A later one is new only if it is shorter, so that a
 /// pattern gets short parents and not ever longer ones.
 Trait pattern_trait(std::uint64_t pattern, std::size_t input_size);
-/// The rough form of a value that all gave.
-Trait value_trait(BytesView value);
+/// A hash of the kinds of character that a text starts with, and roughly how many of each follow
+/// one another. `-12` and `-34` have one outline, and `12`, `-1234` and `-1.2` three others.
+std::uint64_t outline_of(BytesView text);
+/// Like `pattern_trait`, for the outline of a case that all accepted.
+Trait outline_trait(std::uint64_t outline, std::size_t input_size);
 /// A vote's pattern with a hash of all its messages.
 Trait behaviour_trait(std::uint64_t pattern, std::uint64_t messages);
 Trait message_trait(std::size_t member, std::uint64_t message);
@@ -37,7 +40,7 @@ class Seen {
   /// Whether it was never added, and now cannot be.
   bool is_past_quota(Trait trait) const { return is_full(trait) && !contains(trait); }
 
-  bool has_room_for_values() const;
+  bool has_room_for_outlines() const;
 
   /// Returns whether it was new.
   bool add(Trait trait);

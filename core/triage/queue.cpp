@@ -124,15 +124,16 @@ std::pair<Urgency, double> TriageQueue::rank_of(const Key& key, const Bucket& bu
     return {bucket.effort < enough_effort ? Urgency::counting : Urgency::routine,
             -waiting / (1 + bucket.effort + static_cast<double>(bucket.examined))};
   }
-  // A common pattern with few dissenters is likeliest to have one cause, which explains others.
-  const double handicap =
-      static_cast<double>(dissenters(stratum.signature).size()) / 2 +
-      2 * static_cast<double>(level(stratum)) - std::log2(1 + waiting) / 2 +
-      (has_status(stratum.signature, Status::crash) && stratum.match == Match::none ? -8 : 0) +
-      (origin == Origin::triage ? 4 : 0);
   const bool unseen = stratum.match == Match::none && bucket.examined == 0;
+  // A common pattern with few dissenters is likeliest to have one cause, which explains others.
+  const double handicap = static_cast<double>(dissenters(stratum.signature).size()) / 2 +
+                          2 * static_cast<double>(level(stratum)) - std::log2(1 + waiting) / 2 +
+                          (unseen && has_status(stratum.signature, Status::crash) ? -8 : 0) +
+                          (origin == Origin::triage ? 4 : 0);
+  // One whose causes are dear, as a crash's are, must not keep those with cheap ones waiting.
+  const double price = bucket.effort / (1 + static_cast<double>(bucket.fruitful));
   const bool urgent = origin == Origin::corpus || (origin == Origin::campaign && unseen);
-  return {urgent ? Urgency::urgent : Urgency::promising, bucket.dry + handicap};
+  return {urgent ? Urgency::urgent : Urgency::promising, bucket.dry + price + handicap};
 }
 
 void TriageQueue::update(const Key& key) {
@@ -218,6 +219,7 @@ void TriageQueue::settle(const Task& task, const Explanation& explanation, doubl
   // That one input is invalid says nothing of the next.
   if (explanation.outcome == Explanation::Outcome::invalid) return release(task);
   bucket.effort += effort;
+  if (new_causes) ++bucket.fruitful;
   bucket.dry = new_causes ? 0 : bucket.dry + effort;
   release(task);
 }

@@ -76,7 +76,9 @@ class Derivation {
       return std::ranges::upper_bound(odds.bounds, choices_.below(odds.bounds.back())) -
              odds.bounds.begin();
     };
-    auto index = choices_.kept(redrawing_, draw, [&](auto option) { return odds.options[option]; });
+    auto index = choices_.kept(redrawing_, draw, [&](std::ptrdiff_t option) {
+      return redrawing_->omissions.leave_out(odds.options[option]);
+    });
     while (!spend(size_of(odds.options[index]) - size_of(odds.options.front()))) --index;
     return odds.options[index];
   }

@@ -94,9 +94,15 @@ class Expansion {
       overrule(start);
       return *cheapest(type, scope_.conditions());
     }
-    return *choices_.kept(
-        redrawing_, [&] { return fitting_shape(type, draw_point(type), recurse); },
-        [&](const Shape* shape) { return index << 32 | (shape - type.shapes.data()); });
+    // A swarm that lacks the common leaves must not make up for them with larger cases.
+    bool may_grow = true;
+    const auto is_unwanted = [&](const Shape* shape) {
+      may_grow &= shape->recursive;
+      return (shape->recursive && !may_grow) ||
+             redrawing_->omissions.leave_out(index << 32 | (shape - type.shapes.data()));
+    };
+    const auto draw = [&] { return fitting_shape(type, draw_point(type), recurse); };
+    return *choices_.kept(redrawing_, draw, is_unwanted);
   }
 
   /// Of 2^32.

@@ -15,11 +15,13 @@ constexpr std::size_t largest_for_runs = 8;
 
 class TextSpecimen final : public Specimen {
  public:
-  explicit TextSpecimen(const Case& subject) : subject_(subject) {}
+  explicit TextSpecimen(const Case& subject) : subject_(subject) {
+    for (const unsigned char byte : subject.input) bytes_[byte] = true;
+  }
 
   Match match(const Pattern& pattern) const override {
     const auto* text = std::get_if<TextPattern>(&pattern.form);
-    return text != nullptr ? text->match(subject_.input) : Match::none;
+    return text != nullptr && text->could_match(bytes_) ? text->match(subject_.input) : Match::none;
   }
 
   std::vector<Case> healed(const Pattern& pattern) const override {
@@ -82,6 +84,7 @@ class TextSpecimen final : public Specimen {
   }
 
   const Case& subject_;
+  ByteSet bytes_;  ///< Those in its input.
 };
 
 }  // namespace

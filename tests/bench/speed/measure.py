@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from rig import CORES, Rig
-from rows import INF, ROWS, Figure
+from rows import INF, LONG_ROWS, ROWS, Figure
 
 
 def number(value: float) -> str:
@@ -46,7 +46,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         rig = Rig(Path(scratch), options.seconds)
         for name in options.rows or ROWS:
-            takes = [list(ROWS[name](rig)) for _ in range(1 if name == "growth" else options.takes)]
+            takes = [list(ROWS[name](rig)) for _ in range(1 if name in LONG_ROWS else options.takes)]
             for figures in zip(*takes, strict=True):
                 met &= print_line(list(figures))
     return 0 if met else 1

@@ -25,6 +25,7 @@ class Run:
     seconds: float
     peak_mib: float
     store_mib: float
+    findings: list[dict]
 
     @property
     def rate(self) -> float:
@@ -76,7 +77,11 @@ def side_by_side(commands: Sequence[Sequence[object]], env: Keys) -> list[str]:
 
 
 def run_oracle(folder: Path, *options: str) -> Run:
-    command = [str(BUILD / "outvote"), "run", "--seed=1", *options]
+    return call_oracle(folder, "run", "--seed=1", *options)
+
+
+def call_oracle(folder: Path, *words: str) -> Run:
+    command = [str(BUILD / "outvote"), *words]
     with (folder / "log").open("wb") as log:
         process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
@@ -87,7 +92,8 @@ def run_oracle(folder: Path, *options: str) -> Run:
     report = json.loads((out / "report.json").read_text())
     store = sum(file.stat().st_size for file in out.glob("outvote.db*"))
     divergent = report["cases"] - report["verdicts"]["agree"]
-    return Run(report["cases"], divergent, report["seconds"], usage.ru_maxrss / 1024, store / 2**20)
+    sizes = (usage.ru_maxrss / 1024, store / 2**20)
+    return Run(report["cases"], divergent, report["seconds"], *sizes, report["findings"])
 
 
 @dataclass(frozen=True)
@@ -120,7 +126,7 @@ class Rig:
         folder = self.new_folder()
         (folder / "seed").write_bytes(SEED_TEXT)
         tables = [
-            toml_table("[inputs]", {"corpus": "seed", "max_size": 64, **inputs}),
+            toml_table("[inputs]", {"corpus": "seed", **inputs}),
             toml_table("[compare]", {"as": compare}),
             *(
                 toml_table("[[implementation]]", {"name": f"m{number}", **keys})

@@ -1,17 +1,35 @@
 """The rows of the speed table. Each function measures its figures and their baselines once."""
 
+import tempfile
+import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from rig import BUILD, CORES, ROOT, Keys, Rig, echo_server, one_core, run_oracle, side_by_side
+from rig import (
+    BUILD,
+    CORES,
+    ROOT,
+    SEED_TEXT,
+    Keys,
+    Rig,
+    Run,
+    call_oracle,
+    echo_server,
+    one_core,
+    run_oracle,
+    side_by_side,
+    toml_table,
+)
 
 ECHO = BUILD / "speed_echo"
 PIPE: Keys = {"pipe": [ECHO], "framing": "binary"}
 FFI: Keys = {"ffi": BUILD / "libspeed_echo_library.so"}
 JSON = BUILD / "bench" / "json"
 JSON_SEEDS = ROOT / "fixtures" / "json" / "seeds"
+JSON_PANEL = ROOT / "fixtures" / "json" / "outvote.toml"
+RULED_FINDINGS = 2000
 SETTLING_SECONDS = 15
 # About one mutant in a hundred holds it.
 DEADLY_BYTE = str(ord("!"))
@@ -36,7 +54,9 @@ class Figure:
 def pipes(rig: Rig) -> Iterator[Figure]:
     raw = rig.baseline("pipes", ECHO, 5, 256)
     five = rig.oracle([PIPE] * 5).rate
-    yield Figure("5 echoes on pipes / raw pipes", "cases/s", five, raw, least=0.25)
+    yield Figure("5 echoes on pipes / raw pipes", "cases/s", five, raw, least=0.4)
+    unguided = rig.oracle([PIPE] * 5, inputs={"guided": False}).rate
+    yield Figure("  unguided", "cases/s", unguided, raw)
     many = rig.oracle([PIPE] * 31).rate
     raw = rig.baseline("pipes", ECHO, 31, 256)
     yield Figure("31 echoes on pipes / raw pipes", "cases/s", many, raw)
@@ -117,7 +137,7 @@ def crashes(rig: Rig) -> Iterator[Figure]:
         """The microseconds that each crash adds to a run, and its starts."""
         starts = rig.new_folder() / "starts"
         planted = {"ECHO_CRASH": DEADLY_BYTE, "ECHO_STARTS": starts, **env}
-        options = {"guided": False}
+        options = {"guided": False, "max_size": 64}
         calm = rig.oracle([member] * 3, inputs=options, jobs=1)
         run = rig.oracle([{**member, "env": planted}, member, member], inputs=options, jobs=1)
         added = run.seconds - run.cases / calm.rate
@@ -138,7 +158,7 @@ def growth(rig: Rig) -> Iterator[Figure]:
     """One of five is wrong on 13% of the cases. It is measured once, since it takes a while."""
     few, many = 10**7, 10**8
     panel = [{**PIPE, "env": {"ECHO_WRONG": "1"}}, *[PIPE] * 4]
-    options = {"guided": False}
+    options = {"guided": False, "max_size": 64}
     calm = rig.oracle([PIPE] * 5, inputs=options, cases=few)
     short, long = (rig.oracle(panel, inputs=options, cases=cases) for cases in (few, many))
     yield Figure("13% diverging / none", "cases/s", long.rate, calm.rate, least=0.75)
@@ -147,6 +167,62 @@ def growth(rig: Rig) -> Iterator[Figure]:
     yield Figure("the store, likewise", "MiB", long.store_mib, short.store_mib, most=1.25)
 
 
+def following(rig: Rig) -> Iterator[Figure]:
+    slow = {**PIPE, "env": {"ECHO_WAIT_MS": "10"}, "follow": True}
+    alone, ours = (rig.oracle([PIPE] * 4 + more).rate for more in ([], [slow]))
+    yield Figure("4 echoes and a follower at 10 ms / the 4", "cases/s", ours, alone, least=0.7)
+
+
+def json_following(rig: Rig) -> Iterator[Figure]:
+    """A minute each. A finding is kept if the other run has its id or one of its inputs."""
+
+    def run(panel: Path, *options: str) -> Run:
+        return run_oracle(rig.new_folder(), f"--panel={panel}", "--time=60s", *options)
+
+    def inputs(finding: dict) -> set[str]:
+        return {core["input_hex"] for core in (finding, *finding["variants"])}
+
+    text = JSON_PANEL.read_text()
+    fast = [entry["name"] for entry in tomllib.loads(text)["implementation"] if "ffi" in entry]
+    ours, alone = run(JSON_PANEL), run(JSON_PANEL, "--only=" + ",".join(fast))
+    yield Figure("the JSON panel / its FFI parsers", "cases/s", ours.rate, alone.rate, least=0.7)
+    with tempfile.NamedTemporaryFile("w", dir=JSON_PANEL.parent, suffix=".toml") as copy:
+        copy.write(text.replace("follow = true", "follow = false"))
+        copy.flush()
+        waiting = run(Path(copy.name))
+    yield Figure("  / the panel without followers", "cases/s", ours.rate, waiting.rate)
+    yield Figure("  likewise", "findings", len(ours.findings), len(waiting.findings))
+    ids = {finding["id"] for finding in ours.findings}
+    cores = set().union(*map(inputs, ours.findings))
+    lost = [one for one in waiting.findings if one["id"] not in ids and not inputs(one) & cores]
+    for finding in lost:
+        print(f"  only without followers: {finding['trigger']!r}, {finding['outliers']}")
+    whole = len(waiting.findings)
+    yield Figure("  its findings that are kept / all", "findings", whole - len(lost), whole, least=1)
+
+
+def scoring(rig: Rig) -> Iterator[Figure]:
+    """Of 31 members, three get each of 2,000 ruled inputs wrong."""
+    panel = [{**PIPE, "env": {"ECHO_WRONG": "1"}}] * 3 + [PIPE] * 28
+    folder = rig.write_panel(panel, {"mutate": False}, "bytes")
+    texts = (f"{SEED_TEXT.decode()} {number} é" for number in range(RULED_FINDINGS))
+    (folder / "rulings.toml").write_text(
+        "".join(
+            toml_table("[[ruling]]", {"kind": "expect", "input": text, "answer": text, "reason": "echo"})
+            for text in texts
+        )
+    )
+    run_oracle(folder)
+    report = call_oracle(folder, "report")
+    work = f"reporting {len(report.findings):,} ruled findings / the limit"
+    yield Figure(work, "MiB", report.peak_mib, 150e6 / 2**20, most=1)
+
+
 ROWS: dict[str, Callable[[Rig], Iterator[Figure]]] = {
-    row.__name__: row for row in (pipes, ffi, fuzzing, http, spawn, waiting, crashes, growth)
+    row.__name__: row
+    for row in (
+        *(pipes, ffi, fuzzing, http, spawn, waiting, crashes, growth),
+        *(following, json_following, scoring),
+    )
 }
+LONG_ROWS = {"growth", "json_following", "scoring"}
