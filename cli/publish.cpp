@@ -15,6 +15,7 @@
 #include "reports/observations.h"
 #include "reports/terminal.h"
 #include "reports/write.h"
+#include <set>
 
 namespace outvote {
 namespace {
@@ -26,13 +27,18 @@ void warn_of_reference(Scorecard& card, const Panel& panel) {
   }
 }
 
+/// A finding of an earlier run has other members, and so gets none.
 void attach_reproducers(const Scorecard& card, const Panel& panel, ReportOptions& options) {
-  const Reproducer reproducer(panel);
-  for (const Finding& finding : card.findings) {
-    if (std::optional<std::string> text = reproducer.render(finding, card.run.members)) {
-      options.attachments[finding.id].push_back({reproducer.file_name(), std::move(*text)});
+  std::set<std::string> ids;
+  for (const Finding& finding : card.findings) ids.insert(finding.id);
+  options.attachments = [&card, ids, reproducer = std::make_shared<const Reproducer>(panel)](const Finding& finding) {
+    std::vector<Attachment> files;
+    if (!ids.contains(finding.id)) return files;
+    if (std::optional<std::string> text = reproducer->render(finding, card.run.members)) {
+      files.push_back({reproducer->file_name(), std::move(*text)});
     }
-  }
+    return files;
+  };
 }
 
 FailOn parse_fail_on(const std::string& word) {

@@ -8,6 +8,7 @@
 
 #include "reports/diff.h"
 #include "reports/phrase.h"
+#include <functional>
 
 namespace outvote {
 
@@ -38,7 +39,12 @@ struct Url {
 class Fields {
  public:
   using List = std::vector<Fields>;
-  using Value = std::variant<bool, Phrase, Block, Link, Url, List>;
+  /// A list whose items are made as they are shown, so that a long page holds only one at a time.
+  struct LazyList {
+    std::size_t size = 0;
+    std::function<Fields(std::size_t index)> item;
+  };
+  using Value = std::variant<bool, Phrase, Block, Link, Url, List, LazyList>;
   struct Entry;
 
   Fields& set(std::string name, Value value);

@@ -150,10 +150,9 @@ Fields::List choice_fields(const Finding& finding, const VoteWording& wording,
 }
 
 Fields::List attachment_fields(const Finding& finding, const PageContext& context) {
-  const auto found = context.options.attachments.find(finding.id);
-  if (found == context.options.attachments.end() || context.hides_names()) return {};
+  if (context.hides_names()) return {};
   Fields::List list;
-  for (const Attachment& attachment : found->second) {
+  for (const Attachment& attachment : context.options.attachments(finding)) {
     const Layout::Path path = Layout::attachment(finding, attachment.name);
     list.emplace_back()
         .text("name", path.substr(path.rfind('/') + 1))
@@ -256,7 +255,7 @@ Fields finding_fields(const Finding& finding, const PageContext& context) {
   fields.set("undecided", topic == Topic::question || topic == Topic::dispute);
   if (!blamed.empty() && !charged(finding).empty()) {
     fields.set("outlier_versions", version_fields(blamed, context));
-    fields.set("ticket", Block{render_markdown(MarkdownPage::ticket, fields)});
+    fields.set("ticket", Block{gather(render_markdown(MarkdownPage::ticket, fields))});
   }
   return fields;
 }

@@ -144,7 +144,7 @@ std::string to_html(const Block& block) {
   return html;
 }
 
-std::string render_html(HtmlPage page, const Fields& fields) {
+Producer render_html(HtmlPage page, const Fields& fields) {
   static const Format format{to_html,
                              to_html,
                              href,
@@ -164,13 +164,13 @@ std::string render_html(HtmlPage page, const Fields& fields) {
       embedded::spec_questions_html_mustache, embedded::findings_html_mustache,
       embedded::finding_html_mustache,        embedded::history_html_mustache};
   static const Format alone{to_html, to_html, self_contained_href, format.partials};
-  return fill_template(sources.at(static_cast<std::size_t>(page)),
+  return filled(sources.at(static_cast<std::size_t>(page)),
                        page == HtmlPage::team ? alone : format, fields);
 }
 
-std::string render_xml(XmlPage page, const Fields& fields) {
+Producer render_xml(XmlPage page, const Fields& fields) {
   static const Format format{xml_phrase, xml_block, href, {}};
-  return fill_template(
+  return filled(
       page == XmlPage::junit ? embedded::junit_xml_mustache : embedded::badge_svg_mustache, format,
       fields);
 }

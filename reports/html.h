@@ -4,6 +4,7 @@
 #include <string>
 
 #include "reports/fields.h"
+#include "core/model/files.h"
 
 namespace outvote {
 
@@ -24,8 +25,9 @@ enum class HtmlPage : std::uint8_t {
 };
 enum class XmlPage : std::uint8_t { junit, badge };
 
-std::string render_html(HtmlPage page, const Fields& fields);
-std::string render_xml(XmlPage page, const Fields& fields);
+// `fields` must outlive what these return.
+Producer render_html(HtmlPage page, const Fields& fields);
+Producer render_xml(XmlPage page, const Fields& fields);
 
 /// What pages share. A team's page holds its own copy.
 std::string_view site_style();

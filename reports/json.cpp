@@ -8,7 +8,6 @@
 #include "reports/layout.h"
 #include "reports/observations.h"
 #include "reports/overview.h"
-#include "reports/parallel.h"
 
 namespace outvote {
 namespace embedded {
@@ -340,30 +339,8 @@ void add_inputs(Json& json, const Scorecard& scorecard) {
   }
 }
 
-}  // namespace
-
-std::string render_vote_json(std::string_view input_name, const Vote& vote,
-                             std::span<const Member> members) {
-  Json json;
-  json["input"] = input_name;
-  add_vote(json, vote, members);
-  return dump(json, -1);
-}
-
-std::string render_evidence_json(const Finding& finding, const RunInfo& run) {
-  Json json = object(most_keys);
-  json["input"] = Layout::input(finding);
-  add_vote(json, finding.vote, run.members);
-  Json& versions = json["versions"] = object(run.members.size());
-  for (const Member& member : run.members) versions[member.name] = member.version;
-  Json& original = json["original"] = object(3);
-  original["input"] = Layout::original(finding);
-  if (finding.original.subject.is_sequence()) original["step"] = finding.original.step;
-  original["answers"] = answers_json(finding.original, run.members);
-  return dump(json, -1);
-}
-
-std::string render_report_json(const Scorecard& scorecard) {
+/// All but the findings.
+Json report_head(const Scorecard& scorecard) {
   const std::vector<Member>& members = scorecard.run.members;
   const Layout layout(members);
   Json json = object(most_keys);
@@ -387,20 +364,46 @@ std::string render_report_json(const Scorecard& scorecard) {
   add_relations(json, scorecard);
   add_programme(json, scorecard);
   add_inputs(json, scorecard);
+  return json;
+}
 
-  // A line for each finding, made on its own: one tree of them all would be many times the text.
-  std::vector<std::string> lines(scorecard.findings.size());
-  for_each_index(lines.size(), [&](std::size_t index) {
-    lines[index] = dump(finding_json(scorecard.findings[index], members), -1);
-    lines[index].pop_back();
-  });
-  std::string text = dump(json, 2);
-  text.resize(text.rfind("\n}"));
-  text += ",\n  \"findings\": [";
-  for (const std::string& line : lines) {
-    text.append(&line == lines.data() ? "\n    " : ",\n    ").append(line);
-  }
-  return text += lines.empty() ? "]\n}\n" : "\n  ]\n}\n";
+}  // namespace
+
+std::string render_vote_json(std::string_view input_name, const Vote& vote,
+                             std::span<const Member> members) {
+  Json json;
+  json["input"] = input_name;
+  add_vote(json, vote, members);
+  return dump(json, -1);
+}
+
+std::string render_evidence_json(const Finding& finding, const RunInfo& run) {
+  Json json = object(most_keys);
+  json["input"] = Layout::input(finding);
+  add_vote(json, finding.vote, run.members);
+  Json& versions = json["versions"] = object(run.members.size());
+  for (const Member& member : run.members) versions[member.name] = member.version;
+  Json& original = json["original"] = object(3);
+  original["input"] = Layout::original(finding);
+  if (finding.original.subject.is_sequence()) original["step"] = finding.original.step;
+  original["answers"] = answers_json(finding.original, run.members);
+  return dump(json, -1);
+}
+
+Producer report_json(const Scorecard& scorecard) {
+  return [&scorecard](const Sink& sink) {
+    const std::string head = dump(report_head(scorecard), 2);
+    sink(BytesView(head).substr(0, head.rfind("\n}")));
+    sink(",\n  \"findings\": [");
+    // A line for each finding, made on its own: one tree of them all would be many times the text.
+    for (const Finding& finding : scorecard.findings) {
+      std::string line = dump(finding_json(finding, scorecard.run.members), -1);
+      line.pop_back();
+      sink(&finding == scorecard.findings.data() ? "\n    " : ",\n    ");
+      sink(line);
+    }
+    sink(scorecard.findings.empty() ? "]\n}\n" : "\n  ]\n}\n");
+  };
 }
 
 std::string_view report_schema() {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/model/scorecard.h"
+#include "core/model/files.h"
 
 namespace outvote {
 
@@ -21,7 +22,7 @@ std::string render_evidence_json(const Finding& finding, const RunInfo& run);
 /// The JSON Schema of report.json.
 std::string_view report_schema();
 
-/// The content of report.json.
-std::string render_report_json(const Scorecard& scorecard);
+/// The content of report.json. `scorecard` must outlive what it returns.
+Producer report_json(const Scorecard& scorecard);
 
 }  // namespace outvote

@@ -110,7 +110,7 @@ std::string to_markdown(const Block& block) {
   return fence + "text\n" + block.text + "\n" + fence;
 }
 
-std::string render_markdown(MarkdownPage page, const Fields& fields) {
+Producer render_markdown(MarkdownPage page, const Fields& fields) {
   static const Format format{to_markdown,
                              to_markdown,
                              link_target,
@@ -121,7 +121,7 @@ std::string render_markdown(MarkdownPage page, const Fields& fields) {
       embedded::ranking_md_mustache,        embedded::team_md_mustache,
       embedded::spec_questions_md_mustache, embedded::finding_md_mustache,
       embedded::ticket_md_mustache,         embedded::summary_md_mustache};
-  return fill_template(sources.at(static_cast<std::size_t>(page)), format, fields);
+  return filled(sources.at(static_cast<std::size_t>(page)), format, fields);
 }
 
 }  // namespace outvote

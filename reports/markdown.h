@@ -4,6 +4,7 @@
 #include <string>
 
 #include "reports/fields.h"
+#include "core/model/files.h"
 
 namespace outvote {
 
@@ -17,6 +18,7 @@ std::string to_markdown(const Block& block);
 /// The templates in reports/templates.
 enum class MarkdownPage : std::uint8_t { ranking, team, spec_questions, finding, ticket, summary };
 
-std::string render_markdown(MarkdownPage page, const Fields& fields);
+/// `fields` must outlive what it returns.
+Producer render_markdown(MarkdownPage page, const Fields& fields);
 
 }  // namespace outvote

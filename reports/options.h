@@ -1,7 +1,7 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,7 +23,10 @@ struct ReportOptions {
   Gate gate;
   /// Where the store is, if that is not the folder of the reports.
   std::optional<std::filesystem::path> store_folder;
-  std::map<std::string, std::vector<Attachment>> attachments;  ///< By the finding's id.
+  /// Is asked for each page that links to them, by several threads at once.
+  std::function<std::vector<Attachment>(const Finding&)> attachments = [](const Finding&) {
+    return std::vector<Attachment>();
+  };
 };
 
 }  // namespace outvote

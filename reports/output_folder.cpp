@@ -73,8 +73,21 @@ OutputFolder::OutputFolder(fs::path root) : root_(std::move(root)) {
 
 void OutputFolder::write(const std::string& path, Bytes content) {
   const OutputFile file{path, std::move(content)};
-  enlist({&file, 1});
+  enlist(std::span(&file, 1));
   replace(file);
+}
+
+void OutputFolder::write(const std::string& path, const Producer& produce) {
+  const fs::path draft = root_ / drafts / fmt::format("{:016x}", hash_bytes(path));
+  const fs::path target = root_ / path;
+  write_file(draft, produce);
+  const std::uint64_t hash = hash_file(draft);
+  enlist(Entries{{path, hash}});
+  std::error_code error;
+  if (fs::is_regular_file(target, error) && hash_file(target) == hash) return;
+  make_folder(target.parent_path());
+  fs::rename(draft, target, error);
+  if (error) fail("write", target, error);
 }
 
 void OutputFolder::write_below(const std::string& folder, std::span<const OutputFile> files) {
@@ -86,14 +99,16 @@ void OutputFolder::write_below(const std::string& folder, std::span<const Output
   for (const OutputFile& file : files) replace(file);
 }
 
-/// A file is listed before it exists, so that a pass that is cut short leaves none unaccounted for.
 void OutputFolder::enlist(std::span<const OutputFile> files) {
   Entries entries;
+  for (const OutputFile& file : files) entries.emplace(file.path, hash_bytes(file.content));
+  enlist(std::move(entries));
+}
+
+/// A file is listed before it exists, so that a pass that is cut short leaves none unaccounted for.
+void OutputFolder::enlist(Entries entries) {
   std::string lines;
-  for (const OutputFile& file : files) {
-    const auto entry = entries.emplace(file.path, hash_bytes(file.content));
-    lines += manifest_line(entry->first, entry->second);
-  }
+  for (const auto& [path, hash] : entries) lines += manifest_line(path, hash);
   const std::scoped_lock lock(mutex_);
   if (!(manifest_ << lines << std::flush)) fail("write", root_ / Layout::manifest(), last_error());
   written_.merge(entries);
@@ -136,7 +151,7 @@ void OutputFolder::remove_stale() {
 void OutputFolder::remove_if_unchanged(const fs::path& path, std::uint64_t hash) const {
   const fs::path file = root_ / path;
   std::error_code error;
-  if (fs::is_regular_file(fs::symlink_status(file, error)) && hash_bytes(read_file(file)) == hash) {
+  if (fs::is_regular_file(fs::symlink_status(file, error)) && hash_file(file) == hash) {
     fs::remove(file, error);
     if (error) fail("remove", file, error);
   }

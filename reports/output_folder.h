@@ -9,6 +9,7 @@
 #include <string>
 
 #include "core/model/bytes.h"
+#include "core/model/files.h"
 
 namespace outvote {
 
@@ -27,6 +28,8 @@ class OutputFolder {
 
   /// Replaces the file in one step, unless it holds this already.
   void write(const std::string& path, Bytes content);
+  /// Likewise, for content that need not fit in memory.
+  void write(const std::string& path, const Producer& produce);
 
   /// As `write` for each of `files`, which all lie below `folder`. A folder that is new appears in
   /// one step instead, which takes far fewer system calls.
@@ -41,6 +44,7 @@ class OutputFolder {
   using Entries = std::multimap<std::string, std::uint64_t>;
 
   void enlist(std::span<const OutputFile> files);
+  void enlist(Entries entries);
   void replace(const OutputFile& file) const;
   void create(const std::string& folder, std::span<const OutputFile> files) const;
   void remove_if_unchanged(const std::filesystem::path& path, std::uint64_t hash) const;

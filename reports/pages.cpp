@@ -26,15 +26,14 @@ constexpr std::size_t observations_shown = 40;
 /// Sets `NAME` to the findings, and `NAME_count` to their number in words unless there are none.
 void add_findings(Fields& page, const std::string& name, std::string_view noun,
                   const FindingList& findings, const PageContext& context) {
-  Fields::List list;
-  list.reserve(findings.size());
-  for (const Finding* finding : findings) {
-    list.push_back(finding_fields(*finding, context));
+  const auto item = [findings, context](std::size_t index) {
+    Fields fields = finding_fields(*findings[index], context);
     // A long page reads better as a list of headlines.
-    list.back().set("unfolded", list.size() == 1 || findings.size() <= most_unfolded);
-  }
-  page.text(name + "_count", list.empty() ? "" : counted(list.size(), noun));
-  page.set(name, std::move(list));
+    fields.set("unfolded", index == 0 || findings.size() <= most_unfolded);
+    return fields;
+  };
+  page.text(name + "_count", findings.empty() ? "" : counted(findings.size(), noun));
+  page.set(name, Fields::LazyList{findings.size(), item});
 }
 
 /// A link to the page of each team that `finding` is on as an outlier. An earlier run has none.
@@ -175,13 +174,13 @@ Fields ranking_page(const Publication& publication) {
   return page;
 }
 
-Fields team_page(const Publication& publication, const std::string& team) {
+void with_team_page(const Publication& publication, const std::string& team, const std::function<void(const Fields&)>& use) {
   const auto& [scorecard, layout, options, out] = publication;
-  if (!options.hide_names) return team_fields({publication, layout.team_page(team), team}, team);
+  if (!options.hide_names) return use(team_fields({publication, layout.team_page(team), team}, team));
   const Scorecard view = anonymous_view(scorecard, team);
   const bool out_tells = without_other_names(out.string(), scorecard, team) != out.string();
   const Publication anonymous{view, layout, options, out_tells ? "outvote-out" : out};
-  return team_fields({anonymous, layout.team_page(team), team}, team);
+  use(team_fields({anonymous, layout.team_page(team), team}, team));
 }
 
 Fields spec_questions_page(const Publication& publication) {

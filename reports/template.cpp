@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <kainjow/mustache.hpp>
-#include <unordered_map>
+#include <span>
 
 #include "core/model/error.h"
 
@@ -12,26 +12,33 @@ namespace {
 
 namespace mustache = kainjow::mustache;
 
-/// Stands for a template's line ends while it is filled. No printable text holds it.
-constexpr char line_end = '\x01';
+/// Ends each of a template's lines while it is filled. No printable text holds it.
+constexpr char line_mark = '\x01';
 
 /// Lets the library read Fields where they are. Its own tree would escape values that the template
 /// never uses, and copies itself at every level.
 class FieldsContext final : public mustache::basic_context<std::string> {
  public:
-  FieldsContext(const Fields& fields, const Format& format) : format_(format), scopes_{&fields} {}
+  FieldsContext(const Fields& fields, const Format& format) : format_(format) {
+    scopes_.push_back({&fields});
+  }
 
   void push(const mustache::data* data) override {
-    const auto item = items_.find(data);
-    scopes_.push_back(item == items_.end() ? nullptr : item->second);
+    Scope& outer = scopes_.back();
+    Scope& scope = scopes_.emplace_back();
+    const std::less<> before;
+    if (before(data, outer.items.data()) || !before(data, std::to_address(outer.items.end()))) return;
+    const auto index = static_cast<std::size_t>(data - outer.items.data());
+    scope.fields = outer.list != nullptr ? &(*outer.list)[index]
+                                         : &scope.made.emplace(outer.lazy_list->item(index));
   }
 
   void pop() override { scopes_.pop_back(); }
 
   const mustache::data* get(const std::string& name) const override {
     for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-      if (*scope == nullptr) continue;
-      for (const Fields::Entry& entry : (*scope)->entries()) {
+      if (scope->fields == nullptr) continue;
+      for (const Fields::Entry& entry : scope->fields->entries()) {
         if (entry.name != name) continue;
         return std::visit([this](const auto& value) { return data_of(value); }, entry.value);
       }
@@ -42,8 +49,30 @@ class FieldsContext final : public mustache::basic_context<std::string> {
   const mustache::data* get_partial(const std::string& /*name*/) const override { return nullptr; }
 
  private:
+  /// The page, or one pass through a section.
+  struct Scope {
+    const Fields* fields = nullptr;  ///< Null for a section that is no list.
+    std::optional<Fields> made;      ///< The item, if its list is lazy.
+    /// What was looked up in it last. The library is done with that before it asks for the next.
+    std::optional<mustache::data> value;
+    // If that is a list: what stands for its items, and one of the two that it is.
+    std::span<const mustache::data> items;
+    const Fields::List* list = nullptr;
+    const Fields::LazyList* lazy_list = nullptr;
+  };
+
   const mustache::data* keep(const std::string& text) const {
-    return text.empty() ? &no_ : &values_.emplace_back(text);
+    scopes_.back().items = {};
+    return text.empty() ? &no_ : &scopes_.back().value.emplace(text);
+  }
+
+  const mustache::data* keep_list(std::size_t size, const Fields::List* list,
+                                  const Fields::LazyList* lazy_list) const {
+    Scope& scope = scopes_.back();
+    scope.items = scope.value.emplace(mustache::list(size, yes_)).list_value();
+    scope.list = list;
+    scope.lazy_list = lazy_list;
+    return &*scope.value;
   }
 
   const mustache::data* data_of(bool flag) const { return flag ? &yes_ : &no_; }
@@ -56,17 +85,32 @@ class FieldsContext final : public mustache::basic_context<std::string> {
     return url.usable() ? keep(format_.link({.target = url.address})) : &no_;
   }
   const mustache::data* data_of(const Fields::List& list) const {
-    mustache::data& data = values_.emplace_back(mustache::list(list.size(), yes_));
-    for (std::size_t at = 0; at < list.size(); ++at) items_[&data.list_value()[at]] = &list[at];
-    return &data;
+    return keep_list(list.size(), &list, nullptr);
+  }
+  const mustache::data* data_of(const Fields::LazyList& list) const {
+    return keep_list(list.size, nullptr, &list);
   }
 
   const Format& format_;
-  std::vector<const Fields*> scopes_;  ///< Null for a section that is no list.
+  mutable std::deque<Scope> scopes_;
   mustache::data yes_{true};
   mustache::data no_{false};
-  mutable std::deque<mustache::data> values_;
-  mutable std::unordered_map<const mustache::data*, const Fields*> items_;
+};
+
+/// What the library writes its lines to.
+class LineSink {
+ public:
+  explicit LineSink(const Sink& sink) : sink_(sink) {}
+
+  void operator<<(const std::string& text) {
+    line_ = text;
+    std::erase(line_, line_mark);
+    sink_(line_);
+  }
+
+ private:
+  const Sink& sink_;
+  std::string line_;
 };
 
 bool is_lone_tag(std::string_view line, std::string_view kinds) {
@@ -75,7 +119,7 @@ bool is_lone_tag(std::string_view line, std::string_view kinds) {
 }
 
 /// Mustache drops a line that holds only a section tag, but the library leaves a blank one where
-/// the section is skipped. So line ends are decided here, and hidden from it. Partials are pasted
+/// the section is skipped. So lines are decided here, and marked so that it keeps them. Partials are pasted
 /// in, since it would parse one anew for every finding. Indentation is for the template's reader.
 std::string flattened(std::string_view source, const Format& format) {
   std::string text;
@@ -88,7 +132,7 @@ std::string flattened(std::string_view source, const Format& format) {
     } else if (is_lone_tag(bare, "#^/")) {
       text += bare;
     } else {
-      text.append(bare.starts_with('<') ? bare : line).push_back(line_end);
+      text.append(bare.starts_with('<') ? bare : line).append({line_mark, '\n'});
     }
   }
   return text;
@@ -111,11 +155,12 @@ mustache::mustache& parsed(std::string_view source, const Format& format) {
 
 }  // namespace
 
-std::string fill_template(std::string_view source, const Format& format, const Fields& fields) {
-  FieldsContext context(fields, format);
-  std::string page = parsed(source, format).render(context);
-  std::ranges::replace(page, line_end, '\n');
-  return page;
+Producer filled(std::string_view source, const Format& format, const Fields& fields) {
+  return [source, &format, &fields](const Sink& sink) {
+    FieldsContext context(fields, format);
+    LineSink lines(sink);
+    parsed(source, format).render(context, lines);
+  };
 }
 
 }  // namespace outvote

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "reports/fields.h"
+#include "core/model/files.h"
 
 namespace outvote {
 
@@ -19,6 +20,7 @@ struct Format {
 };
 
 /// Fills in a Mustache template, which must be an embedded file. Safe to call from several threads.
-std::string fill_template(std::string_view source, const Format& format, const Fields& fields);
+/// `format` and `fields` must outlive what it returns.
+Producer filled(std::string_view source, const Format& format, const Fields& fields);
 
 }  // namespace outvote

@@ -39,9 +39,7 @@ std::vector<OutputFile> evidence_files(const Finding& finding, const Publication
     if (is_long(answer)) add(layout.answer(finding, member), answer.value);
     if (!answer.log.empty()) add(layout.log(finding, member), answer.log);
   }
-  const auto attachments = publication.options.attachments.find(finding.id);
-  if (attachments == publication.options.attachments.end()) return files;
-  for (const Attachment& attachment : attachments->second) {
+  for (const Attachment& attachment : publication.options.attachments(finding)) {
     add(Layout::attachment(finding, attachment.name), attachment.content);
   }
   return files;
@@ -52,8 +50,8 @@ void write_finding(OutputFolder& folder, const Publication& publication, const F
   const Fields page = finding_page(publication, finding);
   std::vector<OutputFile> files = evidence_files(finding, publication);
   files.push_back({Layout::script(finding), vote_script(publication.scorecard.run)});
-  files.push_back({path, render_markdown(MarkdownPage::finding, page)});
-  files.push_back({Layout::as_html(path), render_html(HtmlPage::finding, page)});
+  files.push_back({path, gather(render_markdown(MarkdownPage::finding, page))});
+  files.push_back({Layout::as_html(path), gather(render_html(HtmlPage::finding, page))});
   folder.write_below(Layout::finding_folder(finding), files);
 }
 
@@ -86,7 +84,7 @@ void write_for_ci(OutputFolder& folder, const Publication& publication) {
   folder.write(Layout::summary(),
                render_markdown(MarkdownPage::summary, summary_page(publication)));
   folder.write(Layout::report_schema(), Bytes(report_schema()));
-  folder.write(Layout::report_json(), render_report_json(publication.scorecard));
+  folder.write(Layout::report_json(), report_json(publication.scorecard));
 }
 
 }  // namespace
@@ -102,8 +100,9 @@ void write_reports(const Scorecard& scorecard, const std::filesystem::path& out,
   write_findings(folder, publication);
   for_each_index(layout.teams().size(), [&](std::size_t index) {
     const std::string& team = layout.teams()[index];
-    write_page(folder, layout.team_page(team), MarkdownPage::team, HtmlPage::team,
-               team_page(publication, team));
+    with_team_page(publication, team, [&](const Fields& page) {
+      write_page(folder, layout.team_page(team), MarkdownPage::team, HtmlPage::team, page);
+    });
   });
   write_page(folder, Layout::spec_questions(), MarkdownPage::spec_questions,
              HtmlPage::spec_questions, spec_questions_page(publication));

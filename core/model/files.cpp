@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <array>
@@ -55,17 +56,21 @@ std::string without_byte_order_mark(BytesView bytes) {
 }
 
 /// Ends soon after `enough` bytes.
-Bytes read_start(const fs::path& path, std::size_t enough) {
+void read_pieces(const fs::path& path, const Sink& sink, std::size_t enough = Bytes::npos) {
   const File file(std::fopen(path.c_str(), "rbe"));
   if (!file) fail("read", path, last_error());
-  Bytes bytes;
   std::array<char, 65536> block;
-  while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
-    bytes.append(block.data(), size);
-    if (bytes.size() > enough) break;
+  for (std::size_t read = 0; read <= enough;) {
+    const std::size_t size = std::fread(block.data(), 1, block.size(), file.get());
+    if (size == 0) break;
+    sink({block.data(), size});
+    read += size;
   }
   if (std::ferror(file.get()) != 0) fail("read", path, last_error());
-  return bytes;
+}
+
+Bytes read_start(const fs::path& path, std::size_t enough) {
+  return gather([&](const Sink& sink) { read_pieces(path, sink, enough); });
 }
 
 }  // namespace
@@ -94,6 +99,10 @@ std::string decode_text(BytesView bytes) {
 }
 
 void write_file(const fs::path& path, BytesView content) {
+  write_file(path, [&](const Sink& sink) { sink(content); });
+}
+
+void write_file(const fs::path& path, const Producer& produce) {
   std::error_code error;
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
   if (error) fail("create", path.parent_path(), error);
@@ -103,14 +112,32 @@ void write_file(const fs::path& path, BytesView content) {
   const fs::path draft = in_place ? path : path.parent_path() / fmt::format(".draft{}", gettid());
   File file(std::fopen(draft.c_str(), "wbe"));
   if (!file) fail("write", path, last_error());
-  const bool written =
-      (content.empty() || std::fwrite(content.data(), content.size(), 1, file.get()) == 1) &&
-      std::fclose(file.release()) == 0 &&
-      (in_place || std::rename(draft.c_str(), path.c_str()) == 0);
-  if (written) return;
-  const std::error_code reason = last_error();
-  if (!in_place) fs::remove(draft, error);
-  fail("write", path, reason);
+  const auto require = [&](bool done) {
+    if (!done) fail("write", path, last_error());
+  };
+  try {
+    produce([&](BytesView piece) {
+      require(piece.empty() || std::fwrite(piece.data(), piece.size(), 1, file.get()) == 1);
+    });
+    require(std::fclose(file.release()) == 0);
+    require(in_place || std::rename(draft.c_str(), path.c_str()) == 0);
+  } catch (...) {
+    if (!in_place) fs::remove(draft, error);
+    throw;
+  }
+}
+
+std::uint64_t hash_file(const fs::path& path) {
+  const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
+  XXH3_64bits_reset(state.get());
+  read_pieces(path, [&](BytesView piece) { XXH3_64bits_update(state.get(), piece.data(), piece.size()); });
+  return XXH3_64bits_digest(state.get());
+}
+
+Bytes gather(const Producer& produce) {
+  Bytes text;
+  produce([&](BytesView piece) { text += piece; });
+  return text;
 }
 
 std::vector<fs::path> list_files(const fs::path& path) {

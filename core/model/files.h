@@ -5,8 +5,16 @@
 #include <vector>
 
 #include "core/model/bytes.h"
+#include <functional>
 
 namespace outvote {
+
+/// Takes a text piece by piece.
+using Sink = std::function<void(BytesView piece)>;
+/// Gives one.
+using Producer = std::function<void(const Sink&)>;
+
+Bytes gather(const Producer& produce);
 
 // Each of these throws an Error that names the path and the system's reason.
 
@@ -23,6 +31,11 @@ std::string decode_text(BytesView bytes);
 /// Replaces the file in one step, so that a reader sees the old content or the new, and a failure
 /// leaves the old. Creates missing folders.
 void write_file(const std::filesystem::path& path, BytesView content);
+/// Likewise, for content that need not fit in memory.
+void write_file(const std::filesystem::path& path, const Producer& produce);
+
+/// `hash_bytes` of the file's bytes, which need not fit in memory.
+std::uint64_t hash_file(const std::filesystem::path& path);
 
 /// `path` itself if it is no folder; else the files below it, sorted, without hidden ones.
 std::vector<std::filesystem::path> list_files(const std::filesystem::path& path);

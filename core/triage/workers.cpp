@@ -116,7 +116,6 @@ class TriageWorkers::Worker {
     const bool new_causes = std::ranges::any_of(result->cores, [&](const CoreRef& core) {
       return std::ranges::count(*known, core) == 0 && !core->place.empty();
     });
-    if (std::getenv("K_LOG")) fmt::print(stderr, "TRI {:.2f} w{} u{} m{} s{} o{} size {} secs {:.3f} red {} newf {} newc {} crash {} th {}\n", all_.context_.clock.seconds(), index_, (int)task.urgency, (int)lead.stratum.match, (int)lead.stratum.steered, (int)lead.origin, lead.subject.input.size(), watch.seconds(), (int)result->reduced, catalog.findings() - findings, (int)new_causes, (int)!lead.crashes.empty(), (int)thorough); //KNOB
     if (catalog.findings() > findings) all_.last_finding_ = all_.context_.clock.seconds();
     if (new_causes) {
       all_.barren_ = 0;

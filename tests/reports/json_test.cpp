@@ -45,7 +45,7 @@ TEST(Json, AFailureHasItsStageReasonLogAndStep) {
 }
 
 TEST(Json, TheReportHoldsTheRunTheRankingAndTheFindings) {
-  const json report = json::parse(render_report_json(sample_scorecard()));
+  const json report = json::parse(gather(report_json(sample_scorecard())));
   expect_fields(report, R"({"schema": 1, "cases": 1000, "seconds": 2.5, "seed": 42, "verdicts":
     {"agree": 932, "outlier": 34, "ambiguous": 17, "disputed": 17, "inconclusive": 0}})");
   expect_fields(report["ranking"][3], R"({"rank": 4, "name": "dog", "team": "dog",
@@ -57,12 +57,12 @@ TEST(Json, TheReportHoldsTheRunTheRankingAndTheFindings) {
 }
 
 TEST(Json, ARunWithoutFindingsHasEmptyListsRatherThanNulls) {
-  expect_fields(json::parse(render_report_json(scorecard_of({"a"}))),
+  expect_fields(json::parse(gather(report_json(scorecard_of({"a"})))),
                 R"({"findings": [], "notices": []})");
 }
 
 TEST(Json, ForeignBytesSurviveAsHexAndCannotActOnATerminal) {
-  const std::string text = render_report_json(hostile_scorecard());
+  const std::string text = gather(report_json(hostile_scorecard()));
   EXPECT_EQ(printable_lines(text), text);
   EXPECT_EQ(json::parse(text)["findings"][0]["input_hex"], to_hex(hostile));
 }

@@ -61,6 +61,10 @@ class States : public testing::Test {
   Finding& question = scorecard.findings[2];
 };
 
+auto only_for(const std::string& id, const std::vector<Attachment>& files) {
+  return [=](const Finding& finding) { return finding.id == id ? files : std::vector<Attachment>(); };
+}
+
 TEST_F(States, AFlakyImplementationDisagreesWithItselfAtTheRateSeen) {
   zero.confirmation = {Stability::flaky, 25, 7, {4}};
   EXPECT_THAT(both("teams/elm"), Each(AllOf(HasSubstr("disagrees with itself from run to run"),
@@ -218,7 +222,7 @@ TEST_F(States, HiddenNamesAreNowhereInATeamsPages) {
   zero.vote.verdict.single_team = true;
   rule(zero, Ruling::Kind::expect, {refusal("SECRET")});
   zero.ruling->reason = "as BayTree does";
-  options.attachments["aaa111"] = {{"reproduce.sh", "SECRET"}};
+  options.attachments = only_for("aaa111", {{"reproduce.sh", "SECRET"}});
   ASSERT_THAT(both("teams/elm"), Each(HasSubstr("SECRET")));
 
   options.hide_names = true;
@@ -232,7 +236,7 @@ TEST_F(States, HiddenNamesAreNowhereInATeamsPages) {
 }
 
 TEST_F(States, AnAttachmentNeverReplacesTheEvidence) {
-  options.attachments["aaa111"] = {{"repro.c", "int x;"}, {"input", "no"}, {"../../up", "no"}};
+  options.attachments = only_for("aaa111", {{"repro.c", "int x;"}, {"input", "no"}, {"../../up", "no"}});
   EXPECT_EQ(file("findings/aaa111/repro.c"), "int x;");
   EXPECT_EQ(file("findings/aaa111/input"), "01");
   EXPECT_THAT(file("findings/aaa111/README.md"), HasSubstr("[repro.c](repro.c)"));

@@ -43,6 +43,17 @@ TEST(Summary, DoesNotPassOffOneMembersWordsAsItsCamps) {
                     HasSubstr(R"(returned {"k":10}  (as ash put it))")));
 }
 
+TEST(Summary, SuggestsFollowingOnlyForMembersThatHoldTheOthersUp) {
+  Scorecard scorecard = scorecard_of({"a", "b", "c", "d"});
+  scorecard.run.seconds = 10;
+  scorecard.effort = {.seconds = {2, 3, 2, 2}, .own_seconds = 1};
+  EXPECT_THAT(render_summary(scorecard, "out", {}),
+              AllOf(HasSubstr("Time: b 30%, a 20%, c 20%, d 20%, outvote itself 10%."),
+                    Not(HasSubstr("follow"))));
+  scorecard.effort.seconds = {0.5, 4, 0.5, 4};
+  EXPECT_THAT(render_summary(scorecard, "out", {}), HasSubstr("b and d took 80% of the time"));
+}
+
 TEST(Summary, SaysSoWhenNothingWasFound) {
   EXPECT_THAT(render_summary(scorecard_of({"a", "b"}), "out", {}),
               AllOf(HasSubstr("Outvoted: none"), HasSubstr("Questions for the spec: none"),

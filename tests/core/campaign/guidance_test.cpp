@@ -13,6 +13,7 @@
 #include "core/model/files.h"
 #include "core/store/input_counts.h"
 #include "tests/support/fake_campaign.h"
+#include "core/findings/dissent.h"
 
 namespace outvote {
 namespace {
@@ -154,6 +155,22 @@ TEST(Guidance, AKnownCrashIsRepeatedLessThanAKnownWrongAnswer) {
     return cases;
   };
   EXPECT_LT(2 * divergent_cases(Status::crash), divergent_cases(Status::error));
+}
+
+TEST(Guidance, IsNotDrawnToMixturesOfKnownFaults) {
+  const auto mixtures = [](bool guided) {
+    std::vector<Behaviour> panel(7, echo);
+    for (const char* trigger : {"a", "b", "c", "d", "e", "f"}) panel.push_back(faulty_on(trigger));
+    FakeCampaign campaign(fake_roster(panel), {{.guided = guided, .max_size = 16},
+                                               {Case::of("xyz")},
+                                               {"a", "b", "c", "d", "e", "f"}});
+    std::uint64_t cases = 0;
+    for (const Tally& tally : campaign.run_to(10'000).tallies) {
+      if (dissenters(tally.signature).size() > 2) cases += tally.cases;
+    }
+    return cases;
+  };
+  EXPECT_LT(mixtures(true), mixtures(false) + 200);
 }
 
 TEST(Message, PositionsPathsAndEchoesDoNotMakeItNew) {
