@@ -177,7 +177,7 @@ void Inputs::finish(Draft& draft, Case& subject) const {
 /// A few parents must not crowd out the rest, least of all a generator, whose fresh cases are far
 /// more varied than the mutants of one case.
 bool Inputs::follows_guidance(std::size_t parents, Random& random) const {
-  constexpr std::size_t parents_for_half_share = 8;
+  const std::size_t parents_for_half_share = generators_.empty() ? 2 : 8;
   if (random.below(parents + parents_for_half_share) >= parents) return false;
   return generators_.empty() || random.one_in(2);
 }

@@ -80,7 +80,8 @@ bool Seen::has_room_for_outlines() const {
 
 bool Seen::is_full(Trait trait) const {
   const std::uint8_t kind = kind_of(trait);
-  if (kind == outline_kind) return counts_[kind] >= outline_quota;
+  // Outlines only stand in for coverage, and would crowd it out.
+  if (kind == outline_kind) return counts_[kind] >= outline_quota || counts_[Kind::coverage] > 0;
   if (kind >= Kind::first_message) return counts_[kind] >= message_quota;
   return counts_[kind] >= (kind == Kind::coverage ? coverage_quota : behaviour_quota);
 }
