@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include <set>
 #include "cli/command.h"
 #include "cli/common_flags.h"
 #include "core/model/error.h"
@@ -15,7 +16,6 @@
 #include "reports/observations.h"
 #include "reports/terminal.h"
 #include "reports/write.h"
-#include <set>
 
 namespace outvote {
 namespace {
@@ -31,14 +31,15 @@ void warn_of_reference(Scorecard& card, const Panel& panel) {
 void attach_reproducers(const Scorecard& card, const Panel& panel, ReportOptions& options) {
   std::set<std::string> ids;
   for (const Finding& finding : card.findings) ids.insert(finding.id);
-  options.attachments = [&card, ids, reproducer = std::make_shared<const Reproducer>(panel)](const Finding& finding) {
-    std::vector<Attachment> files;
-    if (!ids.contains(finding.id)) return files;
-    if (std::optional<std::string> text = reproducer->render(finding, card.run.members)) {
-      files.push_back({reproducer->file_name(), std::move(*text)});
-    }
-    return files;
-  };
+  options.attachments =
+      [&card, ids, reproducer = std::make_shared<const Reproducer>(panel)](const Finding& finding) {
+        std::vector<Attachment> files;
+        if (!ids.contains(finding.id)) return files;
+        if (std::optional<std::string> text = reproducer->render(finding, card.run.members)) {
+          files.push_back({reproducer->file_name(), std::move(*text)});
+        }
+        return files;
+      };
 }
 
 FailOn parse_fail_on(const std::string& word) {

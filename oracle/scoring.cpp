@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/store/causes.h"
+#include "core/store/effort.h"
 #include "core/store/examples.h"
 #include "core/store/input_counts.h"
 #include "core/store/reviews.h"
@@ -12,7 +13,6 @@
 #include "voting/regression.h"
 #include "voting/rulings/review.h"
 #include "voting/scorecard.h"
-#include "core/store/effort.h"
 
 namespace outvote {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "reports/lists.h"
 #include <utility>
+#include "reports/lists.h"
 
 namespace outvote {
 namespace {
@@ -73,7 +73,8 @@ Phrase time_note(const Scorecard& scorecard) {
         .say(fmt::format(" {}, ", share_text(effort.seconds[member], effort)));
   }
   if (const std::span rest = std::span(members).subspan(named); !rest.empty()) {
-    note.say(fmt::format("{} others {}, ", rest.size(), share_text(seconds_of(rest, effort), effort)));
+    note.say(
+        fmt::format("{} others {}, ", rest.size(), share_text(seconds_of(rest, effort), effort)));
   }
   note.say(fmt::format("outvote itself {}.", share_text(effort.own_seconds, effort)));
   return effort.followers.empty() ? note : note.append(followers_note(scorecard));
@@ -85,8 +86,8 @@ Phrase pace_advice(const Scorecard& scorecard) {
   const double whole = seconds_of(slow, effort) + effort.own_seconds;
   if (slow.empty() || scorecard.run.seconds < least_seconds_for_advice) return {};
   const double typical = effort.seconds[slow[slow.size() / 2]];
-  std::erase_if(slow,
-                [&](std::size_t member) { return effort.seconds[member] <= slow_factor * typical; });
+  std::erase_if(
+      slow, [&](std::size_t member) { return effort.seconds[member] <= slow_factor * typical; });
   const double seconds = seconds_of(slow, effort);
   if (2 * seconds <= whole) return {};
   std::ranges::sort(slow);

@@ -6,9 +6,9 @@
 #include <variant>
 #include <vector>
 
+#include <functional>
 #include "reports/diff.h"
 #include "reports/phrase.h"
-#include <functional>
 
 namespace outvote {
 

@@ -43,6 +43,11 @@ std::optional<Phrase> Gate::obstacle(const Scorecard& scorecard) const {
   if (scorecard.count(VerdictKind::inconclusive) == run.cases) {
     return Phrase("the whole run was inconclusive: no case was answered by two implementations");
   }
+  // Had they voted, it would be an unconfirmed finding at least, and this gate counts those.
+  if (scorecard.awaiting_followers > 0 && fail_on == FailOn::any && !team) {
+    return Phrase(fmt::format("the followers have yet to vote on {}",
+                              counted(scorecard.awaiting_followers, "divergent case")));
+  }
   const auto is_gated = [&](const Baseline& baseline) {
     return !team || run.members[baseline.member].team == *team;
   };

@@ -164,8 +164,8 @@ Producer render_html(HtmlPage page, const Fields& fields) {
       embedded::spec_questions_html_mustache, embedded::findings_html_mustache,
       embedded::finding_html_mustache,        embedded::history_html_mustache};
   static const Format alone{to_html, to_html, self_contained_href, format.partials};
-  return filled(sources.at(static_cast<std::size_t>(page)),
-                       page == HtmlPage::team ? alone : format, fields);
+  return filled(sources.at(static_cast<std::size_t>(page)), page == HtmlPage::team ? alone : format,
+                fields);
 }
 
 Producer render_xml(XmlPage page, const Fields& fields) {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/model/scorecard.h"
 #include "core/model/files.h"
+#include "core/model/scorecard.h"
 
 namespace outvote {
 

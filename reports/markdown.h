@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
-#include "reports/fields.h"
 #include "core/model/files.h"
+#include "reports/fields.h"
 
 namespace outvote {
 

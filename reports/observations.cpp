@@ -6,9 +6,9 @@
 #include <set>
 
 #include "reports/commands.h"
+#include "reports/effort_wording.h"
 #include "reports/lists.h"
 #include "reports/overview.h"
-#include "reports/effort_wording.h"
 
 namespace outvote {
 

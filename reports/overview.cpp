@@ -49,8 +49,9 @@ std::vector<Phrase> ranking_notes(const Scorecard& scorecard) {
   std::string measure = by_rate ? "the share of cases charged" : "distinct findings";
   if (by_rate && scorecard.unsteered < run.cases) {
     const auto follows = [](const Standing& standing) { return standing.unasked > 0; };
-    measure = fmt::format("the share charged of {}{}", counted(scorecard.unsteered, "unsteered case"),
-                          std::ranges::any_of(scorecard.ranking, follows) ? " that all were given" : "");
+    measure =
+        fmt::format("the share charged of {}{}", counted(scorecard.unsteered, "unsteered case"),
+                    std::ranges::any_of(scorecard.ranking, follows) ? " that all were given" : "");
   }
   std::vector<Phrase> notes;
   notes.emplace_back(

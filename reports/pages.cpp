@@ -9,13 +9,13 @@
 #include "reports/anonymous.h"
 #include "reports/charts.h"
 #include "reports/commands.h"
+#include "reports/effort_wording.h"
 #include "reports/figures.h"
 #include "reports/finding_fields.h"
 #include "reports/history_fields.h"
 #include "reports/observations.h"
 #include "reports/ranking_fields.h"
 #include "reports/register_wording.h"
-#include "reports/effort_wording.h"
 
 namespace outvote {
 namespace {
@@ -174,9 +174,11 @@ Fields ranking_page(const Publication& publication) {
   return page;
 }
 
-void with_team_page(const Publication& publication, const std::string& team, const std::function<void(const Fields&)>& use) {
+void with_team_page(const Publication& publication, const std::string& team,
+                    const std::function<void(const Fields&)>& use) {
   const auto& [scorecard, layout, options, out] = publication;
-  if (!options.hide_names) return use(team_fields({publication, layout.team_page(team), team}, team));
+  if (!options.hide_names)
+    return use(team_fields({publication, layout.team_page(team), team}, team));
   const Scorecard view = anonymous_view(scorecard, team);
   const bool out_tells = without_other_names(out.string(), scorecard, team) != out.string();
   const Publication anonymous{view, layout, options, out_tells ? "outvote-out" : out};

@@ -4,6 +4,7 @@
 #include <array>
 #include <set>
 
+#include "reports/effort_wording.h"
 #include "reports/excerpt.h"
 #include "reports/layout.h"
 #include "reports/lists.h"
@@ -12,7 +13,6 @@
 #include "reports/party_lines.h"
 #include "reports/register_wording.h"
 #include "reports/terminal.h"
-#include "reports/effort_wording.h"
 
 namespace outvote {
 namespace {

@@ -27,7 +27,8 @@ class FieldsContext final : public mustache::basic_context<std::string> {
     Scope& outer = scopes_.back();
     Scope& scope = scopes_.emplace_back();
     const std::less<> before;
-    if (before(data, outer.items.data()) || !before(data, std::to_address(outer.items.end()))) return;
+    if (before(data, outer.items.data()) || !before(data, std::to_address(outer.items.end())))
+      return;
     const auto index = static_cast<std::size_t>(data - outer.items.data());
     scope.fields = outer.list != nullptr ? &(*outer.list)[index]
                                          : &scope.made.emplace(outer.lazy_list->item(index));
@@ -119,8 +120,9 @@ bool is_lone_tag(std::string_view line, std::string_view kinds) {
 }
 
 /// Mustache drops a line that holds only a section tag, but the library leaves a blank one where
-/// the section is skipped. So lines are decided here, and marked so that it keeps them. Partials are pasted
-/// in, since it would parse one anew for every finding. Indentation is for the template's reader.
+/// the section is skipped. So lines are decided here, and marked so that it keeps them. Partials
+/// are pasted in, since it would parse one anew for every finding. Indentation is for the
+/// template's reader.
 std::string flattened(std::string_view source, const Format& format) {
   std::string text;
   while (!source.empty()) {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "reports/fields.h"
 #include "core/model/files.h"
+#include "reports/fields.h"
 
 namespace outvote {
 

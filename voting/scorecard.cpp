@@ -112,7 +112,9 @@ Scorecard make_scorecard(const RunRecord& record, const Judge& judge, const Scor
   const std::multimap<std::string, std::string> aliases = superseded(record);
   card.findings = findings_of(record, judge, aliases);
   std::map<Signature, std::vector<Share>> shares = divide_cases(record);
-  for (const Cause& cause : add_stand_ins(record, judge, shares)) {
+  const std::vector<Cause> stand_ins = add_stand_ins(record, judge, shares);
+  card.awaiting_followers = count_awaiting_followers(record.causes, stand_ins, shares);
+  for (const Cause& cause : stand_ins) {
     Finding finding = make_finding(cause, judge);
     if (finding.vote.verdict.open()) card.findings.push_back(std::move(finding));
   }
@@ -141,6 +143,9 @@ Scorecard make_scorecard(const RunRecord& record, const Judge& judge, const Scor
           "failed the validity check: counted as inconclusive, blaming nobody", card);
   note_if(cases[Outcome::not_repeated],
           "did not recur when run again: counted as inconclusive, blaming nobody", card);
+  note_if(card.awaiting_followers,
+          "can be in no finding until the followers have voted; --resume with a longer --time",
+          card);
 
   note_who_accepted_nothing(card);
   order_findings(card.findings);

@@ -4,9 +4,9 @@
 #include <future>
 #include <thread>
 
+#include "core/campaign/follower_lane.h"
 #include "core/campaign/lane.h"
 #include "core/triage/workers.h"
-#include "core/campaign/follower_lane.h"
 
 namespace outvote {
 namespace {
@@ -185,7 +185,8 @@ class Campaign {
     return {.seconds = clock_.seconds(),
             .case_budget = end_,
             .time_budget = settings_.budget.seconds,
-            .triage_left = cases_done_at_ ? std::optional(workers_.waiting() + backlog_.left()) : std::nullopt};
+            .triage_left = cases_done_at_ ? std::optional(workers_.waiting() + backlog_.left())
+                                          : std::nullopt};
   }
 
   const CampaignSettings& settings_;

@@ -124,7 +124,8 @@ void Guide::count_mutants(std::uint64_t parent, std::uint64_t count, bool are_ne
   if (yield != Yield::agreement && !are_new) record->repeats += count;
 }
 
-bool Guide::add_shortest(Trait (*trait)(std::uint64_t, std::size_t), std::uint64_t hash, std::size_t size) {
+bool Guide::add_shortest(Trait (*trait)(std::uint64_t, std::size_t), std::uint64_t hash,
+                         std::size_t size) {
   if (!add_trait(trait(hash, size))) return false;
   for (size = 2 * size + 1; size < 2 * Pool::largest_parent; size *= 2) {
     add_trait(trait(hash, size));

@@ -50,7 +50,8 @@ class Guide {
   void book(const Sighting& sighting);
   void count_mutants(std::uint64_t parent, std::uint64_t count, bool are_new, Yield yield);
   /// Returns whether no input that short had it. Longer ones are then no news.
-  bool add_shortest(Trait (*trait)(std::uint64_t, std::size_t), std::uint64_t hash, std::size_t size);
+  bool add_shortest(Trait (*trait)(std::uint64_t, std::size_t), std::uint64_t hash,
+                    std::size_t size);
   bool add_trait(Trait trait);
 
   const Inputs& inputs_;

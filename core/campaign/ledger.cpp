@@ -148,7 +148,8 @@ void Ledger::save() {
   for (const auto& [signature, cases] : std::exchange(replaced_, {})) {
     lower_tally(store_, run_, {Signature(signature), cases, cases});
   }
-  for (const RepairRate& rate : std::exchange(unsaved_repairs_, {})) add_repairs(store_, run_, rate);
+  for (const RepairRate& rate : std::exchange(unsaved_repairs_, {}))
+    add_repairs(store_, run_, rate);
   for (const std::string& notice : std::exchange(unsaved_notices_, {})) {
     add_notice(store_, run_, notice);
   }

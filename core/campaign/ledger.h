@@ -6,14 +6,14 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/campaign/backlog.h"
 #include "core/campaign/mishaps.h"
 #include "core/campaign/schedule.h"
 #include "core/campaign/steering.h"
 #include "core/model/progress.h"
+#include "core/model/scorecard.h"
 #include "core/triage/sampler.h"
 #include "core/triage/triage.h"
-#include "core/campaign/backlog.h"
-#include "core/model/scorecard.h"
 
 namespace outvote {
 
@@ -96,8 +96,8 @@ class Ledger {
   Sampler sampler_;
   std::uint64_t position_;
   std::uint64_t divergent_ = 0;
-  std::map<std::uint64_t, BatchResult> early_;  ///< By first position.
-  std::unordered_map<Bytes, Tally> unsaved_;    ///< By signature.
+  std::map<std::uint64_t, BatchResult> early_;         ///< By first position.
+  std::unordered_map<Bytes, Tally> unsaved_;           ///< By signature.
   std::unordered_map<Bytes, std::uint64_t> replaced_;  ///< By signature. All are steered.
   std::vector<RepairRate> unsaved_repairs_;
   Effort unsaved_effort_;

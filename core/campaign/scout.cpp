@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/campaign/guide.h"
-#include "core/inputs/message.h"
 #include "core/findings/dissent.h"
+#include "core/inputs/message.h"
 
 namespace outvote {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <unordered_set>
 
+#include <unordered_map>
 #include "core/campaign/feedback.h"
 #include "core/execution/poll.h"
 #include "core/inputs/parents.h"
-#include <unordered_map>
 
 namespace outvote {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "core/execution/worker.h"
 #include "core/model/error.h"
-#include <utility>
 
 namespace outvote {
 namespace {

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
+#include <chrono>
 #include "core/execution/roster.h"
 #include "core/model/answer_list.h"
-#include <chrono>
 
 namespace outvote {
 

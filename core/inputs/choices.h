@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "core/model/generator.h"
 #include "core/inputs/omissions.h"
+#include "core/model/generator.h"
 
 namespace outvote {
 

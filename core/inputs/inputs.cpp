@@ -24,7 +24,9 @@ constexpr std::uint64_t litter_size = 4;
 enum class Stream : std::uint8_t { own, litter, swarm };
 
 Random stream_of(std::uint64_t seed, Stream stream, const Steer& steer, std::uint64_t index) {
-  return {~seed - (std::uint64_t{steer.redraws} << 8 | static_cast<std::uint8_t>(stream)) * 0x9e3779b97f4a7c15, index};
+  return {~seed - (std::uint64_t{steer.redraws} << 8 | static_cast<std::uint8_t>(stream)) *
+                      0x9e3779b97f4a7c15,
+          index};
 }
 
 std::size_t max_size_of(const InputsConfig& config, const std::vector<Case>& corpus) {
@@ -148,7 +150,8 @@ Draft Inputs::draft(std::uint64_t seed, std::uint64_t index, const Steer& steer,
       (steer.redraws == 0 && draft.random.one_in(steer.unsteered_odds))) {
     return this->draft(seed, index, nullptr, out);
   }
-  if (swarms_) draft.omissions = Omissions(stream_of(seed, Stream::swarm, steer, index / swarm_size));
+  if (swarms_)
+    draft.omissions = Omissions(stream_of(seed, Stream::swarm, steer, index / swarm_size));
   Random litter = stream_of(seed, Stream::litter, steer, index / litter_size);
   choose(steer.parents, litter, draft, out);
   return draft;
@@ -171,7 +174,8 @@ void Inputs::finish(Draft& draft, Case& subject) const {
   }
   subject.generator.reset();
   subject.choices.clear();
-  mutator_.mutate(subject.input, any_corpus_case(draft.random).step(0).payload, draft.random, draft.omissions);
+  mutator_.mutate(subject.input, any_corpus_case(draft.random).step(0).payload, draft.random,
+                  draft.omissions);
 }
 
 /// A few parents must not crowd out the rest, least of all a generator, whose fresh cases are far
@@ -187,7 +191,8 @@ void Inputs::draft_fresh(Draft& draft, Case& out) const {
   if (parts_) {
     const Case& parent = any_corpus_case(random);
     const Case& donor = any_corpus_case(random);
-    out = random.one_in(3) ? parts_->vary(parent, donor, random, draft.omissions) : parts_->fresh(random, draft.omissions);
+    out = random.one_in(3) ? parts_->vary(parent, donor, random, draft.omissions)
+                           : parts_->fresh(random, draft.omissions);
     return;
   }
   std::uint64_t point = sources_.empty() ? 0 : random.below(total_weight_);

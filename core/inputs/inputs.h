@@ -6,8 +6,8 @@
 
 #include "core/inputs/config.h"
 #include "core/inputs/mutator.h"
-#include "core/inputs/parents.h"
 #include "core/inputs/omissions.h"
+#include "core/inputs/parents.h"
 
 namespace outvote {
 
@@ -113,7 +113,7 @@ class Inputs {
   /// undefined behaviour, on which implementations rightly differ.
   std::vector<bool> has_near_misses_;
   std::vector<Swarmer*> swarmers_;  ///< By generator; null for one that cannot leave rules out.
-  bool swarms_ = false;  ///< It is wanted, and there is something to leave out.
+  bool swarms_ = false;             ///< It is wanted, and there is something to leave out.
   std::uint64_t corpus_weight_ = 0;
   std::uint64_t total_weight_ = 0;
   std::uint64_t digest_;

@@ -28,7 +28,8 @@ struct Workbench {
   template <typename Items>
   const auto& pick_kept(const Items& items, std::uint64_t first) {
     std::size_t index = random.below(items.size());
-    for (int left = Omissions::most_redraws; left > 0 && omissions.leave_out(first + index); --left) {
+    for (int left = Omissions::most_redraws; left > 0 && omissions.leave_out(first + index);
+         --left) {
       index = random.below(items.size());
     }
     return items[index];
@@ -159,7 +160,8 @@ constexpr std::array edits = {insert_byte, insert_byte, set_byte,    set_byte,
 
 }  // namespace
 
-void Mutator::mutate(Bytes& bytes, BytesView donor, Random& random, const Omissions& omissions) const {
+void Mutator::mutate(Bytes& bytes, BytesView donor, Random& random,
+                     const Omissions& omissions) const {
   if (form_ == TextForm::bytes) return edit(bytes, donor, random, omissions);
   for (int attempt = 0; attempt < most_attempts; ++attempt) {
     Bytes mutant = bytes;
@@ -177,7 +179,8 @@ void Mutator::mutate(Bytes& bytes, BytesView donor, Random& random, const Omissi
   }
 }
 
-void Mutator::edit(Bytes& bytes, BytesView donor, Random& random, const Omissions& omissions) const {
+void Mutator::edit(Bytes& bytes, BytesView donor, Random& random,
+                   const Omissions& omissions) const {
   Workbench bench{bytes, donor, dictionary_, random, omissions};
   // Half of the mutants have one edit: each further one makes a refusal by all more likely.
   for (int left = 8; left > 0; --left) {
@@ -187,7 +190,8 @@ void Mutator::edit(Bytes& bytes, BytesView donor, Random& random, const Omission
   }
 }
 
-void Mutator::mutate_steps(std::vector<Step>& steps, const Case& donor, Random& random, const Omissions& omissions) const {
+void Mutator::mutate_steps(std::vector<Step>& steps, const Case& donor, Random& random,
+                           const Omissions& omissions) const {
   const auto at = static_cast<std::ptrdiff_t>(random.below(steps.size()));
   const StepView other = donor.step(random.below(donor.step_count()));
   const std::uint64_t choice = random.below(4);
@@ -209,7 +213,8 @@ void Mutator::mutate_steps(std::vector<Step>& steps, const Case& donor, Random& 
   }
 }
 
-void Mutator::mutate(const Case& parent, const Case& donor, Random& random, Case& out, const Omissions& omissions) const {
+void Mutator::mutate(const Case& parent, const Case& donor, Random& random, Case& out,
+                     const Omissions& omissions) const {
   if (parent.is_sequence()) {
     std::vector<Step> steps = parent.steps;
     mutate_steps(steps, donor, random, omissions);

@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "core/inputs/config.h"
+#include "core/inputs/omissions.h"
 #include "core/inputs/random.h"
 #include "core/model/case.h"
-#include "core/inputs/omissions.h"
 
 namespace outvote {
 
@@ -21,11 +21,13 @@ class Mutator {
 
   /// Makes `out` a mutant of `parent`. In a sequence it is the steps that change, so the mutant
   /// is a sequence too. Reuses the buffers of `out`.
-  void mutate(const Case& parent, const Case& donor, Random& random, Case& out, const Omissions& omissions = {}) const;
+  void mutate(const Case& parent, const Case& donor, Random& random, Case& out,
+              const Omissions& omissions = {}) const;
 
  private:
   void edit(Bytes& bytes, BytesView donor, Random& random, const Omissions& omissions) const;
-  void mutate_steps(std::vector<Step>& steps, const Case& donor, Random& random, const Omissions& omissions) const;
+  void mutate_steps(std::vector<Step>& steps, const Case& donor, Random& random,
+                    const Omissions& omissions) const;
 
   std::vector<Bytes> dictionary_;
   std::size_t max_size_;

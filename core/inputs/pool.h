@@ -18,9 +18,9 @@ struct ParentRecord {
   std::uint64_t repeats = 0;  ///< The mutants that diverged and showed nothing new.
   /// In the round that is being booked, and in the one after it.
   std::array<std::uint32_t, 2> weights{};
-  std::uint16_t covers = 0;   ///< 1 if it reached new code.
+  std::uint16_t covers = 0;    ///< 1 if it reached new code.
   std::uint16_t diverges = 0;  ///< 1 if the panel did not agree on it.
-  std::uint32_t evicted = 0;  ///< 1 if it stays only because a round still draws on it.
+  std::uint32_t evicted = 0;   ///< 1 if it stays only because a round still draws on it.
 };
 
 /// The cases that showed something new, and how much each deserves to be mutated. It is bounded,

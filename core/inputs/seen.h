@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/model/member.h"
 #include "core/model/bytes.h"
+#include "core/model/member.h"
 
 namespace outvote {
 

@@ -128,9 +128,11 @@ void write_file(const fs::path& path, const Producer& produce) {
 }
 
 std::uint64_t hash_file(const fs::path& path) {
-  const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
+  const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(),
+                                                                       XXH3_freeState);
   XXH3_64bits_reset(state.get());
-  read_pieces(path, [&](BytesView piece) { XXH3_64bits_update(state.get(), piece.data(), piece.size()); });
+  read_pieces(
+      path, [&](BytesView piece) { XXH3_64bits_update(state.get(), piece.data(), piece.size()); });
   return XXH3_64bits_digest(state.get());
 }
 

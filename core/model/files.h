@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/model/bytes.h"
 #include <functional>
+#include "core/model/bytes.h"
 
 namespace outvote {
 

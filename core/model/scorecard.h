@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include <algorithm>
 #include "core/model/finding.h"
 #include "core/model/run_info.h"
-#include <algorithm>
 
 namespace outvote {
 
@@ -86,8 +86,8 @@ struct RepairRate {
 struct Effort {
   /// By member. Each moment of a batch is shared among those that are still answering it.
   std::vector<double> seconds;
-  double own_seconds = 0;  ///< The rest of the jobs' time, in which they make cases and vote.
-  MemberList followers;    ///< Their seconds are no part of the jobs' time.
+  double own_seconds = 0;     ///< The rest of the jobs' time, in which they make cases and vote.
+  MemberList followers;       ///< Their seconds are no part of the jobs' time.
   std::uint64_t skipped = 0;  ///< The cases that were drawn again, since they held a known trigger.
 
   void add(const Effort& more) {
@@ -154,6 +154,9 @@ struct Scorecard {
   std::shared_ptr<const Register> history;
   std::uint64_t skipped_by_all = 0;  ///< Cases that were skipped by all who could be reached.
   Effort effort;
+  /// The part of `unexplained` that no finding can show, since the followers have yet to vote on
+  /// any case like it.
+  std::uint64_t awaiting_followers = 0;
 
   std::uint64_t count(VerdictKind kind) const { return verdicts[static_cast<std::size_t>(kind)]; }
 };

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "core/reduce/passes.h"
 #include <map>
 #include <span>
+#include "core/reduce/passes.h"
 
 namespace outvote {
 namespace {

@@ -1,12 +1,12 @@
 #include "core/store/parts.h"
 
 #include "core/store/causes.h"
+#include "core/store/effort.h"
 #include "core/store/examples.h"
 #include "core/store/guidance.h"
 #include "core/store/input_counts.h"
 #include "core/store/reviews.h"
 #include "core/store/traces.h"
-#include "core/store/effort.h"
 
 namespace outvote {
 namespace {

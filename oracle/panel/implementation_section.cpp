@@ -15,9 +15,10 @@ constexpr std::size_t least_memory_limit = std::size_t{1} << 20;
 
 /// The keys that apply whatever the transport is.
 std::vector<std::string> common_keys() {
-  return {"name",         "team",   "family", "votes",        "optional",      "instances",
-          "may_reject",   "repair", "folder", "env",          "timeout",       "start_timeout",
-          "output_limit", "needs",  "preset", "memory_limit", "recycle_after", "version", "follow"};
+  return {"name",         "team",          "family",       "votes",  "optional",
+          "instances",    "may_reject",    "repair",       "folder", "env",
+          "timeout",      "start_timeout", "output_limit", "needs",  "preset",
+          "memory_limit", "recycle_after", "version",      "follow"};
 }
 
 std::vector<std::string> all_keys() {

@@ -4,25 +4,26 @@ import sys
 
 from conftest import ROOT, piped
 
-# An echo that takes as many seconds a case as the file `pace` says, and gets a `#` wrong.
+# An echo that takes as many seconds a case as the file `pace` says, or far longer on a `hard`
+# one, and gets a `#` wrong.
 SLOW = f"""
 import sys, time
 sys.path.insert(0, {str(ROOT / "transports" / "sdk")!r})
 import outvote
 
 def run(data):
-    time.sleep(float(open("pace").read()))
+    time.sleep(float(open("pace").read()) * (1000 if b"hard" in data else 1))
     return data.replace(b"#", b"planted")
 
 outvote.serve(run)
 """
 
 
-def slow_panel(outvote, pace, follow, **sections):
+def slow_panel(outvote, pace, follow, *faults, **sections):
     outvote.write("slow.py", SLOW)
     outvote.write("pace", str(pace))
     slow = {"pipe": [sys.executable, "-B", "slow.py"], "follow": follow}
-    outvote.panel({"a": piped(), "b": piped(), "c": piped(), "slow": slow}, **sections)
+    outvote.panel({"a": piped(), "b": piped(), "c": piped(*faults), "slow": slow}, **sections)
 
 
 def rows(report):
@@ -72,6 +73,18 @@ def test_a_gate_does_not_pass_a_follower_that_answered_nothing(outvote):
     slow_panel(outvote, 20, True)
     done = outvote("run", "--time", "3s", "--jobs", 1, status=2)
     assert "slow follows, and finished no case" in done.stderr
+
+
+def test_a_divergence_that_the_follower_never_voted_on_is_no_finding_and_no_pass(outvote):
+    seeds = ["easy", "also easy", "still easy", "hard !"]
+    slow_panel(outvote, 0.025, True, "wrong=hard !", seeds=seeds, inputs={"mutate": False})
+    done = outvote("run", "--time", "5s", "--jobs", 1, status=2)
+    assert "the followers have yet to vote on 1 divergent case" in done.stderr
+    assert outvote.report()["findings"] == []
+
+    outvote.write("pace", "0")
+    outvote("run", "--resume", "--time", "5m", status=1)
+    assert [finding["outliers"] for finding in outvote.report()["findings"]] == [["c"]]
 
 
 def test_a_follower_is_asked_the_ruled_inputs_and_votes_like_any_other(outvote):

@@ -4,7 +4,7 @@ import shutil
 
 from conftest import piped
 
-SHAPES = "type Case\n  : <Word*1..4 \" \">\ntype Word\n  plain 12 = ash | elm | oak | yew\n"
+SHAPES = 'type Case\n  : <Word*1..4 " ">\ntype Word\n  plain 12 = ash | elm | oak | yew\n'
 CASES = 1600
 
 

@@ -62,7 +62,8 @@ class States : public testing::Test {
 };
 
 auto only_for(const std::string& id, const std::vector<Attachment>& files) {
-  return [=](const Finding& finding) { return finding.id == id ? files : std::vector<Attachment>(); };
+  return
+      [=](const Finding& finding) { return finding.id == id ? files : std::vector<Attachment>(); };
 }
 
 TEST_F(States, AFlakyImplementationDisagreesWithItselfAtTheRateSeen) {
@@ -236,7 +237,8 @@ TEST_F(States, HiddenNamesAreNowhereInATeamsPages) {
 }
 
 TEST_F(States, AnAttachmentNeverReplacesTheEvidence) {
-  options.attachments = only_for("aaa111", {{"repro.c", "int x;"}, {"input", "no"}, {"../../up", "no"}});
+  options.attachments =
+      only_for("aaa111", {{"repro.c", "int x;"}, {"input", "no"}, {"../../up", "no"}});
   EXPECT_EQ(file("findings/aaa111/repro.c"), "int x;");
   EXPECT_EQ(file("findings/aaa111/input"), "01");
   EXPECT_THAT(file("findings/aaa111/README.md"), HasSubstr("[repro.c](repro.c)"));

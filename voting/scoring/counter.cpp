@@ -67,7 +67,8 @@ void Counter::count_votes(const Tally& tally, std::uint64_t dismissed) {
     add_if(status == Status::skip, standing.skipped);
     add_if(status == Status::crash, standing.crashes);
     add_if(status == Status::timeout, standing.timeouts);
-    add_if(status == Status::absent, signature.unasked(member) ? standing.unasked : standing.absent);
+    add_if(status == Status::absent,
+           signature.unasked(member) ? standing.unasked : standing.absent);
     for (std::size_t other = 0; answered(status) && other < signature.size(); ++other) {
       Agreement& agreement = card_.agreement[member][other];
       add_if(answered(signature.status(other)), agreement.both_answered);

@@ -85,4 +85,25 @@ std::vector<Cause> add_stand_ins(const RunRecord& record, const Judge& judge,
   return stand_ins;
 }
 
+std::uint64_t count_awaiting_followers(std::span<const Cause> causes,
+                                       std::span<const Cause> stand_ins,
+                                       const std::map<Signature, std::vector<Share>>& shares) {
+  std::uint64_t cases = 0;
+  for (const auto& entry : shares) {
+    const Signature& signature = entry.first;
+    if (unasked_in(signature).empty()) continue;
+    const std::size_t witness = camps_of(signature)[0][0];
+    const auto is_shown = [&](std::size_t member) {
+      const auto shows = [&](const Cause& cause) {
+        return contains(cause.confirmation.inconsistent, member) ||
+               parts_alike(cause.smallest.signature, signature, {member, witness});
+      };
+      return std::ranges::any_of(causes, shows) || std::ranges::any_of(stand_ins, shows);
+    };
+    if (std::ranges::all_of(dissenters(signature), is_shown)) continue;
+    for (const Share& share : entry.second) cases += is_unexplained(share) ? share.cases : 0;
+  }
+  return cases;
+}
+
 }  // namespace outvote

@@ -11,4 +11,10 @@ namespace outvote {
 std::vector<Cause> add_stand_ins(const RunRecord& record, const Judge& judge,
                                  std::map<Signature, std::vector<Share>>& shares);
 
+/// The unexplained cases that followers were not given, and that show two members parting as none
+/// of the causes does.
+std::uint64_t count_awaiting_followers(std::span<const Cause> causes,
+                                       std::span<const Cause> stand_ins,
+                                       const std::map<Signature, std::vector<Share>>& shares);
+
 }  // namespace outvote

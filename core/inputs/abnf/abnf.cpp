@@ -8,9 +8,9 @@
 #include "core/inputs/abnf/linker.h"
 #include "core/inputs/abnf/reader.h"
 #include "core/inputs/abnf/recogniser.h"
+#include "core/inputs/swarmer.h"
 #include "core/inputs/words.h"
 #include "core/model/error.h"
-#include "core/inputs/swarmer.h"
 
 namespace outvote {
 namespace {
@@ -51,7 +51,10 @@ std::map<abnf::RuleId, abnf::NodeId> find_word_rules(const abnf::Grammar& gramma
   return references;
 }
 
-class GrammarGenerator final : public Generator, public PartFinder, public WordTaker, public Swarmer {
+class GrammarGenerator final : public Generator,
+                               public PartFinder,
+                               public WordTaker,
+                               public Swarmer {
  public:
   GrammarGenerator(abnf::Grammar grammar, const GrammarConfig& config)
       : grammar_(std::move(grammar)),

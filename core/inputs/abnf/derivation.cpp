@@ -21,7 +21,8 @@ constexpr std::array<std::uint32_t, 32> run_lengths{2,  2,  2,  2,  2,  2,   2, 
 
 class Derivation {
  public:
-  Derivation(const Grammar& grammar, const Plan& plan, BytesView choices, Bytes& text, Notes notes, const Redrawing* redrawing)
+  Derivation(const Grammar& grammar, const Plan& plan, BytesView choices, Bytes& text, Notes notes,
+             const Redrawing* redrawing)
       : grammar_(grammar),
         plan_(plan),
         choices_(choices, notes.spans),

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "core/inputs/abnf/plan.h"
-#include "core/model/part_finder.h"
 #include "core/inputs/choices.h"
+#include "core/model/part_finder.h"
 
 namespace outvote::abnf {
 

@@ -39,7 +39,8 @@ Case PartMixer::fresh(Random& random, const Omissions& omissions) const {
   return language_->join(parts);
 }
 
-Case PartMixer::vary(const Case& parent, const Case& donor, Random& random, const Omissions& omissions) const {
+Case PartMixer::vary(const Case& parent, const Case& donor, Random& random,
+                     const Omissions& omissions) const {
   std::optional<std::vector<Case>> parts = language_->split(parent);
   if (!parts) return fresh(random, omissions);
   const std::size_t part = random.below(parts->size());
@@ -51,7 +52,8 @@ Case PartMixer::vary(const Case& parent, const Case& donor, Random& random, cons
   if (way == 0 && other.input != own.input) {
     own = other;
   } else {
-    own = way <= 1 ? inputs.fresh_part(words, random, omissions) : inputs.vary_part(own, other, words, random, omissions);
+    own = way <= 1 ? inputs.fresh_part(words, random, omissions)
+                   : inputs.vary_part(own, other, words, random, omissions);
   }
   return language_->join(*parts);
 }

@@ -24,7 +24,8 @@ class PartMixer {
 
   Case fresh(Random& random, const Omissions& omissions) const;
   /// `parent` with one part changed: varied, made afresh, or taken from `donor`.
-  Case vary(const Case& parent, const Case& donor, Random& random, const Omissions& omissions) const;
+  Case vary(const Case& parent, const Case& donor, Random& random,
+            const Omissions& omissions) const;
 
  private:
   std::vector<BytesView> words_for(std::size_t part, const std::vector<Case>& parts) const;

@@ -25,7 +25,8 @@ Case Inputs::fresh_part(Words words, Random& random, const Omissions& omissions)
                                                             : any_corpus_case(random);
 }
 
-Case Inputs::vary_part(const Case& part, const Case& donor, Words words, Random& random, const Omissions& omissions) const {
+Case Inputs::vary_part(const Case& part, const Case& donor, Words words, Random& random,
+                       const Omissions& omissions) const {
   if (!can_vary(part)) return fresh_part(words, random, omissions);
   const Parent parent{.subject = part, .spans = spans_of(part)};
   const Parent other{.subject = donor, .spans = spans_of(donor)};

@@ -254,7 +254,8 @@ class Expansion {
 
 }  // namespace
 
-Bytes expand(const Grammar& grammar, std::size_t max_size, Bytes& choices, Trace* trace, const Redrawing* redrawing) {
+Bytes expand(const Grammar& grammar, std::size_t max_size, Bytes& choices, Trace* trace,
+             const Redrawing* redrawing) {
   // Closing the open holes takes room too. How much shows only afterwards, so a case that comes out
   // too long is made again with less room.
   for (std::size_t room = max_size;;) {

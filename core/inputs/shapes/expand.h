@@ -3,9 +3,9 @@
 #include <string_view>
 #include <vector>
 
+#include "core/inputs/choices.h"
 #include "core/inputs/shapes/grammar.h"
 #include "core/model/generator.h"
-#include "core/inputs/choices.h"
 
 namespace outvote::shapes {
 
@@ -20,6 +20,7 @@ struct Trace {
 /// Cuts `choices` to those that were read, and zeroes those that a limit overruled. They still make
 /// the same case, and an overruled choice does not come to life when its span is moved to where the
 /// limit allows more, or an earlier span is deleted.
-Bytes expand(const Grammar& grammar, std::size_t max_size, Bytes& choices, Trace* trace, const Redrawing* redrawing = nullptr);
+Bytes expand(const Grammar& grammar, std::size_t max_size, Bytes& choices, Trace* trace,
+             const Redrawing* redrawing = nullptr);
 
 }  // namespace outvote::shapes

@@ -8,10 +8,10 @@
 #include "core/inputs/shapes/expand.h"
 #include "core/inputs/shapes/parse.h"
 #include "core/inputs/shapes/tree_syntax.h"
+#include "core/inputs/swarmer.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
 #include "core/model/nearest.h"
-#include "core/inputs/swarmer.h"
 
 namespace outvote {
 namespace {
@@ -103,8 +103,8 @@ class ShapesGenerator final : public Generator, public TreeSource, public Swarme
 
  private:
   void make(Case& subject, const Redrawing* redrawing) const {
-    Case made = Case::parse(shapes::expand(grammar_, max_size_, subject.choices, nullptr, redrawing),
-                            sequence_origin_);
+    Case made = Case::parse(
+        shapes::expand(grammar_, max_size_, subject.choices, nullptr, redrawing), sequence_origin_);
     subject.input = std::move(made.input);
     subject.steps = std::move(made.steps);
   }

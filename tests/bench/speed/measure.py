@@ -46,7 +46,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         rig = Rig(Path(scratch), options.seconds)
         for name in options.rows or ROWS:
-            takes = [list(ROWS[name](rig)) for _ in range(1 if name in LONG_ROWS else options.takes)]
+            takes = [
+                list(ROWS[name](rig)) for _ in range(1 if name in LONG_ROWS else options.takes)
+            ]
             for figures in zip(*takes, strict=True):
                 met &= print_line(list(figures))
     return 0 if met else 1

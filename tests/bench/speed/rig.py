@@ -81,18 +81,17 @@ def run_oracle(folder: Path, *options: str) -> Run:
 
 
 def call_oracle(folder: Path, *words: str) -> Run:
-    command = [str(BUILD / "outvote"), *words]
+    # A child of this process would start with this one's peak.
+    command = ["/usr/bin/time", "--quiet", "-f%M", "-opeak", str(BUILD / "outvote"), *words]
     with (folder / "log").open("wb") as log:
-        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
+        process = subprocess.run(command, cwd=folder, stdout=log, stderr=log)
     if process.returncode not in (0, 1):
         raise SystemExit(f"outvote failed:\n{(folder / 'log').read_text()}")
     out = folder / "outvote-out"
     report = json.loads((out / "report.json").read_text())
     store = sum(file.stat().st_size for file in out.glob("outvote.db*"))
     divergent = report["cases"] - report["verdicts"]["agree"]
-    sizes = (usage.ru_maxrss / 1024, store / 2**20)
+    sizes = (int((folder / "peak").read_text()) / 1024, store / 2**20)
     return Run(report["cases"], divergent, report["seconds"], *sizes, report["findings"])
 
 

@@ -174,31 +174,35 @@ def following(rig: Rig) -> Iterator[Figure]:
 
 
 def json_following(rig: Rig) -> Iterator[Figure]:
-    """A minute each. A finding is kept if the other run has its id or one of its inputs."""
+    """A minute each. A finding of the run without followers is lost if its input gives a new
+    finding when it is put to the store of the run with them."""
 
-    def run(panel: Path, *options: str) -> Run:
-        return run_oracle(rig.new_folder(), f"--panel={panel}", "--time=60s", *options)
+    def run(folder: Path, text: str, *options: str) -> Run:
+        with tempfile.NamedTemporaryFile("w", dir=JSON_PANEL.parent, suffix=".toml") as panel:
+            panel.write(text)
+            panel.flush()
+            return run_oracle(folder, f"--panel={panel.name}", *options)
 
-    def inputs(finding: dict) -> set[str]:
-        return {core["input_hex"] for core in (finding, *finding["variants"])}
-
-    text = JSON_PANEL.read_text()
+    text, folder = JSON_PANEL.read_text(), rig.new_folder()
     fast = [entry["name"] for entry in tomllib.loads(text)["implementation"] if "ffi" in entry]
-    ours, alone = run(JSON_PANEL), run(JSON_PANEL, "--only=" + ",".join(fast))
+    ours = run(folder, text, "--time=60s")
+    alone = run(rig.new_folder(), text, "--time=60s", "--only=" + ",".join(fast))
+    waiting = run(rig.new_folder(), text.replace("follow = true", "follow = false"), "--time=60s")
     yield Figure("the JSON panel / its FFI parsers", "cases/s", ours.rate, alone.rate, least=0.7)
-    with tempfile.NamedTemporaryFile("w", dir=JSON_PANEL.parent, suffix=".toml") as copy:
-        copy.write(text.replace("follow = true", "follow = false"))
-        copy.flush()
-        waiting = run(Path(copy.name))
     yield Figure("  / the panel without followers", "cases/s", ours.rate, waiting.rate)
-    yield Figure("  likewise", "findings", len(ours.findings), len(waiting.findings))
-    ids = {finding["id"] for finding in ours.findings}
-    cores = set().union(*map(inputs, ours.findings))
-    lost = [one for one in waiting.findings if one["id"] not in ids and not inputs(one) & cores]
-    for finding in lost:
-        print(f"  only without followers: {finding['trigger']!r}, {finding['outliers']}")
     whole = len(waiting.findings)
-    yield Figure("  its findings that are kept / all", "findings", whole - len(lost), whole, least=1)
+    yield Figure("  likewise", "findings", len(ours.findings), whole)
+
+    corpus = rig.new_folder()
+    for finding in waiting.findings:
+        (corpus / finding["id"]).write_bytes(bytes.fromhex(finding["input_hex"]))
+    again = run(folder, text.replace('"seeds"', f'"{corpus}"'), f"--cases={whole}")
+    lost = [one for one in again.findings if one["novelty"] == "new" and one["cases"] > 0]
+    for finding in lost:
+        print(f"  lost: {bytes.fromhex(finding['input_hex'])!r}, {finding['outliers']}")
+    yield Figure(
+        "  its findings that are kept / all", "findings", whole - len(lost), whole, least=1
+    )
 
 
 def scoring(rig: Rig) -> Iterator[Figure]:
@@ -208,7 +212,9 @@ def scoring(rig: Rig) -> Iterator[Figure]:
     texts = (f"{SEED_TEXT.decode()} {number} é" for number in range(RULED_FINDINGS))
     (folder / "rulings.toml").write_text(
         "".join(
-            toml_table("[[ruling]]", {"kind": "expect", "input": text, "answer": text, "reason": "echo"})
+            toml_table(
+                "[[ruling]]", {"kind": "expect", "input": text, "answer": text, "reason": "echo"}
+            )
             for text in texts
         )
     )

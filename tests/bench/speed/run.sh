@@ -9,6 +9,7 @@ source .ci/install.sh
 # shellcheck source=tests/bench/json_adapters.sh
 source tests/bench/json_adapters.sh
 
+need_packages time
 cmake -S . -B build -DOUTVOTE_TESTS=ON >/dev/null
 cmake --build build --parallel "$(nproc)" --target speed_bench >&2
 exec /usr/bin/python3 -B tests/bench/speed/measure.py "$@"

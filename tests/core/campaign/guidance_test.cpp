@@ -7,13 +7,13 @@
 #include <set>
 
 #include "core/campaign/repair.h"
+#include "core/findings/dissent.h"
 #include "core/inputs/choice_mutator.h"
 #include "core/inputs/corpus_folder.h"
 #include "core/inputs/message.h"
 #include "core/model/files.h"
 #include "core/store/input_counts.h"
 #include "tests/support/fake_campaign.h"
-#include "core/findings/dissent.h"
 
 namespace outvote {
 namespace {
@@ -161,9 +161,9 @@ TEST(Guidance, IsNotDrawnToMixturesOfKnownFaults) {
   const auto mixtures = [](bool guided) {
     std::vector<Behaviour> panel(7, echo);
     for (const char* trigger : {"a", "b", "c", "d", "e", "f"}) panel.push_back(faulty_on(trigger));
-    FakeCampaign campaign(fake_roster(panel), {{.guided = guided, .max_size = 16},
-                                               {Case::of("xyz")},
-                                               {"a", "b", "c", "d", "e", "f"}});
+    FakeCampaign campaign(
+        fake_roster(panel),
+        {{.guided = guided, .max_size = 16}, {Case::of("xyz")}, {"a", "b", "c", "d", "e", "f"}});
     std::uint64_t cases = 0;
     for (const Tally& tally : campaign.run_to(10'000).tallies) {
       if (dissenters(tally.signature).size() > 2) cases += tally.cases;
