@@ -27,7 +27,8 @@ class Gate {
   Behaviour leader(Behaviour behaviour) {
     return [this, behaviour = std::move(behaviour)](StepView step, const BatchOptions& options) {
       const std::scoped_lock lock(mutex_);
-      if (left_ > 0 && --left_ == 0) opened_.notify_all();
+      if (left_ > 0) --left_;
+      if (left_ == 0) opened_.notify_all();
       return behaviour(step, options);
     };
   }
