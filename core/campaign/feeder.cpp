@@ -8,15 +8,17 @@ namespace outvote {
 namespace {
 
 constexpr std::size_t max_batch_bytes = std::size_t{2} << 20;
-/// One huge case in every slot would otherwise stay allocated for good.
-constexpr std::size_t max_kept_capacity = 8192;
+/// Up to these sizes a buffer is used again, however little of it the last case needed.
+constexpr std::size_t kept_for_input = 256;
+constexpr std::size_t kept_for_choices = 8192;
 /// A trigger may be in nearly every case. Then the last that was drawn is run, whatever it holds.
 constexpr int most_redraws = 8;
 /// Unsteered cases still meet a known crash or hang, so then only one case in so many is.
 constexpr std::uint64_t unsteered_odds_beside_failures = 16;
 
-void release_if_huge(Bytes& buffer) {
-  if (buffer.capacity() > max_kept_capacity) Bytes().swap(buffer);
+/// Otherwise every slot would come to hold as much as the largest case that it ever had.
+void release_if_wasted(Bytes& buffer, std::size_t always_kept) {
+  if (buffer.capacity() > std::max(always_kept, 4 * buffer.size())) Bytes().swap(buffer);
 }
 
 }  // namespace
@@ -68,8 +70,8 @@ std::size_t Feeder::make(std::vector<Case>& room) {
 }
 
 void Feeder::draft(std::size_t index, Case& out) {
-  release_if_huge(out.input);
-  release_if_huge(out.choices);
+  release_if_wasted(out.input, kept_for_input);
+  release_if_wasted(out.choices, kept_for_choices);
   const Steer steer{.parents = parents_.get(),
                     .filtered = !known_.empty(),
                     .unsteered_odds = known_.has_failure() ? unsteered_odds_beside_failures

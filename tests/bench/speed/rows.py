@@ -4,7 +4,6 @@ import tempfile
 import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from rig import (
@@ -30,7 +29,7 @@ JSON = BUILD / "bench" / "json"
 JSON_SEEDS = ROOT / "fixtures" / "json" / "seeds"
 JSON_PANEL = ROOT / "fixtures" / "json" / "outvote.toml"
 RULED_FINDINGS = 2000
-SETTLING_SECONDS = 15
+PARSING_SECONDS = 20
 # About one mutant in a hundred holds it.
 DEADLY_BYTE = str(ord("!"))
 INF = float("inf")
@@ -67,26 +66,22 @@ def parsers(build: str) -> list[Path]:
     return sorted((JSON / build).glob("lib*_adapter.so"))
 
 
-def run_parsers(rig: Rig, baseline: Callable[[], float], *, guided: bool) -> list[float]:
-    """The rate while triage is busy, the baseline's, and the rate when the run is resumed."""
+def run_parsers(rig: Rig, *, guided: bool) -> float:
+    """The rate of a whole run, with the first seconds, in which triage is at its busiest."""
     inputs = {"corpus": JSON_SEEDS, "max_size": 256, "guided": guided}
     members = [{"ffi": library} for library in parsers("plain")]
     folder = rig.write_panel(members, inputs, "status")
-    early = run_oracle(folder, f"--time={SETTLING_SECONDS}s")
-    theirs = baseline()
-    whole = run_oracle(folder, "--resume", f"--time={SETTLING_SECONDS + rig.seconds}s")
-    return [early.rate, theirs, (whole.cases - early.cases) / (whole.seconds - early.seconds)]
+    return run_oracle(folder, f"--time={PARSING_SECONDS}s").rate
 
 
 def ffi(rig: Rig) -> Iterator[Figure]:
-    plain_loop = partial(rig.baseline, "loop", JSON_SEEDS, *parsers("plain"), copies=CORES)
-    early, loop, later = run_parsers(rig, plain_loop, guided=False)
-    yield Figure("8 JSON parsers over FFI / a plain loop", "cases/s", later, loop, least=0.8)
-    yield Figure(f"  in the first {SETTLING_SECONDS} s", "cases/s", early, loop)
+    loop = rig.baseline("loop", JSON_SEEDS, *parsers("plain"), copies=CORES)
+    ours = run_parsers(rig, guided=False)
+    yield Figure("8 JSON parsers over FFI / a plain loop", "cases/s", ours, loop, least=0.8)
 
 
 def libfuzzer(rig: Rig) -> float:
-    options = [f"-max_total_time={rig.seconds:.0f}", "-max_len=256", "-handle_segv=0"]
+    options = [f"-max_total_time={PARSING_SECONDS}", "-max_len=256", "-handle_segv=0"]
     commands = [
         [JSON / "harness", *options, "-verbosity=0", f"-seed={core}", rig.new_folder(), JSON_SEEDS]
         for core in range(1, CORES + 1)
@@ -97,9 +92,8 @@ def libfuzzer(rig: Rig) -> float:
 
 
 def fuzzing(rig: Rig) -> Iterator[Figure]:
-    early, theirs, later = run_parsers(rig, partial(libfuzzer, rig), guided=True)
-    yield Figure("the same, guided / libFuzzer", "cases/s", later, theirs, least=1.5)
-    yield Figure(f"  in the first {SETTLING_SECONDS} s", "cases/s", early, theirs)
+    ours, theirs = run_parsers(rig, guided=True), libfuzzer(rig)
+    yield Figure("the same, guided / libFuzzer", "cases/s", ours, theirs, least=1.5)
 
 
 def http(rig: Rig) -> Iterator[Figure]:
