@@ -83,7 +83,8 @@ def test_a_killed_run_with_other_jobs_resumes_to_the_same_state(outvote, planted
             with suppress(sqlite3.OperationalError, IndexError):
                 done = query(outvote, "SELECT cases FROM run")[0][0]
         process.kill()
-    cases = query(outvote, "SELECT cases FROM run")[0][0] + 100_000
+    # However early the kill, the run must be long enough for its corpus to grow.
+    cases = max(query(outvote, "SELECT cases FROM run")[0][0] + 100_000, CASES // 2)
     outvote("run", "--resume", "--cases", cases, "--jobs", 2)
     outvote("run", "--seed", 5, "--cases", cases, "--jobs", 1, "--out", "whole")
     assert len(grown(outvote)) > 5
