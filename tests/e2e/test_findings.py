@@ -23,6 +23,40 @@ def test_planted_causes_are_listed_once_and_nobody_sound_is_blamed(bench, tmp_pa
     assert len(score.ids) <= 1.3 * len(score.causes)
 
 
+CONDITION_ON_A_PARAMETER = b"""def fn_1(int_2):
+  if (int_2 < 2147483647):
+    int_2 = 0
+  else:
+    int_2 += -7
+  return int_2
+print(fn_1(2147483647))
+"""
+CONDITION_ON_A_CALL = b"""def fn_1(int_2):
+  print(0)
+  return 0
+for counter_3 in range(2):
+  if (0 < fn_1(0)):
+    break
+  else:
+    continue
+"""
+
+
+@pytest.mark.parametrize(
+    "program", [CONDITION_ON_A_PARAMETER, CONDITION_ON_A_CALL], ids=["parameter", "call"]
+)
+def test_a_value_that_uses_names_is_reduced_apart_from_its_statement(bench, tmp_path, program):
+    """Three planted members take `<` for `<=`, and a fourth never runs an `else`. Together they
+    outvote the one that has no fault."""
+    bench.write_panel("statements", tmp_path, 'corpus = "seeds"\n')
+    bench.write_seeds(tmp_path, [program], [])
+    report = bench.run_outvote(PROGRAM, tmp_path, "--cases", 1)
+    score = bench.score_run("statements", tmp_path, report)
+    assert score.false_blames == []
+    assert "split-less-or-equal" in score.causes
+    assert all(finding["minimal"] for finding in report["findings"])
+
+
 def test_reports_show_the_trigger_a_near_miss_and_a_crash_by_its_message(outvote):
     outvote.write("sums.shapes", "type Sum\n  : <Digit>*<Digit>\n\ntype Digit\n  : <0..9>\n")
     members = {name: piped() for name in "abc"} | {"d": piped("wrong=*7"), "e": piped("crash=3*3")}

@@ -24,6 +24,15 @@ void redraw(const Syntax& syntax, Tree& node, Random& random) {
   }
 }
 
+/// The lists that `path` leads through, the outermost first.
+std::vector<Path> lists_around(const Syntax& syntax, const Tree& root, const Path& path) {
+  std::vector<Path> lists;
+  for (Path outer; outer.size() < path.size(); outer.push_back(path[outer.size()])) {
+    if (syntax.is(node_at(root, outer), Kind::list)) lists.push_back(outer);
+  }
+  return lists;
+}
+
 }  // namespace
 
 std::vector<Case> Evaluator::written(std::vector<Tree>& trees) const {
@@ -104,7 +113,7 @@ const Context* Evaluator::telling_context(std::uint32_t slot) {
   return best ? &*best : nullptr;
 }
 
-std::optional<Tree> Evaluator::alone(const Tree& part) {
+const Context* Evaluator::context_for(const Tree& part) {
   const auto size = [&](std::uint32_t slot) { return syntax_.contexts(slot).front().size; };
   const Context* cheapest = nullptr;
   for (std::uint32_t slot = 0; slot < syntax_.slots().size(); ++slot) {
@@ -114,10 +123,37 @@ std::optional<Tree> Evaluator::alone(const Tree& part) {
     const Context* context = slot == 0 ? &syntax_.contexts(0).front() : telling_context(slot);
     if (cheapest == nullptr || context->size < cheapest->size) cheapest = context;
   }
-  if (cheapest == nullptr) return std::nullopt;
-  Tree whole = cheapest->around(part);
+  return cheapest;
+}
+
+std::optional<Tree> Evaluator::alone(const Tree& part) {
+  const Context* context = context_for(part);
+  if (context == nullptr) return std::nullopt;
+  Tree whole = context->around(part);
   if (!syntax_.write(whole)) return std::nullopt;
   return whole;
+}
+
+std::vector<Tree> Evaluator::after_its_declarations(const Tree& root, const Site& site) {
+  const Context* context = context_for(*site.node);
+  if (context == nullptr) return {};
+  const Tree whole = context->around(*site.node);
+  const std::vector<Path> showing = lists_around(syntax_, whole, context->path);
+  std::vector<Tree> trees;
+  for (const Path& path : lists_around(syntax_, root, site.path)) {
+    Tree list = node_at(root, path);
+    const auto fits = [&](const Path& other) {
+      return std::ranges::all_of(node_at(whole, other).parts, [&](const Tree& item) {
+        return syntax_.fitted(item, syntax_.slot_of(list, 0)) == item;
+      });
+    };
+    const auto other = std::ranges::find_if(showing, fits);
+    if (other == showing.end()) continue;
+    list.parts.resize(site.path[path.size()]);
+    std::ranges::copy(node_at(whole, *other).parts, std::back_inserter(list.parts));
+    trees.push_back(replaced(root, path, std::move(list)));
+  }
+  return trees;
 }
 
 std::vector<Tree> Evaluator::with_same_answer(const Site& site,

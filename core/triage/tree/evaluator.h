@@ -16,6 +16,10 @@ class Evaluator {
   /// `part` in the cheapest whole case that shows its answer. Nothing if it cannot stand alone.
   std::optional<Tree> alone(const Tree& part);
 
+  /// For a part that needs the names around it: `root`, with what shows the part's answer in place
+  /// of the item that holds it and of those that follow. One for each list that the part is in.
+  std::vector<Tree> after_its_declarations(const Tree& root, const Site& site);
+
   /// Those of `candidates` that the witness takes for the same as the part at `site`, and on which
   /// the pair agrees.
   std::vector<Tree> with_same_answer(const Site& site, const std::vector<Tree>& candidates);
@@ -30,6 +34,8 @@ class Evaluator {
   std::vector<Case> written(std::vector<Tree>& trees) const;
 
  private:
+  /// The cheapest telling context of any slot that admits `part`. Null if there is none.
+  const Context* context_for(const Tree& part);
   /// Of the slot's cheapest contexts, the first in which its literals give the most answers.
   const Context* telling_context(std::uint32_t slot);
   /// How many different values the witness gives.

@@ -92,14 +92,19 @@ class TreeReducer {
 
   void go_innermost() {
     std::vector<Site> sites = syntax_.sites_of(tree_);
-    std::erase_if(sites,
-                  [&](const Site& site) { return !syntax_.is(*site.node, Kind::operation); });
+    std::erase_if(sites, [&](const Site& site) { return !is_computed(*site.node); });
     std::ranges::stable_sort(sites, {}, [](const Site& site) { return size_of(*site.node); });
     const std::size_t size = size_of(tree_);
     Trees trees;
     for (const Site& site : sites) {
-      std::optional<Tree> whole = evaluator_.alone(*site.node);
-      if (whole && size_of(*whole) <= size) trees.push_back(std::move(*whole));
+      if (std::optional<Tree> whole = evaluator_.alone(*site.node)) {
+        if (size_of(*whole) <= size) trees.push_back(std::move(*whole));
+      } else if (is_a_value(site)) {
+        // Left among the statements that happen to show it, it would meet others' faults in them.
+        for (Tree& shown : evaluator_.after_its_declarations(tree_, site)) {
+          if (size_of(shown) < size) trees.push_back(std::move(shown));
+        }
+      }
     }
     if (const auto hit = probe_.first_differing(evaluator_.written(trees))) {
       tree_ = std::move(trees[*hit]);
@@ -157,15 +162,18 @@ class TreeReducer {
     return parts;
   }
 
+  bool is_computed(const Tree& node) const {
+    return syntax_.is(node, Kind::operation) || syntax_.is(node, Kind::use);
+  }
+
   bool is_a_value(const Site& site) const {
     const std::optional<Tree>& simplest = syntax_.slots()[site.slot].simplest;
     return !simplest || simplest->parts.empty();
   }
 
   Trees all_literals(const Site& site) {
-    const bool computed =
-        syntax_.is(*site.node, Kind::operation) || syntax_.is(*site.node, Kind::use);
-    return computed && is_a_value(site) ? syntax_.slots()[site.slot].literals : Trees();
+    return is_computed(*site.node) && is_a_value(site) ? syntax_.slots()[site.slot].literals
+                                                       : Trees();
   }
 
   Trees first_literals(const Site& site) {
@@ -242,7 +250,8 @@ class TreeReducer {
     return nodes;
   }
 
-  /// The use of a name gives way to what stands beside its declaration.
+  /// The use of a name gives way to what stands beside its declaration. That may use only names
+  /// from further out, or a parameter would give way to its function's result for ever.
   Trees inlined_names(const Site& site) {
     if (!syntax_.is(*site.node, Kind::use)) return {};
     Trees parts;
@@ -251,12 +260,23 @@ class TreeReducer {
         return syntax_.is(part, Kind::declaration) && part.word == site.node->word;
       };
       if (std::ranges::none_of(holder.node->parts, declares)) continue;
+      const std::vector<Bytes> own = words_in(holder, Kind::declaration);
       for (const Site& operand : syntax_.operands_of(holder)) {
+        const std::vector<Bytes> used = words_in(operand, Kind::use);
+        if (std::ranges::find_first_of(used, own) != used.end()) continue;
         std::optional<Tree> part = syntax_.fitted(*operand.node, site.slot);
-        if (part && !leads_into(site.path, operand.path)) parts.push_back(std::move(*part));
+        if (part) parts.push_back(std::move(*part));
       }
     }
     return parts;
+  }
+
+  std::vector<Bytes> words_in(const Site& site, Kind kind) const {
+    std::vector<Bytes> words;
+    for (const Site& inner : syntax_.sites_of(*site.node, site.slot)) {
+      if (syntax_.is(*inner.node, kind)) words.push_back(inner.node->word);
+    }
+    return words;
   }
 
   Trees simpler_literals(const Site& site) {
