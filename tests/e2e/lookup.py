@@ -16,7 +16,8 @@ import outvote
 def run(path, document):
     if "log" in sys.argv:
         with open("log", "a") as log:
-            print(json.dumps([path.hex(), document.hex()]), file=log)
+            # One write, or the long lines of two instances would run into each other.
+            log.write(json.dumps([path.hex(), document.hex()]) + "\n")
     # Neither is guarded: a case that has lost its form is a crash.
     text, value = path.decode(), json.loads(document)
     if not re.fullmatch(r"(\.[a-z][a-z0-9]*)+", text) or ("digit" in sys.argv and "7" in text):
