@@ -58,7 +58,7 @@ def compiler_commands() -> dict[Path, list[str]]:
     commands = {}
     for database in [
         *ROOT.glob("fixtures/*/build/compile_commands.json"),
-        ROOT / "build" / "compile_commands.json",
+        ROOT / "build" / "lint" / "compile_commands.json",
     ]:
         for entry in json.loads(database.read_text()):
             words = shlex.split(entry["command"])
@@ -70,8 +70,11 @@ def c_checks(files: list[Path]) -> Iterator[Check]:
     if sources := with_suffix(files, *C_FAMILY):
         command = ["clang-format-19", "--dry-run", "--Werror", *map(str, sources)]
         yield Check(command, [*sources, Path(".clang-format")])
-        every, script = with_suffix(project_files(), ".cpp", ".h"), Path(".ci/type_names.py")
-        yield Check([sys.executable, str(script), *map(str, every)], [*every, script])
+        every = with_suffix(project_files(), ".cpp", ".h")
+        product = [file for file in every if file.parts[0] not in ("tests", "fixtures", "docs")]
+        for name, checked in (("name_clashes.py", every), ("folder_order.py", product)):
+            script = Path(".ci", name)
+            yield Check([sys.executable, str(script), *map(str, checked)], [*checked, script])
 
 
 def c_units(files: list[Path]) -> Iterator[tidy.Unit]:

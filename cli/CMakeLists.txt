@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-add_executable(outvote ${sources})
+add_executable(outvote)
+outvote_sources(outvote *.cpp)
 target_link_libraries(outvote PRIVATE outvote::oracle CLI11::CLI11 fmt::fmt)
 outvote_embed(outvote starter/outvote.toml starter/adapter.py starter/seeds.txt starter/welcome.txt
               ${PROJECT_SOURCE_DIR}/transports/sdk/outvote.py)

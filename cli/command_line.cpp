@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "core/model/error.h"
 #include "core/model/nearest.h"
-#include "oracle/console.h"
+#include "oracle/process/messages.h"
 
 namespace outvote {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/model/error.h"
-#include "reports/lists.h"
+#include "reports/text/lists.h"
 #include "transports/secret_variables.h"
 
 namespace outvote {
@@ -30,11 +30,11 @@ void CommonFlags::declare_only(Flags& flags) {
             Flags::Count::any);
 }
 
-Panel CommonFlags::load() const {
+PanelConfig CommonFlags::load() const {
   if (std::error_code ignored; !panel_file && !fs::exists(default_panel_file, ignored)) {
     throw Error("there is no outvote.toml here; name a panel file with --panel");
   }
-  Panel panel = load_panel(panel_file.value_or(default_panel_file));
+  PanelConfig panel = load_panel(panel_file.value_or(default_panel_file));
   // Even if nothing is started: reports hold parts of the panel, and rulings meet masked answers.
   for (const PanelEntry& entry : panel.implementations) {
     keep_secrets_of(entry.transport);
@@ -44,7 +44,7 @@ Panel CommonFlags::load() const {
   return panel;
 }
 
-Panel CommonFlags::load_or(const fs::path& stored_path) const {
+PanelConfig CommonFlags::load_or(const fs::path& stored_path) const {
   CommonFlags flags = *this;
   std::error_code ignored;
   if (!panel_file && !fs::exists(default_panel_file, ignored) && fs::exists(stored_path, ignored)) {
@@ -53,7 +53,7 @@ Panel CommonFlags::load_or(const fs::path& stored_path) const {
   return flags.load();
 }
 
-void check_team(const Panel& panel, std::string_view flag, const std::string& team) {
+void check_team(const PanelConfig& panel, std::string_view flag, const std::string& team) {
   std::vector<std::string> teams;
   for (const PanelEntry& entry : panel.implementations) {
     if (entry.member.team == team) return;

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "cli/flags.h"
-#include "oracle/panel/panel.h"
+#include "oracle/panel/panel_config.h"
 
 namespace outvote {
 
@@ -19,13 +19,13 @@ struct CommonFlags {
   void declare_only(Flags& flags);
 
   /// The panel, cut down to `--only`.
-  Panel load() const;
+  PanelConfig load() const;
   /// As `load`, for commands that work on a stored run: with no `--panel` and no outvote.toml
   /// here, it is the panel at `stored_path`.
-  Panel load_or(const std::filesystem::path& stored_path) const;
+  PanelConfig load_or(const std::filesystem::path& stored_path) const;
 };
 
 /// Throws an Error, which starts with `flag`, unless the panel has that team.
-void check_team(const Panel& panel, std::string_view flag, const std::string& team);
+void check_team(const PanelConfig& panel, std::string_view flag, const std::string& team);
 
 }  // namespace outvote

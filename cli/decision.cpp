@@ -6,26 +6,26 @@
 #include <set>
 
 #include "core/execution/roster.h"
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
 #include "core/model/nearest.h"
 #include "core/secrets/answers.h"
 #include "oracle/panel/sections.h"
 #include "voting/judge.h"
-#include "voting/register/cure.h"
+#include "voting/register/fix_evidence.h"
 
 namespace outvote {
 namespace {
 
-void check_name(const std::string& name, const Panel& panel) {
+void check_name(const std::string& name, const PanelConfig& panel) {
   const std::vector<std::string> names = names_of(panel.implementations);
   if (std::ranges::count(names, name) > 0) return;
   throw Error(fmt::format(R"({} has no implementation "{}"; the nearest is "{}")",
                           panel.file.string(), name, nearest(name, names)));
 }
 
-Answer answer_of(const std::string& name, const StoredFinding& seen, const Panel& panel) {
+Answer answer_of(const std::string& name, const StoredFinding& seen, const PanelConfig& panel) {
   const std::optional<std::size_t> member = find_member(seen.members, name);
   if (!member) {
     throw Error(fmt::format(R"(no implementation "{}" took part; the nearest is "{}")", name,
@@ -107,7 +107,7 @@ std::vector<std::string> Decision::only() const {
   return {names.begin(), names.end()};
 }
 
-FiledRuling Decision::draft(const Panel& panel) const {
+FiledRuling Decision::draft(const PanelConfig& panel) const {
   FiledRuling ruling;
   ruling.reason = reason_;
   ruling.citation = citation_;
@@ -127,7 +127,7 @@ FiledRuling Decision::draft(const Panel& panel) const {
   return ruling;
 }
 
-FiledRuling Decision::ruling_on(const InputClass& inputs, const Panel& panel) const {
+FiledRuling Decision::ruling_on(const InputClass& inputs, const PanelConfig& panel) const {
   FiledRuling ruling = draft(panel);
   ruling.scope = Ruling::Scope::inputs;
   ruling.inputs = inputs;
@@ -137,7 +137,8 @@ FiledRuling Decision::ruling_on(const InputClass& inputs, const Panel& panel) co
   return ruling;
 }
 
-FiledRuling Decision::ruling_on(Case subject, const StoredFinding* seen, const Panel& panel) const {
+FiledRuling Decision::ruling_on(Case subject, const StoredFinding* seen,
+                                const PanelConfig& panel) const {
   FiledRuling ruling = draft(panel);
   ruling.finding = seen == nullptr ? id_of_input(subject) : seen->finding.id;
   ruling.subject = std::move(subject);

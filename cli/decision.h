@@ -6,7 +6,7 @@
 
 #include "cli/flags.h"
 #include "oracle/rulings/stored_findings.h"
-#include "oracle/spec.h"
+#include "oracle/spec/spec.h"
 
 namespace outvote {
 
@@ -28,12 +28,12 @@ class Decision {
 
   /// The ruling on `subject`. `seen` holds the panel's answers to it, and may be null if this
   /// stands alone. Throws an Error if an implementation that is named gave no answer.
-  FiledRuling ruling_on(Case subject, const StoredFinding* seen, const Panel& panel) const;
+  FiledRuling ruling_on(Case subject, const StoredFinding* seen, const PanelConfig& panel) const;
 
-  FiledRuling ruling_on(const InputClass& inputs, const Panel& panel) const;
+  FiledRuling ruling_on(const InputClass& inputs, const PanelConfig& panel) const;
 
  private:
-  FiledRuling draft(const Panel& panel) const;
+  FiledRuling draft(const PanelConfig& panel) const;
   std::vector<std::string> speakers() const { return right_ ? std::vector{*right_} : allow_; }
 
   std::optional<std::string> right_;

@@ -10,17 +10,18 @@
 #include "cli/common_flags.h"
 #include "core/model/error.h"
 #include "core/store/reviews.h"
-#include "oracle/console.h"
+#include "oracle/process/messages.h"
 #include "oracle/register/history.h"
 #include "oracle/replay/reproducer.h"
-#include "reports/observations.h"
-#include "reports/terminal.h"
+#include "reports/terminal/terminal.h"
+#include "reports/wording/observations.h"
 #include "reports/write.h"
+#include "voting/scoring/gate.h"
 
 namespace outvote {
 namespace {
 
-void warn_of_reference(Scorecard& card, const Panel& panel) {
+void warn_of_reference(Scorecard& card, const PanelConfig& panel) {
   if (!panel.reference) return;
   if (auto warning = reference_warning(card, *panel.reference, !panel.inputs.mutate)) {
     card.notices.push_back(std::move(*warning));
@@ -28,7 +29,7 @@ void warn_of_reference(Scorecard& card, const Panel& panel) {
 }
 
 /// A finding of an earlier run has other members, and so gets none.
-void attach_reproducers(const Scorecard& card, const Panel& panel, ReportOptions& options) {
+void attach_reproducers(const Scorecard& card, const PanelConfig& panel, ReportOptions& options) {
   std::set<std::string> ids;
   for (const Finding& finding : card.findings) ids.insert(finding.id);
   options.attachments =
@@ -51,7 +52,7 @@ FailOn parse_fail_on(const std::string& word) {
 }
 
 /// Whoever has hidden the names once must not give them away by leaving out a flag.
-bool hides_names(Store& store, const Panel& panel, std::optional<bool> asked) {
+bool hides_names(Store& store, const PanelConfig& panel, std::optional<bool> asked) {
   constexpr std::string_view setting = "hide_names";
   if (!asked) return panel.hide_names || load_setting(store, setting).value_or(false);
   save_setting(store, setting, *asked);
@@ -59,14 +60,14 @@ bool hides_names(Store& store, const Panel& panel, std::optional<bool> asked) {
   return *asked;
 }
 
-int exit_status(const Scorecard& card, const Gate& gate) {
+int exit_status(const Scorecard& card, const GateResult& result) {
   // A shard's share of a small campaign may well be empty.
   const bool empty_share = card.run.cases == 0 && card.run.shard.count > 1 && card.run.finished;
-  if (const std::optional<Phrase> reason = gate.obstacle(card); reason && !empty_share) {
-    warn(reason->plain());
+  if (result.obstacle && !empty_share) {
+    warn(obstacle_text(result, card).plain());
     return exit_trouble;
   }
-  return gate.failures(card).empty() ? exit_clean : exit_found;
+  return result.failures.empty() ? exit_clean : exit_found;
 }
 
 }  // namespace
@@ -102,7 +103,7 @@ void ReportFlags::declare(Flags& flags) {
             [this](const std::string&) { hide_names = false; });
 }
 
-void ReportFlags::check(const Panel& panel) const {
+void ReportFlags::check(const PanelConfig& panel) const {
   if (gate.team) check_team(panel, "--fail-for", *gate.team);
 }
 
@@ -113,22 +114,22 @@ void ReportFlags::require_baseline() const {
 
 int publish(Store& store, RunId run, const Spec& spec, const ReportFlags& flags,
             const std::filesystem::path& out) {
-  const Panel& panel = spec.panel();
+  const PanelConfig& panel = spec.panel();
   flags.check(panel);
   Scorecard card = score_with_history(store, run, spec, flags.rank_by);
   warn_of_reference(card, panel);
   const bool is_latest = run == load_run_ids(store).back();
   const std::filesystem::path folder =
       is_latest ? out : out / "runs" / std::to_string(card.history->runs.back().number);
-  ReportOptions options{.hide_names = hides_names(store, panel, flags.hide_names),
-                        .gate = flags.gate};
+  ReportOptions options{.hide_names = hides_names(store, panel, flags.hide_names)};
+  const GateResult result = apply_gate(flags.gate, card);
   if (!is_latest) options.store_folder = out;
   attach_reproducers(card, panel, options);
-  write_reports(card, folder, options);
+  write_reports(card, result, folder, options);
   if (is_latest) set_reported(store, run);
   store.commit();
-  print(render_summary(card, folder, TerminalStyle::of(STDOUT_FILENO), flags.gate));
-  return exit_status(card, flags.gate);
+  print(render_summary(card, result, folder, TerminalStyle::of(STDOUT_FILENO)));
+  return exit_status(card, result);
 }
 
 }  // namespace outvote

@@ -4,8 +4,8 @@
 #include "core/model/scorecard.h"
 #include "core/store/runs.h"
 #include "oracle/replay/swap.h"
-#include "oracle/spec.h"
-#include "reports/gate.h"
+#include "oracle/spec/spec.h"
+#include "reports/wording/gate_wording.h"
 
 namespace outvote {
 
@@ -19,7 +19,7 @@ struct ReportFlags {
   void declare(Flags& flags);
 
   /// Throws an Error if they name a team that `panel` lacks. Worth calling before a long run.
-  void check(const Panel& panel) const;
+  void check(const PanelConfig& panel) const;
 
   /// Throws an Error if the gate needs a baseline, and a new run would have none.
   void require_baseline() const;

@@ -8,7 +8,7 @@
 
 #include "core/model/error.h"
 #include "core/model/files.h"
-#include "reports/layout.h"
+#include "reports/text/layout.h"
 
 namespace outvote {
 namespace fs = std::filesystem;

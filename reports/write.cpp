@@ -1,16 +1,16 @@
 #include "reports/write.h"
 
-#include "reports/answer_fields.h"
-#include "reports/ci_pages.h"
-#include "reports/commands.h"
-#include "reports/history_fields.h"
-#include "reports/html.h"
-#include "reports/json.h"
-#include "reports/markdown.h"
+#include "reports/formats/html.h"
+#include "reports/formats/json.h"
+#include "reports/formats/markdown.h"
 #include "reports/output_folder.h"
-#include "reports/pages.h"
+#include "reports/pages/answer_fields.h"
+#include "reports/pages/ci_pages.h"
+#include "reports/pages/history_fields.h"
+#include "reports/pages/pages.h"
 #include "reports/parallel.h"
-#include "reports/register_wording.h"
+#include "reports/text/commands.h"
+#include "reports/wording/register_wording.h"
 
 namespace outvote {
 namespace {
@@ -75,22 +75,22 @@ void write_page(OutputFolder& folder, const Layout::Path& path, MarkdownPage mar
   folder.write(Layout::as_html(path), render_html(html, page));
 }
 
-void write_for_ci(OutputFolder& folder, const Publication& publication) {
+void write_for_ci(OutputFolder& folder, const Publication& publication, const GateResult& gate) {
   for (const Standing& standing : publication.scorecard.ranking) {
     folder.write(publication.layout.badge(standing.member),
                  render_xml(XmlPage::badge, badge_page(publication, standing)));
   }
   folder.write(Layout::junit(), render_xml(XmlPage::junit, junit_page(publication)));
   folder.write(Layout::summary(),
-               render_markdown(MarkdownPage::summary, summary_page(publication)));
+               render_markdown(MarkdownPage::summary, summary_page(publication, gate)));
   folder.write(Layout::report_schema(), Bytes(report_schema()));
   folder.write(Layout::report_json(), report_json(publication.scorecard));
 }
 
 }  // namespace
 
-void write_reports(const Scorecard& scorecard, const std::filesystem::path& out,
-                   const ReportOptions& options) {
+void write_reports(const Scorecard& scorecard, const GateResult& gate,
+                   const std::filesystem::path& out, const ReportOptions& options) {
   const Layout layout(scorecard.run.members);
   const Publication publication{scorecard, layout, options, out};
   OutputFolder folder(out);
@@ -109,7 +109,7 @@ void write_reports(const Scorecard& scorecard, const std::filesystem::path& out,
   folder.write(Layout::finding_list(),
                render_html(HtmlPage::finding_list, finding_list_page(publication)));
   folder.write(Layout::history(), render_html(HtmlPage::history, history_page(publication)));
-  write_for_ci(folder, publication);
+  write_for_ci(folder, publication, gate);
   write_page(folder, Layout::ranking(), MarkdownPage::ranking, HtmlPage::overview,
              ranking_page(publication));
   folder.remove_stale();

@@ -5,12 +5,12 @@ include(GoogleTest)
 # outvote_tests(FOLDER LIBRARY...): the program FOLDER_tests, made of every *_test.cpp below the
 # current folder. Tests are not optimised, which halves their build time.
 function(outvote_tests folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+  add_executable(${folder}_tests)
   if(OUTVOTE_SANITIZE STREQUAL thread)
     # Only the campaign, triage and the transports are worth this costly build.
-    list(FILTER sources EXCLUDE REGEX "/tests/core/(inputs|model|secrets|store|timing)/")
+    set(skipped EXCLUDE "^(inputs|model|secrets|store|timing)/")
   endif()
-  add_executable(${folder}_tests ${sources})
+  outvote_sources(${folder}_tests *_test.cpp ${skipped})
   target_compile_options(${folder}_tests PRIVATE -O0)
   target_link_libraries(${folder}_tests PRIVATE ${ARGN} outvote::core fmt::fmt rapidcheck
                                                 GTest::gmock GTest::gtest_main)

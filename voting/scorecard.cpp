@@ -7,13 +7,13 @@
 #include <set>
 
 #include "core/findings/grouping.h"
+#include "voting/rulings/variants.h"
 #include "voting/scoring/counter.h"
 #include "voting/scoring/order.h"
 #include "voting/scoring/ranking.h"
 #include "voting/scoring/rates.h"
 #include "voting/scoring/stand_ins.h"
 #include "voting/tally.h"
-#include "voting/variants.h"
 
 namespace outvote {
 namespace {

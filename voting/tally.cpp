@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 #include "voting/ballot.h"
 
 namespace outvote {
@@ -17,9 +17,9 @@ struct Win {
 };
 
 /// The counting of one vote.
-class Tally {
+class VoteCount {
  public:
-  Tally(std::span<const Member> members, const VotePolicy& policy, const Signature& signature)
+  VoteCount(std::span<const Member> members, const VotePolicy& policy, const Signature& signature)
       : members_(members), policy_(policy), signature_(signature), ballot_(members, signature) {}
 
   Verdict decide() && {
@@ -219,7 +219,7 @@ void yield_to(const Verdict& other, const Signature& signature, Verdict& verdict
 
 Verdict tally(std::span<const Member> members, const VotePolicy& policy,
               const Signature& signature) {
-  Verdict verdict = Tally(members, policy, signature).decide();
+  Verdict verdict = VoteCount(members, policy, signature).decide();
   if (!verdict.open() || !has_status(signature, Status::absent)) return verdict;
 
   // The absent do most against a verdict if they all join one camp, or all time out.
@@ -230,7 +230,7 @@ Verdict tally(std::span<const Member> members, const VotePolicy& policy,
   }
   for (const std::size_t model : models) {
     const Signature filled = with_absent_like(signature, model);
-    yield_to(Tally(members, policy, filled).decide(), signature, verdict);
+    yield_to(VoteCount(members, policy, filled).decide(), signature, verdict);
   }
   return verdict;
 }

@@ -9,13 +9,13 @@
 #include "cli/common_flags.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
-#include "oracle/console.h"
 #include "oracle/inputs/input_files.h"
-#include "oracle/live_panel.h"
+#include "oracle/panel/live_panel.h"
 #include "oracle/panel/quantities.h"
-#include "oracle/process_setup.h"
-#include "oracle/spec.h"
-#include "reports/timing.h"
+#include "oracle/process/messages.h"
+#include "oracle/process/signals.h"
+#include "oracle/spec/spec.h"
+#include "reports/timing/timing.h"
 #include "transports/socket/socket.h"
 
 namespace outvote {
@@ -34,7 +34,7 @@ bool carries_nop(const TransportConfig& config) {
          std::holds_alternative<FfiConfig>(config.kind) || is_framed(config);
 }
 
-std::vector<bool> who_has_nop(const Panel& panel, const std::vector<Member>& members) {
+std::vector<bool> who_has_nop(const PanelConfig& panel, const std::vector<Member>& members) {
   std::vector<bool> has_nop;
   for (const Member& member : members) {
     for (const PanelEntry& entry : panel.implementations) {
@@ -44,7 +44,7 @@ std::vector<bool> who_has_nop(const Panel& panel, const std::vector<Member>& mem
   return has_nop;
 }
 
-int exit_status(const Benchmark& benchmark) {
+int status_of_bench(const Benchmark& benchmark) {
   bool found = false;
   bool timed = false;
   for (const InputTimings& input : benchmark.inputs) {
@@ -89,7 +89,7 @@ class BenchCommand final : public Command {
   int run() override {
     if (!settings_.seconds && !counts_given_) settings_.seconds = default_seconds;
     settings_.stop = &interrupted();
-    const Panel panel = common_.load();
+    const PanelConfig panel = common_.load();
     const std::vector<std::string> names = input_names(panel);
     const Benchmark benchmark = measure(panel, names);
 
@@ -101,11 +101,11 @@ class BenchCommand final : public Command {
     write_file(chart, render_timing_chart(benchmark));
     warn(fmt::format("wrote {} and {}", data.string(), chart.string()));
     stop_if_interrupted();
-    return exit_status(benchmark);
+    return status_of_bench(benchmark);
   }
 
  private:
-  std::vector<std::string> input_names(const Panel& panel) const {
+  std::vector<std::string> input_names(const PanelConfig& panel) const {
     if (!arguments_.empty()) return expand_inputs(arguments_);
     std::vector<std::string> paths;
     for (const fs::path& path : panel.bench.empty() ? panel.inputs.corpus : panel.bench) {
@@ -119,7 +119,7 @@ class BenchCommand final : public Command {
   }
 
   /// If interrupted, gives the inputs that were finished.
-  Benchmark measure(const Panel& panel, const std::vector<std::string>& names) const {
+  Benchmark measure(const PanelConfig& panel, const std::vector<std::string>& names) const {
     // A malformed file is to be reported now, not after the others have been timed.
     std::vector<Case> cases;
     cases.reserve(names.size());

@@ -4,15 +4,15 @@
 #include <functional>
 #include <future>
 
-#include "cli/check/probes.h"
 #include "cli/command.h"
 #include "cli/common_flags.h"
 #include "core/model/error.h"
 #include "core/secrets/secrets.h"
-#include "oracle/console.h"
+#include "oracle/check/probes.h"
 #include "oracle/inputs/sources.h"
-#include "oracle/process_setup.h"
-#include "reports/text.h"
+#include "oracle/process/messages.h"
+#include "oracle/process/signals.h"
+#include "reports/text/text.h"
 #include "transports/service/pool.h"
 #include "voting/judge.h"
 
@@ -25,7 +25,7 @@ constexpr std::uint64_t most_samples = 6;
 constexpr std::size_t text_width = 92;
 
 /// The first cases of any campaign: the corpus, as far as it goes.
-std::vector<Case> draw_samples(const Panel& panel) {
+std::vector<Case> draw_samples(const PanelConfig& panel) {
   const Inputs inputs = load_inputs(panel);
   std::vector<Case> samples(std::min(most_samples, inputs.size().value_or(most_samples)));
   for (std::size_t index = 0; index < samples.size(); ++index) {
@@ -55,7 +55,7 @@ void probe_each(std::span<Candidate> panel, const std::function<void(std::size_t
   stop_if_interrupted();
 }
 
-std::vector<Candidate> examine(const Panel& panel) {
+std::vector<Candidate> examine(const PanelConfig& panel) {
   ServicePool services(warn);
   std::vector<Candidate> candidates;
   std::vector<Member> members;
@@ -130,7 +130,7 @@ class CheckCommand final : public Command {
   }
 
   int run() override {
-    const Panel panel = common_.load();
+    const PanelConfig panel = common_.load();
     const std::string all = counted(panel.implementations.size(), "implementation");
     warn("checking " + all);
     std::size_t failures = 0;

@@ -4,10 +4,10 @@
 #include "cli/common_flags.h"
 #include "core/model/files.h"
 #include "core/secrets/answers.h"
-#include "oracle/console.h"
+#include "oracle/process/messages.h"
 #include "oracle/rulings/stored_findings.h"
 #include "oracle/vectors/layouts.h"
-#include "reports/text.h"
+#include "reports/text/text.h"
 #include "voting/rulings/rulebook.h"
 
 namespace outvote {
@@ -48,7 +48,7 @@ class ExportCommand final : public Command {
 
   int run() override {
     Store store(common_.out, Store::Access::read);
-    const Panel panel = common_.load_or(load_panel_path(store, load_run_ids(store).back()));
+    const PanelConfig panel = common_.load_or(load_panel_path(store, load_run_ids(store).back()));
     const fs::path folder = folder_.value_or(common_.out / "vectors");
     std::size_t written = 0;
     bool complete = true;
@@ -79,7 +79,7 @@ class ExportCommand final : public Command {
                                                                           : "";
   }
 
-  static TestVector vector_of(const Finding& finding, const Panel& panel) {
+  static TestVector vector_of(const Finding& finding, const PanelConfig& panel) {
     TestVector vector{finding.id, deciding_part(finding.vote.example)};
     std::vector<Answer> answers = right_answers(finding);
     for (Answer& answer : answers) answer = portable(answer, panel);

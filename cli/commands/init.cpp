@@ -7,8 +7,8 @@
 #include "cli/command.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
-#include "oracle/console.h"
-#include "reports/text.h"
+#include "oracle/process/messages.h"
+#include "reports/text/text.h"
 
 namespace outvote {
 

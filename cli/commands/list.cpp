@@ -6,9 +6,9 @@
 #include "cli/command.h"
 #include "cli/common_flags.h"
 #include "core/model/error.h"
-#include "oracle/console.h"
+#include "oracle/process/messages.h"
 #include "oracle/register/history.h"
-#include "reports/register_list.h"
+#include "reports/terminal/register_list.h"
 
 namespace outvote {
 namespace {
@@ -37,7 +37,7 @@ class ListCommand final : public Command {
   int run() override {
     Store store(common_.out, Store::Access::read);
     const RunId latest = load_run_ids(store).back();
-    const Panel panel = common_.load_or(load_panel_path(store, latest));
+    const PanelConfig panel = common_.load_or(load_panel_path(store, latest));
     const Scorecard card = score_with_history(store, latest, Spec(panel), RankBy::outliers);
     const auto had_team = [&](const RegisteredRun& run) {
       return std::ranges::count(run.info.members, filter_.team, &Member::team) > 0;

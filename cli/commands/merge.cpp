@@ -1,4 +1,4 @@
-#include "core/merge/merge.h"
+#include "core/campaign/shards.h"
 
 #include <fmt/core.h>
 
@@ -8,22 +8,22 @@
 #include "cli/command.h"
 #include "cli/common_flags.h"
 #include "cli/publish.h"
-#include "core/campaign/campaign.h"
+#include "core/campaign/run_campaign.h"
 #include "core/inputs/corpus_folder.h"
 #include "core/model/error.h"
 #include "core/store/causes.h"
 #include "core/store/no_run_error.h"
 #include "oracle/baseline/comparison.h"
-#include "oracle/console.h"
-#include "oracle/digest.h"
 #include "oracle/inputs/sources.h"
-#include "oracle/live_panel.h"
+#include "oracle/panel/live_panel.h"
 #include "oracle/panel/quantities.h"
-#include "oracle/process_setup.h"
+#include "oracle/panel/triage_settings.h"
+#include "oracle/process/messages.h"
+#include "oracle/process/signals.h"
 #include "oracle/register/recheck.h"
 #include "oracle/replay/reproducer.h"
 #include "oracle/rulings/former_ids.h"
-#include "oracle/triage_settings.h"
+#include "oracle/run/digest.h"
 
 namespace outvote {
 namespace {
@@ -60,7 +60,7 @@ class MergeCommand final : public Command {
     if (parts_.empty()) {
       throw Error("there is nothing to merge: no shard got as far as storing anything");
     }
-    const Panel panel = load_checked_panel();
+    const PanelConfig panel = load_checked_panel();
     for (Part& part : parts_) part.run.panel_file = panel.file.string();
     Part whole = join_parts(parts_);
     for (const std::string& folder : unstarted_) {
@@ -85,7 +85,7 @@ class MergeCommand final : public Command {
  private:
   /// The panel need not run on the machine that merges, so nothing here is an error.
   void examine_the_rest(const Spec& spec, const Part& whole, Store& store, RunId run) const {
-    const Panel& panel = spec.panel();
+    const PanelConfig& panel = spec.panel();
     const auto is_open = [](const PendingCase& pending) {
       return pending.stratum.match != Match::firm;
     };
@@ -158,8 +158,8 @@ class MergeCommand final : public Command {
       stored_panel_ = load_panel_path(store, latest);
   }
 
-  Panel load_checked_panel() const {
-    Panel panel = common_.load_or(stored_panel_);
+  PanelConfig load_checked_panel() const {
+    PanelConfig panel = common_.load_or(stored_panel_);
     const std::string& name = parts_.front().run.panel_name;
     if (panel.name != name) {
       throw Error(fmt::format("the shards are of the panel '{}', but {} is '{}'; give --panel",

@@ -3,21 +3,21 @@
 
 #include "cli/command.h"
 #include "cli/common_flags.h"
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
 #include "core/secrets/answers.h"
-#include "core/triage/examiner.h"
-#include "oracle/console.h"
+#include "core/triage/examine.h"
 #include "oracle/inputs/input_files.h"
 #include "oracle/inputs/sources.h"
-#include "oracle/live_panel.h"
+#include "oracle/panel/live_panel.h"
 #include "oracle/panel/quantities.h"
-#include "oracle/process_setup.h"
-#include "oracle/triage_settings.h"
-#include "reports/excerpt.h"
-#include "reports/terminal.h"
-#include "reports/text.h"
+#include "oracle/panel/triage_settings.h"
+#include "oracle/process/messages.h"
+#include "oracle/process/signals.h"
+#include "reports/terminal/terminal.h"
+#include "reports/text/excerpt.h"
+#include "reports/text/text.h"
 #include "voting/scorecard.h"
 
 namespace outvote {
@@ -47,7 +47,7 @@ class ReduceCommand final : public Command {
   }
 
   int run() override {
-    const Panel panel = common_.load();
+    const PanelConfig panel = common_.load();
     const Case subject = read_case(file_, panel.inputs);
     const LivePanel live(panel);
     TriageSettings settings = triage_settings(panel);
@@ -65,7 +65,8 @@ class ReduceCommand final : public Command {
       return exit_clean;
     }
     Catalog catalog(live.members, *live.judge, {});
-    const Examination result = examine(experiments, catalog, Lead{{subject, {*signature}}}, true);
+    const Examination result =
+        examine(experiments, catalog, QueuedCase{{subject, {*signature}}}, true);
     if (result.explanation.outcome == Explanation::Outcome::invalid) {
       throw Error(fmt::format("{} fails the panel's validity check", file_));
     }

@@ -1,4 +1,4 @@
-#include "reports/replay.h"
+#include "reports/terminal/replay.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -10,8 +10,8 @@
 #include "core/model/error.h"
 #include "core/secrets/answers.h"
 #include "core/store/reviews.h"
-#include "oracle/console.h"
-#include "oracle/process_setup.h"
+#include "oracle/process/messages.h"
+#include "oracle/process/signals.h"
 #include "oracle/register/history.h"
 #include "oracle/replay/replayer.h"
 #include "oracle/replay/swap.h"
@@ -23,7 +23,7 @@ namespace {
 constexpr int exit_untestable = 125;
 
 /// Whether all of the panel's implementations that have one of these names can start.
-bool can_start(Panel panel, const std::vector<std::string>& names) {
+bool can_start(PanelConfig panel, const std::vector<std::string>& names) {
   std::erase_if(panel.implementations, [&](const PanelEntry& entry) {
     return entry.optional || std::ranges::count(names, entry.member.name) == 0;
   });
@@ -60,7 +60,7 @@ class ReplayCommand final : public Command {
     const RunId latest = load_run_ids(store).back();
     CommonFlags whole = common_;
     whole.only.clear();
-    Panel panel = whole.load_or(load_panel_path(store, latest));
+    PanelConfig panel = whole.load_or(load_panel_path(store, latest));
     options_.focus = swap_ ? std::vector{swap_->name} : common_.only;
     choose(candidates(store, latest, Spec(panel)));
     keep_only(panel, common_.only);
@@ -97,9 +97,9 @@ class ReplayCommand final : public Command {
   }
 
   /// False if the build under test cannot start.
-  bool replay_builds(const Panel& panel) {
+  bool replay_builds(const PanelConfig& panel) {
     if (!swap_) return replay_all(panel, "", options_.focus.empty() ? suspects_ : options_.focus);
-    std::optional<Panel> swapped;
+    std::optional<PanelConfig> swapped;
     try {
       swapped = with_swap(panel, *swap_);
     } catch (const LaunchError& error) {
@@ -112,7 +112,7 @@ class ReplayCommand final : public Command {
   }
 
   /// Puts its results before the earlier ones. False if one of `tested` cannot start.
-  bool replay_all(const Panel& panel, const std::string& build,
+  bool replay_all(const PanelConfig& panel, const std::string& build,
                   const std::vector<std::string>& tested) {
     if (chosen_.empty()) return true;
     std::optional<LivePanel> live;

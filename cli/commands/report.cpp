@@ -27,7 +27,7 @@ class ReportCommand final : public Command {
           fmt::format("--run: the latest run in {} is {}", common_.out.string(), runs.size()));
     }
     const RunId run = runs[number_.value_or(runs.size()) - 1];
-    const Panel panel = common_.load_or(load_panel_path(store, run));
+    const PanelConfig panel = common_.load_or(load_panel_path(store, run));
     const Spec spec(panel);
     BaselineComparison(spec, report_.baselines).store_answers(store, run);
     return publish(store, run, spec, report_, common_.out);

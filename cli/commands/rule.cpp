@@ -9,16 +9,16 @@
 #include "core/model/error.h"
 #include "core/model/nearest.h"
 #include "core/store/reviews.h"
-#include "oracle/console.h"
-#include "oracle/inputs/case_form.h"
 #include "oracle/inputs/input_files.h"
-#include "oracle/process_setup.h"
+#include "oracle/panel/case_form.h"
+#include "oracle/process/messages.h"
+#include "oracle/process/signals.h"
 #include "oracle/register/carry.h"
-#include "oracle/rulings/file.h"
 #include "oracle/rulings/ruled_inputs.h"
-#include "oracle/scoring.h"
-#include "reports/lists.h"
-#include "reports/register_list.h"
+#include "oracle/spec/rulings_file.h"
+#include "oracle/spec/scoring.h"
+#include "reports/terminal/register_list.h"
+#include "reports/text/lists.h"
 #include "voting/judge.h"
 
 namespace outvote {
@@ -41,7 +41,7 @@ std::string effect_of(const FiledRuling& ruling, const StoredFinding& seen, cons
                      verdict.winner ? "" : "; nobody gives that answer");
 }
 
-/// A variant, a vote pattern and an input that was never reduced stand only for themselves.
+/// A variant, a signature and an input that was never reduced stand only for themselves.
 bool stands_for_a_cause(const Finding& finding) {
   return !finding.core.empty() && finding.id == finding.group && finding.trigger;
 }
@@ -108,7 +108,7 @@ class RuleCommand final : public Command {
     if (needs_store || std::filesystem::exists(common_.out / "outvote.db", ignored)) {
       store_.emplace(common_.out, Store::Access::read);
     }
-    const Panel panel =
+    const PanelConfig panel =
         store_ ? common_.load_or(load_panel_path(*store_, latest(*store_))) : common_.load();
     Spec spec(panel);
     const bool has_reports = store_.has_value();
@@ -203,7 +203,7 @@ class RuleCommand final : public Command {
   StoredFinding ask(const Case& subject, const Spec& spec) const {
     const LivePanel live(spec.panel());
     const Rulebook rulebook = spec.rulebook(*live.judge, live.members);
-    Timekeeper time("asking the input", 1, std::nullopt);
+    StepTimer time("asking the input", 1, std::nullopt);
     const std::vector<RuledInput> inputs =
         ask_inputs(live, rulebook, {{subject, tries_for_an_input}}, time);
     stop_if_interrupted();
@@ -241,7 +241,7 @@ class RuleCommand final : public Command {
     }
   }
 
-  static void forget(const Ruling& ruling, const Panel& panel) {
+  static void forget(const Ruling& ruling, const PanelConfig& panel) {
     if (!remove_ruling(panel.rulings, ruling)) {
       throw Error(fmt::format("{} has no ruling on that {}", panel.rulings.string(),
                               ruling.scope == Scope::inputs ? "class" : "input"));

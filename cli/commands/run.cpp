@@ -12,15 +12,15 @@
 #include "core/model/stopwatch.h"
 #include "core/store/guidance.h"
 #include "core/store/parts.h"
-#include "oracle/console.h"
-#include "oracle/digest.h"
 #include "oracle/inputs/sources.h"
-#include "oracle/live_panel.h"
+#include "oracle/panel/live_panel.h"
 #include "oracle/panel/quantities.h"
-#include "oracle/proceedings.h"
-#include "oracle/process_setup.h"
+#include "oracle/process/messages.h"
+#include "oracle/process/signals.h"
 #include "oracle/replay/reproducer.h"
-#include "reports/progress.h"
+#include "oracle/run/digest.h"
+#include "oracle/run/run_steps.h"
+#include "reports/terminal/progress.h"
 
 namespace outvote {
 namespace {
@@ -65,7 +65,7 @@ class RunCommand final : public Command {
 
   int run() override {
     const Stopwatch watch;
-    const Panel panel = common_.load();
+    const PanelConfig panel = common_.load();
     report_.check(panel);
     report_.require_baseline();
     const Inputs inputs = load_inputs(panel, avoid_);
@@ -73,7 +73,7 @@ class RunCommand final : public Command {
     const Spec spec(panel);
     const Reproducer checked_before_the_run(panel);
     const LivePanel live(panel);
-    Proceedings proceedings(spec, live, inputs, jobs_, report_.baselines);
+    RunSteps steps(spec, live, inputs, jobs_, report_.baselines);
     Store store(common_.out, Store::Access::create);
 
     const RunInfo wanted = describe(panel, live, inputs);
@@ -84,17 +84,17 @@ class RunCommand final : public Command {
     // From here on, --resume alone repeats this run, however early it is killed.
     save_budget(store, run, budget_);
     store.commit();
-    proceedings.open(store, run, budget_, watch);
-    proceedings.run_cases(store, run, budget_, watch, *make_progress(STDERR_FILENO));
+    steps.open(store, run, budget_, watch);
+    steps.run_cases(store, run, budget_, watch, *make_progress(STDERR_FILENO));
     save_corpus(common_.out / "corpus", load_grown_corpus(store, run));
-    if (report_.gate.is_about_change()) proceedings.confirm_the_rest(store, run);
-    proceedings.close(store, run);
+    if (report_.gate.is_about_change()) steps.confirm_the_rest(store, run);
+    steps.close(store, run);
     if (interrupted()) warn("interrupted; add --resume to go on from here");
     return publish(store, run, spec, report_, common_.out);
   }
 
  private:
-  static void check_inputs(const Panel& panel, const Inputs& inputs) {
+  static void check_inputs(const PanelConfig& panel, const Inputs& inputs) {
     if (inputs.size() != 0) return;
     throw Error(fmt::format(
         "{}: there is nothing to run: [inputs] has no corpus file, grammar or shapes, and mutate "
@@ -102,7 +102,7 @@ class RunCommand final : public Command {
         panel.file.string()));
   }
 
-  RunInfo describe(const Panel& panel, const LivePanel& live, const Inputs& inputs) const {
+  RunInfo describe(const PanelConfig& panel, const LivePanel& live, const Inputs& inputs) const {
     // The shards of one campaign must agree on a seed without talking to each other.
     const bool sharded = shard_ && shard_->count > 1;
     return {.panel_name = panel.name,

@@ -2,11 +2,11 @@
 
 #include "cli/command.h"
 #include "cli/common_flags.h"
-#include "oracle/console.h"
+#include "oracle/process/messages.h"
 #include "oracle/register/history.h"
 #include "oracle/rulings/stored_findings.h"
-#include "reports/register_wording.h"
-#include "reports/terminal.h"
+#include "reports/terminal/terminal.h"
+#include "reports/wording/register_wording.h"
 
 namespace outvote {
 namespace {
@@ -23,13 +23,13 @@ class ShowCommand final : public Command {
   int run() override {
     Store store(common_.out, Store::Access::read);
     const RunId latest = load_run_ids(store).back();
-    const Panel panel = common_.load_or(load_panel_path(store, latest));
+    const PanelConfig panel = common_.load_or(load_panel_path(store, latest));
     const Spec spec(panel);
     const Scorecard card = score_with_history(store, latest, spec, RankBy::outliers);
-    Archive archive(store, spec, card);
+    FindingLookup lookup(store, spec, card);
     std::string text;
     for (const std::string& id : ids_) {
-      const Archive::Found found = archive.find(id);
+      const FindingLookup::Found found = lookup.find(id);
       if (found.card != &card) {
         warn("the latest run does not have " + found.finding.id + "; this is from an earlier one");
       }

@@ -6,15 +6,15 @@
 #include "core/model/error.h"
 #include "core/secrets/answers.h"
 #include "core/secrets/secrets.h"
-#include "oracle/console.h"
-#include "oracle/follow_up.h"
-#include "oracle/live_panel.h"
-#include "oracle/process_setup.h"
+#include "oracle/panel/follow_up.h"
+#include "oracle/panel/live_panel.h"
+#include "oracle/process/messages.h"
+#include "oracle/process/signals.h"
+#include "oracle/suites/known_failures.h"
 #include "oracle/vectors/advice.h"
 #include "oracle/vectors/checker.h"
-#include "oracle/vectors/known_failures.h"
 #include "oracle/vectors/layouts.h"
-#include "reports/text.h"
+#include "reports/text/text.h"
 
 namespace outvote {
 namespace {
@@ -31,7 +31,7 @@ void warn_of_passed_over(const FileList& files) {
                    names, files.size() > files_named ? ", ..." : ""));
 }
 
-int exit_status(const TestReport& report) {
+int status_of_test(const TestReport& report) {
   using Outcome = VectorResult::Outcome;
   bool any_failed = false;
   bool untested = false;
@@ -79,7 +79,7 @@ class TestCommand final : public Command {
   }
 
   int run() override {
-    Panel panel = common_.load();
+    PanelConfig panel = common_.load();
     const VectorsConfig config = with_flags(panel.vectors);
     VectorSet set = find_vectors(config);
     warn_of_passed_over(set.passed_over);
@@ -89,16 +89,16 @@ class TestCommand final : public Command {
     panel.reference.reset();
     const Spec spec(panel, {std::move(set.vectors), config.partial});
     const LivePanel live(panel);
-    Poll poll(live.roster, *live.judge);
+    PanelRunner runner(live.roster, *live.judge);
     TestReport report{live.members,
-                      check_vectors(spec.vectors(), poll, config.partial, interrupted())};
+                      check_vectors(spec.vectors(), runner, config.partial, interrupted())};
     stop_if_interrupted();
     mark_known_failures(live, spec, report);
     follow_up(panel, live, spec.vectors(), report);
     hide_secrets_in_results(spec.vectors(), report);
     print(json_ ? render_test_json(report)
                 : render_test_report(report, all_, TerminalStyle::of(STDOUT_FILENO)));
-    return exit_status(report);
+    return status_of_test(report);
   }
 
  private:

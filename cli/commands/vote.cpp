@@ -3,22 +3,22 @@
 
 #include "cli/command.h"
 #include "cli/common_flags.h"
-#include "core/execution/poll.h"
-#include "core/findings/dissent.h"
+#include "core/execution/panel_runner.h"
+#include "core/model/dissent.h"
 #include "core/model/error.h"
 #include "core/secrets/answers.h"
 #include "core/secrets/secrets.h"
-#include "oracle/console.h"
-#include "oracle/follow_up.h"
-#include "oracle/inputs/case_form.h"
 #include "oracle/inputs/input_files.h"
-#include "oracle/live_panel.h"
-#include "oracle/process_setup.h"
+#include "oracle/panel/case_form.h"
+#include "oracle/panel/follow_up.h"
+#include "oracle/panel/live_panel.h"
+#include "oracle/panel/triage_settings.h"
+#include "oracle/process/messages.h"
+#include "oracle/process/signals.h"
 #include "oracle/rulings/by_cause.h"
-#include "oracle/rulings/file.h"
-#include "oracle/triage_settings.h"
-#include "reports/json.h"
-#include "reports/terminal.h"
+#include "oracle/spec/rulings_file.h"
+#include "reports/formats/json.h"
+#include "reports/terminal/terminal.h"
 
 namespace outvote {
 namespace {
@@ -51,7 +51,7 @@ class VoteCommand final : public Command {
 
   int run() override {
     if (arguments_.empty() == parts_.empty()) throw Error("FILE is required, or else --part");
-    const Panel panel = common_.load();
+    const PanelConfig panel = common_.load();
     const std::vector<std::string> names =
         parts_.empty() ? expand_inputs(arguments_) : std::vector<std::string>{"the case"};
     std::optional<Spec> spec;
@@ -61,7 +61,7 @@ class VoteCommand final : public Command {
         spec ? spec->rulebook(*live.judge, live.members) : Rulebook({}, *live.judge, live.members);
     std::optional<CauseJudge> by_cause;
     if (spec) by_cause.emplace(live, *spec, rulebook);
-    Poll poll(live.roster, *live.judge);
+    PanelRunner runner(live.roster, *live.judge);
     const std::shared_ptr<Validator> validator = triage_settings(panel).validator;
 
     bool found = false;
@@ -69,7 +69,7 @@ class VoteCommand final : public Command {
     std::map<std::size_t, std::string> absences;
     for (std::span<const std::string> left = names; !left.empty();) {
       const std::vector<Case> cases = read_batch(left, panel.inputs);
-      for (Example& example : poll.examples(cases, {.stop = &interrupted()})) {
+      for (Example& example : runner.examples(cases, {.stop = &interrupted()})) {
         Finding finding =
             by_cause ? by_cause->decide(std::move(example)) : rulebook.decide(std::move(example));
         undecided |= finding.vote.verdict.kind == VerdictKind::inconclusive &&

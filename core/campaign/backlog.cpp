@@ -13,8 +13,8 @@ constexpr std::size_t least_sample = 256;
 /// Past this, cases that only showed new behaviour are passed over, and the sample is not refilled
 /// beyond a single batch's worth.
 constexpr std::size_t most_bytes = std::size_t{32} << 20;
-constexpr std::size_t most_patterns = std::size_t{1} << 16;
-constexpr auto stop_check = std::chrono::milliseconds(25);
+constexpr std::size_t most_signatures = std::size_t{1} << 16;
+constexpr auto stop_check_interval = std::chrono::milliseconds(25);
 
 std::size_t bytes_of(const OwedCase& owed) {
   const Case& subject = owed.subject;
@@ -54,7 +54,7 @@ std::size_t Backlog::room_for_sample() {
 
 bool Backlog::has_met(const Signature& vote) {
   const std::scoped_lock lock(mutex_);
-  return met_.size() >= most_patterns || met_.contains(hash_bytes(vote.bytes()));
+  return met_.size() >= most_signatures || met_.contains(hash_bytes(vote.bytes()));
 }
 
 void Backlog::add(std::vector<OwedCase> cases) {
@@ -77,7 +77,7 @@ std::vector<OwedCase> Backlog::take(std::size_t count, const std::atomic<bool>& 
   std::unique_lock lock(mutex_);
   sample_size_ = std::max(least_sample, 2 * count);
   while (!closed_ && !stop && std::ranges::none_of(queues_, has_any)) {
-    changed_.wait_for(lock, stop_check);
+    changed_.wait_for(lock, stop_check_interval);
   }
   std::vector<OwedCase> cases;
   while (!stop && cases.size() < count) {

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "core/campaign/divergence_filter.h"
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 
 namespace outvote {
 namespace {
@@ -26,11 +26,12 @@ struct Group {
 
 BatchVoter::BatchVoter(const JobContext& context, MemberList unasked)
     : context_(context),
-      poll_(context.roster, context.judge, std::move(unasked)),
+      runner_(context.roster, context.judge, std::move(unasked)),
       repair_rules_(context.settings.repairs) {
-  std::erase_if(repair_rules_,
-                [this](const RepairRule& rule) { return contains(poll_.unasked(), rule.member); });
-  for (const std::size_t member : poll_.everyone()) {
+  std::erase_if(repair_rules_, [this](const RepairRule& rule) {
+    return contains(runner_.unasked(), rule.member);
+  });
+  for (const std::size_t member : runner_.everyone()) {
     least_size_ = std::max(least_size_, std::min(context.roster[member].instances, max_batch_size));
   }
   size_ = least_size_;
@@ -45,11 +46,11 @@ std::optional<BatchResult> BatchVoter::run(std::span<const Provenance> provenanc
                                            const BatchOptions& options, const Watcher& watch) {
   provenances_ = provenances;
   const std::span<const Case> cases = std::span(recent_.latest()).first(provenances.size());
-  cases_ = cases.first(poll_.ask(cases, options));
+  cases_ = cases.first(runner_.ask(cases, options));
   // A scheduler that interrupts a run signals the implementations too.
   if (const std::atomic<bool>* interrupt = context_.settings.interrupt; !interrupt || !*interrupt) {
-    for (const std::size_t member : poll_.everyone()) {
-      context_.ledger.note_deaths(member, poll_.list(member), cases);
+    for (const std::size_t member : runner_.everyone()) {
+      context_.sequencer.note_deaths(member, runner_.list(member), cases);
     }
   }
   if (cases_.empty()) return std::nullopt;
@@ -61,7 +62,7 @@ std::optional<BatchResult> BatchVoter::run(std::span<const Provenance> provenanc
   if (!repaired) return std::nullopt;
   result.repairs = repairer_.rates();
   if (!repaired->empty()) count_variants(std::move(*repaired), result);
-  result.effort.seconds = poll_.take_seconds();
+  result.effort.seconds = runner_.take_seconds();
   adapt_size(cases_.size());
   return result;
 }
@@ -73,7 +74,7 @@ void BatchVoter::count(const Watcher& watch, BatchResult& result) {
   DivergenceFilter filter(context_.triage, recent_, now);
   tally_of_.resize(cases_.size());
   for (std::size_t index = 0; index < cases_.size(); ++index) {
-    const std::size_t step = poll_.sign(index, signature_);
+    const std::size_t step = runner_.sign(index, signature_);
     if (watch) watch(index, step, signature_);
     if (last == groups.end() || last->first != signature_.bytes()) {
       last = groups.find(signature_.bytes());
@@ -93,19 +94,19 @@ void BatchVoter::count(const Watcher& watch, BatchResult& result) {
     if (!group.divergent) continue;
     if (cases_[index].input.size() < cases_[group.shortest].input.size()) group.shortest = index;
     filter.add(index, signature_,
-               group.crashes ? poll_.answers(index, step) : std::span<const AnswerView>(),
+               group.crashes ? runner_.answers(index, step) : std::span<const AnswerView>(),
                is_from_corpus(index), steered);
   }
 
   for (const auto& [bytes, group] : groups) {
     const std::size_t index = group.shortest;
     if (group.divergent && wants_sample(result.tallies[group.tally].signature, cases_[index])) {
-      result.samples.push_back({poll_.example(index), provenances_[index].number, now});
+      result.samples.push_back({runner_.example(index), provenances_[index].number, now});
     }
   }
-  for (const std::size_t member : poll_.everyone()) {
-    for (const UnexplainedDeath& death : poll_.list(member).deaths) filter.add(member, death);
-    if (const std::optional<BytesView> reason = poll_.absence(member, cases_.size())) {
+  for (const std::size_t member : runner_.everyone()) {
+    for (const UnexplainedDeath& death : runner_.list(member).deaths) filter.add(member, death);
+    if (const std::optional<BytesView> reason = runner_.absence(member, cases_.size())) {
       result.absences.push_back({member, Bytes(*reason)});
     }
   }
@@ -139,18 +140,18 @@ void BatchVoter::count_variants(std::vector<Repaired> repaired, BatchResult& res
   Divergences more = filter.take();
   Divergences& all = result.divergences;
   for (const auto& [stratum, cases] : more.passed_over) all.passed_over[stratum] += cases;
-  std::ranges::move(more.leads, std::back_inserter(all.leads));
+  std::ranges::move(more.cases, std::back_inserter(all.cases));
   if (!all.history) all.history = std::move(more.history);
 }
 
 /// Triage passes over no case of the corpus, and with followers it gets each with the whole vote.
 bool BatchVoter::is_from_corpus(std::size_t index) const {
-  return poll_.unasked().empty() && provenances_[index].number < context_.inputs.corpus_size();
+  return runner_.unasked().empty() && provenances_[index].number < context_.inputs.corpus_size();
 }
 
 /// A sample can become an unconfirmed finding, so it needs the whole panel's vote.
 bool BatchVoter::wants_sample(const Signature& signature, const Case& subject) const {
-  return poll_.unasked().empty() && context_.ledger.wants(signature, subject.input.size());
+  return runner_.unasked().empty() && context_.sequencer.wants(signature, subject.input.size());
 }
 
 void BatchVoter::adapt_size(std::size_t cases) {

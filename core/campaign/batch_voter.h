@@ -3,10 +3,10 @@
 #include <functional>
 #include <vector>
 
-#include "core/campaign/campaign.h"
-#include "core/campaign/ledger.h"
 #include "core/campaign/recent_batches.h"
-#include "core/execution/poll.h"
+#include "core/campaign/result_sequencer.h"
+#include "core/campaign/run_campaign.h"
+#include "core/execution/panel_runner.h"
 #include "core/model/stopwatch.h"
 
 namespace outvote {
@@ -19,7 +19,7 @@ struct JobContext {
   const CampaignSettings& settings;
   const RunInfo& run;
   const Stopwatch& clock;
-  Ledger& ledger;
+  ResultSequencer& sequencer;
   Triage& triage;
   Backlog& backlog;
 };
@@ -56,7 +56,7 @@ class BatchVoter {
   const Case& subject(std::size_t index) const { return cases_[index]; }
   std::size_t tally_of(std::size_t index) const { return tally_of_[index]; }
 
-  Poll& poll() { return poll_; }
+  PanelRunner& runner() { return runner_; }
 
  private:
   void count(const Watcher& watch, BatchResult& result);
@@ -67,9 +67,9 @@ class BatchVoter {
   void adapt_size(std::size_t cases);
 
   const JobContext& context_;
-  Poll poll_;
+  PanelRunner runner_;
   std::vector<RepairRule> repair_rules_;
-  Repairer repairer_{repair_rules_, poll_};
+  Repairer repairer_{repair_rules_, runner_};
   std::size_t least_size_ = 1;
   std::size_t size_ = 1;
   RecentBatches recent_;

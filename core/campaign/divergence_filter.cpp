@@ -7,8 +7,9 @@ void DivergenceFilter::add(std::size_t index, const Signature& signature,
   if (!screen_) screen_.emplace(triage_.screen());
   const Case& subject = recent_.latest()[index];
   Crashes crashes = crashes_in(answers, subject.input);
-  const TriageQueue::Key key{{signature, screen_->match(subject, signature, crashes), steered},
-                             from_corpus ? Lead::Origin::corpus : Lead::Origin::campaign};
+  const TriageQueue::Key key{
+      {signature, screen_->match(subject, signature, crashes), steered},
+      from_corpus ? QueuedCase::Origin::corpus : QueuedCase::Origin::campaign};
   const auto [room, added] = room_.try_emplace(key);
   if (added) {
     room->second = triage_.with_queue([&](const TriageQueue& queue) { return queue.room(key); });
@@ -18,7 +19,7 @@ void DivergenceFilter::add(std::size_t index, const Signature& signature,
     return;
   }
   --room->second;
-  divergences_.leads.push_back({{subject, key.first, seconds_, key.second},
+  divergences_.cases.push_back({{subject, key.first, seconds_, key.second},
                                 std::move(crashes),
                                 screen_->size(),
                                 key.first.match == Match::firm ? nullptr : history(),

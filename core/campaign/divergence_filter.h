@@ -6,7 +6,7 @@
 
 namespace outvote {
 
-/// Screens the divergent cases of a lane's latest batch, and copies no more of them than triage has
+/// Screens the divergent cases of a job's latest batch, and copies no more of them than triage has
 /// room for. The others are only counted.
 class DivergenceFilter {
  public:

@@ -4,11 +4,11 @@
 #include <memory>
 #include <vector>
 
-#include "core/triage/pending.h"
+#include "core/triage/queued_case.h"
 
 namespace outvote {
 
-/// A lane's latest few thousand cases, for faults that depend on what ran before. They stay where
+/// A job's latest few thousand cases, for faults that depend on what ran before. They stay where
 /// they were made, and their buffers are used again unless a History holds on to them.
 class RecentBatches {
  public:

@@ -4,7 +4,7 @@
 
 namespace outvote {
 
-std::optional<Ticket> Schedule::take(std::uint64_t count) {
+std::optional<CaseRange> Schedule::take(std::uint64_t count) {
   const std::uint64_t round = limits_.round_size;
   std::unique_lock lock(mutex_);
   changed_.wait(lock,
@@ -13,7 +13,7 @@ std::optional<Ticket> Schedule::take(std::uint64_t count) {
   count = std::min(count, round - next_ % round);
   if (limits_.end) count = std::min(count, *limits_.end - next_);
   next_ += count;
-  return Ticket{next_ - count, count};
+  return CaseRange{next_ - count, count};
 }
 
 void Schedule::advance(std::uint64_t position) {

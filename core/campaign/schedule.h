@@ -8,12 +8,12 @@
 namespace outvote {
 
 /// The cases at positions [first, first + count) of this shard. It lies within one round.
-struct Ticket {
+struct CaseRange {
   std::uint64_t first = 0;
   std::uint64_t count = 0;
 };
 
-/// Deals out a run's cases to its lanes, in order. Safe to use from several threads.
+/// Deals out a run's cases to its jobs, in order. Safe to use from several threads.
 class Schedule {
  public:
   struct Limits {
@@ -28,12 +28,12 @@ class Schedule {
       : limits_(limits), next_(limits.first), done_(limits.first) {}
 
   /// Up to `count` cases; waits while they are too far ahead. Nothing once none are left.
-  std::optional<Ticket> take(std::uint64_t count);
+  std::optional<CaseRange> take(std::uint64_t count);
 
   /// All cases before `position` are done.
   void advance(std::uint64_t position);
 
-  /// No more tickets are dealt.
+  /// No more ranges are dealt.
   void close();
 
  private:

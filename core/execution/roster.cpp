@@ -33,7 +33,7 @@ class PrimedLauncher final : public Launcher {
 
 std::vector<Member> members_of(const Roster& roster) {
   std::vector<Member> members;
-  for (const Seat& seat : roster) members.push_back(seat.member);
+  for (const RosterEntry& entry : roster) members.push_back(entry.member);
   return members;
 }
 
@@ -49,20 +49,20 @@ MemberList followers_of(const Roster& roster) {
   return followers.size() == roster.size() ? MemberList() : followers;
 }
 
-std::vector<std::string> muster(Roster& roster, const std::atomic<bool>* stop) {
+std::vector<std::string> start_members(Roster& roster, const std::atomic<bool>* stop) {
   std::vector<std::future<std::unique_ptr<Implementation>>> launches;
-  for (const Seat& seat : roster) {
+  for (const RosterEntry& entry : roster) {
     launches.push_back(
-        std::async(std::launch::async, [&seat, stop] { return seat.launcher->launch(stop); }));
+        std::async(std::launch::async, [&entry, stop] { return entry.launcher->launch(stop); }));
   }
   Roster present;
   std::vector<std::string> notices;
   for (std::size_t i = 0; i < roster.size(); ++i) {
     try {
       std::unique_ptr<Implementation> instance = launches[i].get();
-      Seat& seat = present.emplace_back(roster[i]);
-      seat.member.version = hide_secrets(instance->version());
-      seat.launcher = std::make_shared<PrimedLauncher>(seat.launcher, std::move(instance));
+      RosterEntry& entry = present.emplace_back(roster[i]);
+      entry.member.version = hide_secrets(instance->version());
+      entry.launcher = std::make_shared<PrimedLauncher>(entry.launcher, std::move(instance));
     } catch (const LaunchError& error) {
       if (stop != nullptr && *stop) throw LaunchError("stopped before the panel had started");
       if (!roster[i].optional) throw;

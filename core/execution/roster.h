@@ -11,7 +11,7 @@
 namespace outvote {
 
 /// An implementation's place in the panel.
-struct Seat {
+struct RosterEntry {
   Member member;
   std::shared_ptr<Launcher> launcher;
   bool optional = false;      ///< The panel may do without it if it cannot start.
@@ -19,7 +19,7 @@ struct Seat {
   bool follows = false;       ///< A campaign gives it only some cases, and does not wait for it.
 };
 
-using Roster = std::vector<Seat>;
+using Roster = std::vector<RosterEntry>;
 
 std::vector<Member> members_of(const Roster& roster);
 
@@ -34,6 +34,6 @@ MemberList followers_of(const Roster& roster);
 ///
 /// An optional one that cannot start is removed, and a sentence about it is returned. For any
 /// other, its LaunchError is thrown.
-std::vector<std::string> muster(Roster& roster, const std::atomic<bool>* stop = nullptr);
+std::vector<std::string> start_members(Roster& roster, const std::atomic<bool>* stop = nullptr);
 
 }  // namespace outvote

@@ -8,8 +8,8 @@
 #include <tuple>
 #include <utility>
 
-#include "core/findings/dissent.h"
 #include "core/findings/symptom.h"
+#include "core/model/dissent.h"
 
 namespace outvote {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/findings/dissent.h"
 #include "core/model/byte_class.h"
 #include "core/model/crash.h"
+#include "core/model/dissent.h"
 
 namespace outvote {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "core/inputs/pool.h"
 #include "core/model/files.h"
+#include "core/model/guidance_record.h"
 
 namespace outvote {
 namespace {
@@ -60,7 +60,7 @@ void save_corpus(const fs::path& folder, const std::vector<Bytes>& inputs) {
   std::size_t count = names.size();
   for (const EarlierFile& file : earlier_files(folder, names)) {
     bytes += file.size;
-    if (++count > Pool::most_parents || bytes > Pool::most_bytes) fs::remove(file.path, ignored);
+    if (++count > most_parents || bytes > most_parent_bytes) fs::remove(file.path, ignored);
   }
 }
 

@@ -30,7 +30,7 @@ std::string_view take_line(std::string_view& text) {
   return line.substr(first, line.find_last_not_of(" \t") + 1 - first);
 }
 
-bool is_plain(BytesView text) {
+bool is_plain_payload(BytesView text) {
   return !text.starts_with(hex_mark) && !text.ends_with(' ') &&
          std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; });
 }
@@ -41,7 +41,7 @@ void append_step(Bytes& out, const Step& step) {
   if (step.verb == Verb::call) out.append(" ").append(take_until(argument, ' '));
   if (!argument.empty()) {
     out += ' ';
-    out += is_plain(argument) ? Bytes(argument) : Bytes(hex_mark) + to_hex(argument);
+    out += is_plain_payload(argument) ? Bytes(argument) : Bytes(hex_mark) + to_hex(argument);
   }
   out += '\n';
 }

@@ -13,7 +13,7 @@ namespace {
 constexpr BytesView heading = "\n#part ";
 constexpr BytesView hex_word = " hex";
 
-bool is_plain(BytesView text) {
+bool is_plain_part(BytesView text) {
   const auto is_control = [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; };
   return std::ranges::none_of(text, is_control) && !text.starts_with(heading.substr(1)) &&
          text.find(heading) == BytesView::npos && is_utf8(text);
@@ -58,7 +58,7 @@ Bytes join_parts(const CaseParts& parts) {
   Bytes input(parts_mark);
   for (const auto& [name, text] : parts) {
     input.append(heading.substr(1)).append(name);
-    if (is_plain(text)) {
+    if (is_plain_part(text)) {
       input.append("\n").append(text);
     } else {
       append_hex(input.append(hex_word).append("\n"), text);

@@ -8,14 +8,14 @@
 
 namespace outvote {
 
-/// The pattern of one vote without its values: each member's status, who agrees with whom, and,
+/// One vote without its values: each member's status, who agrees with whom, and,
 /// for structured answers, each distinct way in which a field splits the panel. A verdict depends
 /// on nothing else, so counts per signature can be rescored under any policy.
 ///
-/// Camps are numbered from 0 in the order of their first member, so equal patterns have equal
-/// bytes. The bytes are stored: a count, then per member a byte of status and stage and a byte of
-/// camp, then per split a byte per member, then, if the first status has its top bit set, per
-/// member four bytes of fields.
+/// Camps are numbered from 0 in the order of their first member, so votes that split alike have
+/// equal bytes. The bytes are stored: a count, then per member a byte of status and stage and a
+/// byte of camp, then per split a byte per member, then, if the first status has its top bit set,
+/// per member four bytes of fields.
 class Signature {
  public:
   /// The camp of a member that did not answer.
@@ -30,7 +30,7 @@ class Signature {
     bytes_[0] = static_cast<char>(members);
   }
 
-  /// The stage is part of the pattern only for a crash or a timeout.
+  /// The stage is recorded only for a crash or a timeout.
   void set(std::size_t member, Status status, Stage stage, std::uint8_t camp) {
     const int stage_bits = failed(status) ? static_cast<int>(stage) << 4 : 0;
     bytes_[1 + 2 * member] = static_cast<char>(static_cast<int>(status) | stage_bits);

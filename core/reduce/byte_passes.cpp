@@ -61,7 +61,7 @@ class ByteSlot {
   std::size_t at_;
 };
 
-ByteSet simplify(const ByteSlot& slot) {
+ByteSet simpler_bytes(const ByteSlot& slot) {
   if (class_of(slot.value()) == ByteClass::upper) {
     slot.take_lowest(slot.passing(ByteSet().set(slot.value() - 'A' + 'a')));
   }
@@ -156,7 +156,7 @@ std::vector<ByteSet> simplify_bytes(const View& view) {
   lower_numbers(view);
   std::vector<ByteSet> leeway;
   for (std::size_t at = 0; at < view.text().size() && !view.problem().spent(); ++at) {
-    leeway.push_back(simplify(ByteSlot(view, at)));
+    leeway.push_back(simpler_bytes(ByteSlot(view, at)));
   }
   simplify_repeats(view, leeway);
   if (view.problem().spent()) leeway.clear();

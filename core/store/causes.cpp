@@ -18,7 +18,7 @@ std::vector<std::string> split_lines(BytesView text) {
   return lines;
 }
 
-Bytes pack(const MemberList& members) {
+Bytes pack_members(const MemberList& members) {
   return {members.begin(), members.end()};
 }
 
@@ -27,7 +27,7 @@ void add_trigger(Store& store, RunId run, const Cause& cause) {
   std::optional<ExampleId> near_miss;
   if (trigger.near_miss) near_miss = add_example(store, *trigger.near_miss);
   store.write().execute("add_trigger", run, cause.id, Blob{trigger.text}, Blob{trigger.place},
-                        Blob{trigger.pattern}, near_miss, Blob{pack(cause.set_aside)});
+                        Blob{trigger.pattern}, near_miss, Blob{pack_members(cause.set_aside)});
 }
 
 void load_trigger(Store& store, RunId run, Cause& cause) {
@@ -58,8 +58,8 @@ void add_cause(Store& store, RunId run, const Cause& cause) {
   const ExampleId original = add_example(store, cause.original);
   store.write().execute(
       "add_cause", run, cause.id, smallest, original, confirmation.stability, confirmation.tries,
-      confirmation.failures, Blob{pack(confirmation.inconsistent)}, cause.minimal, Blob{rules},
-      Blob{hide_secrets(cause.description.rendering, cause.smallest.subject.input)},
+      confirmation.failures, Blob{pack_members(confirmation.inconsistent)}, cause.minimal,
+      Blob{rules}, Blob{hide_secrets(cause.description.rendering, cause.smallest.subject.input)},
       cause.first_seen);
   if (cause.trigger) add_trigger(store, run, cause);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/follow_up/listing.h"
 #include "core/model/example.h"
+#include "core/model/listing.h"
 #include "core/store/runs.h"
 
 namespace outvote {

@@ -48,16 +48,16 @@ std::vector<Trait> load_traits(Store& store, RunId run) {
   return load_packed<Trait>(store, "traits", run);
 }
 
-void save_pool(Store& store, RunId run, const Pool& pool, std::vector<std::uint64_t>& stored) {
-  if (pool.entries().empty() && stored.empty()) return;
+void save_pool(Store& store, RunId run, std::span<const ParentToStore> pool,
+               std::vector<std::uint64_t>& stored) {
+  if (pool.empty() && stored.empty()) return;
   Database& database = store.write();
   std::vector<ParentRecord> records;
   std::vector<std::uint64_t> positions;
-  for (const auto& [record, parent] : pool.entries()) {
+  for (const auto& [record, subject] : pool) {
     records.push_back(record);
     positions.push_back(record.position);
     if (std::binary_search(stored.begin(), stored.end(), record.position)) continue;
-    const Case& subject = parent->subject;
     database.execute("add_parent", run, record.position, subject.is_sequence(), Blob{subject.input},
                      Blob{subject.choices}, subject.generator);
   }
@@ -83,7 +83,7 @@ std::vector<Bytes> load_grown_corpus(Store& store, RunId run) {
   for (StoredParent& parent : load_pool(store, run)) {
     if (parent.record.evicted != 0) continue;
     bytes += parent.subject.input.size();
-    if (inputs.size() == Pool::most_parents || bytes > Pool::most_bytes) break;
+    if (inputs.size() == most_parents || bytes > most_parent_bytes) break;
     inputs.push_back(std::move(parent.subject.input));
   }
   return inputs;

@@ -3,8 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "core/inputs/pool.h"
-#include "core/inputs/seen.h"
+#include "core/model/guidance_record.h"
 #include "core/store/runs.h"
 
 namespace outvote {
@@ -12,9 +11,15 @@ namespace outvote {
 void add_traits(Store& store, RunId run, std::span<const Trait> traits);
 std::vector<Trait> load_traits(Store& store, RunId run);
 
+struct ParentToStore {
+  const ParentRecord& record;
+  const Case& subject;
+};
+
 /// Replaces the run's pool. `stored` holds the positions of the parents that the store has
 /// already, in order, and is brought up to date.
-void save_pool(Store& store, RunId run, const Pool& pool, std::vector<std::uint64_t>& stored);
+void save_pool(Store& store, RunId run, std::span<const ParentToStore> pool,
+               std::vector<std::uint64_t>& stored);
 
 struct StoredParent {
   ParentRecord record;

@@ -154,12 +154,12 @@ CREATE TABLE repair (
 
 CREATE TABLE traits (
   run INTEGER NOT NULL REFERENCES run,
-  packed BLOB NOT NULL  -- some of those met, as in core/inputs/seen.h
+  packed BLOB NOT NULL  -- some of those met, as in core/model/guidance_record.h
 );
 
 CREATE TABLE pool (
   run INTEGER PRIMARY KEY REFERENCES run,
-  packed BLOB NOT NULL  -- a record for each parent, as in core/inputs/pool.h
+  packed BLOB NOT NULL  -- a record for each parent, as in core/model/guidance_record.h
 );
 
 CREATE TABLE parent (

@@ -5,7 +5,7 @@
 namespace outvote {
 namespace {
 
-Bytes pack(const std::vector<Charge>& charges) {
+Bytes pack_charges(const std::vector<Charge>& charges) {
   Bytes bytes;
   for (const auto& [cause, members] : charges) {
     bytes += cause + ' ' + static_cast<char>(members.size());
@@ -42,7 +42,7 @@ Stratum read_stratum(Store& store, Rows& row) {
 void add_trace(Store& store, RunId run, const Trace& trace) {
   store.write().execute("add_trace", run, Blob{trace.stratum.signature.bytes()},
                         trace.stratum.match, trace.stratum.steered, trace.explanation.outcome,
-                        Blob{pack(trace.explanation.charges)}, trace.examined, trace.cases);
+                        Blob{pack_charges(trace.explanation.charges)}, trace.examined, trace.cases);
 }
 
 std::vector<Trace> load_traces(Store& store, RunId run) {

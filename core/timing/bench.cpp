@@ -41,7 +41,7 @@ struct Entrant {
 /// The timing of one input.
 struct Bench::Trial {
   const Case& subject;
-  Referee referee;
+  LapReview review;
   std::vector<Entrant> entrants;
   Stopwatch watch;
 };
@@ -55,7 +55,7 @@ Bench::Bench(const Roster& roster, const std::vector<bool>& has_nop, const Judge
 }
 
 std::optional<InputTimings> Bench::time(std::string name, const Case& subject) {
-  Trial trial{subject, Referee(judge_, decide_, subject, runners_.size()),
+  Trial trial{subject, LapReview(judge_, decide_, subject, runners_.size()),
               std::vector<Entrant>(runners_.size()), Stopwatch()};
   for (std::size_t done = 0; done < settings_.warm_up; ++done) {
     if (done > 0 && !has_time(trial, warm_up_share)) break;
@@ -66,9 +66,9 @@ std::optional<InputTimings> Bench::time(std::string name, const Case& subject) {
     if (!pass(trial, /*counts=*/true)) return std::nullopt;
   }
 
-  InputTimings result{std::move(name), {}, trial.referee.open()};
+  InputTimings result{std::move(name), {}, trial.review.open()};
   for (std::size_t member = 0; member < runners_.size(); ++member) {
-    Timing& timing = result.members.emplace_back(trial.referee.standing(member));
+    Timing& timing = result.members.emplace_back(trial.review.standing(member));
     if (timing.outcome == Timing::Outcome::disqualified) continue;
     if (timing.outcome == Timing::Outcome::skipped) continue;
     timing.compile = trial.entrants[member].compile.summary();
@@ -92,7 +92,7 @@ bool Bench::pass(Trial& trial, bool counts) {
     entrant.compile.add(laps[member].compile);
     entrant.run.add(laps[member].run);
   }
-  trial.referee.review(laps);
+  trial.review.review(laps);
   return true;
 }
 

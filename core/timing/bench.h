@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/execution/roster.h"
-#include "core/timing/referee.h"
+#include "core/timing/lap_review.h"
 #include "core/timing/runner.h"
 #include "core/timing/timing.h"
 

@@ -20,7 +20,7 @@ bool ends_lap(Verb verb, Status status) {
   return !answered(status);
 }
 
-void add(std::optional<VerbTime>& split, double seconds, std::optional<double> overhead) {
+void add_seconds(std::optional<VerbTime>& split, double seconds, std::optional<double> overhead) {
   if (!split) split = VerbTime{0, 0.0};
   split->seconds += seconds;
   if (split->overhead && overhead) {
@@ -80,7 +80,7 @@ Lap Runner::run(const Case& subject) {
 
     Reply reply = send(request);
     if (is_timed && answered(reply.answer.status)) {
-      add(verb == Verb::run ? lap.run : lap.compile, reply.seconds, overhead);
+      add_seconds(verb == Verb::run ? lap.run : lap.compile, reply.seconds, overhead);
     }
     lap.complete = !ends_lap(verb, reply.answer.status);
     lap.answers.push_back(std::move(reply.answer));

@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "core/findings/dissent.h"
 #include "core/findings/grouping.h"
+#include "core/model/dissent.h"
 
 namespace outvote {
 

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "core/findings/dissent.h"
 #include "core/findings/grouping.h"
 #include "core/model/crash.h"
+#include "core/model/dissent.h"
 #include "core/model/stopwatch.h"
 
 namespace outvote {
@@ -38,17 +38,17 @@ void check_steady(Experiments& experiments, const Case& subject, Pair pair, cons
 namespace {
 
 /// Whether the machine, rather than the input, may be behind it.
-bool may_be_mishap(AnswerView answer) {
+bool may_be_accident(AnswerView answer) {
   return answer.status == Status::absent || answer.status == Status::timeout ||
          killed_from_outside(answer);
 }
 
-/// Asks those again, in fresh processes, who met a mishap when the panel voted on `example`. To set
-/// them aside would give the others a majority that they may not have.
-void fill_in_mishaps(Experiments& experiments, Pair pair, Example& example) {
+/// Asks those again, in fresh processes, who met an accident when the panel voted on `example`. To
+/// set them aside would give the others a majority that they may not have.
+void ask_again_after_accidents(Experiments& experiments, Pair pair, Example& example) {
   MemberList unheard = experiments.everyone();
   std::erase_if(unheard, [&](std::size_t member) {
-    return contains(pair.both(), member) || !may_be_mishap(example.answers[member].view());
+    return contains(pair.both(), member) || !may_be_accident(example.answers[member].view());
   });
   if (unheard.empty()) return;
   experiments.refresh(unheard);
@@ -90,7 +90,7 @@ void place_unsteady(const Judge& judge, const std::map<std::size_t, std::vector<
 
 void confirm(Experiments& experiments, Pair pair, Cause& cause) {
   Example& example = cause.smallest;
-  fill_in_mishaps(experiments, pair, example);
+  ask_again_after_accidents(experiments, pair, example);
   const Signature signature = effective_signature(cause, experiments.judge());
   const MemberList cast = united(cast_of(signature), pair.both());
   const MemberList doubted = cast.size() <= 2 ? cast : dissenters(signature);
@@ -114,7 +114,7 @@ void confirm(Experiments& experiments, Pair pair, Cause& cause) {
           continue;
         }
         if (contains(pair.both(), member)) throw NotRepeated{};
-        if (may_be_mishap(again.answers[member].view())) continue;
+        if (may_be_accident(again.answers[member].view())) continue;
         varying[member].push_back(again.answers[member]);
       }
       // The first run of a process includes its start.

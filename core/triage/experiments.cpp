@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/findings/dissent.h"
 #include "core/model/crash.h"
+#include "core/model/dissent.h"
 #include "core/model/error.h"
 #include "core/model/stopwatch.h"
 #include "core/model/validator.h"
@@ -25,26 +25,26 @@ Experiments::Experiments(const Roster& roster, const Judge& judge, const Generat
       settings_(settings),
       hurry_(std::move(hurry)),
       stop_(stop),
-      poll_(roster, judge) {}
+      runner_(roster, judge) {}
 
 std::size_t Experiments::run(std::span<const Case> cases, BatchOptions options,
                              const MemberList& who) {
   options.stop = stop_;
   const auto put = [&](std::span<const Case> batch, const MemberList& to) {
-    const std::size_t covered = poll_.ask(batch, options, to);
+    const std::size_t covered = runner_.ask(batch, options, to);
     if (options.stopped()) throw TriageStopped{};
     return covered;
   };
   const std::size_t covered = put(cases, who);
   MemberList absent;
   std::ranges::copy_if(who, std::back_inserter(absent), [&](std::size_t member) {
-    return contains(awaited_, member) && poll_.absence(member, covered);
+    return contains(awaited_, member) && runner_.absence(member, covered);
   });
   if (absent.empty()) return covered;
   // It may be absent from just this input, as when a gateway turns that away.
   put({awaited_on_, 1}, absent);
   for (const std::size_t member : absent) {
-    if (const auto reason = poll_.absence(member, 1)) throw MemberAway{member, Bytes(*reason)};
+    if (const auto reason = runner_.absence(member, 1)) throw MemberAway{member, Bytes(*reason)};
   }
   return put(cases, who);
 }
@@ -67,14 +67,15 @@ void Experiments::keep_fresh(MemberList who) {
 
 Example Experiments::ask(const Case& subject, const MemberList& who, double patience) {
   run_apart({&subject, 1}, {.patience = patience, .singly = true}, who);
-  return poll_.example(0);
+  return runner_.example(0);
 }
 
 std::vector<Example> Experiments::vote(std::span<const Case> cases, const BatchOptions& options) {
   std::vector<Example> examples;
   while (examples.size() < cases.size()) {
     const std::size_t covered = run_apart(cases.subspan(examples.size()), options, everyone());
-    for (std::size_t index = 0; index < covered; ++index) examples.push_back(poll_.example(index));
+    for (std::size_t index = 0; index < covered; ++index)
+      examples.push_back(runner_.example(index));
   }
   return examples;
 }
@@ -102,7 +103,7 @@ std::vector<Contrast> Experiments::compare(std::span<const Case> cases, Pair pai
     const std::size_t covered = run_apart(left, options, pair.both());
     for (std::size_t index = 0; index < covered; ++index) {
       const std::span<const AnswerView> answers =
-          poll_.answers(index, poll_.sign(index, signature));
+          runner_.answers(index, runner_.sign(index, signature));
       const Contrast& added = remembered_[key(left[index])] = {
           Answer::copy_of(answers[pair.member]), Answer::copy_of(answers[pair.witness]),
           separates(signature, pair)};
@@ -130,7 +131,7 @@ std::vector<std::vector<Transcript>> Experiments::transcripts(std::span<const Ca
       for (std::size_t index = 0, at = 0; index < covered; ++index) {
         Transcript& transcript = own.emplace_back();
         for (std::size_t step = 0; step < left[index].step_count(); ++step) {
-          transcript.push_back(Answer::copy_of(poll_.list(member)[at++]));
+          transcript.push_back(Answer::copy_of(runner_.list(member)[at++]));
         }
       }
     }
@@ -157,7 +158,7 @@ Example Experiments::example_with(const Case& subject, std::size_t member,
   Example example{.subject = subject};
   for (example.step = transcript.size(); example.step-- > 0;) {
     example.answers.clear();
-    for (const AnswerView view : poll_.answers(0, example.step)) {
+    for (const AnswerView view : runner_.answers(0, example.step)) {
       example.answers.push_back(Answer::copy_of(view));
     }
     example.answers[member] = transcript[example.step];

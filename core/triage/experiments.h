@@ -3,7 +3,7 @@
 #include <functional>
 #include <unordered_map>
 
-#include "core/execution/poll.h"
+#include "core/execution/panel_runner.h"
 #include "core/findings/symptom.h"
 #include "core/inputs/parts/language.h"
 #include "core/reduce/reduce.h"
@@ -75,7 +75,7 @@ class Experiments {
   /// which that makes it differ from another member.
   Example example_with(const Case& subject, std::size_t member, const Transcript& transcript);
 
-  void refresh(const MemberList& who) { poll_.refresh(who); }
+  void refresh(const MemberList& who) { runner_.refresh(who); }
   /// From now on `who` meet every case of `ask`, `vote` and `compare` in a fresh process.
   void keep_fresh(MemberList who);
   bool keeps_fresh() const { return !kept_fresh_.empty(); }
@@ -110,9 +110,9 @@ class Experiments {
 
   bool hurried() const { return hurry_ && hurry_(); }
   std::uint64_t tries() const { return tries_; }
-  const MemberList& everyone() const { return poll_.everyone(); }
+  const MemberList& everyone() const { return runner_.everyone(); }
   const std::vector<Member>& members() const { return members_; }
-  const Judge& judge() const { return poll_.judge(); }
+  const Judge& judge() const { return runner_.judge(); }
   const Generators& generators() const {
     return frame_ != nullptr ? frame_->generators : generators_;
   }
@@ -126,7 +126,7 @@ class Experiments {
   bool needs_whole_panel = true;
 
  private:
-  /// As `Poll::ask`, but throws if it is stopped.
+  /// As `PanelRunner::ask`, but throws if it is stopped.
   std::size_t run(std::span<const Case> cases, BatchOptions options, const MemberList& who);
   /// As `run`, but heeds `keep_fresh`.
   std::size_t run_apart(std::span<const Case> cases, const BatchOptions& options,
@@ -139,7 +139,7 @@ class Experiments {
   std::function<bool()> hurry_;
   const std::atomic<bool>* stop_;
   const Frame* frame_ = nullptr;
-  Poll poll_;
+  PanelRunner runner_;
   MemberList kept_fresh_;
   MemberList awaited_;
   const Case* awaited_on_ = nullptr;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 #include "core/model/stopwatch.h"
 #include "core/triage/unsteady_name.h"
 

@@ -1,8 +1,8 @@
 #include "core/triage/former_ids.h"
 
 #include "core/store/causes.h"
-#include "core/triage/examiner.h"
-#include "core/triage/specimen.h"
+#include "core/triage/examine.h"
+#include "core/triage/structure.h"
 
 namespace outvote {
 
@@ -15,9 +15,9 @@ void link_former_ids(Experiments& experiments, const std::map<std::string, Case>
   for (const auto& [cause, former] : load_former_ids(store, run)) done.insert(former);
   for (const auto& [id, subject] : inputs) {
     const std::string& former = id;
-    const std::unique_ptr<Specimen> specimen = make_specimen(subject, experiments);
+    const std::unique_ptr<Structure> structure = make_structure(subject, experiments);
     const auto fits = [&](const CoreRef& core) {
-      return specimen->match(core->pattern) != Match::none;
+      return structure->match(core->pattern) != Match::none;
     };
     const auto has_id = [&](const CoreRef& core) { return core->finding == former; };
     if (experiments.hurried()) return;
@@ -27,8 +27,8 @@ void link_former_ids(Experiments& experiments, const std::map<std::string, Case>
     }
     const Signature signature = experiments.ask(subject).signature;
     if (!signature.divergent()) continue;
-    const Lead lead{{subject, {signature}, 0, Lead::Origin::triage}};
-    for (const CoreRef& core : examine(experiments, catalog, lead).cores) {
+    const QueuedCase queued{{subject, {signature}, 0, QueuedCase::Origin::triage}};
+    for (const CoreRef& core : examine(experiments, catalog, queued).cores) {
       const auto same = std::ranges::count(*own, core) > 0
                             ? std::ranges::find(*own, core)
                             : std::ranges::find(*own, core->finding, &KnownCore::finding);

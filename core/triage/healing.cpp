@@ -1,6 +1,6 @@
 #include "core/triage/healing.h"
 
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 
 namespace outvote {
 namespace {
@@ -34,7 +34,7 @@ class Healer {
     std::vector<Case> ways;
     for (const CoreRef& core : cores) {
       const Case& start = ways.empty() ? split_.subject : ways.front();
-      std::vector<Case> further = make_specimen(start, experiments_)->healed(core->pattern);
+      std::vector<Case> further = make_structure(start, experiments_)->healed(core->pattern);
       std::erase_if(further, [&](const Case& way) {
         return !experiments_.has_form(way) && experiments_.has_form(start);
       });

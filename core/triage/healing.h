@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/triage/catalog.h"
-#include "core/triage/specimen.h"
+#include "core/triage/structure.h"
 
 namespace outvote {
 

@@ -1,7 +1,7 @@
 #include "core/triage/neighbours.h"
 
-#include "core/findings/dissent.h"
 #include "core/findings/grouping.h"
+#include "core/model/dissent.h"
 
 namespace outvote {
 namespace {
@@ -60,7 +60,7 @@ class OwnFaults {
         pair_(probe.pair()),
         core_(core),
         trace_(trace),
-        specimen_(make_specimen(core.subject, experiments_)) {}
+        structure_(make_structure(core.subject, experiments_)) {}
 
   /// Those of `neighbours` on which the pair agrees and `member` is outvoted, each with a witness.
   std::vector<std::pair<const Example*, Pair>> outvoting(std::span<const Example> neighbours,
@@ -95,7 +95,7 @@ class OwnFaults {
     return separates(signature, pair) &&
            contains(favoured(experiments_.judge(), signature), pair.witness) &&
            (signature.status(pair.member) == status || (!is_text && answered(status))) &&
-           specimen_->match(other->pattern) >= (is_text ? Match::firm : Match::loose) &&
+           structure_->match(other->pattern) >= (is_text ? Match::firm : Match::loose) &&
            !heal(experiments_, split_of(core_, pair), {other}).cures.empty();
   }
 
@@ -103,7 +103,7 @@ class OwnFaults {
   Pair pair_;
   const Example& core_;
   const TraceFunction& trace_;
-  std::unique_ptr<Specimen> specimen_;
+  std::unique_ptr<Structure> structure_;
 };
 
 }  // namespace
@@ -140,7 +140,7 @@ Neighbours vote_on_neighbours(Probe& probe, const Case& core, std::span<const Ca
                   [&](const Case& one) { return !experiments.stays_in_language(core, one); });
     return vote_on(probe, cases, most_votes);
   };
-  return {vote_within_language(make_specimen(core, experiments)->cuts(probe)),
+  return {vote_within_language(make_structure(core, experiments)->cuts(probe)),
           vote_within_language({near_misses.begin(), near_misses.end()})};
 }
 

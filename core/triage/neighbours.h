@@ -7,8 +7,8 @@
 
 namespace outvote {
 
-/// The vote on the core or on one of `alike`: the first with the commonest pattern. So a value that
-/// happens to trip somebody else as well does not get to stand for the trigger.
+/// The vote on the core or on one of `alike`: the first with the commonest signature. So a value
+/// that happens to trip somebody else as well does not get to stand for the trigger.
 Example typical_example(Probe& probe, const Case& core, std::span<const Case> alike);
 
 struct Neighbours {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 #include "core/store/traces.h"
 
 namespace outvote {
@@ -27,9 +27,9 @@ constexpr double enough_effort = 32;
 /// Steered cases are most of the divergent ones, but the ranking rests on the others.
 constexpr double steered_weight = 1.0 / 16;
 
-std::size_t bytes_of(const Lead& lead) {
-  const Case& subject = lead.subject;
-  return sizeof(Lead) + lead.stratum.signature.bytes().size() + subject.choices.size() +
+std::size_t bytes_of(const QueuedCase& queued) {
+  const Case& subject = queued.subject;
+  return sizeof(QueuedCase) + queued.stratum.signature.bytes().size() + subject.choices.size() +
          subject.input.size() * (subject.is_sequence() ? 2 : 1);
 }
 
@@ -71,10 +71,10 @@ std::size_t TriageQueue::room(const Key& key) const {
   return most - std::min(most, held);
 }
 
-void TriageQueue::add(Lead lead) {
-  const std::uint64_t weight = lead.origin == Origin::triage ? 0 : 1;
-  if (room({lead.stratum, lead.origin}) == 0) return pass_over(lead.stratum, weight);
-  insert({std::move(lead)}, weight);
+void TriageQueue::add(QueuedCase queued) {
+  const std::uint64_t weight = queued.origin == Origin::triage ? 0 : 1;
+  if (room({queued.stratum, queued.origin}) == 0) return pass_over(queued.stratum, weight);
+  insert({std::move(queued)}, weight);
 }
 
 void TriageQueue::pass_over(const Stratum& stratum, std::uint64_t cases) {
@@ -94,8 +94,8 @@ void TriageQueue::count_waiting(const Key& key, std::int64_t change) {
 }
 
 void TriageQueue::insert(Entry entry, std::uint64_t weight) {
-  const Key key{entry.lead.stratum, entry.lead.origin};
-  bytes_ += bytes_of(entry.lead);
+  const Key key{entry.queued.stratum, entry.queued.origin};
+  bytes_ += bytes_of(entry.queued);
   entry.serial = ++serial_;
   if (entry.row == 0) unsaved_.insert(key);
   buckets_[key].entries.push_back(std::move(entry));
@@ -110,7 +110,7 @@ std::pair<TriageQueue::Entry, std::uint64_t> TriageQueue::extract(const Key& key
   const auto found = std::ranges::lower_bound(bucket.entries, serial, {}, &Entry::serial);
   Entry entry = std::move(*found);
   bucket.entries.erase(found);
-  bytes_ -= bytes_of(entry.lead);
+  bytes_ -= bytes_of(entry.queued);
   count_waiting(key, -static_cast<std::int64_t>(weight));
   if (entry.row != 0) removed_rows_.push_back(std::exchange(entry.row, 0));
   return {std::move(entry), weight};
@@ -125,7 +125,7 @@ std::pair<Urgency, double> TriageQueue::rank_of(const Key& key, const Bucket& bu
             -waiting / (1 + bucket.effort + static_cast<double>(bucket.examined))};
   }
   const bool unseen = stratum.match == Match::none && bucket.examined == 0;
-  // A common pattern with few dissenters is likeliest to have one cause, which explains others.
+  // A common signature with few dissenters is likeliest to have one cause, which explains others.
   const double handicap = static_cast<double>(dissenters(stratum.signature).size()) / 2 +
                           2 * static_cast<double>(level(stratum)) - std::log2(1 + waiting) / 2 +
                           (unseen && has_status(stratum.signature, Status::crash) ? -8 : 0) +
@@ -158,7 +158,7 @@ std::optional<TriageQueue::Task> TriageQueue::take(Urgency urgency, std::size_t 
   Task task{*ranked.begin()->second, urgency};
   Bucket& bucket = buckets_.at(task.key);
   const auto is_stale = [&](const Entry& entry) {
-    return task.key.first.match != Match::firm && entry.lead.screened_with != cores;
+    return task.key.first.match != Match::firm && entry.queued.screened_with != cores;
   };
   // A short case is quick to reduce, but always taking the shortest would skew the counts.
   const bool by_size = urgency <= Urgency::promising && bucket.examined % 2 == 0;
@@ -167,17 +167,17 @@ std::optional<TriageQueue::Task> TriageQueue::take(Urgency urgency, std::size_t 
   for (const Entry& entry : bucket.entries) {
     if (entry.postponed) continue;
     if (is_stale(entry)) {
-      task.leads.push_back(entry.lead);
+      task.cases.push_back(entry.queued);
       task.serials.push_back(entry.serial);
     } else if (best == nullptr ||
-               (by_size && entry.lead.subject.input.size() < best->lead.subject.input.size())) {
+               (by_size && entry.queued.subject.input.size() < best->queued.subject.input.size())) {
       best = &entry;
     }
-    if (++seen >= (task.leads.empty() ? compared_for_size : screened_at_once)) break;
+    if (++seen >= (task.cases.empty() ? compared_for_size : screened_at_once)) break;
   }
-  task.stale = !task.leads.empty();
+  task.stale = !task.cases.empty();
   if (best != nullptr && !task.stale) {
-    task.leads = {best->lead};
+    task.cases = {best->queued};
     task.serials = {best->serial};
   }
   bucket.held = true;
@@ -186,20 +186,20 @@ std::optional<TriageQueue::Task> TriageQueue::take(Urgency urgency, std::size_t 
 }
 
 void TriageQueue::refile(Task task) {
-  for (std::size_t index = 0; index < task.leads.size(); ++index) {
-    Lead& lead = task.leads[index];
-    if (lead.stratum == task.key.first) {
+  for (std::size_t index = 0; index < task.cases.size(); ++index) {
+    QueuedCase& queued = task.cases[index];
+    if (queued.stratum == task.key.first) {
       std::ranges::lower_bound(buckets_.at(task.key).entries, task.serials[index], {},
                                &Entry::serial)
-          ->lead.screened_with = lead.screened_with;
+          ->queued.screened_with = queued.screened_with;
       continue;
     }
     const std::uint64_t weight = extract(task.key, task.serials[index]).second;
-    if (lead.origin == Origin::triage && lead.stratum.match == Match::firm) continue;
-    if (room({lead.stratum, lead.origin}) > 0) {
-      insert({std::move(lead)}, weight);
+    if (queued.origin == Origin::triage && queued.stratum.match == Match::firm) continue;
+    if (room({queued.stratum, queued.origin}) > 0) {
+      insert({std::move(queued)}, weight);
     } else {
-      pass_over(lead.stratum, weight);
+      pass_over(queued.stratum, weight);
     }
   }
   release(task);
@@ -245,7 +245,7 @@ void TriageQueue::save(Store& store, RunId run) {
     const auto bucket = buckets_.find(key);
     if (bucket == buckets_.end()) continue;
     for (Entry& entry : bucket->second.entries) {
-      if (entry.row == 0) entry.row = add_pending(store, run, entry.lead);
+      if (entry.row == 0) entry.row = add_pending(store, run, entry.queued);
     }
   }
   for (const auto& [stratum, change] : std::exchange(unsaved_waiting_, {})) {

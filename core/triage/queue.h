@@ -5,7 +5,7 @@
 #include <set>
 
 #include "core/store/runs.h"
-#include "core/triage/pending.h"
+#include "core/triage/queued_case.h"
 
 namespace outvote {
 
@@ -30,7 +30,7 @@ class TriageQueue {
     Key key;
     Urgency urgency = Urgency::routine;
     /// One to examine; or, if `stale`, several that were screened before the latest cores came.
-    std::vector<Lead> leads;
+    std::vector<QueuedCase> cases;
     std::vector<std::uint64_t> serials;
     bool stale = false;
   };
@@ -40,12 +40,12 @@ class TriageQueue {
 
   /// How many more it would keep.
   std::size_t room(const Key& key) const;
-  void add(Lead lead);
+  void add(QueuedCase queued);
   void pass_over(const Stratum& stratum, std::uint64_t cases);
 
   /// The best of that urgency. `cores` is how many are known.
   std::optional<Task> take(Urgency urgency, std::size_t cores);
-  /// Gives back a stale task, whose leads have been screened anew.
+  /// Gives back a stale task, whose cases have been screened anew.
   void refile(Task task);
   /// `effort` is 1 for a reduction that takes no time. `new_causes` says whether examining it added
   /// a core.
@@ -62,7 +62,7 @@ class TriageQueue {
 
  private:
   struct Entry {
-    Lead lead;
+    QueuedCase queued;
     std::uint64_t serial = 0;
     std::int64_t row = 0;  ///< 0 until it is stored.
     bool postponed = false;

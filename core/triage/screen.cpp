@@ -1,7 +1,7 @@
 #include "core/triage/screen.h"
 
-#include "core/findings/dissent.h"
-#include "core/triage/specimen.h"
+#include "core/model/dissent.h"
+#include "core/triage/structure.h"
 
 namespace outvote {
 namespace {
@@ -19,11 +19,11 @@ bool crashes_alike(const KnownCore& core, std::size_t member, BytesView input,
 
 Match TriggerScreen::match(const Case& subject, const Signature& signature,
                            const Crashes& crashes) const {
-  std::unique_ptr<Specimen> specimen;
+  std::unique_ptr<Structure> structure;
   std::vector<std::optional<Match>> matches(cores_->size());
   const auto match_of = [&](std::size_t index) {
-    if (!specimen) specimen = make_specimen(subject, generators_, settings_);
-    if (!matches[index]) matches[index] = specimen->match((*cores_)[index]->pattern);
+    if (!structure) structure = make_structure(subject, generators_, settings_);
+    if (!matches[index]) matches[index] = structure->match((*cores_)[index]->pattern);
     return *matches[index];
   };
   const std::size_t witness = camps_of(signature).front().front();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/triage/catalog.h"
-#include "core/triage/pending.h"
+#include "core/triage/queued_case.h"
 #include "core/triage/settings.h"
 
 namespace outvote {

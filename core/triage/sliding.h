@@ -7,9 +7,9 @@
 
 namespace outvote {
 
-/// Whether a case, as `specimen`, is seen to hold the core's trigger: it matches, and if the core
+/// Whether a case, as `structure`, is seen to hold the core's trigger: it matches, and if the core
 /// has a repair, that cures it.
-bool shows_trigger(Experiments& experiments, const Split& split, const Specimen& specimen,
+bool shows_trigger(Experiments& experiments, const Split& split, const Structure& structure,
                    const CoreRef& core);
 
 /// Keeps the probe's reductions of `split` out of those of the `known` triggers that it does not

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "core/findings/dissent.h"
 #include "core/findings/grouping.h"
 #include "core/model/crash.h"
+#include "core/model/dissent.h"
 #include "core/triage/confirm.h"
 #include "core/triage/counted.h"
 #include "core/triage/neighbours.h"
@@ -33,25 +33,25 @@ void add_new(Cores& cores, const CoreRef& core) {
 }  // namespace
 
 Cores Tracer::matching(const Split& split) const {
-  const std::unique_ptr<Specimen> specimen = make_specimen(split.subject, experiments_);
+  const std::unique_ptr<Structure> structure = make_structure(split.subject, experiments_);
   const std::shared_ptr<const Cores> known = catalog_.cores();
   Cores cores;
   std::ranges::copy_if(*known, std::back_inserter(cores), [&](const CoreRef& core) {
     return separates(core->signature, split.pair) &&
-           specimen->match(core->pattern) == Match::firm &&
+           structure->match(core->pattern) == Match::firm &&
            could_explain(*core, split, experiments_.judge());
   });
   return cores;
 }
 
 CoreRef Tracer::repaired_by(const Split& split) const {
-  const std::unique_ptr<Specimen> specimen = make_specimen(split.subject, experiments_);
+  const std::unique_ptr<Structure> structure = make_structure(split.subject, experiments_);
   const std::shared_ptr<const Cores> known = catalog_.cores();
   const auto found = std::ranges::find_if(*known, [&](const CoreRef& core) {
     return !core->pattern.cured_by_refusal && could_explain(*core, split, experiments_.judge()) &&
            core->signature.status(split.pair.member) == split.contrast.own.status &&
            core->signature.status(split.pair.witness) == split.contrast.other.status &&
-           specimen->match(core->pattern) == Match::loose &&
+           structure->match(core->pattern) == Match::loose &&
            !heal(experiments_, split, {core}).cures.empty();
   });
   return found == known->end() ? nullptr : *found;
@@ -59,7 +59,7 @@ CoreRef Tracer::repaired_by(const Split& split) const {
 
 Cores Tracer::trace(const Example& met, Pair pair) {
   const Split whole = split_of(met, pair);
-  const std::unique_ptr<Specimen> specimen = make_specimen(met.subject, experiments_);
+  const std::unique_ptr<Structure> structure = make_structure(met.subject, experiments_);
   Cores credited;
   const auto is_met = [&](const Split& split) { return split.subject.input == met.subject.input; };
   const auto is_usable = [&](const std::optional<Split>& healed) {
@@ -69,7 +69,7 @@ Cores Tracer::trace(const Example& met, Pair pair) {
   // Healing can bring in a trigger that the case never held.
   const auto credit = [&](const Cores& cores, const Split& source) {
     for (const CoreRef& core : cores) {
-      if (is_met(source) || specimen->match(core->pattern) != Match::none) add_new(credited, core);
+      if (is_met(source) || structure->match(core->pattern) != Match::none) add_new(credited, core);
     }
   };
   const Stopwatch watch;
@@ -101,7 +101,7 @@ Cores Tracer::trace(const Example& met, Pair pair) {
 Cores Tracer::isolate(const Split& split, const Example& original) {
   has_reduced_ = true;
   check_steady(experiments_, split.subject, split.pair, split.contrast);
-  const std::unique_ptr<Specimen> specimen = make_specimen(split.subject, experiments_);
+  const std::unique_ptr<Structure> structure = make_structure(split.subject, experiments_);
   Cores found;
   for (int attempt = 0; attempt < most_attempts; ++attempt) {
     Cores known = *catalog_.cores();
@@ -112,13 +112,13 @@ Cores Tracer::isolate(const Split& split, const Example& original) {
     // A wrong value inside may be what makes it crash, but that crash is worth a finding too.
     probe.pinned = probe.symptom().has(Status::crash) && known.empty();
     guard_against_sliding(probe, split, known);
-    const Reduction reduction = specimen->reduce(probe);
+    const Reduction reduction = structure->reduce(probe);
     if (depth_ == 0) smallest_ = reduction.smallest;
     found = identify(reduction, probe, original);
     const auto may_have_slid_to = [&](const CoreRef& core) {
       return std::ranges::count(known, core) == 0 &&
              could_explain(*core, split, experiments_.judge()) &&
-             !shows_trigger(experiments_, split, *specimen, core);
+             !shows_trigger(experiments_, split, *structure, core);
     };
     if (!reduction.minimal || probe.dear() || std::ranges::none_of(found, may_have_slid_to)) break;
   }
@@ -188,7 +188,7 @@ Cores Tracer::establish(const Split& cut, bool minimal, const Probe& reducing,
     return !known.empty();
   };
   const Generalisation general = minimal
-                                     ? make_specimen(cut.subject, experiments_)->generalise(probe)
+                                     ? make_structure(cut.subject, experiments_)->generalise(probe)
                                      : Generalisation{.core = cut.subject};
   if (!known.empty()) return known;
   Cause cause{.smallest = typical_example(probe, general.core, general.alike),

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 #include "core/store/causes.h"
 
 namespace outvote {
@@ -34,9 +34,9 @@ std::vector<std::uint64_t> Triage::dissents() {
 
 void Triage::add(Divergences divergences) {
   const std::scoped_lock lock(mutex_);
-  for (Lead& lead : divergences.leads) {
-    count_dissents(lead.stratum.signature, 1);
-    queue_.add(std::move(lead));
+  for (QueuedCase& queued : divergences.cases) {
+    count_dissents(queued.stratum.signature, 1);
+    queue_.add(std::move(queued));
   }
   for (const auto& [stratum, cases] : divergences.passed_over) {
     count_dissents(stratum.signature, cases);
@@ -73,12 +73,14 @@ void Triage::add_met(std::vector<Example> examples, double seconds) {
     Crashes crashes = crashes_in(views_of(example.answers), example.subject.input);
     const Match match = current.match(example.subject, example.signature, crashes);
     if (match == Match::firm) continue;
-    Lead lead{
-        {std::move(example.subject), {example.signature, match}, seconds, Lead::Origin::triage},
-        std::move(crashes),
-        current.size()};
+    QueuedCase queued{{std::move(example.subject),
+                       {example.signature, match},
+                       seconds,
+                       QueuedCase::Origin::triage},
+                      std::move(crashes),
+                      current.size()};
     const std::scoped_lock lock(mutex_);
-    queue_.add(std::move(lead));
+    queue_.add(std::move(queued));
   }
 }
 

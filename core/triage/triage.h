@@ -3,7 +3,7 @@
 #include <mutex>
 #include <variant>
 
-#include "core/triage/examiner.h"
+#include "core/triage/examine.h"
 #include "core/triage/queue.h"
 #include "core/triage/screen.h"
 

@@ -1,6 +1,6 @@
 #include "core/triage/unsteady.h"
 
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 #include "core/triage/flaky.h"
 #include "core/triage/stateful.h"
 
@@ -42,10 +42,10 @@ Cores UnsteadySearch::find(const MemberList& changed, const MemberList& among) {
   }
   if (!found.empty() && found.size() == changed.size()) return found;
 
-  const Signature& met = lead_.stratum.signature;
+  const Signature& met = queued_.stratum.signature;
   const MemberList cast = cast_of(met);
   experiments_.refresh(united(cast, changed));
-  fresh_ = experiments_.ask(lead_.subject, experiments_.everyone(), retry_patience);
+  fresh_ = experiments_.ask(queued_.subject, experiments_.everyone(), retry_patience);
   MemberList seen;
   for (const CoreRef& core : found) seen = united(seen, core->inconsistent);
   const auto search = [&](std::size_t member) {
@@ -54,7 +54,7 @@ Cores UnsteadySearch::find(const MemberList& changed, const MemberList& among) {
     std::optional<Cause> cause = look_into(member);
     if (!cause) return;
     if (experiments_.suspect_interrupt && experiments_.suspect_interrupt()) throw TriageStopped{};
-    cause->first_seen = lead_.seconds;
+    cause->first_seen = queued_.seconds;
     if (CoreRef core = catalog_.admit(std::move(*cause))) found.push_back(std::move(core));
   };
   for (const std::size_t member : changed.empty() ? dissenters(met) : changed) search(member);
@@ -73,9 +73,9 @@ CoreRef UnsteadySearch::known_fault_of(std::size_t member) const {
     if (!contains(core->inconsistent, member)) continue;
     const auto* text = std::get_if<TextPattern>(&core->pattern.form);
     const auto* needed = std::get_if<RulePattern>(&core->pattern.form);
-    if (text != nullptr && text->match(lead_.subject.input) == Match::firm) return core;
+    if (text != nullptr && text->match(queued_.subject.input) == Match::firm) return core;
     if (needed != nullptr &&
-        std::ranges::includes(experiments_.describe(lead_.subject).rules, needed->rules)) {
+        std::ranges::includes(experiments_.describe(queued_.subject).rules, needed->rules)) {
       return core;
     }
   }
@@ -84,15 +84,16 @@ CoreRef UnsteadySearch::known_fault_of(std::size_t member) const {
 
 std::optional<Cause> UnsteadySearch::look_into(std::size_t member) {
   const std::optional<std::size_t> witness =
-      changed_witness(lead_.stratum.signature, fresh_->signature, member);
+      changed_witness(queued_.stratum.signature, fresh_->signature, member);
   std::optional<Cause> cause = witness ? explain_change(member, *witness) : std::nullopt;
-  if (!cause) cause = examine_flaky(experiments_, lead_.subject, member, true, witness);
-  if (!cause && witness) cause = examine_flaky(experiments_, lead_.subject, member, false, witness);
+  if (!cause) cause = examine_flaky(experiments_, queued_.subject, member, true, witness);
+  if (!cause && witness)
+    cause = examine_flaky(experiments_, queued_.subject, member, false, witness);
   return cause;
 }
 
 std::optional<Cause> UnsteadySearch::explain_change(std::size_t member, std::size_t witness) {
-  const Case& subject = lead_.subject;
+  const Case& subject = queued_.subject;
   // Between two members, it is the one whose own answer changes that is at fault.
   const auto first_change = [&](const std::vector<Case>& cases, std::size_t from) {
     experiments_.refresh({member});

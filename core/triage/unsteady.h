@@ -2,7 +2,7 @@
 
 #include "core/triage/catalog.h"
 #include "core/triage/experiments.h"
-#include "core/triage/pending.h"
+#include "core/triage/queued_case.h"
 
 namespace outvote {
 
@@ -11,9 +11,12 @@ namespace outvote {
 class UnsteadySearch {
  public:
   /// `history` is what the campaign's processes ran before the case.
-  UnsteadySearch(Experiments& experiments, Catalog& catalog, const Lead& lead,
+  UnsteadySearch(Experiments& experiments, Catalog& catalog, const QueuedCase& queued,
                  std::vector<Case> history)
-      : experiments_(experiments), catalog_(catalog), lead_(lead), history_(std::move(history)) {}
+      : experiments_(experiments),
+        catalog_(catalog),
+        queued_(queued),
+        history_(std::move(history)) {}
 
   /// The causes of those that disagree with themselves. `changed` have been seen to.
   Cores find(const MemberList& changed, const MemberList& among);
@@ -29,7 +32,7 @@ class UnsteadySearch {
 
   Experiments& experiments_;
   Catalog& catalog_;
-  const Lead& lead_;
+  const QueuedCase& queued_;
   std::vector<Case> history_;
   std::optional<Example> fresh_;
 };

@@ -54,7 +54,7 @@ class TriageWorkers::Worker {
       return 0;
     }
     const bool given_up = task->urgency == Urgency::urgent && all_.barren_ >= most_barren &&
-                          !all_.searching() && task->key.second != Lead::Origin::corpus;
+                          !all_.searching() && task->key.second != QueuedCase::Origin::corpus;
     if (given_up) {
       triage_.with_queue([&](TriageQueue& queue) { queue.postpone(*task); });
       return 0;
@@ -95,21 +95,21 @@ class TriageWorkers::Worker {
 
   void screen_again(Task task) {
     const TriggerScreen screen = triage_.screen();
-    for (Lead& lead : task.leads) {
-      lead.stratum.match = screen.match(lead.subject, lead.stratum.signature, lead.crashes);
-      lead.screened_with = screen.size();
+    for (QueuedCase& queued : task.cases) {
+      queued.stratum.match = screen.match(queued.subject, queued.stratum.signature, queued.crashes);
+      queued.screened_with = screen.size();
     }
     triage_.with_queue([&](TriageQueue& queue) { queue.refile(std::move(task)); });
   }
 
   void look_into(const Task& task, bool thorough) {
-    const Lead& lead = task.leads[0];
+    const QueuedCase& queued = task.cases[0];
     Catalog& catalog = triage_.catalog();
     const std::size_t findings = catalog.findings();
     const std::shared_ptr<const Cores> known = catalog.cores();
     const Stopwatch watch;
     std::optional<Examination> result = guarded(
-        [&](Experiments& experiments) { return examine(experiments, catalog, lead, thorough); });
+        [&](Experiments& experiments) { return examine(experiments, catalog, queued, thorough); });
     if (!result) return triage_.with_queue([&](TriageQueue& queue) { queue.release(task); });
     if (result->away) return put_off(task, *result->away);
 
@@ -119,12 +119,13 @@ class TriageWorkers::Worker {
     if (catalog.findings() > findings) all_.last_finding_ = all_.context_.clock.seconds();
     if (new_causes) {
       all_.barren_ = 0;
-    } else if (task.urgency == Urgency::urgent && lead.origin != Lead::Origin::corpus) {
+    } else if (task.urgency == Urgency::urgent && queued.origin != QueuedCase::Origin::corpus) {
       ++all_.barren_;
     }
     const double effort =
         (result->reduced ? 1 : effort_of_healing) + effort_per_second * watch.seconds();
-    if (lead.origin != Lead::Origin::triage) triage_.add_met(std::move(result->met), lead.seconds);
+    if (queued.origin != QueuedCase::Origin::triage)
+      triage_.add_met(std::move(result->met), queued.seconds);
     triage_.with_queue([&](TriageQueue& queue) {
       if (result->postponed) return queue.postpone(task);
       queue.settle(task, result->explanation, effort, new_causes);

@@ -1,6 +1,6 @@
 #include "oracle/baseline/build.h"
 
-#include "oracle/process_setup.h"
+#include "oracle/process/signals.h"
 
 namespace outvote {
 namespace {
@@ -8,8 +8,8 @@ namespace {
 /// Some answers vary from process to process, and others within one.
 constexpr std::size_t runs_per_process = 2;
 
-Panel build_alone(const Panel& panel, const Swap& swap) {
-  Panel alone = with_swap(panel, swap);
+PanelConfig build_alone(const PanelConfig& panel, const Swap& swap) {
+  PanelConfig alone = with_swap(panel, swap);
   keep_only(alone, {swap.name});
   alone.reference.reset();
   return alone;
@@ -17,20 +17,20 @@ Panel build_alone(const Panel& panel, const Swap& swap) {
 
 }  // namespace
 
-BaselineBuild::BaselineBuild(const Panel& panel, const Swap& swap)
-    : swap_(swap), live_(build_alone(panel, swap)), poll_(live_.roster, *live_.judge) {}
+BaselineBuild::BaselineBuild(const PanelConfig& panel, const Swap& swap)
+    : swap_(swap), live_(build_alone(panel, swap)), runner_(live_.roster, *live_.judge) {}
 
 std::vector<Answer> BaselineBuild::ask(std::span<const Case> cases) {
   std::vector<Answer> answers;
   while (!cases.empty()) {
-    const std::size_t covered = poll_.ask(cases, {.stop = &interrupted()});
+    const std::size_t covered = runner_.ask(cases, {.stop = &interrupted()});
     stop_if_interrupted();
     for (std::size_t index = 0; index < covered; ++index) {
       Answer& answer = answers.emplace_back();
       // One that dies on the way to the last step has failed, and is not merely absent.
       for (std::size_t step = 0; step < cases[index].step_count() && !failed(answer.status);
            ++step) {
-        answer = Answer::copy_of(poll_.answers(index, step).front());
+        answer = Answer::copy_of(runner_.answers(index, step).front());
       }
     }
     cases = cases.subspan(covered);
@@ -42,7 +42,7 @@ Answer BaselineBuild::ask_repeatedly(const Case& subject, std::uint32_t tries) {
   const std::vector<Case> repeats(subject.is_sequence() ? 1 : runs_per_process, subject);
   std::optional<Answer> first;
   for (std::uint32_t process = 0; process < tries; ++process) {
-    poll_.refresh(poll_.everyone());
+    runner_.refresh(runner_.everyone());
     for (const Answer& answer : ask(repeats)) {
       if (!first) first = answer;
       if (!live_.judge->same(first->view(), answer.view())) {

@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "core/execution/poll.h"
+#include "core/execution/panel_runner.h"
 #include "core/model/finding.h"
-#include "oracle/live_panel.h"
+#include "oracle/panel/live_panel.h"
 #include "oracle/replay/swap.h"
 
 namespace outvote {
@@ -13,7 +13,7 @@ namespace outvote {
 class BaselineBuild {
  public:
   /// Throws an Error for an unknown name, or if the build cannot start.
-  BaselineBuild(const Panel& panel, const Swap& swap);
+  BaselineBuild(const PanelConfig& panel, const Swap& swap);
 
   const Swap& swap() const { return swap_; }
   const std::string& version() const { return live_.members.front().version; }
@@ -28,7 +28,7 @@ class BaselineBuild {
  private:
   Swap swap_;
   LivePanel live_;
-  Poll poll_;
+  PanelRunner runner_;
 };
 
 }  // namespace outvote

@@ -5,16 +5,16 @@
 #include <algorithm>
 #include <set>
 
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 #include "core/model/error.h"
 #include "core/store/examples.h"
 #include "core/store/reviews.h"
 #include "oracle/baseline/hidden.h"
-#include "oracle/process_setup.h"
-#include "oracle/scoring.h"
-#include "voting/register/cure.h"
-#include "voting/regression.h"
-#include "voting/variants.h"
+#include "oracle/process/signals.h"
+#include "oracle/spec/scoring.h"
+#include "voting/register/fix_evidence.h"
+#include "voting/rulings/variants.h"
+#include "voting/scoring/regression.h"
 
 namespace outvote {
 namespace {

@@ -8,7 +8,7 @@
 #include "core/store/runs.h"
 #include "core/triage/experiments.h"
 #include "oracle/baseline/build.h"
-#include "oracle/spec.h"
+#include "oracle/spec/spec.h"
 
 namespace outvote {
 

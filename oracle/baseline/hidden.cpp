@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 #include "core/store/causes.h"
 #include "core/triage/confirm.h"
-#include "core/triage/specimen.h"
-#include "oracle/process_setup.h"
-#include "oracle/timekeeper.h"
-#include "voting/regression.h"
+#include "core/triage/structure.h"
+#include "oracle/process/signals.h"
+#include "oracle/process/step_timer.h"
+#include "voting/scoring/regression.h"
 
 namespace outvote {
 namespace {
@@ -62,10 +62,10 @@ class HiddenFinder {
  private:
   /// Whether it may be due to a core on which the two builds differ.
   bool is_shown(const Case& subject) const {
-    const std::unique_ptr<Specimen> specimen = make_specimen(subject, experiments_);
+    const std::unique_ptr<Structure> structure = make_structure(subject, experiments_);
     return shown_inputs_.contains(input_key(subject)) ||
            std::ranges::any_of(shown_patterns_, [&](const Pattern& pattern) {
-             return specimen->match(pattern) != Match::none;
+             return structure->match(pattern) != Match::none;
            });
   }
 
@@ -109,7 +109,7 @@ class HiddenFinder {
 
   const HiddenSearch& search_;
   const Judge& judge_;
-  Timekeeper time_;
+  StepTimer time_;
   Experiments experiments_;
   std::set<std::uint64_t> shown_inputs_;
   std::vector<Pattern> shown_patterns_;

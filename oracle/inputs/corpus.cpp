@@ -8,9 +8,9 @@
 #include "core/inputs/limits.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
-#include "oracle/console.h"
-#include "oracle/inputs/case_form.h"
 #include "oracle/inputs/input_files.h"
+#include "oracle/panel/case_form.h"
+#include "oracle/process/messages.h"
 #include "oracle/vectors/layouts.h"
 
 namespace outvote {
@@ -36,7 +36,7 @@ std::vector<Case> read_corpus(const InputsConfig& inputs) {
   return corpus;
 }
 
-std::vector<Case> read_whole_corpus(const Panel& panel) {
+std::vector<Case> read_whole_corpus(const PanelConfig& panel) {
   std::vector<Case> corpus = read_corpus(panel.inputs);
   if (!panel.vectors.is_corpus) return corpus;
   std::set<std::uint64_t> seen;

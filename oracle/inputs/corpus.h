@@ -1,6 +1,6 @@
 #pragma once
 
-#include "oracle/panel/panel.h"
+#include "oracle/panel/panel_config.h"
 
 namespace outvote {
 
@@ -8,7 +8,7 @@ namespace outvote {
 std::vector<Case> read_corpus(const InputsConfig& inputs);
 
 /// The panel's corpus, and then the inputs of its vectors if those are to serve as one.
-std::vector<Case> read_whole_corpus(const Panel& panel);
+std::vector<Case> read_whole_corpus(const PanelConfig& panel);
 
 std::vector<Bytes> read_dictionary(const InputsConfig& inputs);
 

@@ -2,7 +2,7 @@
 
 #include "core/inputs/abnf/abnf.h"
 #include "core/inputs/inputs.h"
-#include "oracle/panel/panel.h"
+#include "oracle/panel/panel_config.h"
 
 // Loading what one `[inputs]` table, or one part's, generates from.
 

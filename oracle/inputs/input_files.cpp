@@ -10,8 +10,8 @@
 #include "core/inputs/limits.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
-#include "oracle/inputs/case_form.h"
-#include "oracle/process_setup.h"
+#include "oracle/panel/case_form.h"
+#include "oracle/process/signals.h"
 #include "transports/presets/jam/recording.h"
 #include "transports/process/descriptor.h"
 

@@ -8,9 +8,9 @@
 #include "core/inputs/text_form.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
-#include "oracle/inputs/case_form.h"
 #include "oracle/inputs/corpus.h"
 #include "oracle/inputs/generators.h"
+#include "oracle/panel/case_form.h"
 
 namespace outvote {
 namespace {
@@ -92,7 +92,7 @@ std::string as_seen_by(const PartConfig& part, const std::string& name) {
 
 }  // namespace
 
-Inputs load_part_inputs(const Panel& panel, const Names& avoid) {
+Inputs load_part_inputs(const PanelConfig& panel, const Names& avoid) {
   const std::vector<PartConfig>& parts = panel.inputs.parts;
   std::vector<Case> wholes = read_whole_corpus(panel);
   std::vector<PartLanguage> languages;
@@ -135,7 +135,7 @@ Inputs load_part_inputs(const Panel& panel, const Names& avoid) {
           std::move(wholes)};
 }
 
-Generators load_part_languages(const Panel& panel) {
+Generators load_part_languages(const PanelConfig& panel) {
   std::vector<PartLanguage> languages;
   languages.reserve(panel.inputs.parts.size());
   for (const PartConfig& part : panel.inputs.parts) {

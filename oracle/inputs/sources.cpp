@@ -24,7 +24,7 @@ std::vector<std::size_t> lines_named(const Regex& pattern, BytesView message) {
 
 }  // namespace
 
-Inputs load_inputs(const Panel& panel, const std::vector<std::string>& avoid) {
+Inputs load_inputs(const PanelConfig& panel, const std::vector<std::string>& avoid) {
   if (!panel.inputs.parts.empty()) return load_part_inputs(panel, avoid);
   InputsConfig config = panel.inputs;
   config.avoid.insert(config.avoid.end(), avoid.begin(), avoid.end());
@@ -44,12 +44,12 @@ Inputs load_inputs(const Panel& panel, const std::vector<std::string>& avoid) {
   return {config, read_whole_corpus(panel), read_dictionary(config), std::move(sources)};
 }
 
-Generators load_languages(const Panel& panel) {
+Generators load_languages(const PanelConfig& panel) {
   if (!panel.inputs.parts.empty()) return load_part_languages(panel);
   return generators_of(load_sources(panel.inputs, {}));
 }
 
-std::vector<RepairRule> repair_rules(const Panel& panel, const std::vector<Member>& members) {
+std::vector<RepairRule> repair_rules(const PanelConfig& panel, const std::vector<Member>& members) {
   std::vector<RepairRule> rules;
   for (const PanelEntry& entry : panel.implementations) {
     const auto member = std::ranges::find(members, entry.member.name, &Member::name);

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "oracle/inputs/case_form.h"
+#include "oracle/panel/case_form.h"
 #include "oracle/panel/sections.h"
 
 namespace outvote {
 namespace {
 
-constexpr std::int64_t greatest_weight = 1'000'000;
+constexpr std::int64_t greatest_generator_weight = 1'000'000;
 constexpr std::size_t most_generators = 1000;
 
-const TransportReader& choose_transport(const Table& table) {
+const TransportReader& choose_generator_transport(const Table& table) {
   const TransportReader* chosen = nullptr;
   for (const TransportReader& reader : transport_readers()) {
     const Setting* setting = table.find(reader.key);
@@ -41,11 +41,11 @@ GeneratorEntry read_generator(const Table& table, const std::filesystem::path& f
                    "[[generator]]");
   GeneratorEntry entry{read_process_keys(table, folder)};
   entry.transport.name = table.require("name").label();
-  const TransportReader& transport = choose_transport(table);
+  const TransportReader& transport = choose_generator_transport(table);
   entry.transport.origin = table.require(transport.key).origin;
   transport.read(table, entry.transport);
   if (const Setting* weight = table.find("weight")) {
-    entry.weight = static_cast<std::uint32_t>(weight->integer(1, greatest_weight));
+    entry.weight = static_cast<std::uint32_t>(weight->integer(1, greatest_generator_weight));
   }
   return entry;
 }

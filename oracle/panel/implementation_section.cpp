@@ -30,10 +30,6 @@ std::vector<std::string> all_keys() {
   return keys;
 }
 
-bool contains(const std::vector<std::string>& keys, const std::string& key) {
-  return std::find(keys.begin(), keys.end(), key) != keys.end();
-}
-
 /// `own` with the settings of `defaults` that it lacks. The two `env` tables merge.
 Table with_defaults(Table own, const Table& defaults) {
   for (const Setting& setting : defaults.settings()) {
@@ -79,8 +75,8 @@ const TransportReader& choose_transport(const Table& own, const Table& defaults)
   }
   for (const Setting& setting : own.settings()) {
     const std::string& key = setting.key;
-    if (key != transport->key && !contains(common_keys(), key) &&
-        !contains(transport->options, key)) {
+    if (key != transport->key && std::ranges::count(common_keys(), key) == 0 &&
+        std::ranges::count(transport->options, key) == 0) {
       setting.fail(fmt::format("{} does not apply to an implementation that is attached by {}", key,
                                transport->key));
     }

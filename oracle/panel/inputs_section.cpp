@@ -4,7 +4,7 @@
 
 #include "core/inputs/limits.h"
 #include "core/inputs/text_form.h"
-#include "oracle/inputs/case_form.h"
+#include "oracle/panel/case_form.h"
 #include "oracle/panel/sections.h"
 
 namespace outvote {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "oracle/panel/panel.h"
+#include "oracle/panel/panel_config.h"
 #include "oracle/panel/table.h"
 
 namespace outvote {
@@ -27,7 +27,7 @@ ReproducerConfig read_reproducer(const Table& section, const std::filesystem::pa
 
 /// Sets `majority`, `reference` and `grammar_role`, once `panel` has its inputs and
 /// implementations.
-void read_vote(const Table& section, Panel& panel);
+void read_vote(const Table& section, PanelConfig& panel);
 
 /// Those that `root` declares, then those of the files that it includes.
 std::vector<PanelEntry> read_implementations(const Table& root, const std::filesystem::path& file,

@@ -29,7 +29,7 @@ std::string read_reference(const Setting& setting, const std::vector<std::string
 
 }  // namespace
 
-void read_vote(const Table& section, Panel& panel) {
+void read_vote(const Table& section, PanelConfig& panel) {
   section.allow_only({"majority", "reference", "grammar"}, "[vote]");
   if (const Setting* role = section.find("grammar")) {
     panel.grammar_role = role->choice<GrammarRole>({{"advise", GrammarRole::advise},

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/findings/dissent.h"
 #include "core/findings/grouping.h"
+#include "core/model/dissent.h"
 #include "voting/rulings/ruling.h"
 
 namespace outvote {

@@ -4,9 +4,9 @@
 #include <set>
 
 #include "core/store/reviews.h"
-#include "oracle/scoring.h"
-#include "voting/register/registrar.h"
-#include "voting/variants.h"
+#include "oracle/spec/scoring.h"
+#include "voting/register/register_builder.h"
+#include "voting/rulings/variants.h"
 
 namespace outvote {
 namespace {
@@ -16,7 +16,7 @@ class Chronicle {
  public:
   /// Starts with the runs of the same panel that came before `run`.
   Chronicle(Store& store, RunId run, const Spec& spec)
-      : store_(store), spec_(spec), runs_(load_run_ids(store)), registrar_([&spec](auto& name) {
+      : store_(store), spec_(spec), runs_(load_run_ids(store)), builder_([&spec](auto& name) {
           return std::ranges::any_of(spec.panel().implementations, [&](const PanelEntry& one) {
             return one.member.name == name;
           });
@@ -28,7 +28,7 @@ class Chronicle {
       enter(earlier, card);
       if (card.run.cases > 0) previous_ = earlier;
       if (!was_reported(store, earlier)) continue;
-      registrar_.mark_told();
+      builder_.mark_told();
       for (const ClassCoverage& coverage : card.classes) {
         covered_[coverage.ruling.finding].insert(coverage.new_cores.begin(),
                                                  coverage.new_cores.end());
@@ -39,10 +39,10 @@ class Chronicle {
   void enter(RunId run, Scorecard& card) {
     const std::unique_ptr<Judge> judge = spec_.judge_for(card.run.members);
     const auto number = static_cast<std::size_t>(std::ranges::find(runs_, run) - runs_.begin()) + 1;
-    registrar_.enter_run(number, card, load_ruled_inputs(store_, run),
-                         spec_.rulebook(*judge, card.run.members));
+    builder_.enter_run(number, card, load_ruled_inputs(store_, run),
+                       spec_.rulebook(*judge, card.run.members));
     for (const auto& [finding, replay] : load_own_replays(store_, run)) {
-      registrar_.enter_replay(finding, replay);
+      builder_.enter_replay(finding, replay);
     }
     for (ClassCoverage& coverage : card.classes) {
       const std::set<std::string>& before = covered_[coverage.ruling.finding];
@@ -50,7 +50,7 @@ class Chronicle {
     }
   }
 
-  Register result() const { return registrar_.result(); }
+  Register result() const { return builder_.result(); }
 
   /// The latest of the earlier runs that got anywhere.
   std::optional<RunId> previous() const { return previous_; }
@@ -59,7 +59,7 @@ class Chronicle {
   Store& store_;
   const Spec& spec_;
   std::vector<RunId> runs_;
-  Registrar registrar_;
+  RegisterBuilder builder_;
   std::optional<RunId> previous_;
   std::map<std::string, std::set<std::string>> covered_;  ///< By ruling: the ids of its cores.
 };

@@ -3,7 +3,7 @@
 #include "core/model/register.h"
 #include "core/model/scorecard.h"
 #include "core/store/runs.h"
-#include "oracle/spec.h"
+#include "oracle/spec/spec.h"
 
 // The register is never stored. It is worked out from the facts of all runs of one panel, so a
 // ruling that is made today holds for the whole history.

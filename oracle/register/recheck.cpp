@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <map>
 
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 #include "core/store/causes.h"
-#include "oracle/process_setup.h"
+#include "oracle/process/signals.h"
 #include "oracle/register/carry.h"
 #include "oracle/register/history.h"
 #include "oracle/register/rechecker.h"
 #include "oracle/rulings/by_cause.h"
 #include "oracle/rulings/ruled_inputs.h"
-#include "voting/register/cure.h"
-#include "voting/variants.h"
+#include "voting/register/fix_evidence.h"
+#include "voting/rulings/variants.h"
 
 namespace outvote {
 namespace {
@@ -24,7 +24,7 @@ constexpr std::string_view out_of_time =
 /// What there is to ask again.
 struct Agenda {
   std::vector<EarlierCore> cores;
-  std::vector<Enquiry> inputs;  ///< Of the findings that have no core, such as a vector's.
+  std::vector<InputToAsk> inputs;  ///< Of the findings that have no core, such as a vector's.
 };
 
 class AgendaMaker {
@@ -101,7 +101,7 @@ class AgendaMaker {
 };
 
 /// Returns whether the time was enough for all that are not closed.
-bool recheck_cores(const std::vector<EarlierCore>& cores, Rechecker& rechecker, Timekeeper& time,
+bool recheck_cores(const std::vector<EarlierCore>& cores, Rechecker& rechecker, StepTimer& time,
                    Store& store) {
   bool complete = true;
   std::vector<std::pair<const EarlierCore*, Example>> changed;
@@ -131,8 +131,8 @@ void recheck_findings(const LivePanel& live, const Spec& spec, const Generators&
       std::ranges::count(spec.rulings(), Ruling::Scope::finding, &FiledRuling::scope) > 0;
   if (agenda.cores.empty() && agenda.inputs.empty() && !any_on_finding) return;
 
-  Timekeeper time("asking the earlier findings again", agenda.cores.size() + agenda.inputs.size(),
-                  seconds);
+  StepTimer time("asking the earlier findings again", agenda.cores.size() + agenda.inputs.size(),
+                 seconds);
   const Rulebook rulebook = spec.rulebook(*live.judge, live.members);
   bool complete = store_asked_inputs(live, rulebook, agenda.inputs, time, store, run);
   Experiments experiments(

@@ -4,8 +4,8 @@
 
 #include "core/store/runs.h"
 #include "core/triage/settings.h"
-#include "oracle/live_panel.h"
-#include "oracle/spec.h"
+#include "oracle/panel/live_panel.h"
+#include "oracle/spec/spec.h"
 
 namespace outvote {
 

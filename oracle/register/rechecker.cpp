@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "core/findings/dissent.h"
 #include "core/findings/grouping.h"
+#include "core/model/dissent.h"
 #include "core/store/causes.h"
 #include "core/store/reviews.h"
 #include "oracle/register/carry.h"
-#include "voting/register/cure.h"
+#include "voting/register/fix_evidence.h"
 
 namespace outvote {
 namespace {
@@ -115,11 +115,12 @@ std::optional<Example> Rechecker::ask_flaky(const EarlierCore& core) {
 
 bool Rechecker::examine_anew(const EarlierCore& core, const Example& now) {
   const Cause& earlier = core.cause;
-  const Lead lead{{without_stale_choices(earlier.smallest.subject, experiments_.generators()),
-                   {now.signature},
-                   0,
-                   Lead::Origin::corpus}};
-  const Examination result = examine(experiments_, catalog_, lead);
+  const QueuedCase queued{
+      {without_stale_choices(earlier.smallest.subject, experiments_.generators()),
+       {now.signature},
+       0,
+       QueuedCase::Origin::corpus}};
+  const Examination result = examine(experiments_, catalog_, queued);
   save_news();
   bool filed = false;
   for (const CoreRef& found : result.cores) {

@@ -6,7 +6,7 @@
 
 #include "core/model/review.h"
 #include "core/store/runs.h"
-#include "core/triage/examiner.h"
+#include "core/triage/examine.h"
 
 namespace outvote {
 

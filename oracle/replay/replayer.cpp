@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "oracle/process_setup.h"
-#include "voting/register/cure.h"
+#include "oracle/process/signals.h"
+#include "voting/register/fix_evidence.h"
 
 namespace outvote {
 namespace {
@@ -155,7 +155,7 @@ Replay Replayer::replay_core(const StoredFinding& stored) {
   Example first;
   replay.outcome = Outcome::fixed;
   while (replay.outcome == Outcome::fixed && replay.tries < tries) {
-    replay.example = ask(subject, subject.is_sequence() ? poll_.everyone() : replay.concerned);
+    replay.example = ask(subject, subject.is_sequence() ? runner_.everyone() : replay.concerned);
     if (replay.tries++ == 0) first = replay.example;
     replay.outcome = comparison.outcome(replay.example, first, replay.concerned);
   }
@@ -171,13 +171,13 @@ Replay Replayer::replay_core(const StoredFinding& stored) {
 }
 
 Example Replayer::ask(const Case& subject, const MemberList& fresh) {
-  poll_.refresh(fresh);
-  poll_.ask({&subject, 1}, {.stop = &interrupted()});
+  runner_.refresh(fresh);
+  runner_.ask({&subject, 1}, {.stop = &interrupted()});
   stop_if_interrupted();
   Example example{.subject = subject, .step = subject.step_count() - 1};
   example.answers.resize(live_.members.size());
   for (std::size_t step = 0; step <= example.step; ++step) {
-    const std::span<const AnswerView> answers = poll_.answers(0, step);
+    const std::span<const AnswerView> answers = runner_.answers(0, step);
     for (std::size_t member = 0; member < answers.size(); ++member) {
       // One that dies on the way to the last step has failed, and is not merely absent.
       Answer& answer = example.answers[member];

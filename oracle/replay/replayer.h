@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "core/execution/poll.h"
+#include "core/execution/panel_runner.h"
 #include "core/model/review.h"
-#include "oracle/live_panel.h"
+#include "oracle/panel/live_panel.h"
 #include "oracle/rulings/stored_findings.h"
 
 namespace outvote {
@@ -24,7 +24,7 @@ class Replayer {
   };
 
   Replayer(const LivePanel& live, Options options)
-      : live_(live), options_(std::move(options)), poll_(live.roster, *live.judge) {}
+      : live_(live), options_(std::move(options)), runner_(live.roster, *live.judge) {}
 
   /// It is fixed only if all its variants are. Throws an Error if interrupted.
   Replay replay(const StoredFinding& stored);
@@ -35,7 +35,7 @@ class Replayer {
 
   const LivePanel& live_;
   Options options_;
-  Poll poll_;
+  PanelRunner runner_;
 };
 
 }  // namespace outvote

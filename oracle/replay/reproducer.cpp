@@ -14,7 +14,7 @@
 #include "oracle/replay/template.h"
 #include "transports/command/convention.h"
 #include "transports/presets/presets.h"
-#include "voting/register/cure.h"
+#include "voting/register/fix_evidence.h"
 #include "voting/rulings/rulebook.h"
 
 namespace outvote {
@@ -138,7 +138,7 @@ std::string implementation_entry(const PanelEntry& entry, const Example& example
 }
 
 /// Whether the script's own comparison is all that the panel's is.
-bool is_plain(const ComparePolicy& compare) {
+bool compares_plainly(const ComparePolicy& compare) {
   return compare.ignore.empty() && compare.unordered.empty() && compare.round.empty() &&
          compare.doubles.empty() && compare.nan.empty() && compare.replace.empty() &&
          !compare.error_class && compare.error_fields.empty() && !compare.http_status;
@@ -146,7 +146,7 @@ bool is_plain(const ComparePolicy& compare) {
 
 }  // namespace
 
-Reproducer::Reproducer(const Panel& panel) : panel_(panel) {
+Reproducer::Reproducer(const PanelConfig& panel) : panel_(panel) {
   const std::filesystem::path& file = panel.reproducer.template_file;
   if (file.empty()) return;
   template_ = read_text_file(file);
@@ -197,7 +197,7 @@ std::optional<std::string> Reproducer::render_script(const Finding& finding,
   values["compare"] = comparisons.at(static_cast<std::size_t>(panel_.compare.as));
   if (panel_.compare.toml_tags) values["compare"] = "toml-test";
   values["presets"] = needs_presets ? embedded::reproduce_presets_py_in : "";
-  values["plain"] = is_plain(panel_.compare) ? "True" : "False";
+  values["plain"] = compares_plainly(panel_.compare) ? "True" : "False";
   values["tries"] = std::to_string(finding.flaky() ? tries_for(finding.confirmation) : 1);
   return fill_template(embedded::reproduce_py_in, values, "reproduce.py");
 }

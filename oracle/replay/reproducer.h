@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/model/finding.h"
-#include "oracle/panel/panel.h"
+#include "oracle/panel/panel_config.h"
 
 namespace outvote {
 
@@ -15,7 +15,7 @@ namespace outvote {
 class Reproducer {
  public:
   /// Throws an Error if the panel's template is faulty.
-  explicit Reproducer(const Panel& panel);
+  explicit Reproducer(const PanelConfig& panel);
 
   std::string file_name() const;
 
@@ -27,7 +27,7 @@ class Reproducer {
   std::optional<std::string> render_script(const Finding& finding,
                                            const std::vector<Member>& members) const;
 
-  const Panel& panel_;
+  const PanelConfig& panel_;
   std::optional<std::string> template_;
 };
 

@@ -12,7 +12,7 @@ namespace outvote {
 namespace fs = std::filesystem;
 namespace {
 
-PanelEntry& entry_named(Panel& panel, const std::string& name) {
+PanelEntry& entry_named(PanelConfig& panel, const std::string& name) {
   for (PanelEntry& entry : panel.implementations) {
     if (entry.member.name == name) return entry;
   }
@@ -100,7 +100,7 @@ std::string program_of(const TransportConfig& config) {
   return (command->compile.empty() ? command->command : command->compile).front();
 }
 
-Panel load_other_panel(const std::string& file) {
+PanelConfig load_other_panel(const std::string& file) {
   try {
     return load_panel(file);
   } catch (const Error& error) {
@@ -109,10 +109,10 @@ Panel load_other_panel(const std::string& file) {
   }
 }
 
-void swap_in(Panel& panel, const Swap& swap) {
+void swap_in(PanelConfig& panel, const Swap& swap) {
   PanelEntry& entry = entry_named(panel, swap.name);
   if (swap.build.ends_with(".toml") && split_words(swap.build).size() == 1) {
-    Panel other = load_other_panel(swap.build);
+    PanelConfig other = load_other_panel(swap.build);
     const PanelEntry& build = entry_named(other, swap.name);
     entry.transport = build.transport;
     entry.needs = build.needs;
@@ -144,7 +144,7 @@ Swap Swap::parse(const std::string& text) {
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
-Panel with_swap(Panel panel, const Swap& swap) {
+PanelConfig with_swap(PanelConfig panel, const Swap& swap) {
   try {
     swap_in(panel, swap);
   } catch (const LaunchError&) {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "oracle/panel/panel.h"
+#include "oracle/panel/panel_config.h"
 
 namespace outvote {
 
@@ -20,6 +20,6 @@ struct Swap {
 /// has an implementation of the same name; or a library, a URL or a command, as the transport
 /// needs. A command of one word replaces only the program. Throws an Error for an unknown name,
 /// and a LaunchError if the other panel cannot be read.
-Panel with_swap(Panel panel, const Swap& swap);
+PanelConfig with_swap(PanelConfig panel, const Swap& swap);
 
 }  // namespace outvote

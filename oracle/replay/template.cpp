@@ -7,19 +7,19 @@
 
 #include "core/model/error.h"
 #include "core/model/nearest.h"
-#include "reports/text.h"
+#include "reports/text/text.h"
 
 namespace outvote {
 namespace {
 
 using Escape = std::string (*)(std::uint32_t code);
 
-bool is_plain(std::uint32_t code) {
+bool needs_no_escape(std::uint32_t code) {
   return code >= ' ' && code <= '~' && code != '"' && code != '\\';
 }
 
 std::string escaped(std::uint32_t code, Escape escape) {
-  if (is_plain(code)) return {static_cast<char>(code)};
+  if (needs_no_escape(code)) return {static_cast<char>(code)};
   if (code == '"' || code == '\\') return {'\\', static_cast<char>(code)};
   return code == '\n' ? "\\n" : escape(code);
 }

@@ -2,20 +2,20 @@
 
 #include <algorithm>
 
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 #include "core/model/error.h"
-#include "oracle/process_setup.h"
-#include "oracle/triage_settings.h"
+#include "oracle/panel/triage_settings.h"
+#include "oracle/process/signals.h"
 #include "voting/rulings/review.h"
+#include "voting/rulings/variants.h"
 #include "voting/scorecard.h"
-#include "voting/variants.h"
 
 namespace outvote {
 namespace {
 
 Examination examine_input(Experiments& experiments, Catalog& catalog, const Example& example) {
   return examine(experiments, catalog,
-                 Lead{{example.subject, {example.signature}, 0, Lead::Origin::corpus}});
+                 QueuedCase{{example.subject, {example.signature}, 0, QueuedCase::Origin::corpus}});
 }
 
 /// Whether `core` is the fault that was ruled on, and not another that its input has gained.

@@ -5,9 +5,9 @@
 #include <span>
 #include <string>
 
-#include "core/triage/examiner.h"
-#include "oracle/live_panel.h"
-#include "oracle/spec.h"
+#include "core/triage/examine.h"
+#include "oracle/panel/live_panel.h"
+#include "oracle/spec/spec.h"
 
 namespace outvote {
 

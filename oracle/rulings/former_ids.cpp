@@ -3,7 +3,7 @@
 #include "core/model/stopwatch.h"
 #include "core/store/causes.h"
 #include "core/triage/former_ids.h"
-#include "oracle/process_setup.h"
+#include "oracle/process/signals.h"
 
 namespace outvote {
 namespace {

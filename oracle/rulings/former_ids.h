@@ -3,7 +3,7 @@
 #include "core/model/generator.h"
 #include "core/store/runs.h"
 #include "core/triage/settings.h"
-#include "oracle/live_panel.h"
+#include "oracle/panel/live_panel.h"
 #include "voting/rulings/rulebook.h"
 
 namespace outvote {

@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 #include <thread>
 
-#include "core/execution/poll.h"
+#include "core/execution/panel_runner.h"
 #include "core/store/reviews.h"
-#include "oracle/process_setup.h"
+#include "oracle/process/signals.h"
 
 namespace outvote {
 namespace {
@@ -22,12 +22,12 @@ constexpr std::string_view out_of_time =
 /// The tries of one input so far.
 class Trial {
  public:
-  explicit Trial(const Enquiry& enquiry) : enquiry_(&enquiry) {}
+  explicit Trial(const InputToAsk& input) : input_(&input) {}
 
-  const Case& subject() const { return enquiry_->subject; }
+  const Case& subject() const { return input_->subject; }
 
   bool wants_more() const {
-    if (failures_ == 0) return tries_ < enquiry_->tries;
+    if (failures_ == 0) return tries_ < input_->tries;
     return tries_ < confirming_tries;
   }
 
@@ -59,7 +59,7 @@ class Trial {
   }
 
  private:
-  const Enquiry* enquiry_;
+  const InputToAsk* input_;
   Example kept_;  ///< The first try that went wrong, or else the last.
   std::uint32_t tries_ = 0;
   std::uint32_t failures_ = 0;
@@ -67,16 +67,16 @@ class Trial {
 };
 
 /// One more try of each, in one batch on fresh processes.
-void try_together(const std::vector<Trial*>& trials, Poll& poll, const Rulebook& rulebook,
-                  Timekeeper& time) {
+void try_together(const std::vector<Trial*>& trials, PanelRunner& runner, const Rulebook& rulebook,
+                  StepTimer& time) {
   if (trials.empty()) return;
   std::vector<Case> cases;
   cases.reserve(trials.size());
   for (const Trial* trial : trials) cases.push_back(trial->subject());
-  poll.refresh(poll.everyone());
-  std::vector<Example> examples = poll.examples(cases, {.stop = &time.stop()});
+  runner.refresh(runner.everyone());
+  std::vector<Example> examples = runner.examples(cases, {.stop = &time.stop()});
   for (std::size_t at = 0; at < examples.size(); ++at) {
-    trials[at]->add(rulebook.decide_alone(std::move(examples[at])), poll.judge());
+    trials[at]->add(rulebook.decide_alone(std::move(examples[at])), runner.judge());
     time.count(1, trials[at]->wants_more() ? 0 : 1);
   }
 }
@@ -84,9 +84,9 @@ void try_together(const std::vector<Trial*>& trials, Poll& poll, const Rulebook&
 }  // namespace
 
 std::vector<RuledInput> ask_inputs(const LivePanel& live, const Rulebook& rulebook,
-                                   const std::vector<Enquiry>& enquiries, Timekeeper& time) {
-  Poll poll(live.roster, *live.judge);
-  std::vector<Trial> trials(enquiries.begin(), enquiries.end());
+                                   const std::vector<InputToAsk>& to_ask, StepTimer& time) {
+  PanelRunner runner(live.roster, *live.judge);
+  std::vector<Trial> trials(to_ask.begin(), to_ask.end());
   const auto wants_more = [](const Trial& trial) { return trial.wants_more(); };
   for (int round = 0; !time.stop() && std::ranges::any_of(trials, wants_more); ++round) {
     std::vector<Trial*> batch;
@@ -94,14 +94,14 @@ std::vector<RuledInput> ask_inputs(const LivePanel& live, const Rulebook& rulebo
       if (!trial.wants_more()) continue;
       // A sequence may build up state, and so gets processes of its own.
       if (trial.subject().is_sequence()) {
-        try_together({&trial}, poll, rulebook, time);
+        try_together({&trial}, runner, rulebook, time);
       } else {
         batch.push_back(&trial);
       }
     }
     // Another order shows up an answer that depends on the input before it.
     if (round % 2 == 1) std::reverse(batch.begin(), batch.end());
-    try_together(batch, poll, rulebook, time);
+    try_together(batch, runner, rulebook, time);
   }
   if (interrupted()) return {};
   std::vector<RuledInput> inputs;
@@ -113,30 +113,30 @@ std::vector<RuledInput> ask_inputs(const LivePanel& live, const Rulebook& rulebo
 }
 
 bool store_asked_inputs(const LivePanel& live, const Rulebook& rulebook,
-                        std::vector<Enquiry> enquiries, Timekeeper& time, Store& store, RunId run) {
-  if (enquiries.empty()) return true;
+                        std::vector<InputToAsk> to_ask, StepTimer& time, Store& store, RunId run) {
+  if (to_ask.empty()) return true;
   std::set<std::uint64_t> done;
   for (const RuledInput& stored : load_ruled_inputs(store, run)) {
     done.insert(input_key(stored.example.subject));
   }
-  std::erase_if(enquiries,
-                [&](const Enquiry& one) { return !done.insert(input_key(one.subject)).second; });
-  const std::vector<RuledInput> asked = ask_inputs(live, rulebook, enquiries, time);
+  std::erase_if(to_ask,
+                [&](const InputToAsk& one) { return !done.insert(input_key(one.subject)).second; });
+  const std::vector<RuledInput> asked = ask_inputs(live, rulebook, to_ask, time);
   for (const RuledInput& input : asked) add_ruled_input(store, run, input);
   store.commit();
-  return asked.size() == enquiries.size();
+  return asked.size() == to_ask.size();
 }
 
 void run_ruled_inputs(const LivePanel& live, const Spec& spec, Store& store, RunId run,
                       std::optional<double> seconds) {
-  std::vector<Enquiry> enquiries;
+  std::vector<InputToAsk> to_ask;
   for (const FiledRuling& ruling : spec.rulings()) {
-    if (ruling.scope != Ruling::Scope::inputs) enquiries.push_back({ruling.subject, ruling.tries});
+    if (ruling.scope != Ruling::Scope::inputs) to_ask.push_back({ruling.subject, ruling.tries});
   }
-  if (enquiries.empty()) return;
-  Timekeeper time("asking the ruled inputs", enquiries.size(), seconds);
+  if (to_ask.empty()) return;
+  StepTimer time("asking the ruled inputs", to_ask.size(), seconds);
   const bool complete = store_asked_inputs(live, spec.rulebook(*live.judge, live.members),
-                                           std::move(enquiries), time, store, run);
+                                           std::move(to_ask), time, store, run);
   remove_notice(store, run, out_of_time);
   if (!complete && !interrupted()) add_notice(store, run, out_of_time);
   store.commit();

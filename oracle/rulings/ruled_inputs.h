@@ -5,14 +5,14 @@
 
 #include "core/model/review.h"
 #include "core/store/runs.h"
-#include "oracle/live_panel.h"
-#include "oracle/spec.h"
-#include "oracle/timekeeper.h"
+#include "oracle/panel/live_panel.h"
+#include "oracle/process/step_timer.h"
+#include "oracle/spec/spec.h"
 
 namespace outvote {
 
 /// An input to put to the panel.
-struct Enquiry {
+struct InputToAsk {
   Case subject;
   std::uint32_t tries = 1;  ///< How often it must pass to show that nothing is wrong.
 };
@@ -21,12 +21,12 @@ struct Enquiry {
 /// processes, as any divergence is before blame. Returns none if interrupted, and leaves out those
 /// that the time was not enough for.
 std::vector<RuledInput> ask_inputs(const LivePanel& live, const Rulebook& rulebook,
-                                   const std::vector<Enquiry>& enquiries, Timekeeper& time);
+                                   const std::vector<InputToAsk>& to_ask, StepTimer& time);
 
 /// As `ask_inputs`, for those that `run` does not have yet, and stores their answers. Returns
 /// whether the time was enough.
 bool store_asked_inputs(const LivePanel& live, const Rulebook& rulebook,
-                        std::vector<Enquiry> enquiries, Timekeeper& time, Store& store, RunId run);
+                        std::vector<InputToAsk> to_ask, StepTimer& time, Store& store, RunId run);
 
 /// The first step of a run: asks the inputs of the rulings.
 void run_ruled_inputs(const LivePanel& live, const Spec& spec, Store& store, RunId run,

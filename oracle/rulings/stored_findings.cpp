@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/model/error.h"
-#include "oracle/scoring.h"
-#include "voting/variants.h"
+#include "oracle/spec/scoring.h"
+#include "voting/rulings/variants.h"
 
 namespace outvote {
 
@@ -16,10 +16,10 @@ std::vector<std::string> StoredFinding::names(const MemberList& list) const {
   return names;
 }
 
-Archive::Archive(Store& store, const Spec& spec, const Scorecard& latest)
+FindingLookup::FindingLookup(Store& store, const Spec& spec, const Scorecard& latest)
     : store_(store), spec_(spec), latest_(latest), runs_(load_run_ids(store)) {}
 
-Archive::Found Archive::find(const std::string& prefix) {
+FindingLookup::Found FindingLookup::find(const std::string& prefix) {
   for (auto run = runs_.rbegin(); run != runs_.rend() && !prefix.empty(); ++run) {
     const bool is_latest = run == runs_.rbegin();
     if (!is_latest && !earlier_.contains(*run))
@@ -42,9 +42,9 @@ std::vector<StoredFinding> select_findings(Store& store, const Spec& spec,
     for (const Finding& finding : latest.findings)
       selected.push_back({finding, latest.run.members});
   }
-  Archive archive(store, spec, latest);
+  FindingLookup lookup(store, spec, latest);
   for (const std::string& prefix : prefixes) {
-    Archive::Found found = archive.find(prefix);
+    FindingLookup::Found found = lookup.find(prefix);
     const auto is_it = [&](const StoredFinding& one) { return one.finding.id == found.finding.id; };
     if (std::ranges::any_of(selected, is_it)) continue;
     selected.push_back({std::move(found.finding), found.card->run.members});
@@ -65,7 +65,7 @@ std::vector<StoredFinding> select_open_findings(const Register& history) {
   return selected;
 }
 
-Answer portable(const Answer& answer, const Panel& panel) {
+Answer portable(const Answer& answer, const PanelConfig& panel) {
   const bool keeps_text = answer.status == Status::ok || panel.compare.error_class;
   return {answer.status, keeps_text ? answer.value : ""};
 }

@@ -7,7 +7,7 @@
 #include "core/model/register.h"
 #include "core/model/scorecard.h"
 #include "core/store/runs.h"
-#include "oracle/spec.h"
+#include "oracle/spec/spec.h"
 
 namespace outvote {
 
@@ -21,7 +21,7 @@ struct StoredFinding {
 
 /// Finds any id that a store has had. It scores each run at most once, and only if it must look at
 /// it. All that it is given must outlive it.
-class Archive {
+class FindingLookup {
  public:
   struct Found {
     Finding finding;
@@ -29,7 +29,7 @@ class Archive {
   };
 
   /// `latest` is the scorecard of the store's latest run.
-  Archive(Store& store, const Spec& spec, const Scorecard& latest);
+  FindingLookup(Store& store, const Spec& spec, const Scorecard& latest);
 
   /// Throws an Error unless `prefix` starts exactly one id.
   Found find(const std::string& prefix);
@@ -53,6 +53,6 @@ std::vector<StoredFinding> select_open_findings(const Register& history);
 
 /// `answer` as another implementation could give it: an error's text goes unless the panel reads
 /// it.
-Answer portable(const Answer& answer, const Panel& panel);
+Answer portable(const Answer& answer, const PanelConfig& panel);
 
 }  // namespace outvote

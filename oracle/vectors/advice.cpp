@@ -10,7 +10,7 @@
 #include "core/json/pointer.h"
 #include "core/model/regex.h"
 #include "oracle/vectors/picker.h"
-#include "reports/text.h"
+#include "reports/text/text.h"
 
 namespace outvote {
 namespace {

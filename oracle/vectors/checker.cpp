@@ -12,13 +12,13 @@ using Outcome = VectorResult::Outcome;
 
 constexpr std::size_t batch_size = 64;
 
-/// `index` is the vector's place in the poll's latest batch.
-TestedVector check(const TestVector& vector, std::size_t index, Poll& poll,
+/// `index` is the vector's place in the runner's latest batch.
+TestedVector check(const TestVector& vector, std::size_t index, PanelRunner& runner,
                    const StepChecker& checker) {
   TestedVector tested{vector.name, vector.subject.is_sequence()};
-  tested.results.resize(poll.everyone().size());
+  tested.results.resize(runner.everyone().size());
   for (std::size_t step = 0; step < vector.steps.size(); ++step) {
-    const std::span<const AnswerView> answers = poll.answers(index, step);
+    const std::span<const AnswerView> answers = runner.answers(index, step);
     bool any_failed = false;
     for (std::size_t member = 0; member < answers.size(); ++member) {
       VectorResult& result = tested.results[member];
@@ -40,18 +40,18 @@ TestedVector check(const TestVector& vector, std::size_t index, Poll& poll,
 
 }  // namespace
 
-std::vector<TestedVector> check_vectors(std::span<const TestVector> vectors, Poll& poll,
+std::vector<TestedVector> check_vectors(std::span<const TestVector> vectors, PanelRunner& runner,
                                         bool partial, const std::atomic<bool>& stop) {
-  const StepChecker checker(poll.judge(), partial);
+  const StepChecker checker(runner.judge(), partial);
   std::vector<TestedVector> tested;
   while (!vectors.empty() && !stop) {
     std::vector<Case> cases;
     for (const TestVector& vector : vectors.first(std::min(vectors.size(), batch_size))) {
       cases.push_back(vector.subject);
     }
-    const std::size_t covered = poll.ask(cases, {.stop = &stop});
+    const std::size_t covered = runner.ask(cases, {.stop = &stop});
     for (std::size_t index = 0; index < covered; ++index) {
-      tested.push_back(check(vectors[index], index, poll, checker));
+      tested.push_back(check(vectors[index], index, runner, checker));
     }
     vectors = vectors.subspan(covered);
   }

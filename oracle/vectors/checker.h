@@ -4,17 +4,17 @@
 #include <span>
 #include <vector>
 
-#include "core/execution/poll.h"
+#include "core/execution/panel_runner.h"
 #include "oracle/vectors/vector.h"
-#include "reports/vectors.h"
+#include "reports/terminal/vectors.h"
 
 namespace outvote {
 
 /// Runs `vectors` on the whole panel and holds each answer against what is expected, under the
-/// comparison of the poll's judge, whose vote also says which vectors are contradicted. With
+/// comparison of the runner's judge, whose vote also says which vectors are contradicted. With
 /// `partial`, fields that an expected answer lacks are not looked at. Once `stop` is true, it
 /// returns those that it has finished.
-std::vector<TestedVector> check_vectors(std::span<const TestVector> vectors, Poll& poll,
+std::vector<TestedVector> check_vectors(std::span<const TestVector> vectors, PanelRunner& runner,
                                         bool partial, const std::atomic<bool>& stop);
 
 /// The vector's input, cut after that step.

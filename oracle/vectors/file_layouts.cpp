@@ -9,7 +9,7 @@
 
 #include "core/model/error.h"
 #include "core/model/files.h"
-#include "oracle/inputs/case_form.h"
+#include "oracle/panel/case_form.h"
 #include "oracle/vectors/layouts.h"
 
 namespace outvote {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "oracle/console.h"
+#include "oracle/process/messages.h"
 #include "oracle/vectors/layouts.h"
 #include "transports/presets/jam/recording.h"
 

@@ -8,20 +8,18 @@
 #include "core/json/edit.h"
 #include "core/json/escape.h"
 #include "core/json/pointer.h"
-#include "oracle/inputs/case_form.h"
+#include "oracle/panel/case_form.h"
 #include "transports/presets/templates/reply_rules.h"
 
 namespace outvote {
 namespace {
 
-using Kind = Pick::Kind;
-
 constexpr std::array<std::string_view, 3> title_keys = {"name", "description", "comment"};
 
 /// Whether `pick` takes the member `key`, or something inside it.
 bool touches(const Pick& pick, const Bytes& key) {
-  if (pick.kind == Kind::prefix) return key.starts_with(pick.path);
-  if (pick.kind == Kind::pointer)
+  if (pick.kind == Pick::Kind::prefix) return key.starts_with(pick.path);
+  if (pick.kind == Pick::Kind::pointer)
     return pick.path.empty() || json::split_pointer(pick.path)[0] == key;
   return std::ranges::any_of(pick.items, [&](const Pick& item) { return touches(item, key); });
 }
@@ -43,10 +41,10 @@ bool is_title_key(std::string_view key) {
 
 Picker::Picker(const JsonEntry& entry, const VectorsConfig& config)
     : entry_(entry), config_(config), input_(config.input) {
-  static const std::vector<Pick> usual = {{Kind::prefix, "expected-"},
-                                          {Kind::prefix, "expected_"},
-                                          {Kind::pointer, "/expected"},
-                                          {Kind::pointer, "/output"}};
+  static const std::vector<Pick> usual = {{Pick::Kind::prefix, "expected-"},
+                                          {Pick::Kind::prefix, "expected_"},
+                                          {Pick::Kind::pointer, "/expected"},
+                                          {Pick::Kind::pointer, "/output"}};
   for (const Pick& pick : config.expected ? std::span(&*config.expected, 1) : std::span(usual)) {
     if (!expected_ && as_json(pick)) expected_ = pick;
   }
@@ -55,14 +53,15 @@ Picker::Picker(const JsonEntry& entry, const VectorsConfig& config)
 
 std::optional<Pick> Picker::find_input_pick() const {
   if (!config_.parts.empty()) {
-    Pick parts{Kind::object};
+    Pick parts{Pick::Kind::object};
     for (const PartConfig& part : config_.parts) {
       parts.items.push_back({.path = "/" + part.name, .key = part.name});
     }
     return parts;
   }
-  if ((expected_ && expected_->kind == Kind::prefix) || !entry_.find("/input")) return std::nullopt;
-  return Pick{Kind::pointer, "/input"};
+  if ((expected_ && expected_->kind == Pick::Kind::prefix) || !entry_.find("/input"))
+    return std::nullopt;
+  return Pick{Pick::Kind::pointer, "/input"};
 }
 
 std::string Picker::title() const {
@@ -96,30 +95,30 @@ bool Picker::is_spoken_for(const Bytes& key) const {
 }
 
 std::optional<std::string> Picker::as_json(const Pick& pick) const {
-  if (pick.kind == Kind::pointer) {
+  if (pick.kind == Pick::Kind::pointer) {
     const std::optional<json::Value> value = entry_.find(pick.path);
     return value ? std::optional(json::write(*value)) : std::nullopt;
   }
   std::string members;
   for (const Pick& item : pick.items) {
     const std::optional<std::string> value = as_json(item);
-    if (pick.kind == Kind::list && !value) return std::nullopt;
-    if (pick.kind == Kind::list) members.append(members.empty() ? "" : ",").append(*value);
-    if (pick.kind == Kind::object && value)
+    if (pick.kind == Pick::Kind::list && !value) return std::nullopt;
+    if (pick.kind == Pick::Kind::list) members.append(members.empty() ? "" : ",").append(*value);
+    if (pick.kind == Pick::Kind::object && value)
       json::add_member(members, json::escape(item.key), *value);
   }
   const bool takes_the_rest = pick.path.empty() && &pick != (input_ ? &*input_ : nullptr);
   for (const json::Value member : entry_.own()) {
-    const Bytes key = pick.kind == Kind::prefix ? member.key() : "";
+    const Bytes key = pick.kind == Pick::Kind::prefix ? member.key() : "";
     if (key.empty() || !touches(pick, key) || (takes_the_rest && is_spoken_for(key))) continue;
     json::add_member(members, json::escape(key.substr(pick.path.size())), json::write(member));
   }
   if (members.empty()) return std::nullopt;
-  return pick.kind == Kind::list ? "[" + members + "]" : "{" + members + "}";
+  return pick.kind == Pick::Kind::list ? "[" + members + "]" : "{" + members + "}";
 }
 
 std::optional<Bytes> Picker::as_bytes(const Pick& pick, StringsAs strings) const {
-  if (pick.kind != Kind::pointer) return as_json(pick);
+  if (pick.kind != Pick::Kind::pointer) return as_json(pick);
   const std::optional<json::Value> value = entry_.find(pick.path);
   return value ? std::optional(decode(*value, strings, pick)) : std::nullopt;
 }
@@ -194,7 +193,7 @@ Case Picker::parts() const {
 
 Case Picker::input() const {
   if (!input_) return Case::of(other_keys());
-  if (!config_.parts.empty() && input_->kind == Kind::object) return parts();
+  if (!config_.parts.empty() && input_->kind == Pick::Kind::object) return parts();
   std::optional<Bytes> input = as_bytes(*input_, config_.input_strings);
   if (!input) {
     throw Error(input_->items.empty() ? fmt::format("it has no input at '{}'", input_->path)

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "oracle/vectors/vector.h"
-#include "reports/vectors.h"
+#include "reports/terminal/vectors.h"
 
 namespace outvote {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 #include "oracle/vectors/step_checker.h"
 
 namespace outvote {

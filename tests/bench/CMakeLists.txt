@@ -1,7 +1,7 @@
 # Built only by `./dev bench`.
 find_package(Boost REQUIRED CONFIG)
 add_executable(reports_bench EXCLUDE_FROM_ALL reports/reports_bench.cpp)
-target_link_libraries(reports_bench PRIVATE outvote::reports fmt::fmt)
+target_link_libraries(reports_bench PRIVATE outvote::reports outvote::voting fmt::fmt)
 
 add_executable(speed_echo EXCLUDE_FROM_ALL speed/echo.c)
 add_library(speed_echo_library MODULE EXCLUDE_FROM_ALL speed/echo.c)

@@ -34,5 +34,6 @@ fuzzer(frames transports/framing/*.cpp transports/failures.cpp)
 fuzzer(abnf core/inputs/abnf/*.cpp)
 outvote_embed(fuzz_abnf ${PROJECT_SOURCE_DIR}/core/inputs/abnf/core.abnf)
 fuzzer(shapes core/inputs/shapes/*.cpp)
-fuzzer(json core/json/*.cpp voting/json/canonical.cpp voting/json/paths.cpp voting/json/toml_tags.cpp)
+fuzzer(json core/json/*.cpp voting/compare/json_canonical.cpp voting/compare/json_paths.cpp
+       voting/compare/toml_tags.cpp)
 fuzzer(sequence core/model/case.cpp)

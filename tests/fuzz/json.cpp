@@ -3,7 +3,7 @@
 #include <array>
 
 #include "tests/fuzz/support.h"
-#include "voting/json/canonical.h"
+#include "voting/compare/json_canonical.h"
 
 namespace outvote::fuzz {
 namespace {

@@ -1,4 +1,4 @@
-#include "oracle/panel/panel.h"
+#include "oracle/panel/panel_config.h"
 
 #include <gtest/gtest.h>
 
@@ -21,7 +21,7 @@ class PanelFile : public testing::Test {
     return scratch_.write("my [é] panel/" + name, text);
   }
 
-  Panel load(const std::string& text) { return load_panel(write("outvote.toml", text)); }
+  PanelConfig load(const std::string& text) { return load_panel(write("outvote.toml", text)); }
 
   /// The message, without the folder.
   std::string refusal(const std::string& text) {
@@ -45,7 +45,7 @@ class PanelFile : public testing::Test {
 };
 
 TEST_F(PanelFile, ANameAndATransportAreEnough) {
-  const Panel panel = load(declare("a"));
+  const PanelConfig panel = load(declare("a"));
   EXPECT_EQ(panel.name, "my [é] panel");
   EXPECT_EQ(panel.compare.as, CompareAs::bytes);
   const PanelEntry& entry = panel.implementations.at(0);
@@ -58,7 +58,7 @@ TEST_F(PanelFile, ANameAndATransportAreEnough) {
 TEST_F(PanelFile, InputsComparisonAndVoteAreRead) {
   write("seeds/one", "");
   write("words.dict", "");
-  const Panel panel = load(R"(name = "json"
+  const PanelConfig panel = load(R"(name = "json"
 spec = "RFC 8259"
 inputs = {corpus = "seeds", dictionary = "words.dict", guided = false, max_size = "1KiB", round = 8}
 vote = {majority = 0.75, reference = "a"}
@@ -86,7 +86,7 @@ error_class = '\w+'
 }
 
 TEST_F(PanelFile, EachTransportReadsItsKeys) {
-  const Panel panel = load(declare("web", R"(http = "http://127.0.0.1:{port}/"
+  const PanelConfig panel = load(declare("web", R"(http = "http://127.0.0.1:{port}/"
 start = ["serve", "{port}"]
 framing = "binary"
 headers = {X-Mode = "strict", Authorization = {env = "TOKEN", prefix = "Bearer "}}
@@ -117,7 +117,7 @@ votes = false
 }
 
 TEST_F(PanelFile, DefaultsGoWhereTheyApplyAndEnvironmentsMerge) {
-  const Panel panel =
+  const PanelConfig panel =
       load("[defaults]\ntimeout = '5s'\nframing = 'binary'\nenv = {A = '1', B = '1'}\n" +
            declare("a", "pipe = ['cat']\nenv = {B = '2'}\n") +
            declare("b", "ffi = 'b.so'\ntimeout = '1s'\n"));
@@ -130,8 +130,9 @@ TEST_F(PanelFile, DefaultsGoWhereTheyApplyAndEnvironmentsMerge) {
 
 TEST_F(PanelFile, LimitsOnAProcessApplyOnlyWhereThereIsOneOfOurOwn) {
   const std::string remote = "http = 'http://127.0.0.1:1/'\n";
-  const Panel panel = load("[defaults]\nmemory_limit = '2MiB'\nrecycle_after = 9\n" +
-                           declare("a", "ffi = 'a.so'\nfork = true\n") + declare("b", remote));
+  const PanelConfig panel =
+      load("[defaults]\nmemory_limit = '2MiB'\nrecycle_after = 9\n" +
+           declare("a", "ffi = 'a.so'\nfork = true\n") + declare("b", remote));
   const TransportConfig& a = panel.implementations.at(0).transport;
   EXPECT_EQ(a.memory_limit, 2 << 20);
   EXPECT_EQ(a.recycle_after, 9);
@@ -146,7 +147,7 @@ TEST_F(PanelFile, LimitsOnAProcessApplyOnlyWhereThereIsOneOfOurOwn) {
 TEST_F(PanelFile, IncludedFilesComeSortedOnceEachAndKeepTheirDefaultsToThemselves) {
   write("teams/y.toml", declare("y"));
   write("teams/x.toml", "[defaults]\nteam = 'ex'\n" + declare("x"));
-  const Panel panel = load(
+  const PanelConfig panel = load(
       "include = ['teams/*.toml', 'teams/x.toml']\n[defaults]\ntimeout = '9s'\n" + declare("a"));
   ASSERT_EQ(panel.implementations.size(), 3);
   EXPECT_EQ(panel.implementations[1].member, (Member{"x", "ex", "x"}));
@@ -222,7 +223,8 @@ TEST_F(PanelFile, AByteOrderMarkAndCrlfChangeNothing) {
 }
 
 TEST_F(PanelFile, OnlyKeepsThePanelsOrderAndTheReferenceIfItIsNamed) {
-  Panel panel = load("vote.reference = 'two'\n" + declare("one") + declare("two") + declare("six"));
+  PanelConfig panel =
+      load("vote.reference = 'two'\n" + declare("one") + declare("two") + declare("six"));
   EXPECT_TRUE(error_of([&] { keep_only(panel, {"tow"}); }).ends_with(R"(the nearest is "two")"));
   keep_only(panel, {"six", "two"});
   const std::vector<Member> members{panel.implementations.at(0).member,

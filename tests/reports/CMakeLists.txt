@@ -1,1 +1,1 @@
-outvote_tests(reports outvote::reports nlohmann_json::nlohmann_json)
+outvote_tests(reports outvote::reports outvote::voting nlohmann_json::nlohmann_json)

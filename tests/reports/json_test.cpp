@@ -1,8 +1,8 @@
-#include "reports/json.h"
+#include "reports/formats/json.h"
 
 #include <nlohmann/json.hpp>
 
-#include "reports/text.h"
+#include "reports/text/text.h"
 #include "tests/reports/samples.h"
 
 namespace outvote {

@@ -8,8 +8,15 @@
 #include <vector>
 
 #include "core/model/scorecard.h"
+#include "reports/terminal/terminal.h"
+#include "voting/scoring/gate.h"
 
 namespace outvote {
+
+inline std::string summary_of(const Scorecard& scorecard, const std::filesystem::path& out,
+                              TerminalStyle style) {
+  return render_summary(scorecard, apply_gate({}, scorecard), out, style);
+}
 
 inline Answer value(Bytes bytes) {
   return {Status::ok, std::move(bytes)};

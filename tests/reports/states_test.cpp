@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "reports/commands.h"
-#include "reports/diff.h"
-#include "reports/observations.h"
-#include "reports/terminal.h"
+#include "reports/terminal/terminal.h"
+#include "reports/text/commands.h"
+#include "reports/text/diff.h"
+#include "reports/wording/observations.h"
 #include "reports/write.h"
 #include "tests/reports/samples.h"
 #include "tests/support/scratch_folder.h"
@@ -26,7 +26,7 @@ using testing::Not;
 class States : public testing::Test {
  protected:
   std::string file(const fs::path& path) const {
-    write_reports(scorecard, folder.path(), options);
+    write_reports(scorecard, apply_gate(gate, scorecard), folder.path(), options);
     return read_file(folder.path() / path);
   }
 
@@ -35,11 +35,11 @@ class States : public testing::Test {
     return {file(stem + ".md"), file(stem == "ranking" ? "index.html" : stem + ".html")};
   }
 
-  std::string summary() const { return render_summary(scorecard, "out", {.height = 200}); }
+  std::string summary() const { return summary_of(scorecard, "out", {.height = 200}); }
 
-  std::vector<std::string> failing(const Gate& gate) const {
+  std::vector<std::string> failing(const Gate& tried) const {
     std::vector<std::string> ids;
-    for (const Finding* finding : gate.failures(scorecard)) ids.push_back(finding->id);
+    for (const Finding* finding : apply_gate(tried, scorecard).failures) ids.push_back(finding->id);
     return ids;
   }
 
@@ -54,6 +54,7 @@ class States : public testing::Test {
   }
 
   ScratchFolder folder;
+  Gate gate;
   ReportOptions options;
   Scorecard scorecard = sample_scorecard();
   Finding& zero = scorecard.findings[0];
@@ -179,7 +180,7 @@ TEST_F(States, AGateCanBeLimitedToNewFindingsAndToOneTeam) {
   EXPECT_THAT(failing({FailOn::fresh, "elm"}), ElementsAre("ccc333"));
   EXPECT_THAT(failing({.team = "ash"}), IsEmpty());
   EXPECT_THAT(failing({.fail_on = FailOn::never}), IsEmpty());
-  options.gate = {FailOn::fresh, "elm"};
+  gate = {FailOn::fresh, "elm"};
   EXPECT_THAT(file("summary.md"), AllOf(HasSubstr("Failed: 1 new finding stands against `elm`"),
                                         HasSubstr("ccc333"), Not(HasSubstr("aaa111"))));
 }
@@ -192,7 +193,7 @@ TEST_F(States, ObservationsOnTheRunReachEveryFormat) {
   scorecard.run.avoided = {"skipped"};
   scorecard.rule_use = {{"used", 5}, {"idle", 0}, {"skipped", 0}};
   std::vector<std::string> pages = both("ranking");
-  pages.push_back(render_summary(scorecard, "out", {.width = 300, .height = 200}));
+  pages.push_back(summary_of(scorecard, "out", {.width = 300, .height = 200}));
   EXPECT_THAT(pages, Each(AllOf(HasSubstr("outvote rule aaa111 --forget"), HasSubstr("family = "),
                                 HasSubstr("4.0% of 100 cases as generated, and 75.0% after"))));
   EXPECT_THAT(both("ranking"), Each(HasSubstr("Never used, 1 of 3")));
@@ -251,7 +252,7 @@ TEST_F(States, TheSummaryOfALargePanelFitsASmallScreen) {
     scorecard.ranking.push_back({.member = member, .rank = member});
   }
   for (const std::size_t height : {24, 40, 60}) {
-    const std::string text = render_summary(scorecard, "out", {.width = 80, .height = height});
+    const std::string text = summary_of(scorecard, "out", {.width = 80, .height = height});
     EXPECT_LT(std::ranges::count(text, '\n'), height) << text;
     EXPECT_THAT(text, AllOf(HasSubstr("member30"), HasSubstr("aaa111"), HasSubstr("ccc333")));
   }

@@ -1,4 +1,4 @@
-#include "reports/terminal.h"
+#include "reports/terminal/terminal.h"
 
 #include <fcntl.h>
 #include <gmock/gmock.h>
@@ -10,8 +10,8 @@
 #include <sstream>
 #include <utility>
 
-#include "reports/progress.h"
-#include "reports/text.h"
+#include "reports/terminal/progress.h"
+#include "reports/text/text.h"
 #include "tests/reports/samples.h"
 #include "tests/support/scratch_folder.h"
 
@@ -25,7 +25,7 @@ using testing::Not;
 
 TEST(Summary, SaysWhoWasOutvotedOnWhatAndWhereTheReportsAre) {
   EXPECT_THAT(
-      render_summary(sample_scorecard(), "out", {}),
+      summary_of(sample_scorecard(), "out", {}),
       AllOf(HasSubstr("5 implementations, 1,000 cases"), HasSubstr("under half of the cases"),
             HasSubstr("aaa111  input 01  (strong, 4-1; 17 cases)\n"
                       "    elm           returned 1\n"
@@ -38,7 +38,7 @@ TEST(Summary, DoesNotPassOffOneMembersWordsAsItsCamps) {
   Scorecard scorecard = sample_scorecard();
   scorecard.findings[0].vote.example.answers[1] = refusal("other words");
   scorecard.findings[1].vote.example.answers[1] = value(R"({"k":1e1})");
-  EXPECT_THAT(render_summary(scorecard, "out", {}),
+  EXPECT_THAT(summary_of(scorecard, "out", {}),
               AllOf(HasSubstr("the majority  refused it\n"),
                     HasSubstr(R"(returned {"k":10}  (as ash put it))")));
 }
@@ -47,15 +47,15 @@ TEST(Summary, SuggestsFollowingOnlyForMembersThatHoldTheOthersUp) {
   Scorecard scorecard = scorecard_of({"a", "b", "c", "d"});
   scorecard.run.seconds = 10;
   scorecard.effort = {.seconds = {2, 3, 2, 2}, .own_seconds = 1};
-  EXPECT_THAT(render_summary(scorecard, "out", {}),
+  EXPECT_THAT(summary_of(scorecard, "out", {}),
               AllOf(HasSubstr("Time: b 30%, a 20%, c 20%, d 20%, outvote itself 10%."),
                     Not(HasSubstr("follow"))));
   scorecard.effort.seconds = {0.5, 4, 0.5, 4};
-  EXPECT_THAT(render_summary(scorecard, "out", {}), HasSubstr("b and d took 80% of the time"));
+  EXPECT_THAT(summary_of(scorecard, "out", {}), HasSubstr("b and d took 80% of the time"));
 }
 
 TEST(Summary, SaysSoWhenNothingWasFound) {
-  EXPECT_THAT(render_summary(scorecard_of({"a", "b"}), "out", {}),
+  EXPECT_THAT(summary_of(scorecard_of({"a", "b"}), "out", {}),
               AllOf(HasSubstr("Outvoted: none"), HasSubstr("Questions for the spec: none"),
                     Not(HasSubstr("Disputed"))));
 }
@@ -64,7 +64,7 @@ TEST(Summary, OneBadImplementationDoesNotCrowdOutTheOthers) {
   Scorecard scorecard = sample_scorecard();
   const Finding repeated = scorecard.findings[0];
   scorecard.findings.insert(scorecard.findings.begin(), 500, repeated);
-  const std::string summary = render_summary(scorecard, "out", {});
+  const std::string summary = summary_of(scorecard, "out", {});
   EXPECT_THAT(summary, AllOf(HasSubstr("Outvoted (5 of 503)"), HasSubstr("bbb222")));
   EXPECT_LT(std::count(summary.begin(), summary.end(), '\n'), 55);
 }
@@ -75,20 +75,19 @@ TEST(Summary, LongValuesFitTheWidth) {
     finding.vote.example.subject.input.append(500, 'i');
     for (Answer& answer : finding.vote.example.answers) answer.value.append(500, '\t');
   }
-  std::istringstream lines(render_summary(scorecard, "out", {.width = 80}));
+  std::istringstream lines(summary_of(scorecard, "out", {.width = 80}));
   for (std::string line; std::getline(lines, line);) EXPECT_LE(columns(line), 80U) << line;
 }
 
 TEST(Summary, HasColourOnlyWhenAsked) {
-  EXPECT_THAT(render_summary(sample_scorecard(), "out", {.colour = true}),
-              HasSubstr("\x1b[31melm"));
-  EXPECT_THAT(render_summary(sample_scorecard(), "out", {}), Not(HasSubstr("\x1b")));
+  EXPECT_THAT(summary_of(sample_scorecard(), "out", {.colour = true}), HasSubstr("\x1b[31melm"));
+  EXPECT_THAT(summary_of(sample_scorecard(), "out", {}), Not(HasSubstr("\x1b")));
 }
 
 TEST(Terminal, ForeignTextCannotActOnIt) {
   const Scorecard scorecard = hostile_scorecard();
   const std::string text =
-      render_summary(scorecard, hostile, {}) +
+      summary_of(scorecard, hostile, {}) +
       render_vote(hostile, scorecard.findings[0].vote, scorecard.run.members, {});
   EXPECT_EQ(printable_lines(text), text);
   EXPECT_THAT(text, Not(HasSubstr("\n# h")));

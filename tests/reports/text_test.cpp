@@ -1,13 +1,13 @@
-#include "reports/text.h"
+#include "reports/text/text.h"
 
 #include <gmock/gmock.h>
 
 #include <map>
 #include <random>
 
-#include "reports/commands.h"
-#include "reports/excerpt.h"
-#include "reports/overview.h"
+#include "reports/text/commands.h"
+#include "reports/text/excerpt.h"
+#include "reports/wording/run_wording.h"
 #include "tests/reports/samples.h"
 #include "tests/support/scratch_folder.h"
 

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <set>
 
-#include "reports/commands.h"
-#include "reports/layout.h"
-#include "reports/markdown.h"
+#include "reports/formats/markdown.h"
+#include "reports/text/commands.h"
+#include "reports/text/layout.h"
 #include "tests/reports/samples.h"
 #include "tests/support/scratch_folder.h"
 
@@ -40,7 +40,7 @@ std::string html_of(const fs::path& page) {
 
 class Reports : public testing::Test {
  protected:
-  void write() const { write_reports(scorecard, out); }
+  void write() const { write_reports(scorecard, apply_gate({}, scorecard), out); }
 
   std::string page(const fs::path& path) const {
     write();

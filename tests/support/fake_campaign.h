@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/campaign/campaign.h"
+#include "core/campaign/run_campaign.h"
 #include "core/store/examples.h"
 #include "tests/support/fake_panel.h"
 #include "tests/support/scratch_folder.h"

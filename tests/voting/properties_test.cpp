@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "tests/voting/judging.h"
-#include "voting/normaliser.h"
+#include "voting/compare/normaliser.h"
 
 namespace outvote {
 namespace {

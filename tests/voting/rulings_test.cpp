@@ -5,8 +5,8 @@
 #include <random>
 
 #include "voting/judge.h"
-#include "voting/kinship.h"
 #include "voting/rulings/review.h"
+#include "voting/scoring/kinship.h"
 
 namespace outvote {
 namespace {

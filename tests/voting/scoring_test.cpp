@@ -3,8 +3,8 @@
 
 #include <random>
 
-#include "core/findings/dissent.h"
 #include "core/findings/pattern.h"
+#include "core/model/dissent.h"
 #include "voting/judge.h"
 #include "voting/rulings/review.h"
 #include "voting/rulings/rulebook.h"

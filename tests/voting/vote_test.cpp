@@ -6,7 +6,7 @@
 namespace outvote {
 namespace {
 
-struct Poll {
+struct PanelRunner {
   std::string families;
   Fraction majority;
   std::optional<std::size_t> reference;
@@ -48,29 +48,30 @@ TEST(Vote, NoBlameStandsThatTheAbsentCouldOverturn) {
       {"absent 1 1 1 timeout", "outlier weak failures: e"},
       {"absent absent 1 1", "agree"},
   };
-  for (const auto& [words, expected] : table) EXPECT_EQ(Poll{}(words), expected) << words;
-  EXPECT_EQ(Poll{.reference = 0}("absent 1 1 1 1 1 1 2"), "disputed");
-  EXPECT_TRUE(Poll{}.verdict("absent absent 1 2 2").awaits_absent);
+  for (const auto& [words, expected] : table) EXPECT_EQ(PanelRunner{}(words), expected) << words;
+  EXPECT_EQ(PanelRunner{.reference = 0}("absent 1 1 1 1 1 1 2"), "disputed");
+  EXPECT_TRUE(PanelRunner{}.verdict("absent absent 1 2 2").awaits_absent);
 }
 
 TEST(Vote, JsonPastOurLimitOfNestingDecidesNothingThatDependsOnItsContent) {
   const auto deep = [](std::string_view inner) {
     return std::string(2000, '[').append(inner).append(2000, ']') + " ";
   };
-  EXPECT_EQ(Poll{}(deep("1") + deep("1") + deep("1.0")), "inconclusive");
-  EXPECT_EQ(Poll{}(deep("1") + deep("1") + deep("1")), "agree");
-  EXPECT_EQ(Poll{}(deep("1") + deep("1.0") + "error"), "outlier weak majority: c");
-  const Poll ignoring{.compare = {.as = CompareAs::json, .ignore = {"/0"}}};
+  EXPECT_EQ(PanelRunner{}(deep("1") + deep("1") + deep("1.0")), "inconclusive");
+  EXPECT_EQ(PanelRunner{}(deep("1") + deep("1") + deep("1")), "agree");
+  EXPECT_EQ(PanelRunner{}(deep("1") + deep("1.0") + "error"), "outlier weak majority: c");
+  const PanelRunner ignoring{.compare = {.as = CompareAs::json, .ignore = {"/0"}}};
   EXPECT_EQ(ignoring(deep("1") + "[1] [2]"), "agree");
 }
 
 TEST(Vote, AbstainingOnOnePartLeavesTheOthersInTheVote) {
-  const Poll poll{.compare = {.as = CompareAs::json, .abstention_keys = {"s"}}};
-  EXPECT_EQ(poll(R"([1,2] [1,2] [{"s":true},3])"), "outlier weak majority: c");
-  EXPECT_EQ(poll(R"([1,2] [1,2] [{"s":true},2])"), "agree");
-  EXPECT_EQ(poll(R"([1,{"s":true}] [{"s":true},2] [1,2] [1,3] [1,2])"), "outlier weak majority: d");
+  const PanelRunner runner{.compare = {.as = CompareAs::json, .abstention_keys = {"s"}}};
+  EXPECT_EQ(runner(R"([1,2] [1,2] [{"s":true},3])"), "outlier weak majority: c");
+  EXPECT_EQ(runner(R"([1,2] [1,2] [{"s":true},2])"), "agree");
+  EXPECT_EQ(runner(R"([1,{"s":true}] [{"s":true},2] [1,2] [1,3] [1,2])"),
+            "outlier weak majority: d");
   // It has no say in what the others differ on.
-  EXPECT_EQ(poll(R"([1,2] [0,2] [{"s":true},2])"), "disputed");
+  EXPECT_EQ(runner(R"([1,2] [0,2] [{"s":true},2])"), "disputed");
 }
 
 TEST(Vote, TheClassOfAStructuredErrorDoesNotDependOnTheOrderOfItsKeys) {
@@ -103,7 +104,8 @@ TEST(Vote, EachSplitOfThePanelHasItsVerdict) {
       {"1 1 skip absent", "agree"},
       {"error error 1", "outlier weak majority: c"},
   };
-  for (const auto& [answers, verdict] : table) EXPECT_EQ(Poll()(answers), verdict) << answers;
+  for (const auto& [answers, verdict] : table)
+    EXPECT_EQ(PanelRunner()(answers), verdict) << answers;
 }
 
 TEST(Vote, ACrashIsChargedIfAnybodyAnsweredAndATimeoutIfMoreDid) {
@@ -119,31 +121,32 @@ TEST(Vote, ACrashIsChargedIfAnybodyAnsweredAndATimeoutIfMoreDid) {
       {"1 2 crash", "disputed: c"},
       {"1 2 3 timeout", "ambiguous: d"},
   };
-  for (const auto& [answers, verdict] : table) EXPECT_EQ(Poll()(answers), verdict) << answers;
+  for (const auto& [answers, verdict] : table)
+    EXPECT_EQ(PanelRunner()(answers), verdict) << answers;
 }
 
 TEST(Vote, AMajorityMustReachTheThresholdAndBeMoreThanHalf) {
-  EXPECT_EQ((Poll{.majority = {1, 2}}("1 1 1 2 2")), "outlier weak majority: de");
-  EXPECT_EQ((Poll{.majority = {1, 2}}("1 1 2 3")), "ambiguous");
-  EXPECT_EQ((Poll{.majority = {1, 1}}("1 1 1 1 2")), "ambiguous");
+  EXPECT_EQ((PanelRunner{.majority = {1, 2}}("1 1 1 2 2")), "outlier weak majority: de");
+  EXPECT_EQ((PanelRunner{.majority = {1, 2}}("1 1 2 3")), "ambiguous");
+  EXPECT_EQ((PanelRunner{.majority = {1, 1}}("1 1 1 1 2")), "ambiguous");
 }
 
 TEST(Vote, AFamilyHasOneVoteAmongThoseOfItThatAnswered) {
-  EXPECT_EQ(Poll{"XXX."}("1 1 1 2"), "disputed");
-  EXPECT_EQ(Poll{"XXX.."}("1 1 1 2 2"), "outlier weak majority: abc");
-  EXPECT_EQ(Poll{"XX."}("1 2 1"), "outlier weak majority: b");
-  EXPECT_EQ(Poll{"XXX.."}("1 skip skip 1 2"), "outlier weak majority: e");
+  EXPECT_EQ(PanelRunner{"XXX."}("1 1 1 2"), "disputed");
+  EXPECT_EQ(PanelRunner{"XXX.."}("1 1 1 2 2"), "outlier weak majority: abc");
+  EXPECT_EQ(PanelRunner{"XX."}("1 2 1"), "outlier weak majority: b");
+  EXPECT_EQ(PanelRunner{"XXX.."}("1 skip skip 1 2"), "outlier weak majority: e");
 }
 
 TEST(Vote, FamiliesAreIgnoredIfAllVotersAreOfOne) {
-  EXPECT_EQ(Poll{"XXXXX."}("1 1 1 1 2 skip"), "outlier strong majority: e");
-  EXPECT_EQ(Poll{"XXX"}("1 2 3"), "ambiguous");
-  EXPECT_EQ(Poll{"XX"}("1 2"), "disputed");
+  EXPECT_EQ(PanelRunner{"XXXXX."}("1 1 1 1 2 skip"), "outlier strong majority: e");
+  EXPECT_EQ(PanelRunner{"XXX"}("1 2 3"), "ambiguous");
+  EXPECT_EQ(PanelRunner{"XX"}("1 2"), "disputed");
 }
 
 TEST(Vote, SharesOfAVoteAddUpExactly) {
   // In doubles, ten tenths and six sixths both fall short of one.
-  EXPECT_EQ(Poll{"XXXXXXXXXXYYYYYY."}("1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 2"),
+  EXPECT_EQ(PanelRunner{"XXXXXXXXXXYYYYYY."}("1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 2"),
             "outlier weak majority: q");
 }
 
@@ -164,53 +167,54 @@ TEST(Vote, TheLargestPanelOfCoprimeFamiliesIsCountedWithoutOverflow) {
 }
 
 TEST(Vote, AMemberWithoutAVoteIsJudgedButSwaysNothing) {
-  EXPECT_EQ(Poll{"..--"}("1 1 2 2"), "outlier weak majority: cd");
-  EXPECT_EQ(Poll{"..--"}("1 2 2 2"), "disputed");
-  EXPECT_EQ(Poll{"..-"}("1 2 3"), "disputed");
-  EXPECT_EQ(Poll{"---"}("1 1 2"), "disputed");
-  EXPECT_EQ(Poll{".-"}("1 1"), "agree");
-  EXPECT_EQ(Poll{"...-"}("[0,1,1] [1,0,1] [1,1,0] [1,1,1]"), "ambiguous");
+  EXPECT_EQ(PanelRunner{"..--"}("1 1 2 2"), "outlier weak majority: cd");
+  EXPECT_EQ(PanelRunner{"..--"}("1 2 2 2"), "disputed");
+  EXPECT_EQ(PanelRunner{"..-"}("1 2 3"), "disputed");
+  EXPECT_EQ(PanelRunner{"---"}("1 1 2"), "disputed");
+  EXPECT_EQ(PanelRunner{".-"}("1 1"), "agree");
+  EXPECT_EQ(PanelRunner{"...-"}("[0,1,1] [1,0,1] [1,1,0] [1,1,1]"), "ambiguous");
 }
 
 TEST(Vote, WithoutAMajorityEachFieldIsVotedOnAlone) {
-  EXPECT_EQ(Poll()("[1,1] [1,1] [1,1] [0,1] [1,0]"), "outlier strong fields: de");
-  EXPECT_EQ(Poll()("[0,1] [1,0] [1,1]"), "outlier weak fields: ab");
-  EXPECT_EQ(Poll()(R"({"x":1} {"x":1,"y":1} {"x":"1","y":1})"), "outlier weak fields: ac");
-  EXPECT_EQ(Poll()("[1,1] [1,1] [1,1] error [1,0] [0,1]"), "outlier strong fields: def");
-  EXPECT_EQ(Poll()("[1,1] [1,1] [1,1] {} [1,0] [0,1]"), "outlier strong fields: def");
+  EXPECT_EQ(PanelRunner()("[1,1] [1,1] [1,1] [0,1] [1,0]"), "outlier strong fields: de");
+  EXPECT_EQ(PanelRunner()("[0,1] [1,0] [1,1]"), "outlier weak fields: ab");
+  EXPECT_EQ(PanelRunner()(R"({"x":1} {"x":1,"y":1} {"x":"1","y":1})"), "outlier weak fields: ac");
+  EXPECT_EQ(PanelRunner()("[1,1] [1,1] [1,1] error [1,0] [0,1]"), "outlier strong fields: def");
+  EXPECT_EQ(PanelRunner()("[1,1] [1,1] [1,1] {} [1,0] [0,1]"), "outlier strong fields: def");
 }
 
 TEST(Vote, FieldsDecideNothingUnlessEachHasAMajorityAndSomebodyGaveAllOfThem) {
-  EXPECT_EQ(Poll()("[0,1,1] [1,0,1] [1,1,0]"), "ambiguous");
-  EXPECT_EQ(Poll()("[1,1] [1,1] [1,0] [0,1] [0,1]"), "ambiguous");
-  EXPECT_EQ(Poll()("[1,1] [1,1] [1,0] [0,1] error error"), "ambiguous");
-  EXPECT_EQ(Poll{.compare = {}}("[0,1] [1,0] [1,1]"), "ambiguous");
+  EXPECT_EQ(PanelRunner()("[0,1,1] [1,0,1] [1,1,0]"), "ambiguous");
+  EXPECT_EQ(PanelRunner()("[1,1] [1,1] [1,0] [0,1] [0,1]"), "ambiguous");
+  EXPECT_EQ(PanelRunner()("[1,1] [1,1] [1,0] [0,1] error error"), "ambiguous");
+  EXPECT_EQ(PanelRunner{.compare = {}}("[0,1] [1,0] [1,1]"), "ambiguous");
 }
 
 TEST(Vote, TheWinnerByFieldsNeedNotBeTheLargestCamp) {
-  const Verdict verdict = Poll().verdict("[0,1,1] [0,1,1] [1,0,1] [1,1,0] [1,1,1] [1,1,2]");
+  const Verdict verdict = PanelRunner().verdict("[0,1,1] [0,1,1] [1,0,1] [1,1,0] [1,1,1] [1,1,2]");
   ASSERT_TRUE(verdict.winner);
   EXPECT_EQ(verdict.camps[*verdict.winner].members, MemberList{4});
   EXPECT_EQ(verdict.camps.front().members, (MemberList{0, 1}));
 }
 
 TEST(Vote, AReferenceWinsUnlessAllOthersAgreeAgainstIt) {
-  const Poll poll{.reference = 0};
-  EXPECT_EQ(poll("1 2"), "outlier strong reference: b");
-  EXPECT_EQ(poll("1 2 2 2 3"), "outlier strong reference: bcde");
-  EXPECT_EQ(poll("1 2 2 2 1"), "outlier strong reference: bcd");
-  EXPECT_EQ(poll("1 2 2 crash"), "disputed: d");
-  EXPECT_EQ(poll("1 1"), "agree");
-  EXPECT_EQ(poll("1 skip"), "inconclusive");
-  EXPECT_EQ(poll("skip 1 1 2"), "outlier weak majority: d");
-  EXPECT_EQ((Poll{.families = ".--", .reference = 0}("1 2 2")), "outlier strong reference: bc");
-  EXPECT_TRUE(poll.verdict("1 2 2").doubts_reference);
-  EXPECT_FALSE(poll.verdict("1 2 2").winner);
+  const PanelRunner runner{.reference = 0};
+  EXPECT_EQ(runner("1 2"), "outlier strong reference: b");
+  EXPECT_EQ(runner("1 2 2 2 3"), "outlier strong reference: bcde");
+  EXPECT_EQ(runner("1 2 2 2 1"), "outlier strong reference: bcd");
+  EXPECT_EQ(runner("1 2 2 crash"), "disputed: d");
+  EXPECT_EQ(runner("1 1"), "agree");
+  EXPECT_EQ(runner("1 skip"), "inconclusive");
+  EXPECT_EQ(runner("skip 1 1 2"), "outlier weak majority: d");
+  EXPECT_EQ((PanelRunner{.families = ".--", .reference = 0}("1 2 2")),
+            "outlier strong reference: bc");
+  EXPECT_TRUE(runner.verdict("1 2 2").doubts_reference);
+  EXPECT_FALSE(runner.verdict("1 2 2").winner);
 }
 
 TEST(Vote, CampsComeByVotesThenInThePanelsOrder) {
   const std::vector<Camp> expected{{{3, 5}, 2}, {{0, 1}, 1}, {{2}, 1}, {{4}, 1}};
-  EXPECT_EQ(Poll{"XX...."}.verdict("1 1 2 3 4 3").camps, expected);
+  EXPECT_EQ(PanelRunner{"XX...."}.verdict("1 1 2 3 4 3").camps, expected);
 }
 
 TEST(Vote, AMajorityFromOneTeamIsMarked) {
@@ -225,7 +229,7 @@ TEST(Vote, AMajorityFromOneTeamIsMarked) {
   EXPECT_FALSE(single_team("1 1 crash"));
 }
 
-TEST(Vote, EqualPatternsHaveEqualSignaturesWhateverTheValues) {
+TEST(Vote, VotesThatSplitAlikeHaveEqualSignaturesWhateverTheValues) {
   const auto judge = make_judge(members_for(3), {.as = CompareAs::json}, {});
   const Signature signature = signature_of(*judge, answers_from("[0,1] [1,0] [1,1]"));
   EXPECT_EQ(signature.split_count(), 2);

@@ -14,7 +14,7 @@ namespace {
 using Kind = Failure::Kind;
 using Id = templates::ReplyRules::Id;
 
-constexpr std::size_t longest_excerpt = 4096;
+constexpr std::size_t longest_body_excerpt = 4096;
 
 /// Many JSON-RPC servers give their errors a status such as 404 or 500. A body that shows itself
 /// to be the reply outranks that; a page from a proxy or a framework does not.
@@ -81,7 +81,7 @@ std::optional<Answer> Client::read_message(int code, const Bytes& body) const {
     const std::string lack = !is_json   ? "is not JSON"
                              : rules.id ? "has no mark, and not the id at " + rules.id->text()
                                         : "has no mark, and no result at " + rules.result.text();
-    return Answer{Status::crash, "its reply " + lack, body.substr(0, longest_excerpt)};
+    return Answer{Status::crash, "its reply " + lack, body.substr(0, longest_body_excerpt)};
   }
   if (is_json && !http_.statuses.contains(code) &&
       (status == Status::error ||

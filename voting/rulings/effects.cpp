@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 #include "core/secrets/secrets.h"
 #include "voting/rulings/ruling.h"
 #include "voting/tally.h"

@@ -4,8 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "voting/rulings/variants.h"
 #include "voting/tally.h"
-#include "voting/variants.h"
 
 namespace outvote {
 namespace {

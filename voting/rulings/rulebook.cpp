@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 #include "voting/rulings/effects.h"
 
 namespace outvote {
@@ -303,7 +303,7 @@ Finding Rulebook::decide_alone(Example example) const {
 
 std::vector<const FiledRuling*> Rulebook::rule(Finding& core,
                                                const std::vector<FindingRuling>& on_finding) const {
-  // An unconfirmed finding is a vote pattern on an unreduced input, which any number of bugs share.
+  // An unconfirmed finding is a signature on an unreduced input, which any number of bugs share.
   const bool examined = core.confirmation.stability != Stability::unconfirmed;
   Hearing hearing(*this, core);
   for (const auto& [ruling, ruled] : on_finding) {

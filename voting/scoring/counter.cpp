@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "core/findings/dissent.h"
 #include "core/findings/grouping.h"
+#include "core/model/dissent.h"
 
 namespace outvote {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <tuple>
 
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 
 namespace outvote {
 namespace {

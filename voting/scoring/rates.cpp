@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 
 namespace outvote {
 namespace {

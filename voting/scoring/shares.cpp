@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 
 namespace outvote {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "core/findings/dissent.h"
 #include "core/findings/grouping.h"
 #include "core/findings/symptom.h"
+#include "core/model/dissent.h"
 
 namespace outvote {
 namespace {

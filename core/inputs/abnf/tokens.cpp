@@ -7,7 +7,6 @@
 namespace outvote::abnf {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view digits = "0123456789";
 constexpr std::string_view blanks = " \t\f\v\r";
 constexpr std::string_view no_break_space = "\xc2\xa0";  // Comes with text copied from a web page.
@@ -26,18 +25,18 @@ std::string_view trimmed(std::string_view line) {
 bool is_footer(std::string_view line) {
   constexpr std::string_view page = "[Page ";
   const std::size_t at = line.rfind(page);
-  if (at == npos || line.find(';') != npos) return false;
+  if (at == std::string_view::npos || line.find(';') != std::string_view::npos) return false;
   const std::size_t end = line.find_first_not_of(digits, at + page.size());
-  return end != npos && end > at + page.size() && line.substr(end) == "]";
+  return end != std::string_view::npos && end > at + page.size() && line.substr(end) == "]";
 }
 
 /// Such as "RFC 8259    JSON    December 2017".
 bool is_header(std::string_view line) {
-  if (line.starts_with("Internet-Draft  ")) return line.find('=') == npos;
+  if (line.starts_with("Internet-Draft  ")) return line.find('=') == std::string_view::npos;
   constexpr std::string_view rfc = "RFC ";
   if (!line.starts_with(rfc)) return false;
   const std::size_t end = line.find_first_not_of(digits, rfc.size());
-  return end != npos && end > rfc.size() && line[end] == ' ';
+  return end != std::string_view::npos && end > rfc.size() && line[end] == ' ';
 }
 
 bool is_furniture(std::string_view line) {
@@ -64,7 +63,7 @@ class Tokeniser {
     while (!rest_.empty() && rest_[0] != '\n') {
       if (rest_[0] == ';') {
         advance(rest_.find('\n'));
-      } else if (blanks.find(rest_[0]) != npos) {
+      } else if (blanks.find(rest_[0]) != std::string_view::npos) {
         advance(1);
       } else if (rest_.starts_with(no_break_space)) {
         advance(no_break_space.size());
@@ -95,8 +94,8 @@ class Tokeniser {
 
   std::size_t word_end(std::string_view marks) const {
     std::size_t end = 1;
-    while (end < rest_.size() &&
-           (is_letter(rest_[end]) || is_digit(rest_[end]) || marks.find(rest_[end]) != npos)) {
+    while (end < rest_.size() && (is_letter(rest_[end]) || is_digit(rest_[end]) ||
+                                  marks.find(rest_[end]) != std::string_view::npos)) {
       ++end;
     }
     return end;
@@ -108,7 +107,7 @@ class Tokeniser {
     const std::size_t quote = prefix == "%s" || prefix == "%i" ? 2 : 0;
     if (!rest_.substr(quote).starts_with('"')) return 0;
     const std::size_t end = rest_.find_first_of("\"\n", quote + 1);
-    return end != npos && rest_[end] == '"' ? end + 1 : 0;
+    return end != std::string_view::npos && rest_[end] == '"' ? end + 1 : 0;
   }
 
   /// 0 if none starts here. RFCs wrap long ones, though ABNF does not allow it.
@@ -116,7 +115,10 @@ class Tokeniser {
     constexpr std::size_t longest = 1000;
     if (rest_[0] != '<') return 0;
     const std::size_t end = rest_.substr(0, longest).find('>');
-    return end == npos || rest_.substr(0, end).find("\n\n") != npos ? 0 : end + 1;
+    return end == std::string_view::npos ||
+                   rest_.substr(0, end).find("\n\n") != std::string_view::npos
+               ? 0
+               : end + 1;
   }
 
   void advance(std::size_t size) {

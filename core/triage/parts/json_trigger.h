@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "core/triage/specimen.h"
+#include "core/triage/structure.h"
 
 namespace outvote {
 

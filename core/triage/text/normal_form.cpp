@@ -5,7 +5,7 @@
 #include "core/findings/text_pattern.h"
 #include "core/reduce/tokens.h"
 #include "core/triage/text/repair.h"
-#include "core/triage/text/text_specimen.h"
+#include "core/triage/text/text_structure.h"
 
 namespace outvote {
 namespace {

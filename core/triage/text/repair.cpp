@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/reduce/tokens.h"
-#include "core/triage/text/text_specimen.h"
+#include "core/triage/text/text_structure.h"
 
 namespace outvote {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "core/triage/text/normal_form.h"
 #include "core/triage/text/repair.h"
-#include "core/triage/text/text_specimen.h"
+#include "core/triage/text/text_structure.h"
 
 namespace outvote {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/triage/specimen.h"
+#include "core/triage/structure.h"
 
 namespace outvote {
 

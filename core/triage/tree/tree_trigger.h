@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/syntax.h"
-#include "core/triage/specimen.h"
+#include "core/triage/structure.h"
 
 namespace outvote {
 

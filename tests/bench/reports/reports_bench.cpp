@@ -14,6 +14,7 @@
 #include "core/model/files.h"
 #include "core/model/stopwatch.h"
 #include "reports/write.h"
+#include "voting/scoring/gate.h"
 
 namespace outvote {
 namespace {
@@ -107,10 +108,11 @@ void measure(const fs::path& out) {
   const fs::path copy = out.string() + ".copy";
   if (fs::exists(out) || fs::exists(copy)) throw Error(out.string() + " or its .copy exists");
   Scorecard card = made_up_scorecard();
-  const double fresh = timed("into an empty folder", [&] { write_reports(card, out); });
-  timed("again, unchanged", [&] { write_reports(card, out); });
+  const double fresh =
+      timed("into an empty folder", [&] { write_reports(card, apply_gate({}, card), out); });
+  timed("again, unchanged", [&] { write_reports(card, apply_gate({}, card), out); });
   card.run.seconds += 1;
-  timed("again, every page changed", [&] { write_reports(card, out); });
+  timed("again, every page changed", [&] { write_reports(card, apply_gate({}, card), out); });
   const double floor =
       timed("copying the files", [&] { fs::copy(out, copy, fs::copy_options::recursive); });
   fmt::print("{} files; writing them takes {:.2f} times as long as copying them\n",

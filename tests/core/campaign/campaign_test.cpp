@@ -11,12 +11,12 @@ Roster planted_panel() {
   return fake_roster({echo, echo, echo, faulty_on("!"), faulty_on("?", {Status::crash})});
 }
 
-Inputs words() {
+Inputs word_mutants() {
   return mutants_of({"some words", "more words"}, {"!", "?"});
 }
 
 TEST(Campaign, CountsEveryCaseOfAPlantedFault) {
-  FakeCampaign campaign(fake_roster({echo, echo, faulty_on("!")}), words());
+  FakeCampaign campaign(fake_roster({echo, echo, faulty_on("!")}), word_mutants());
   std::uint64_t triggers = 0;
   Case subject;
   for (std::uint64_t index = 0; index < 1000; ++index) {
@@ -34,32 +34,32 @@ TEST(Campaign, CountsEveryCaseOfAPlantedFault) {
 }
 
 TEST(Campaign, CountsDoNotDependOnJobs) {
-  EXPECT_EQ(FakeCampaign(planted_panel(), words()).run_to(2000, 1).tallies,
-            FakeCampaign(planted_panel(), words()).run_to(2000, 4).tallies);
+  EXPECT_EQ(FakeCampaign(planted_panel(), word_mutants()).run_to(2000, 1).tallies,
+            FakeCampaign(planted_panel(), word_mutants()).run_to(2000, 4).tallies);
 }
 
 TEST(Campaign, AResumedRunEndsLikeAnUndisturbedOne) {
-  FakeCampaign resumed(planted_panel(), words());
+  FakeCampaign resumed(planted_panel(), word_mutants());
   resumed.run_to(777);
   EXPECT_EQ(resumed.run_to(2000).tallies,
-            FakeCampaign(planted_panel(), words()).run_to(2000).tallies);
+            FakeCampaign(planted_panel(), word_mutants()).run_to(2000).tallies);
 }
 
 TEST(Campaign, ShardsAddUpToTheWhole) {
   std::map<Signature, std::uint64_t> sum;
   for (std::uint32_t index = 0; index < 3; ++index) {
     for (const Tally& tally :
-         FakeCampaign(planted_panel(), words(), 1, {index, 3}).run_to(1000).tallies) {
+         FakeCampaign(planted_panel(), word_mutants(), 1, {index, 3}).run_to(1000).tallies) {
       sum[tally.signature] += tally.cases;
     }
   }
-  const RunRecord whole = FakeCampaign(planted_panel(), words()).run_to(1000);
+  const RunRecord whole = FakeCampaign(planted_panel(), word_mutants()).run_to(1000);
   ASSERT_EQ(sum.size(), whole.tallies.size());
   for (const Tally& tally : whole.tallies) EXPECT_EQ(sum[tally.signature], tally.cases);
 }
 
 TEST(Campaign, KeepsABoundedNumberOfExamples) {
-  FakeCampaign campaign(fake_roster({echo, echo, faulty_on("w")}), words());
+  FakeCampaign campaign(fake_roster({echo, echo, faulty_on("w")}), word_mutants());
   campaign.run_to(20'000);
   EXPECT_LE(load_samples(campaign.store, campaign.run).size(), 32);
 }
@@ -72,7 +72,8 @@ TEST(Campaign, EndsWhenAFixedCorpusIsUsedUp) {
 }
 
 TEST(Campaign, GoesOnWithoutOneThatIsAbsentAndSaysSo) {
-  const Scorecard card = FakeCampaign(fake_roster({echo, echo, nullptr}), words()).score(100);
+  const Scorecard card =
+      FakeCampaign(fake_roster({echo, echo, nullptr}), word_mutants()).score(100);
   EXPECT_EQ(card.count(VerdictKind::agree), 100);
   EXPECT_EQ(card.ranking.back().rank, std::nullopt);
   ASSERT_EQ(card.notices.size(), 1);
@@ -80,7 +81,8 @@ TEST(Campaign, GoesOnWithoutOneThatIsAbsentAndSaysSo) {
 }
 
 TEST(Scorecard, TiesShareARank) {
-  const Scorecard card = FakeCampaign(fake_roster({faulty_on("w"), echo, echo}), words()).score(9);
+  const Scorecard card =
+      FakeCampaign(fake_roster({faulty_on("w"), echo, echo}), word_mutants()).score(9);
   EXPECT_EQ(card.ranking[0].rank, 1);
   EXPECT_EQ(card.ranking[1].rank, 1);
   EXPECT_EQ(card.ranking[2].rank, 3);

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <set>
 
-#include "core/findings/dissent.h"
+#include "core/model/dissent.h"
 #include "core/store/effort.h"
 #include "tests/support/fake_campaign.h"
 
@@ -15,7 +15,7 @@ namespace {
 /// The last `count` members follow.
 Roster with_followers(const std::vector<Behaviour>& behaviours, std::size_t count = 1) {
   Roster roster = fake_roster(behaviours);
-  for (Seat& seat : std::span(roster).last(count)) seat.follows = true;
+  for (RosterEntry& seat : std::span(roster).last(count)) seat.follows = true;
   return roster;
 }
 

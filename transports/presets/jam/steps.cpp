@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/follow_up/listing.h"
+#include "core/model/listing.h"
 #include "transports/presets/jam/codec.h"
 
 namespace outvote::jam {

@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail(const fs::path& file, std::string_view cause) {
+[[noreturn]] void fail_in_trace(const fs::path& file, std::string_view cause) {
   throw Error(fmt::format("{}: {}", file.string(), cause));
 }
 
@@ -62,14 +62,16 @@ struct TraceStep {
 /// where the rest of the file is a state that has the root which it claims.
 TraceStep decode_step(BytesView bytes, const fs::path& file) {
   std::optional<RootedState> before = state_at_start(bytes);
-  if (!before) fail(file, "this is no step of a JAM trace: it does not start with a state");
+  if (!before)
+    fail_in_trace(file, "this is no step of a JAM trace: it does not start with a state");
   const BytesView rest = bytes.substr(before->size());
   for (std::size_t size = hash_size; size < rest.size(); ++size) {
     if (std::optional<RootedState> after = state_filling(rest.substr(size))) {
       return {std::move(*before), rest.substr(0, size), std::move(*after)};
     }
   }
-  fail(file, "this step does not end with a state that fits its root; is the file cut short?");
+  fail_in_trace(file,
+                "this step does not end with a state that fits its root; is the file cut short?");
 }
 
 /// A trace does not state its version, but the published ones lie in VERSION/traces/NAME.
@@ -91,9 +93,9 @@ class TraceReader {
       add(step, file);
     }
     if (steps_.size() < 2) {
-      fail(folder_,
-           "the trace has no block to import: without genesis.bin, its first accepted "
-           "block only gives the state to start from");
+      fail_in_trace(folder_,
+                    "the trace has no block to import: without genesis.bin, its first accepted "
+                    "block only gives the state to start from");
     }
     recording_.subject = Case::sequence(std::move(steps_));
     return std::move(recording_);
@@ -108,7 +110,8 @@ class TraceReader {
     const Bytes bytes = read_file(file);
     const BytesView header = header_in(bytes, file);
     const std::optional<RootedState> state = state_filling(BytesView(bytes).substr(header.size()));
-    if (!state) fail(file, fmt::format("this is no header and state of JAM {}", describe(jam_)));
+    if (!state)
+      fail_in_trace(file, fmt::format("this is no header and state of JAM {}", describe(jam_)));
     initialize(header, *state);
     recording_.states[0] = [listing = listing_of(*state)] { return listing; };
   }
@@ -131,7 +134,8 @@ class TraceReader {
       add_step(import_step(step.block), step.after.answer());
     } else {
       // Every target would rightly refuse it.
-      fail(file, "the parent of this block is not in the trace; is an earlier step missing?");
+      fail_in_trace(file,
+                    "the parent of this block is not in the trace; is an earlier step missing?");
     }
     recording_.states[steps_.size() - 1] = [file] {
       const Bytes bytes = read_file(file);
@@ -153,7 +157,8 @@ class TraceReader {
 
   BytesView header_in(BytesView bytes, const fs::path& file) const {
     const std::optional<BytesView> header = header_of(bytes, parameters_, jam_);
-    if (!header) fail(file, fmt::format("its header is malformed for JAM {}", describe(jam_)));
+    if (!header)
+      fail_in_trace(file, fmt::format("its header is malformed for JAM {}", describe(jam_)));
     return *header;
   }
 
@@ -183,7 +188,8 @@ Recording read_trace(const fs::path& folder) {
   std::erase_if(files, [&](const fs::path& file) {
     return !is_numbered(file) || !fs::equivalent(file.parent_path(), folder);
   });
-  if (files.empty()) fail(folder, "this folder holds neither a recording nor a trace of JAM");
+  if (files.empty())
+    fail_in_trace(folder, "this folder holds neither a recording nor a trace of JAM");
   std::ranges::stable_sort(files, {}, [](const fs::path& file) { return file.native().size(); });
   return TraceReader(folder).read(files);
 }

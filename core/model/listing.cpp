@@ -1,0 +1,97 @@
+#include "core/model/listing.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace outvote {
+namespace {
+
+constexpr std::size_t most_differences = 32;
+constexpr std::size_t bytes_shown = 16;
+
+std::optional<BytesView> value_of(const Listing& listing, const std::string& name) {
+  const auto found = listing.find(name);
+  if (found == listing.end()) return std::nullopt;
+  return found->second;
+}
+
+std::optional<Bytes> show(std::optional<BytesView> value, std::size_t from) {
+  if (!value) return std::nullopt;
+  const BytesView rest = value->substr(from);
+  const std::string text = "0x" + to_hex(rest.substr(0, bytes_shown));
+  return rest.size() > bytes_shown ? fmt::format("{}... ({} bytes)", text, value->size()) : text;
+}
+
+Difference difference_at(const std::string& name, std::optional<BytesView> expected,
+                         std::optional<BytesView> actual) {
+  std::size_t from = 0;
+  if (expected && actual && std::max(expected->size(), actual->size()) > bytes_shown) {
+    from = std::ranges::mismatch(*expected, *actual).in1 - expected->begin();
+  }
+  return {Difference::Kind::field, from == 0 ? name : fmt::format("{} from byte {}", name, from),
+          show(expected, from), show(actual, from)};
+}
+
+}  // namespace
+
+Bytes format_listing(const Listing& listing) {
+  Bytes text;
+  for (const auto& [name, value] : listing) {
+    text.append(name).append("\t");
+    append_hex(text, value);
+    text += '\n';
+  }
+  return text;
+}
+
+std::optional<Listing> parse_listing(BytesView text) {
+  Listing listing;
+  while (!text.empty()) {
+    const BytesView line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    const std::size_t tab = line.find('\t');
+    if (tab == BytesView::npos) return std::nullopt;
+    std::optional<Bytes> value = from_hex(line.substr(tab + 1));
+    if (!value) return std::nullopt;
+    listing[std::string(line.substr(0, tab))] = std::move(*value);
+  }
+  return listing;
+}
+
+void keep_differing(Listings& listings) {
+  std::set<std::string> differing;
+  const Listing* first = nullptr;
+  for (const std::optional<Listing>& listing : listings) {
+    if (!listing) continue;
+    if (first == nullptr) first = &*listing;
+    for (const Listing* side : {first, &*listing}) {
+      for (const auto& [name, value] : *side) {
+        if (value_of(*first, name) != value_of(*listing, name)) differing.insert(name);
+      }
+    }
+  }
+  for (std::optional<Listing>& listing : listings) {
+    if (!listing) continue;
+    std::erase_if(*listing, [&](const auto& entry) { return !differing.contains(entry.first); });
+  }
+}
+
+void append_differences(std::vector<Difference>& out, const Listing& expected,
+                        const Listing& actual) {
+  std::set<std::string> names;
+  for (const Listing* side : {&expected, &actual}) {
+    for (const auto& [name, value] : *side) {
+      if (value_of(expected, name) != value_of(actual, name)) names.insert(name);
+    }
+  }
+  if (names.empty()) out.push_back({Difference::Kind::field, "every listed key", "alike", "alike"});
+  std::size_t shown = 0;
+  for (const std::string& name : names) {
+    if (shown++ == most_differences) break;
+    out.push_back(difference_at(name, value_of(expected, name), value_of(actual, name)));
+  }
+}
+
+}  // namespace outvote

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/triage/structure.h"
+
+namespace outvote {
+
+/// For any bytes, and for the file form of a sequence.
+std::unique_ptr<Structure> make_text_structure(const Case& subject);
+
+/// The case with this text, of the same kind as `like`. Nothing if that is a malformed sequence.
+std::optional<Case> case_like(const Case& like, Bytes text);
+
+}  // namespace outvote

@@ -1,0 +1,121 @@
+#include "oracle/spec/scoring.h"
+
+#include <algorithm>
+#include <map>
+
+#include "core/store/causes.h"
+#include "core/store/effort.h"
+#include "core/store/examples.h"
+#include "core/store/input_counts.h"
+#include "core/store/reviews.h"
+#include "oracle/panel/follow_up.h"
+#include "voting/rulings/review.h"
+#include "voting/scorecard.h"
+#include "voting/scoring/kinship.h"
+#include "voting/scoring/regression.h"
+
+namespace outvote {
+namespace {
+
+constexpr std::size_t most_key_rules = 4;
+
+void update_members(std::vector<Member>& members, const PanelConfig& panel) {
+  for (Member& member : members) {
+    for (const PanelEntry& entry : panel.implementations) {
+      if (entry.member.name != member.name) continue;
+      member.team = entry.member.team;
+      member.family = entry.member.family;
+      member.votes = entry.member.votes;
+    }
+  }
+}
+
+template <typename Action>
+void for_each_core(std::vector<Finding>& findings, Action action) {
+  for (Finding& finding : findings) {
+    action(finding);
+    std::ranges::for_each(finding.variants, action);
+  }
+}
+
+Scorecard review(RunRecord record, Store& store, RunId run, const Spec& spec, RankBy order) {
+  update_members(record.run.members, spec.panel());
+  record.run.panel_file = spec.panel().file.string();
+  const std::unique_ptr<Judge> judge = spec.judge_for(record.run.members);
+  const Rulebook rulebook = spec.rulebook(*judge, record.run.members);
+  std::vector<Ruling> stale;
+  const auto apply_rulings = [&](std::vector<Finding>& findings) {
+    stale = review_findings(rulebook, load_ruled_inputs(store, run), findings);
+  };
+  Scorecard card = make_scorecard(record, *judge, {.order = order, .review = apply_rulings});
+  // Part of a panel may agree where the whole does not.
+  if (record.run.whole_panel) card.stale = std::move(stale);
+  card.classes = class_coverage(rulebook, card.findings);
+  return card;
+}
+
+void mark_regressions(const std::vector<BaselineAnswer>& answers, const Spec& spec,
+                      Scorecard& card) {
+  std::multimap<std::string, const BaselineAnswer*> by_input;
+  for (const BaselineAnswer& answer : answers) by_input.emplace(answer.input, &answer);
+  const std::unique_ptr<Judge> judge = spec.judge_for(card.run.members);
+  for_each_core(card.findings, [&](Finding& core) {
+    auto [one, end] = by_input.equal_range(id_of_input(deciding_part(core.vote.example)));
+    for (; one != end; ++one) {
+      const auto& [member, input, answer] = *one->second;
+      if (member < card.run.members.size() && has_regressed(core, member, answer, *judge)) {
+        core.regressions.push_back({member, answer});
+      }
+    }
+  });
+}
+
+/// Those that its near miss does without tell most, and then those that few cases use.
+void choose_key_rules(const Spec& spec, Scorecard& card) {
+  std::map<std::string, std::uint64_t> uses;
+  for (const RuleUse& rule : card.rule_use) uses[rule.name] = rule.cases;
+  for_each_core(card.findings, [&](Finding& core) {
+    std::vector<std::string>& rules = core.key_rules = core.description.rules;
+    if (rules.size() <= most_key_rules) return;
+    if (core.trigger && core.trigger->near_miss) {
+      const std::vector<std::string> shared = spec.rules_of(core.trigger->near_miss->subject);
+      std::erase_if(rules, [&](const auto& rule) { return std::ranges::count(shared, rule) > 0; });
+      if (rules.empty()) rules = core.description.rules;
+    }
+    std::ranges::stable_sort(rules, {}, [&](const std::string& rule) { return uses[rule]; });
+    rules.resize(std::min(rules.size(), most_key_rules));
+  });
+}
+
+}  // namespace
+
+Scorecard score_run(Store& store, RunId run, const Spec& spec, RankBy order) {
+  Scorecard card = review(load_record(store, run), store, run, spec, order);
+  if (!spec.vector_trouble().empty()) card.notices.push_back(spec.vector_trouble());
+  card.kinships = find_kinships(card.findings, card.run.members);
+  card.rule_use = load_rule_use(store, run);
+  card.repairs = load_repairs(store, run);
+  card.effort = load_effort(store, run);
+  load_follow_ups(store, run, card);
+  choose_key_rules(spec, card);
+
+  const VectorScores scores = load_vector_scores(store, run);
+  if (scores.passed.size() == card.ranking.size()) {
+    card.vectors = scores.vectors;
+    for (Standing& standing : card.ranking)
+      standing.vectors_passed = scores.passed[standing.member];
+  }
+  card.baselines = load_baselines(store, run);
+  if (!card.baselines.empty()) mark_regressions(load_baseline_answers(store, run), spec, card);
+  return card;
+}
+
+Scorecard sketch_run(Store& store, RunId run, const Spec& spec) {
+  return review({.run = load_run(store, run),
+                 .causes = load_causes(store, run),
+                 .former_ids = load_former_ids(store, run),
+                 .filings = load_filings(store, run)},
+                store, run, spec, RankBy::outliers);
+}
+
+}  // namespace outvote

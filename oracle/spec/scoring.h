@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/model/scorecard.h"
+#include "core/store/runs.h"
+#include "oracle/spec/spec.h"
+
+// A stored run holds facts alone. These score it by what the panel says today about teams,
+// families, the vote and the spec. They know nothing of other runs.
+namespace outvote {
+
+Scorecard score_run(Store& store, RunId run, const Spec& spec, RankBy order = RankBy::outliers);
+
+/// Only its confirmed findings and its classes, with no counts. That is much quicker.
+Scorecard sketch_run(Store& store, RunId run, const Spec& spec);
+
+}  // namespace outvote

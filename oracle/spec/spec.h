@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/inputs/abnf/abnf.h"
+#include "oracle/panel/panel_config.h"
+#include "oracle/vectors/vector_index.h"
+#include "voting/rulings/rulebook.h"
+
+namespace outvote {
+
+/// All that a panel knows of its spec today: the rulings, the test vectors and the grammar. It
+/// starts no program. `panel` must outlive it, and it must outlive its rulebooks.
+class Spec {
+ public:
+  /// Throws an Error if the rulings file is malformed.
+  explicit Spec(const PanelConfig& panel);
+  /// With these vectors in place of the panel's.
+  Spec(const PanelConfig& panel, VectorIndex vectors);
+  Spec(const Spec&) = delete;
+  Spec& operator=(const Spec&) = delete;
+  ~Spec();
+
+  const PanelConfig& panel() const { return panel_; }
+  const std::vector<FiledRuling>& rulings() const { return rulings_; }
+  /// In the place of any with the same scope. It is not saved.
+  void add(const FiledRuling& ruling);
+  const std::vector<TestVector>& vectors() const { return vectors_.vectors(); }
+  /// Says why the panel's vectors have no say, if they could not be read. Otherwise empty.
+  const std::string& vector_trouble() const { return vector_trouble_; }
+
+  /// The panel's grammar and shapes, which are loaded when they are first needed.
+  const Generators& languages() const;
+  std::vector<std::string> rules_of(const Case& subject) const;
+  struct GrammarFault {
+    Bytes text;              ///< The input, or that part of it.
+    std::size_t offset = 0;  ///< Where it leaves its grammar.
+  };
+  /// Nothing unless the input, or a part of it, is surely outside its grammar.
+  std::optional<GrammarFault> grammar_fault(const Case& subject) const;
+
+  /// The panel's judge for these members.
+  std::unique_ptr<Judge> judge_for(const std::vector<Member>& members) const;
+  Rulebook rulebook(const Judge& judge, const std::vector<Member>& members) const {
+    return rulebook(judge, members, rulings_);
+  }
+  Rulebook rulebook(const Judge& judge, const std::vector<Member>& members,
+                    std::vector<FiledRuling> rulings) const;
+
+ private:
+  struct Languages;
+
+  VectorIndex load_vectors_of_panel();
+
+  const PanelConfig& panel_;
+  std::vector<FiledRuling> rulings_;
+  std::string vector_trouble_;
+  VectorIndex vectors_;
+  std::unique_ptr<Languages> languages_;
+};
+
+}  // namespace outvote

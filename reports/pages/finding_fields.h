@@ -1,0 +1,18 @@
+#pragma once
+
+#include "reports/pages/page_context.h"
+
+namespace outvote {
+
+std::string version_text(const Member& member);
+
+/// The name and version of each of `list` that gave one.
+Fields::List version_fields(const MemberList& list, const PageContext& context);
+
+/// What a list shows of one finding.
+Fields finding_summary(const Finding& finding, const PageContext& context);
+
+/// All that a page shows of one finding: its summary and the evidence.
+Fields finding_fields(const Finding& finding, const PageContext& context);
+
+}  // namespace outvote

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/model/register.h"
+#include "core/model/scorecard.h"
+#include "core/model/topic.h"
+#include "reports/text/excerpt.h"
+#include "reports/wording/ruling_wording.h"
+#include "reports/wording/vote_wording.h"
+
+namespace outvote {
+
+/// The input in up to `lines` lines. In a short one a line end is likely to be the point, so there
+/// it is spelled out.
+Excerpt input_excerpt(const Case& subject, std::size_t lines);
+
+/// What every format says about one finding. Must not outlive its arguments.
+class FindingWording {
+ public:
+  FindingWording(const Finding& finding, const Scorecard& scorecard);
+
+  const VoteWording& vote() const { return vote_; }
+
+  /// What `blamed`, some of the outliers, did. With nobody in it: the question, or the decision.
+  Phrase headline(const MemberList& blamed) const;
+
+  /// What the headline rests on, in brief: "strong, 9-2", "flaky, 7 of 25 runs", "split 3-2".
+  std::string grounds(const MemberList& blamed) const;
+
+  /// One word to file it under, on the page about `blamed`: "strong", "weak", "crash", or a topic.
+  std::string_view kind(const MemberList& blamed) const;
+
+  /// Sentences on how firm the verdict on `blamed` is, and why.
+  Phrase firmness(const MemberList& blamed) const;
+
+  /// Its input on one line or, if that is too long, the start of its listing.
+  std::string preview(std::size_t width) const;
+
+  /// What sets it apart, each in a word or two: "new", "back again", "known", "flaky".
+  std::vector<std::string_view> states() const;
+
+  /// "17 cases", "about 1,200 cases" or "met in triage".
+  std::string count() const;
+
+  /// What became of it when it was run again.
+  Phrase confirmation() const;
+
+  /// How often it was seen, how it stands to earlier runs, and whether it is fully reduced.
+  Phrase history() const;
+
+  /// Sentences on a regression, a test vector, and rulings that cover only some members.
+  std::vector<Phrase> remarks() const;
+
+  /// What the register says of it, as items of a list.
+  std::vector<Phrase> life() const;
+
+  /// The grammar rules or shapes that set its input apart. Empty if no generator named any.
+  Phrase rules() const;
+
+ private:
+  /// Its entry in the register, if only earlier runs have it. Else null.
+  const RegisterEntry* past_entry() const;
+  bool is_half_reduced() const;
+  bool at_odds_with_itself(const MemberList& blamed) const;
+  Phrase inconsistency(const MemberList& blamed) const;
+
+  const Finding& finding_;
+  const Scorecard& scorecard_;
+  VoteWording vote_;
+};
+
+}  // namespace outvote

@@ -1,0 +1,154 @@
+#include "reports/wording/observations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "reports/text/commands.h"
+#include "reports/text/lists.h"
+#include "reports/wording/effort_wording.h"
+#include "reports/wording/run_wording.h"
+
+namespace outvote {
+
+Phrase change_since_previous(const Scorecard& scorecard) {
+  if (!scorecard.previous) return {};
+  const auto count = [&](Novelty novelty) {
+    return static_cast<std::uint64_t>(
+        std::ranges::count_if(scorecard.findings, [&](const Finding& finding) {
+          return finding.novelty == novelty && finding.vote.verdict.open();
+        }));
+  };
+  std::string text = counted(count(Novelty::fresh), "new finding");
+  const auto add = [&](std::uint64_t number, std::string_view what) {
+    if (number > 0) text += fmt::format(", {} {}", grouped(number), what);
+  };
+  add(count(Novelty::back), "back again");
+  add(count(Novelty::known), "seen before");
+  std::set<std::string> fixed;
+  if (scorecard.history) {
+    for (const RegisterEvent& event : scorecard.history->runs.back().events) {
+      if (event.kind == RegisterEvent::Kind::fixed) fixed.insert(event.finding);
+    }
+  }
+  add(fixed.size(), "fixed");
+  add(std::ranges::count_if(scorecard.previous->not_met_now,
+                            [&](const std::string& id) { return !fixed.contains(id); }),
+      "not met this time");
+  return Phrase(text + ".");
+}
+
+Phrase mixture_note(const Scorecard& scorecard) {
+  std::uint64_t explained = 0;
+  for (const Finding& finding : scorecard.findings) {
+    const bool ambiguous = finding.vote.verdict.kind == VerdictKind::ambiguous;
+    if (ambiguous || is_clarified(finding)) explained += finding.cases;
+  }
+  if (explained >= scorecard.count(VerdictKind::ambiguous)) return {};
+  return Phrase(
+      "A case that trips two faults at once can count as ambiguous yet raise no question.");
+}
+
+Phrase kinship_note(const Kinship& kinship, const RunInfo& run) {
+  Phrase phrase = name_list({kinship.first, kinship.second}, run.members);
+  phrase.say(kinship.in_questions
+                 ? " take the same side in " + counted(kinship.together, "question")
+                 : " give the same wrong answer in " + counted(kinship.together, "finding"));
+  phrase.say(fmt::format(", where chance would give {:.1f}. ", kinship.expected));
+  phrase.say("If they share code, give both ");
+  return phrase.quote(fmt::format("family = \"{}\"", run.members[kinship.first].family))
+      .say(", so that they share a vote.");
+}
+
+Phrase repair_note(const RepairRate& rate, const RunInfo& run) {
+  return name_list({rate.member}, run.members)
+      .say(fmt::format(" accepted {} of {} as generated, and {} after repair.",
+                       percent(rate.accepted_before, rate.cases), counted(rate.cases, "case"),
+                       percent(rate.accepted_after, rate.cases)));
+}
+
+Phrase stale_note(const Ruling& ruling) {
+  Phrase phrase("Stale ruling: ");
+  if (!ruling.finding.empty()) phrase.say("finding " + ruling.finding + ", on ");
+  phrase.append(input_mention(ruling.subject)).say(ruling.finding.empty() ? "" : ",");
+  phrase.say(" is ruled known");
+  if (!ruling.link.empty()) phrase.say(" (").quote(ruling.link).say(")");
+  phrase.say(" but no longer reproduces. So that a relapse fails a run, remove the ruling");
+  if (ruling.finding.empty()) return phrase.say(".");
+  return phrase.say(": ").quote("outvote rule " + shell_quote(ruling.finding) + " --forget");
+}
+
+std::vector<std::string> unused_rules(const Scorecard& scorecard) {
+  const std::vector<std::string>& avoided = scorecard.run.avoided;
+  std::vector<std::string> names;
+  for (const RuleUse& use : scorecard.rule_use) {
+    if (use.cases == 0 && std::ranges::find(avoided, use.name) == avoided.end()) {
+      names.push_back(use.name);
+    }
+  }
+  return names;
+}
+
+Phrase unused_rules_note(const Scorecard& scorecard, std::size_t most) {
+  const std::vector<std::string> names = unused_rules(scorecard);
+  if (names.empty()) return {};
+  return Phrase(fmt::format("Never used, {} of {} rules or shapes: ", grouped(names.size()),
+                            grouped(scorecard.rule_use.size())))
+      .append(word_list(names, most))
+      .say(".");
+}
+
+Phrase waste_note(const Scorecard& scorecard) {
+  return Phrase(
+             fmt::format("Every implementation skipped {} of the cases, which tested nothing. If "
+                         "mutation breaks what the adapters expect, see ",
+                         percent(scorecard.skipped_by_all, scorecard.run.cases)))
+      .quote("valid")
+      .say(" and ")
+      .quote("parts")
+      .say(" under [inputs].");
+}
+
+std::vector<Phrase> observations(const Scorecard& scorecard, std::size_t most) {
+  std::vector<Phrase> notes;
+  if (10 * scorecard.skipped_by_all > scorecard.run.cases) notes.push_back(waste_note(scorecard));
+  const auto add_each = [&](const auto& items, std::string_view noun, const auto& word) {
+    const std::size_t shown = std::min(items.size(), most);
+    for (std::size_t at = 0; at < shown; ++at) notes.push_back(word(items[at]));
+    if (shown == items.size()) return;
+    notes.emplace_back(fmt::format("And {} in report.json.", counted(items.size() - shown, noun)));
+  };
+  std::vector<ClassCoverage> grown = scorecard.classes;
+  std::erase_if(grown, [](const ClassCoverage& coverage) { return coverage.new_cores.empty(); });
+  add_each(grown, "more such ruling", new_variants_note);
+  add_each(scorecard.stale, "more stale ruling", stale_note);
+  add_each(scorecard.kinships, "more such pair",
+           [&](const Kinship& kinship) { return kinship_note(kinship, scorecard.run); });
+  add_each(scorecard.repairs, "more repair rate",
+           [&](const RepairRate& rate) { return repair_note(rate, scorecard.run); });
+  if (!scorecard.run.avoided.empty()) {
+    notes.push_back(Phrase("Avoided: ").append(word_list(scorecard.run.avoided, most)).say("."));
+  }
+  if (Phrase note = skipping_note(scorecard); !note.empty()) notes.push_back(note);
+  if (Phrase note = unused_rules_note(scorecard, most); !note.empty()) notes.push_back(note);
+  return notes;
+}
+
+std::optional<std::string> reference_warning(const Scorecard& scorecard, std::string_view reference,
+                                             bool inputs_are_valid) {
+  for (const Standing& standing : scorecard.ranking) {
+    if (scorecard.run.members[standing.member].name != reference) continue;
+    const std::uint64_t refused = inputs_are_valid ? standing.answered - standing.accepted : 0;
+    const std::uint64_t failures = refused + standing.crashes + standing.timeouts;
+    if (failures == 0) break;
+    return fmt::format(
+        "The reference, {}, itself failed on {} ({}): {} refused, {} crashed, {} timed out. If "
+        "these were meant to be valid, suspect the generator first.",
+        reference, counted(failures, "case"), percent(failures, standing.given(scorecard.run)),
+        grouped(refused), grouped(standing.crashes), grouped(standing.timeouts));
+  }
+  return std::nullopt;
+}
+
+}  // namespace outvote

@@ -1,0 +1,230 @@
+#include "reports/wording/vote_wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/model/crash.h"
+#include "reports/text/excerpt.h"
+#include "reports/text/lists.h"
+#include "reports/wording/parties.h"
+
+namespace outvote {
+namespace {
+
+Phrase place(const Difference& difference, std::size_t width) {
+  switch (difference.kind) {
+    case Difference::Kind::status:
+      return Phrase("class of error");
+    case Difference::Kind::line:
+      return Phrase("line " + difference.where);
+    case Difference::Kind::byte:
+      return Phrase("from byte " + difference.where);
+    case Difference::Kind::field:
+      break;
+  }
+  if (difference.where.empty()) return Phrase("as compared");
+  return Phrase("at ").quote(excerpt(difference.where, {.width = width}).text);
+}
+
+Phrase side(const std::string& value) {
+  return value.empty() ? Phrase("nothing") : Phrase().quote(value);
+}
+
+}  // namespace
+
+std::string verb(const Answer& answer) {
+  const std::string stage = answer.stage == Stage::compile ? " while compiling" : "";
+  switch (answer.status) {
+    case Status::ok:
+      return "returned";
+    case Status::error:
+      return "refused it" + stage;
+    case Status::skip:
+      return "skipped it";
+    case Status::crash:
+      return "crashed" + stage;
+    case Status::timeout:
+      return "timed out" + stage;
+    case Status::absent:
+      break;
+  }
+  return "could not be asked";
+}
+
+const Answer* VoteWording::unmet_ruling() const {
+  const bool unmet = ruling_ != nullptr && !ruling_->answers.empty() && !vote_.verdict.winner &&
+                     vote_.verdict.open();
+  return unmet ? ruling_->answers.data() : nullptr;
+}
+
+const Answer* VoteWording::expected() const {
+  const std::optional<std::size_t> base = baseline(vote_);
+  return vote_.verdict.winner && base ? &answer(*base) : unmet_ruling();
+}
+
+std::string VoteWording::deed(std::size_t member) const {
+  const Verdict& verdict = vote_.verdict;
+  const Status status = answer(member).status;
+  if (!answered(status)) return verb(answer(member));
+  const Answer* right = expected();
+  if (right == nullptr && verdict.basis == Basis::inconsistency) return "gave differing answers";
+  if (right == nullptr || (ruling_ != nullptr && ruling_->answers.size() > 1)) {
+    return "gave an answer that is ruled out";
+  }
+  const std::string_view others = authority(verdict);
+  const bool accepted = status == Status::ok;
+  if (status == right->status) {
+    return fmt::format("gave a different {} from {}", accepted ? "value" : "error", others);
+  }
+  if (verdict.ruled()) {
+    return accepted ? "accepted an input that must be refused"
+                    : "refused an input that must be accepted";
+  }
+  return accepted ? fmt::format("accepted an input that {} refused", others)
+                  : fmt::format("refused an input that {} accepted", others);
+}
+
+Phrase VoteWording::charge(const MemberList& blamed) const {
+  std::vector<std::pair<std::string, MemberList>> groups;
+  for (const std::size_t member : blamed) {
+    const std::string what = deed(member);
+    auto group = std::find_if(groups.begin(), groups.end(),
+                              [&](const auto& other) { return other.first == what; });
+    if (group == groups.end()) group = groups.insert(group, {what, {}});
+    group->second.push_back(member);
+  }
+  Phrase phrase;
+  for (const auto& [what, list] : groups) {
+    const bool everybody = list.size() == members_.size() && list.size() > 2;
+    phrase.say(phrase.empty() ? "" : "; ");
+    phrase.append(everybody ? Phrase("Every implementation") : name_list(list, members_, 60));
+    phrase.say(" " + what);
+  }
+  return phrase;
+}
+
+Phrase VoteWording::question(const Phrase& subject) const {
+  if (vote_.verdict.doubts_vector) {
+    return Phrase("Is the test vector or the majority right on ").append(subject).say("?");
+  }
+  const std::vector<Camp>& camps = vote_.verdict.camps;
+  const std::size_t values = std::count_if(camps.begin(), camps.end(), [&](const Camp& camp) {
+    return answer(camp.members.front()).status == Status::ok;
+  });
+  if (values == camps.size()) return Phrase("Which result should ").append(subject).say(" give?");
+  if (values == 0) return Phrase("Which error should ").append(subject).say(" give?");
+  Phrase phrase = Phrase("Should ").append(subject).say(" be accepted or refused?");
+  return values == 1 ? phrase : phrase.say(" If accepted, with what result?");
+}
+
+Phrase VoteWording::proposal(std::size_t member, std::size_t width) const {
+  Phrase phrase("It must be refused");
+  if (answer(member).status == Status::ok) {
+    const ExcerptOptions options{.width = width, .focus = focus(member, std::nullopt)};
+    phrase = Phrase("It must give ").quote(excerpt(answer(member).value, options).text);
+  }
+  return phrase.say(", as in ").append(name_list({member}, members_));
+}
+
+std::size_t VoteWording::focus(std::size_t member, std::optional<std::size_t> other) const {
+  if (const Answer* ruled = unmet_ruling()) {
+    return first_difference(answer(member).value, ruled->value);
+  }
+  const auto is_rival = [&](std::size_t rival) {
+    return rival != member && answer(rival).status == Status::ok;
+  };
+  for (const std::optional<std::size_t> rival : {other, baseline(vote_)}) {
+    if (rival && is_rival(*rival))
+      return first_difference(answer(member).value, answer(*rival).value);
+  }
+  for (const Camp& camp : vote_.verdict.camps) {
+    const std::size_t rival = camp.members.front();
+    if (is_rival(rival)) return first_difference(answer(member).value, answer(rival).value);
+  }
+  return 0;
+}
+
+VoteWording::Reply VoteWording::reply(std::size_t member, std::size_t width,
+                                      std::optional<std::size_t> other) const {
+  const Answer& given = answer(member);
+  const bool is_value = given.status == Status::ok;
+  Phrase phrase(verb(given));
+  // White space around a message means nothing; around a value it may be the whole difference.
+  Bytes text =
+      is_value ? given.value : given.value.substr(0, given.value.find_last_not_of(" \r\n") + 1);
+  if (const std::string message = crash_message(given.view()); !message.empty()) {
+    text = fmt::format("{} ({})", message, text);
+  }
+  if (!is_value && text.empty()) return {phrase, false};
+
+  phrase.say(is_value ? " " : ": ");
+  const std::size_t room = width - std::min(width, phrase.plain().size());
+  const Excerpt shown = is_value ? excerpt(text, {.width = room, .focus = focus(member, other)})
+                                 : message_excerpt(text, {.width = room});
+  return {phrase.quote(shown.text), shown.cut};
+}
+
+std::vector<VoteWording::Contrast> VoteWording::contrasts(std::size_t member,
+                                                          std::size_t width) const {
+  const std::optional<std::size_t> base = baseline(vote_);
+  if (!base || member >= vote_.differences.size()) return {};
+  const Answer* ruled = unmet_ruling();
+  // Differences from a camp that is itself ruled wrong would mislead.
+  if (ruled != nullptr && vote_.differences[*base].empty()) return {};
+  const Answer& other = ruled != nullptr ? *ruled : answer(*base);
+  if (answer(member).status != other.status) return {};
+
+  std::vector<Contrast> list;
+  for (const Difference& difference : vote_.differences[member]) {
+    const bool repeats_answers = difference.where.empty() &&
+                                 difference.actual == answer(member).value &&
+                                 difference.expected == other.value;
+    if (repeats_answers) continue;
+    const ExcerptOptions options{.width = width,
+                                 .focus = first_difference(difference.actual.value_or(""),
+                                                           difference.expected.value_or(""))};
+    const auto shown = [&](const std::optional<Bytes>& value) {
+      return value ? excerpt(*value, options).text : "";
+    };
+    list.push_back(
+        {place(difference, width), shown(difference.actual), shown(difference.expected)});
+  }
+  return list;
+}
+
+Phrase VoteWording::yardstick() const {
+  const std::optional<std::size_t> base = baseline(vote_);
+  if (expected() != nullptr || !base) return Phrase(authority(vote_.verdict));
+  return name_list({*base}, members_);
+}
+
+Phrase VoteWording::difference(const Contrast& contrast) const {
+  Phrase phrase = contrast.place;
+  phrase.say(": ").append(side(contrast.actual)).say(" where ").append(yardstick());
+  return phrase.say(" has ").append(side(contrast.expected));
+}
+
+std::vector<Phrase> VoteWording::differences(std::size_t member, std::size_t width) const {
+  std::vector<Phrase> phrases;
+  for (const Contrast& contrast : contrasts(member, width)) phrases.push_back(difference(contrast));
+  return phrases;
+}
+
+Phrase VoteWording::step(std::size_t width) const {
+  const Example& example = vote_.example;
+  if (!example.subject.is_sequence()) return {};
+  const StepView step = example.subject.step(example.step);
+  Phrase phrase(fmt::format("step {} of {}, ", example.step + 1, example.subject.step_count()));
+  phrase.quote(to_string(step.verb));
+  BytesView rest = step.payload;
+  // A call's name stays text even if its argument is binary.
+  if (const std::size_t space = rest.find(' '); step.verb == Verb::call && space < width) {
+    phrase.quote(" ").quote(rest.substr(0, space));
+    rest.remove_prefix(space + 1);
+    width -= space + 1;
+  }
+  return rest.empty() ? phrase : phrase.quote(" " + excerpt(rest, {.width = width}).text);
+}
+
+}  // namespace outvote

@@ -1,0 +1,195 @@
+#include "voting/compare/normaliser.h"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/json/pointer.h"
+#include "voting/compare/json_canonical.h"
+#include "voting/compare/toml_tags.h"
+
+namespace outvote {
+namespace {
+
+bool is_blank(char c) {
+  return c == ' ' || c == '\t';
+}
+
+/// Lines joined by LF, with no blanks at their ends and no empty ones at the end of the text.
+void tidy_lines(BytesView text, Bytes& out) {
+  out.clear();
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c != '\n' && c != '\r') {
+      out += c;
+      continue;
+    }
+    if (text.substr(at, 2) == "\r\n") ++at;
+    while (!out.empty() && is_blank(out.back())) out.pop_back();
+    out += '\n';
+  }
+  while (!out.empty() && (is_blank(out.back()) || out.back() == '\n')) out.pop_back();
+}
+
+void sort_lines(Bytes& text) {
+  std::vector<Bytes> lines(1);
+  for (const char c : text) c == '\n' ? void(lines.emplace_back()) : lines.back().push_back(c);
+  std::ranges::sort(lines);
+  text = fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+ComparePolicy once_marked(ComparePolicy policy) {
+  std::ranges::copy(policy.unordered_if_marked, std::back_inserter(policy.unordered));
+  return policy;
+}
+
+/// Nothing if `text` is not JSON.
+std::optional<Bytes> canonical_form(BytesView text) {
+  static const json::PathRules no_rules{ComparePolicy{}};
+  Bytes form;
+  return json::Canonicaliser().write(text, no_rules, form) ? std::optional(form) : std::nullopt;
+}
+
+}  // namespace
+
+Normaliser::Normaliser(const ComparePolicy& policy)
+    : as_(policy.as),
+      toml_tags_(policy.toml_tags),
+      ignores_paths_(!policy.ignore.empty()),
+      http_status_(policy.http_status),
+      abstention_keys_(policy.abstention_keys),
+      error_fields_(policy.error_fields),
+      paths_(policy),
+      marked_paths_(once_marked(policy)),
+      rewriter_(policy.replace) {
+  if (policy.error_class) error_class_.emplace(*policy.error_class);
+  for (const std::string& pointer : error_fields_) json::split_pointer(pointer);
+}
+
+void Normaliser::normalise(AnswerView answer, bool any_order, Form& out) const {
+  const MarkedValue value = MarkedValue::of(answer.value, http_status_);
+  out.http_status = value.status;
+  if (answer.status == Status::error) {
+    out.kind = Form::Kind::error;
+    out.text = class_of_error(value.body) + fields_of_error(value.body);
+  } else if (as_ == CompareAs::json) {
+    Bytes changed;
+    BytesView text = value.body;
+    if (toml_tags_) text = changed = json::respell_toml_tags(text);
+    if (!rewriter_.empty()) text = changed = rewriter_.rewrite_json(text);
+    normalise_json(text, any_order, out);
+  } else if (as_ == CompareAs::text) {
+    normalise_text(value.body, any_order, out);
+  } else {
+    out.kind = Form::Kind::bytes;
+    out.text = as_ == CompareAs::bytes ? value.body : "";
+  }
+}
+
+Form Normaliser::form_of(AnswerView answer, bool any_order) const {
+  Form form;
+  normalise(answer, any_order, form);
+  return form;
+}
+
+bool Normaliser::abstains(json::Value element) const {
+  for (const json::Value member : element) {
+    const bool is_set = member.text() != "null" && member.text() != "false";
+    if (is_set && std::ranges::count(abstention_keys_, member.escaped_key()) > 0) return true;
+  }
+  return false;
+}
+
+bool Normaliser::is_partial(const Form& form) const {
+  if (form.kind == Form::Kind::too_deep) return true;
+  json::Document document;
+  if (form.kind != Form::Kind::json || abstention_keys_.empty() || !document.parse(form.text)) {
+    return false;
+  }
+  for (const json::Value element : document.root()) {
+    if (abstains(element)) return true;
+  }
+  return false;
+}
+
+bool Normaliser::fit(const Form& a, const Form& b) const {
+  // An answer that a vector or a ruling expects need not name a status.
+  if (!a.http_status.empty() && !b.http_status.empty() && a.http_status != b.http_status)
+    return false;
+  if (a.kind == b.kind && a.text == b.text) return true;
+  // What nests too deeply in one value may be ignored, and then the other may be its equal.
+  const auto is_json = [](const Form& form) {
+    return form.kind == Form::Kind::json || form.kind == Form::Kind::too_deep;
+  };
+  if (!is_json(a) || !is_json(b)) return false;
+  if (a.kind != b.kind) return ignores_paths_;
+
+  json::Document first;
+  json::Document second;
+  if (abstention_keys_.empty() || !a.text.starts_with('[') || !b.text.starts_with('[') ||
+      !first.parse(a.text) || !second.parse(b.text)) {
+    return false;
+  }
+  auto other = second.root().begin();
+  for (const json::Value element : first.root()) {
+    if (other == second.root().end()) return false;
+    if (element.text() != (*other).text() && !abstains(element) && !abstains(*other)) return false;
+    ++other;
+  }
+  return other == second.root().end();
+}
+
+/// An error that is JSON is searched in its canonical form, so that the order of its keys does not
+/// decide which of two matches comes first. A pattern that counts on its spacing still finds it.
+Bytes Normaliser::class_of_error(BytesView text) const {
+  if (!error_class_) return {};
+  if (const auto canonical =
+          text.find('{') == BytesView::npos ? std::nullopt : canonical_form(text)) {
+    if (const std::optional<BytesView> found = error_class_->extract(*canonical))
+      return Bytes(*found);
+  }
+  return Bytes(error_class_->extract(text).value_or(""));
+}
+
+/// An error that is not JSON has none of the fields.
+Bytes Normaliser::fields_of_error(BytesView text) const {
+  if (error_fields_.empty()) return {};
+  json::Document error;
+  if (!error.parse(canonical_form(rewriter_.rewrite_json(text)).value_or(""))) return {};
+  Bytes fields;
+  for (const std::string& pointer : error_fields_) {
+    if (const std::optional<json::Value> field = error.root().find(pointer)) {
+      fields += fmt::format("{}{} is {}", fields.empty() ? "" : ", ", pointer, field->text());
+    }
+  }
+  return fields;
+}
+
+void Normaliser::normalise_text(BytesView value, bool any_order, Form& out) const {
+  out.kind = Form::Kind::text;
+  // Before the replacements, so that patterns need not know of CR; and after, since they may
+  // leave blanks at the end of a line.
+  tidy_lines(value, out.text);
+  if (!rewriter_.empty()) {
+    Bytes rewritten = out.text;
+    rewriter_.rewrite_text(rewritten);
+    tidy_lines(rewritten, out.text);
+  }
+  if (any_order) sort_lines(out.text);
+}
+
+void Normaliser::normalise_json(BytesView value, bool any_order, Form& out) const {
+  thread_local json::Canonicaliser kept;
+  json::Canonicaliser own;
+  json::Canonicaliser& canonicaliser = value.size() <= most_scratch_bytes ? kept : own;
+  if (canonicaliser.write(value, paths(any_order), out.text)) {
+    out.kind = Form::Kind::json;
+  } else {
+    out.kind = canonicaliser.too_deep() ? Form::Kind::too_deep : Form::Kind::bytes;
+    out.text = canonicaliser.too_deep() ? "" : value;
+  }
+}
+
+}  // namespace outvote

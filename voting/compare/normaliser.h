@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/json/document.h"
+#include "core/model/answer.h"
+#include "core/model/marked_value.h"
+#include "core/model/regex.h"
+#include "voting/compare/json_paths.h"
+#include "voting/compare/rewriter.h"
+#include "voting/policy.h"
+
+namespace outvote {
+
+/// Scratch space that has served more than this is freed, so that one huge answer does not cost
+/// every thread its memory for the rest of the run.
+inline constexpr std::size_t most_scratch_bytes = std::size_t{256} << 10;
+
+/// All that counts of an answer. Two answers that are not partial are the same exactly if their
+/// forms are equal.
+struct Form {
+  /// It keeps apart equal texts that mean different things, such as JSON and what is not.
+  /// JSON that nests past our limit is `too_deep`, and has no text.
+  enum class Kind : std::uint8_t { bytes, text, json, error, too_deep };
+
+  Kind kind = Kind::bytes;
+  Bytes text;         ///< For an error, its class.
+  Bytes http_status;  ///< Empty unless it is compared.
+
+  bool operator==(const Form&) const = default;
+};
+
+/// Maps answers to their forms under one policy. Immutable, so threads may share it.
+class Normaliser {
+ public:
+  /// Throws an Error for a bad path or regex.
+  explicit Normaliser(const ComparePolicy& policy);
+
+  /// Whether two answers of this status can differ at all.
+  bool reads_value(Status status) const {
+    if (status == Status::error) return http_status_ || error_class_ || !error_fields_.empty();
+    return status == Status::ok && (http_status_ || as_ != CompareAs::status);
+  }
+  /// Whether two values of this status can be the same though their bytes are not.
+  bool rewrites_value(Status status) const {
+    return reads_value(status) &&
+           (status == Status::error || http_status_ || as_ != CompareAs::bytes);
+  }
+
+  /// Whether it is marked as unordered. All that it is compared with then count in any order too.
+  bool frees_order(AnswerView answer) const {
+    return answer.status == Status::ok && MarkedValue::of(answer.value, http_status_).unordered;
+  }
+
+  /// `answer` must be `ok` or `error`. Reuses the buffer of `out`.
+  void normalise(AnswerView answer, bool any_order, Form& out) const;
+  Form form_of(AnswerView answer, bool any_order = false) const;
+
+  /// Whether some of the answer cannot be compared.
+  bool is_partial(const Form& form) const;
+
+  /// Whether the two are alike in all that can be compared of both.
+  bool fit(const Form& a, const Form& b) const;
+
+  /// Whether an element of a list gives no answer.
+  bool abstains(json::Value element) const;
+
+  const json::PathRules& paths(bool any_order) const { return any_order ? marked_paths_ : paths_; }
+
+ private:
+  Bytes class_of_error(BytesView text) const;
+  Bytes fields_of_error(BytesView text) const;
+  void normalise_text(BytesView value, bool any_order, Form& out) const;
+  void normalise_json(BytesView value, bool any_order, Form& out) const;
+
+  CompareAs as_;
+  bool toml_tags_;
+  bool ignores_paths_;
+  bool http_status_;
+  std::vector<std::string> abstention_keys_;
+  std::vector<std::string> error_fields_;
+  json::PathRules paths_;
+  json::PathRules marked_paths_;
+  Rewriter rewriter_;
+  std::optional<Regex> error_class_;
+};
+
+}  // namespace outvote

@@ -1,0 +1,272 @@
+#include "voting/register/finding_history.h"
+
+#include <algorithm>
+
+#include "core/model/dissent.h"
+#include "voting/rulings/variants.h"
+
+namespace outvote {
+namespace {
+
+using Event = RegisterEvent::Kind;
+using State = FindingState;
+
+bool is_question(const Finding& core) {
+  return core.vote.verdict.open() && core.vote.verdict.kind != VerdictKind::outlier;
+}
+
+/// By member that a core blames: whether that blame is not ruled known.
+std::map<std::size_t, bool> blame_in(const std::vector<Finding>& cores) {
+  std::map<std::size_t, bool> blame;
+  const Finding& head = cores.front();
+  for (const Finding& core : cores) {
+    // A variant that a ruling on the head's input left alone is shown under the head's verdict.
+    if (head.vote.verdict.ruled() && !core.vote.verdict.ruled()) continue;
+    for (const std::size_t member : core.vote.verdict.outliers) {
+      blame[member] |= head.stands() && !contains(head.known_for, member);
+    }
+  }
+  return blame;
+}
+
+}  // namespace
+
+FindingHistory::FindingHistory(const PastCore& cured, std::size_t first_run)
+    : entry_{.finding = cured.core, .first_run = first_run, .last_run = cured.run} {
+  entry_.finding.id = cured.core.core;
+}
+
+FindingHistory::FindingHistory(Finding& finding, const std::vector<Forerunner>& forerunners,
+                               Runs& runs) {
+  const std::vector<Member>& members = runs.back().info.members;
+  const std::vector<Finding> cores = cores_of(finding);
+  const std::map<std::size_t, bool> blame = blame_in(cores);
+  entry_.finding.id = finding.id;
+  entry_.first_run = entry_.last_run = runs.size() - 1;
+
+  std::set<std::string> blamed;
+  for (const auto& [member, stands] : blame) blamed.insert(members[member].name);
+  for (const Forerunner& forerunner : forerunners) inherit(forerunner, blamed);
+  for (const auto& [member, stands] : blame)
+    enter_blame(members[member], stands, forerunners, runs);
+  entry_.finding = finding;
+  if (finding.vote.verdict.kind != VerdictKind::outlier) enter_question(forerunners, runs);
+  for (const Finding& core : cores) raise(core, runs);
+  std::erase_if(claims_, [&](const Claim& claim) {
+    return claim.past->run == entry_.last_run && claim.member && !blame.contains(*claim.member);
+  });
+
+  finding.novelty = Novelty::known;
+  finding.novelty_by_member.assign(members.size(), Novelty::known);
+  for (const auto& [name, novelty] : untold_) {
+    if (name.empty() ? finding.vote.verdict.kind == VerdictKind::outlier : !blamed.contains(name)) {
+      continue;
+    }
+    if (const auto member = find_member(members, name))
+      finding.novelty_by_member[*member] = novelty;
+    if (finding.novelty != Novelty::fresh) finding.novelty = novelty;
+  }
+  entry_.finding = finding;
+}
+
+void FindingHistory::inherit(const Forerunner& forerunner, const std::set<std::string>& blamed) {
+  const FindingHistory& file = *forerunner.file;
+  entry_.first_run = std::min(entry_.first_run, file.entry_.first_run);
+  untold_.insert(file.untold_.begin(), file.untold_.end());
+  for (const Involvement& part : file.entry_.parts) {
+    if (!forerunner.ends && !blamed.contains(part.name)) continue;
+    const auto own = std::ranges::find(entry_.parts, part.name, &Involvement::name);
+    if (own == entry_.parts.end()) {
+      entry_.parts.push_back(part);
+    } else if (part.state < own->state) {
+      *own = part;
+    }
+  }
+  if (!forerunner.ends) return;
+  claims_.insert(claims_.end(), file.claims_.begin(), file.claims_.end());
+  cured_.insert(file.cured_.begin(), file.cured_.end());
+  if (file.question_) question_ = std::min(*file.question_, question_.value_or(*file.question_));
+}
+
+void FindingHistory::raise(const Finding& core, const Runs& runs) {
+  const auto past = std::make_shared<const PastCore>(PastCore{core, runs.size() - 1});
+  for (const std::size_t member : core.vote.verdict.outliers) {
+    claims_.push_back({past, member, runs.back().info.members[member].name});
+  }
+  if (is_question(core) && is_question(entry_.finding)) claims_.push_back({past});
+}
+
+void FindingHistory::enter_blame(const Member& member, bool stands,
+                                 const std::vector<Forerunner>& forerunners, Runs& runs) {
+  cured_.erase(member.name);
+  auto part = std::ranges::find(entry_.parts, member.name, &Involvement::name);
+  const auto had_fixed_this_core = [&](const Forerunner& forerunner) {
+    const Involvement* earlier = forerunner.file->part_of(member.name);
+    return forerunner.ends && forerunner.shares_core && earlier != nullptr &&
+           earlier->state == State::fixed;
+  };
+  State state = State::open;
+  if (part == entry_.parts.end()) {
+    part = entry_.parts.insert(part, {member.name, member.team, State::withdrawn});
+    untold_[member.name] = Novelty::fresh;
+    add_event(Event::found, member.name, runs);
+  } else if (part->state == State::fixed || std::ranges::any_of(forerunners, had_fixed_this_core)) {
+    part->state = State::fixed;
+    state = State::back;
+    untold_[member.name] = Novelty::back;
+    add_event(Event::back, member.name, runs);
+  } else if (part->state == State::back) {
+    state = State::back;
+  }
+  set_state(*part, stands ? state : State::ruled, runs);
+}
+
+void FindingHistory::enter_question(const std::vector<Forerunner>& forerunners, Runs& runs) {
+  const Finding& finding = entry_.finding;
+  const auto is_fixed = [](const Forerunner& one) {
+    return one.file->entry_.state == State::fixed;
+  };
+  const bool back = !forerunners.empty() && std::ranges::all_of(forerunners, is_fixed);
+  if (forerunners.empty() || back) {
+    untold_[""] = back ? Novelty::back : Novelty::fresh;
+    if (finding.vote.verdict.open()) add_event(back ? Event::back : Event::found, "", runs);
+  }
+  cured_.erase("");
+  const State open = back || question_ == State::back ? State::back : State::open;
+  question_ = finding.stands() ? open : State::ruled;
+}
+
+void FindingHistory::set_state(Involvement& part, State state, const Runs& runs) const {
+  if (part.state == state) return;
+  const std::vector<Member>& members = runs.back().info.members;
+  const std::optional<std::size_t> member = find_member(members, part.name);
+  part.state = state;
+  part.since = runs.size() - 1;
+  part.version = member ? members[*member].version : "";
+}
+
+void FindingHistory::add_event(Event kind, const std::string& name, Runs& runs) const {
+  std::vector<RegisterEvent>& events = runs.back().events;
+  auto event = std::ranges::find_if(events, [&](const RegisterEvent& other) {
+    return other.kind == kind && other.finding == entry_.finding.id;
+  });
+  if (event == events.end()) event = events.insert(event, {kind, entry_.finding.id});
+  if (!name.empty() && std::ranges::count(event->names, name) == 0) event->names.push_back(name);
+}
+
+std::vector<FindingHistory> FindingHistory::check(const CureCheck& cures, Runs& runs) {
+  const std::size_t latest = runs.size() - 1;
+  const auto is_raised_again = [&](const Claim& claim) {
+    return std::ranges::any_of(claims_, [&](const Claim& other) {
+      return other.past->run == latest && other.name == claim.name;
+    });
+  };
+  std::vector<Claim> left;
+  std::map<std::string, FindingHistory> cured_variants;
+  for (const Claim& claim : claims_) {
+    const Finding& core = claim.past->core;
+    const std::vector<Member>& then = runs[claim.past->run].info.members;
+    Cure cure = Cure::unchecked;
+    if (claim.past->run != latest) {
+      cure =
+          claim.member ? cures.of_blame(core, then, *claim.member) : cures.of_question(core, then);
+    }
+    // An input that was never cut down to a core gives way to the core that it was traced to.
+    const bool replaced =
+        cure == Cure::persists && !(core.minimal && core.trigger) && is_raised_again(claim);
+    if (cure == Cure::unchecked || (cure == Cure::persists && !replaced)) left.push_back(claim);
+    if (cure != Cure::fixed) continue;
+    if (!is_raised_again(claim)) {
+      cured_.insert(claim.name);
+    } else if (cures.listed(core) == nullptr && !core.core.empty() &&
+               core.core != entry_.finding.id) {
+      FindingHistory& file =
+          cured_variants.try_emplace(core.core, FindingHistory(*claim.past, entry_.first_run))
+              .first->second;
+      file.cured_.insert(claim.name);
+      if (claim.member) file.entry_.parts.push_back({claim.name, then[*claim.member].team});
+      if (!claim.member) file.question_ = State::open;
+    }
+  }
+  claims_ = std::move(left);
+  close_unclaimed(runs);
+
+  std::vector<FindingHistory> files;
+  for (auto& [id, file] : cured_variants) {
+    file.close_unclaimed(runs);
+    files.push_back(std::move(file));
+  }
+  return files;
+}
+
+void FindingHistory::close_unclaimed(Runs& runs) {
+  const auto end_of = [&](const std::string& name) {
+    if (!cured_.contains(name)) return State::withdrawn;
+    add_event(Event::fixed, name, runs);
+    return State::fixed;
+  };
+  for (Involvement& part : entry_.parts) {
+    if (part.state < State::fixed && !claims(part.name)) set_state(part, end_of(part.name), runs);
+  }
+  // One that a ruling has settled raises nothing, and stays ruled.
+  const bool settled = !entry_.finding.vote.verdict.open();
+  if (question_ && *question_ < State::fixed && !claims("") && !settled) question_ = end_of("");
+
+  const bool current = entry_.last_run + 1 == runs.size();
+  for (const Claim& claim : claims_) {
+    const auto is_it = [&](const PastCore& past) {
+      return past.run == claim.past->run && past.core.core == claim.past->core.core;
+    };
+    if (current && claim.past->run != entry_.last_run &&
+        std::ranges::none_of(entry_.unasked, is_it))
+      entry_.unasked.push_back(*claim.past);
+  }
+  update_state();
+}
+
+void FindingHistory::enter_replay(const Replay& replay, Runs& runs) {
+  const bool fixed = replay.outcome == Replay::Outcome::fixed;
+  if (!fixed && replay.outcome != Replay::Outcome::still_there) return;
+  const auto next_state = [&](State state, const std::string& name) {
+    // A replay runs only the cores that one run listed.
+    const bool unseen = std::ranges::any_of(claims_, [&](const Claim& claim) {
+      return claim.name == name && claim.past->run != entry_.last_run;
+    });
+    // It takes back only what a replay has shown. A fix that a run saw is for a run to take back.
+    if (fixed ? state >= State::fixed || unseen : state != State::fixed || !claims(name)) {
+      return state;
+    }
+    add_event(fixed ? Event::fixed : Event::back, name, runs);
+    return fixed ? State::fixed : State::back;
+  };
+  for (const std::size_t concerned : replay.concerned) {
+    const Member& member = replay.members[concerned];
+    const auto part = std::ranges::find(entry_.parts, member.name, &Involvement::name);
+    if (part == entry_.parts.end()) continue;
+    const State state = next_state(part->state, member.name);
+    if (state == part->state) continue;
+    set_state(*part, state, runs);
+    part->version = member.version;
+  }
+  if (question_ && replay.whole) question_ = next_state(*question_, "");
+  update_state();
+}
+
+bool FindingHistory::claims(const std::string& name) const {
+  return std::ranges::count(claims_, name, &Claim::name) > 0;
+}
+
+const Involvement* FindingHistory::part_of(const std::string& name) const {
+  const auto part = std::ranges::find(entry_.parts, name, &Involvement::name);
+  return part == entry_.parts.end() ? nullptr : &*part;
+}
+
+void FindingHistory::update_state() {
+  std::set<State> states;
+  for (const Involvement& part : entry_.parts) states.insert(part.state);
+  if (question_) states.insert(*question_);
+  if (states.empty()) states.insert(State::ruled);
+  entry_.state = states.contains(State::back) ? State::back : *states.begin();
+}
+
+}  // namespace outvote

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/model/register.h"
+#include "voting/register/fix_evidence.h"
+
+namespace outvote {
+
+/// All that the registrar keeps on one finding. The latest of `runs` is the one being entered, and
+/// each function adds to that run's events.
+class FindingHistory {
+ public:
+  using Runs = std::vector<RegisteredRun>;
+
+  /// An earlier file that a finding goes back to.
+  struct Forerunner {
+    const FindingHistory* file = nullptr;
+    bool shares_core = false;
+    bool ends = false;  ///< It lives on only in this finding.
+  };
+
+  /// The file on a finding of the latest run. Sets the finding's novelty.
+  FindingHistory(Finding& finding, const std::vector<Forerunner>& forerunners, Runs& runs);
+
+  /// Holds what earlier runs raised against the latest one. Returns a file for each variant that
+  /// is cured while the rest of the finding stands.
+  std::vector<FindingHistory> check(const CureCheck& cures, Runs& runs);
+
+  void enter_replay(const Replay& replay, Runs& runs);
+
+  /// Somebody has been told of what is new in it.
+  void mark_told() { untold_.clear(); }
+
+  const RegisterEntry& entry() const { return entry_; }
+
+ private:
+  /// Blame, or a question, that a core raised and that no run has seen the end of.
+  struct Claim {
+    std::shared_ptr<const PastCore> past;
+    std::optional<std::size_t> member;  ///< In the run of that core. Nothing for a question.
+    std::string name;                   ///< Empty for a question.
+  };
+
+  FindingHistory(const PastCore& cured, std::size_t first_run);
+
+  void inherit(const Forerunner& forerunner, const std::set<std::string>& blamed);
+  void raise(const Finding& core, const Runs& runs);
+  void enter_blame(const Member& member, bool stands, const std::vector<Forerunner>& forerunners,
+                   Runs& runs);
+  void enter_question(const std::vector<Forerunner>& forerunners, Runs& runs);
+  void set_state(Involvement& part, FindingState state, const Runs& runs) const;
+  void add_event(RegisterEvent::Kind kind, const std::string& name, Runs& runs) const;
+  void close_unclaimed(Runs& runs);
+  bool claims(const std::string& name) const;
+  const Involvement* part_of(const std::string& name) const;
+  void update_state();
+
+  RegisterEntry entry_;
+  std::vector<Claim> claims_;
+  std::optional<FindingState> question_;  ///< Its state as a question, if it is or was one.
+  std::set<std::string> cured_;           ///< Those with a cured claim since they were last blamed.
+  std::map<std::string, Novelty> untold_;  ///< By name, and by "" for a question.
+};
+
+}  // namespace outvote

@@ -1,0 +1,149 @@
+#include "voting/register/register_builder.h"
+
+#include <algorithm>
+
+#include "voting/rulings/variants.h"
+
+namespace outvote {
+namespace {
+
+/// Finds the files that have had a core.
+class CoreIndex {
+ public:
+  void add(const std::string& id, const Finding& core) {
+    if (!core.core.empty()) by_core_.emplace(core.core, id);
+    by_input_.emplace(input_key(core), std::pair(id, core.trigger.has_value()));
+    for (const Finding& variant : core.variants) add(id, variant);
+  }
+
+  /// Two cores with triggers may be two faults on one input, so those must have one id.
+  void find(const Finding& core, std::map<std::string, bool>& shares_core) const {
+    for (auto [one, end] = by_core_.equal_range(core.core); one != end; ++one) {
+      shares_core[one->second] = true;
+    }
+    for (auto [one, end] = by_input_.equal_range(input_key(core)); one != end; ++one) {
+      const auto& [id, has_trigger] = one->second;
+      if (!has_trigger || !core.trigger) shares_core[id] = true;
+    }
+    for (const Finding& variant : core.variants) find(variant, shares_core);
+  }
+
+ private:
+  std::multimap<std::string, std::string> by_core_;
+  std::multimap<std::uint64_t, std::pair<std::string, bool>> by_input_;
+};
+
+void rename_findings(const std::map<std::string, std::string>& heirs,
+                     std::vector<RegisteredRun>& runs) {
+  for (RegisteredRun& run : runs) {
+    for (RegisterEvent& event : run.events) {
+      const auto heir = heirs.find(event.finding);
+      if (heir != heirs.end()) event.finding = heir->second;
+    }
+    for (auto& [team, ids] : run.open_by_team) {
+      for (const auto& [former, heir] : heirs) {
+        if (ids.erase(former) > 0) ids.insert(heir);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+RegisterBuilder::Files RegisterBuilder::follow_findings(const std::vector<Finding*>& findings) {
+  CoreIndex index;
+  for (const auto& [id, file] : files_) {
+    index.add(id, file.entry().finding);
+    for (const PastCore& past : file.entry().unasked) index.add(id, past.core);
+  }
+  std::set<std::string> taken;
+  for (const Finding* finding : findings) taken.insert(finding->id);
+
+  Files next;
+  std::map<std::string, std::string> heirs;
+  for (Finding* finding : findings) {
+    std::map<std::string, bool> shares_core = {{finding->id, false}};
+    for (const std::string& id : former_ids_of(*finding)) shares_core.emplace(id, false);
+    index.find(*finding, shares_core);
+    std::vector<FindingHistory::Forerunner> forerunners;
+    for (const auto& [id, shares] : shares_core) {
+      const auto file = files_.find(id);
+      if (file == files_.end()) continue;
+      const bool renamed = taken.insert(id).second;
+      if (renamed) heirs[id] = finding->id;
+      forerunners.push_back({&file->second, shares, renamed || id == finding->id});
+    }
+    next.emplace(finding->id, FindingHistory(*finding, forerunners, runs_));
+  }
+  for (auto& [id, file] : files_) {
+    if (!taken.contains(id)) next.emplace(id, std::move(file));
+  }
+  if (!heirs.empty()) rename_findings(heirs, runs_);
+  return next;
+}
+
+std::set<std::string> RegisterBuilder::departed() const {
+  std::set<std::string> names;
+  if (!runs_.back().info.whole_panel) return names;
+  for (const RegisteredRun& run : runs_) {
+    for (const Member& member : run.info.members) {
+      if (!in_panel_(member.name)) names.insert(member.name);
+    }
+  }
+  return names;
+}
+
+void RegisterBuilder::enter_run(std::size_t number, Scorecard& card,
+                                std::span<const RuledInput> asked, const Rulebook& rulebook) {
+  runs_.push_back({number, card.run});
+  std::vector<Finding*> confirmed;
+  for (Finding& finding : card.findings) {
+    // The id of an unconfirmed one stands for a signature, which any number of bugs share.
+    if (finding.confirmation.stability != Stability::unconfirmed) confirmed.push_back(&finding);
+  }
+  files_ = follow_findings(confirmed);
+
+  const std::vector<const Finding*> listed(confirmed.begin(), confirmed.end());
+  const CureCheck cures(rulebook, listed, asked, departed());
+  std::vector<FindingHistory> cured;
+  for (auto& [id, file] : files_) {
+    std::ranges::move(file.check(cures, runs_), std::back_inserter(cured));
+  }
+  for (FindingHistory& file : cured) {
+    const std::string id = file.entry().finding.id;
+    files_.emplace(id, std::move(file));
+  }
+  note_open();
+}
+
+void RegisterBuilder::enter_replay(const std::string& finding, const Replay& replay) {
+  const auto file = files_.find(finding);
+  if (file == files_.end()) return;
+  file->second.enter_replay(replay, runs_);
+  note_open();
+}
+
+void RegisterBuilder::mark_told() {
+  for (auto& [id, file] : files_) {
+    if (file.entry().last_run + 1 == runs_.size()) file.mark_told();
+  }
+}
+
+void RegisterBuilder::note_open() {
+  RegisteredRun& run = runs_.back();
+  run.open_by_team.clear();
+  for (const Member& member : run.info.members) run.open_by_team[member.team];
+  for (const auto& [id, file] : files_) {
+    for (const Involvement& part : file.entry().parts) {
+      if (is_open(part.state)) run.open_by_team[part.team].insert(id);
+    }
+  }
+}
+
+Register RegisterBuilder::result() const {
+  Register all{runs_};
+  for (const auto& [id, file] : files_) all.entries.emplace(id, file.entry());
+  return all;
+}
+
+}  // namespace outvote
