@@ -103,9 +103,10 @@ def test_a_command_is_given_a_seed_for_each_case(outvote):
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="the page's panel needs Node")
-def test_the_page_on_grammars_leads_to_the_finding_that_it_promises(outvote):
-    page = (ROOT / "docs" / "grammars.md").read_text()
-    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL))
+def test_the_guide_to_inputs_leads_to_the_finding_that_it_promises(outvote):
+    page = (ROOT / "docs/guides/inputs.md").read_text()
+    section = page.split("\n## A grammar from an RFC\n")[1].split("\n## ")[0]
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", section, re.DOTALL))
     outvote.write("time.abnf", blocks["abnf"])
     outvote.write("outvote.toml", blocks["toml"])
     outvote(*blocks["sh"].split()[1:], status=1)

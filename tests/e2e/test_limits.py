@@ -1,4 +1,4 @@
-"""Past each limit of docs/limits.md there is one message that names it, before anything runs."""
+"""Past each limit of docs/reference/limits.md, one message names it before anything runs."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""The story of docs/programme.md, from a first run to a regression, with planted faults."""
+"""The story of docs/guides/programme.md, from a first run to a regression, with planted faults."""
 
 import json
 import shlex

@@ -1,4 +1,4 @@
-"""The scripts of docs/slurm, on a real two-node Slurm in a private network namespace."""
+"""The scripts of docs/guides/slurm, on a real two-node Slurm in a private network namespace."""
 
 import os
 import re
@@ -94,7 +94,7 @@ def test_an_array_with_a_task_killed_midway_adds_up_to_the_unsharded_run(outvote
     )
     flags = ("--panel", "my panel.toml", "--seed", 3, "--cases", CASES)
     holds = [outvote.write(f"hold-{task}", "") for task in (0, 1)]
-    submitted = slurm(ROOT / "docs/slurm/submit.sh", 3, "a night", *flags)
+    submitted = slurm(ROOT / "docs/guides/slurm/submit.sh", 3, "a night", *flags)
     array, merge = re.match(r"array (\d+), merge (\d+)", submitted).groups()
 
     night = outvote.folder / "a night"

@@ -149,8 +149,8 @@ def test_a_schema_that_needs_the_suites_remotes_gets_them_or_is_skipped(outvote)
 def test_the_manuals_settings_read_the_public_suites(
     outvote, shared_data, name, heading, count, refusals
 ):
-    manual = (ROOT / "docs/suites.md").read_text()
-    block = re.search(rf"^## [^\n]*{heading}.*?```toml\n(.*?)```", manual, re.M | re.S)[1]
+    manual = (ROOT / "docs/reference/vectors.md").read_text()
+    block = re.search(rf"^### [^\n]*{heading}.*?```toml\n(.*?)```", manual, re.M | re.S)[1]
     outvote.panel({"it": piped("refuse=")}, vectors=tomllib.loads(block)["vectors"])
     results = outcomes(outvote, shared_data / "vector-files" / name, status=1)
     assert (len(results), results.count("passed")) == (count, refusals)

@@ -1,4 +1,4 @@
-"""Prints how well findings match causes. The method is in docs/triage.md."""
+"""Prints how well findings match causes. The method is in docs/benchmarks.md."""
 
 import argparse
 import statistics

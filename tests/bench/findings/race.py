@@ -1,4 +1,4 @@
-"""Counts distinct causes against time, for outvote and for libFuzzer. See docs/guidance.md."""
+"""Counts distinct causes against time, for outvote and for libFuzzer. See docs/benchmarks.md."""
 
 import argparse
 import os
