@@ -22,7 +22,7 @@ PYTHON_TOOLS = CACHE / "python" / "bin"
 NODE_MODULES = CACHE / "node" / "node_modules"
 GO_HELPER = Path("transports/sdk/go")
 RUST_HELPER = Path("transports/sdk/outvote.rs")
-C_FAMILY = (".c", ".cpp", ".h")
+C_FAMILY = (".c", ".cpp", ".h", ".hpp")
 
 
 @dataclass
@@ -70,7 +70,7 @@ def c_checks(files: list[Path]) -> Iterator[Check]:
     if sources := with_suffix(files, *C_FAMILY):
         command = ["clang-format-19", "--dry-run", "--Werror", *map(str, sources)]
         yield Check(command, [*sources, Path(".clang-format")])
-        every = with_suffix(project_files(), ".cpp", ".h")
+        every = with_suffix(project_files(), ".cpp", ".h", ".hpp")
         product = [file for file in every if file.parts[0] not in ("tests", "fixtures", "docs")]
         for name, checked in (("name_clashes.py", every), ("folder_order.py", product)):
             script = Path(".ci", name)
@@ -81,7 +81,8 @@ def c_units(files: list[Path]) -> Iterator[tidy.Unit]:
     known = compiler_commands()
     for file in with_suffix(files, ".c", ".cpp"):
         standard = ["cc", "-std=gnu11"] if file.suffix == ".c" else ["c++", "-std=c++20"]
-        fallback = [*standard, f"-I{ROOT}", f"-I{ROOT}/transports/sdk"]
+        folders = (".", "transports/sdk", "oracle/include", "oracle/compat")
+        fallback = [*standard, *(f"-I{ROOT / folder}" for folder in folders)]
         yield tidy.Unit(file, known.get(ROOT / file, fallback))
 
 

@@ -1,16 +1,28 @@
 #pragma once
 
 #include <memory>
+#include <outvote/results.hpp>
 #include <span>
 #include <string_view>
 
 #include "cli/flags.h"
+#include "oracle/process/process.h"
+
+// The command line. A command parses its flags, calls oracle/, and prints what comes back. For
+// `outvote vote a.json`, command_line.cpp picks the entry "vote" from the table in commands.cpp,
+// lets the class in commands/vote.cpp declare and read its flags, and calls its `run`, which asks a
+// `Voter` and prints the verdict. To add a command, write such a class and add it to the table.
 
 namespace outvote {
 
 inline constexpr int exit_clean = 0;
 inline constexpr int exit_found = 1;  ///< An open verdict stands.
 inline constexpr int exit_trouble = 2;
+
+int exit_status(Conclusion conclusion);
+
+/// Writes a result to standard output at once. Throws an Error if it cannot.
+void print(std::string_view text);
 
 class Command {
  public:

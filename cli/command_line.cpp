@@ -1,11 +1,9 @@
 #include <fmt/core.h>
-
 #include <CLI/CLI.hpp>
 
 #include "cli/command.h"
 #include "core/model/error.h"
 #include "core/model/nearest.h"
-#include "oracle/process/messages.h"
 
 namespace outvote {
 namespace {

@@ -1,4 +1,7 @@
 #include <array>
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
 
 #include "cli/command.h"
 
@@ -38,6 +41,20 @@ std::span<const CommandEntry> all_commands() {
       {"bench", "Time the implementations", make_bench_command},
   });
   return commands;
+}
+
+int exit_status(Conclusion conclusion) {
+  if (conclusion == Conclusion::undecided) return exit_trouble;
+  return conclusion == Conclusion::failed ? exit_found : exit_clean;
+}
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
+    return;
+  }
+  // A reader such as `head` has seen enough; the work and the exit status still matter.
+  if (errno == EPIPE) return;
+  throw Error("cannot write to standard output: " + std::generic_category().message(errno));
 }
 
 }  // namespace outvote

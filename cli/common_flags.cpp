@@ -5,8 +5,6 @@
 #include <algorithm>
 
 #include "core/model/error.h"
-#include "reports/text/lists.h"
-#include "transports/secret_variables.h"
 
 namespace outvote {
 namespace fs = std::filesystem;
@@ -30,37 +28,20 @@ void CommonFlags::declare_only(Flags& flags) {
             Flags::Count::any);
 }
 
-PanelConfig CommonFlags::load() const {
+Panel CommonFlags::load() const {
   if (std::error_code ignored; !panel_file && !fs::exists(default_panel_file, ignored)) {
     throw Error("there is no outvote.toml here; name a panel file with --panel");
   }
-  PanelConfig panel = load_panel(panel_file.value_or(default_panel_file));
-  // Even if nothing is started: reports hold parts of the panel, and rulings meet masked answers.
-  for (const PanelEntry& entry : panel.implementations) {
-    keep_secrets_of(entry.transport);
-    for (const ServiceConfig& need : entry.needs) keep_secrets_of(need.env, need.secret_env);
-  }
-  keep_only(panel, only);
-  return panel;
+  return Panel::load(panel_file.value_or(default_panel_file)).only(only);
 }
 
-PanelConfig CommonFlags::load_or(const fs::path& stored_path) const {
-  CommonFlags flags = *this;
-  std::error_code ignored;
-  if (!panel_file && !fs::exists(default_panel_file, ignored) && fs::exists(stored_path, ignored)) {
-    flags.panel_file = stored_path;
-  }
-  return flags.load();
-}
-
-void check_team(const PanelConfig& panel, std::string_view flag, const std::string& team) {
-  std::vector<std::string> teams;
-  for (const PanelEntry& entry : panel.implementations) {
-    if (entry.member.team == team) return;
-    if (std::ranges::count(teams, entry.member.team) == 0) teams.push_back(entry.member.team);
-  }
-  throw Error(fmt::format("{}: there is no team '{}'; the teams are {}", flag, team,
-                          word_list(teams, teams.size()).plain()));
+PanelChooser CommonFlags::panel_chooser() const {
+  return [flags = *this](const fs::path& recorded) {
+    std::error_code ignored;
+    const bool has_own = flags.panel_file || fs::exists(default_panel_file, ignored);
+    return has_own || !fs::exists(recorded, ignored) ? flags.load()
+                                                     : Panel::load(recorded).only(flags.only);
+  };
 }
 
 }  // namespace outvote

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <outvote/results.hpp>
 
 #include "cli/flags.h"
 #include "oracle/panel/panel_config.h"
@@ -19,13 +20,10 @@ struct CommonFlags {
   void declare_only(Flags& flags);
 
   /// The panel, cut down to `--only`.
-  PanelConfig load() const;
+  Panel load() const;
   /// As `load`, for commands that work on a stored run: with no `--panel` and no outvote.toml
-  /// here, it is the panel at `stored_path`.
-  PanelConfig load_or(const std::filesystem::path& stored_path) const;
+  /// here, it takes the panel that the run recorded.
+  PanelChooser panel_chooser() const;
 };
-
-/// Throws an Error, which starts with `flag`, unless the panel has that team.
-void check_team(const PanelConfig& panel, std::string_view flag, const std::string& team);
 
 }  // namespace outvote

@@ -3,8 +3,6 @@
 
 #include "cli/command.h"
 #include "core/model/error.h"
-#include "oracle/process/messages.h"
-#include "oracle/process/signals.h"
 
 int main(int argc, char** argv) {
   using namespace outvote;

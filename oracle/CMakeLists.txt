@@ -1,6 +1,7 @@
 find_package(tomlplusplus REQUIRED)
 
 outvote_library(oracle)
+target_include_directories(outvote_oracle PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(outvote_oracle PUBLIC outvote::transports outvote::voting outvote::reports
                                             outvote::core
                                      PRIVATE tomlplusplus::tomlplusplus)

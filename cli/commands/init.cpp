@@ -7,7 +7,6 @@
 #include "cli/command.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
-#include "oracle/process/messages.h"
 #include "reports/text/text.h"
 
 namespace outvote {

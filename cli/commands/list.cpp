@@ -6,8 +6,6 @@
 #include "cli/command.h"
 #include "cli/common_flags.h"
 #include "core/model/error.h"
-#include "oracle/process/messages.h"
-#include "oracle/register/history.h"
 #include "reports/terminal/register_list.h"
 
 namespace outvote {
@@ -35,15 +33,14 @@ class ListCommand final : public Command {
   }
 
   int run() override {
-    Store store(common_.out, Store::Access::read);
-    const RunId latest = load_run_ids(store).back();
-    const PanelConfig panel = common_.load_or(load_panel_path(store, latest));
-    const Scorecard card = score_with_history(store, latest, Spec(panel), RankBy::outliers);
+    Results results =
+        Results::open(common_.out, {.panel = common_.panel_chooser(), .read_only = true});
+    const Scorecard card = results.score();
     const auto had_team = [&](const RegisteredRun& run) {
       return std::ranges::count(run.info.members, filter_.team, &Member::team) > 0;
     };
     if (filter_.team && std::ranges::none_of(card.history->runs, had_team)) {
-      check_team(panel, "--team", *filter_.team);
+      check_team(results.panel().config(), "--team", *filter_.team);
     }
     if (select_entries(*card.history, filter_).empty()) {
       warn(filter_.state ? fmt::format("no finding is {}", to_string(*filter_.state))

@@ -1,192 +1,42 @@
-#include "core/campaign/shards.h"
-
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <set>
-
 #include "cli/command.h"
 #include "cli/common_flags.h"
 #include "cli/publish.h"
-#include "core/campaign/run_campaign.h"
-#include "core/inputs/corpus_folder.h"
-#include "core/model/error.h"
-#include "core/store/causes.h"
-#include "core/store/no_run_error.h"
-#include "oracle/baseline/comparison.h"
-#include "oracle/inputs/sources.h"
-#include "oracle/panel/live_panel.h"
 #include "oracle/panel/quantities.h"
-#include "oracle/panel/triage_settings.h"
-#include "oracle/process/messages.h"
-#include "oracle/process/signals.h"
-#include "oracle/register/recheck.h"
-#include "oracle/replay/reproducer.h"
-#include "oracle/rulings/former_ids.h"
-#include "oracle/run/digest.h"
+#include "oracle/run/run.h"
 
 namespace outvote {
 namespace {
-
-namespace fs = std::filesystem;
-
-/// A run makes its folder, then its lock, then its store, and may be killed after any of them.
-bool is_output_folder(const fs::path& folder) {
-  std::error_code ignored;
-  return fs::exists(folder / "outvote.db", ignored) || fs::exists(folder / ".lock", ignored) ||
-         (fs::is_directory(folder, ignored) && fs::is_empty(folder, ignored));
-}
 
 class MergeCommand final : public Command {
  public:
   void declare(Flags& flags) override {
     flags.add("folders", "DIR", "The output folders of shards, or of earlier merges",
-              append_to(folders_), Flags::Count::at_least_one);
+              append_to(options_.folders), Flags::Count::at_least_one);
     common_.declare_panel(flags);
     common_.declare_out(flags);
     flags.add("--time", "DURATION",
               "Examine what the shards left for this long at most (default: 1m)",
               [this](const std::string& text) {
-                seconds_ = std::chrono::duration<double>(parse_duration(text)).count();
+                options_.seconds = std::chrono::duration<double>(parse_duration(text)).count();
               });
-    flags.add_switch("--no-triage", "Start no implementation, and examine nothing", no_triage_);
+    flags.add_switch("--no-triage", "Start no implementation, and examine nothing",
+                     options_.no_triage);
     report_.declare(flags);
   }
 
   int run() override {
-    // All that can be refused comes before --out is touched.
-    std::sort(folders_.begin(), folders_.end());
-    for (const std::string& folder : folders_) read(folder);
-    if (parts_.empty()) {
-      throw Error("there is nothing to merge: no shard got as far as storing anything");
-    }
-    const PanelConfig panel = load_checked_panel();
-    for (Part& part : parts_) part.run.panel_file = panel.file.string();
-    Part whole = join_parts(parts_);
-    for (const std::string& folder : unstarted_) {
-      whole.notices.push_back(
-          fmt::format("unfinished, with nothing stored yet: the shard in {}", folder));
-    }
-
-    const Spec spec(panel);
-    BaselineComparison baselines(spec, report_.baselines);
-
-    Store store(common_.out, Store::Access::create);
-    if (repeats_latest_merge(store)) remove_latest_merge(store);
-    const RunId run = add_merged_run(store, whole, parts_);
-    store.commit();
-    save_corpus(common_.out / "corpus", whole.corpus);
-    warn(fmt::format("merged {} of {} shards", parts_.size(), parts_.front().run.shard.count));
-    if (!no_triage_) examine_the_rest(spec, whole, store, run);
-    baselines.store_answers(store, run);
-    return publish(store, run, spec, report_, common_.out);
+    options_.out = common_.out;
+    options_.panel = common_.panel_chooser();
+    options_.baselines = report_.baselines;
+    options_.gate = report_.settings.gate;
+    Results results = merge_shards(options_);
+    return publish(results, report_.settings);
   }
 
  private:
-  /// The panel need not run on the machine that merges, so nothing here is an error.
-  void examine_the_rest(const Spec& spec, const Part& whole, Store& store, RunId run) const {
-    const PanelConfig& panel = spec.panel();
-    const auto is_open = [](const PendingCase& pending) {
-      return pending.stratum.match != Match::firm;
-    };
-    // The shards knew nothing of the findings of this store's earlier runs.
-    const bool is_first = load_run_ids(store).size() == 1;
-    if (is_first && std::ranges::none_of(whole.pending, is_open) &&
-        load_untriggered_inputs(store, run).empty()) {
-      return;
-    }
-    std::optional<LivePanel> live;
-    std::optional<Inputs> inputs;
-    try {
-      live.emplace(panel);
-      inputs.emplace(load_inputs(panel, whole.run.avoided));
-    } catch (const Error& error) {
-      return warn(fmt::format("what the shards left is not examined, since {}", error.what()));
-    }
-    const auto build_of = [](const Member& member) {
-      return std::tie(member.name, member.version);
-    };
-    if (!std::ranges::equal(live->members, whole.run.members, {}, build_of, build_of) ||
-        digest_of(panel, live->members, *inputs) != whole.run.digest) {
-      return warn(
-          "what the shards left is not examined, since the panel here is not the one they ran");
-    }
-    const CampaignSettings settings{
-        .jobs = usable_cores(), .interrupt = &interrupted(), .triage = triage_settings(panel)};
-    recheck_findings(*live, spec, inputs->generators(), settings.triage, store, run, seconds_);
-    continue_triage(live->roster, *live->judge, inputs->generators(), settings, seconds_, store,
-                    run);
-    store_former_ids(*live, inputs->generators(), settings.triage, spec.rulings(), store, run);
-  }
-
-  void read(const fs::path& folder) {
-    stop_if_interrupted();
-    if (!is_output_folder(folder)) {
-      throw Error(fmt::format("cannot merge {}: it is not a folder that holds an outvote.db",
-                              folder.string()));
-    }
-    try {
-      Store store(folder, Store::Access::read);
-      read_store(store, folder);
-    } catch (const NoRunError&) {
-      refuse_as_out(folder);
-      unstarted_.insert(folder.string());
-    }
-  }
-
-  void refuse_as_out(const fs::path& shard) const {
-    if (std::error_code ignored; !fs::equivalent(shard, common_.out, ignored)) return;
-    throw Error(fmt::format("cannot merge into {}, which is one of the shards; give another --out",
-                            common_.out.string()));
-  }
-
-  void read_store(Store& store, const fs::path& folder) {
-    const RunId latest = load_run_ids(store).back();
-    if (!is_merged(store, latest)) refuse_as_out(folder);
-    if (parts_.empty()) first_folder_ = folder.string();
-    for (Part& part : load_parts(store, latest)) {
-      const std::string mismatch =
-          parts_.empty() ? "" : campaign_mismatch(parts_.front().run, part.run);
-      if (!mismatch.empty()) {
-        throw Error(
-            fmt::format("cannot merge {} and {}: {}", first_folder_, folder.string(), mismatch));
-      }
-      keep_furthest(parts_, std::move(part));
-    }
-    // The path is that of the shard's machine.
-    if (std::error_code ignored; !fs::exists(stored_panel_, ignored))
-      stored_panel_ = load_panel_path(store, latest);
-  }
-
-  PanelConfig load_checked_panel() const {
-    PanelConfig panel = common_.load_or(stored_panel_);
-    const std::string& name = parts_.front().run.panel_name;
-    if (panel.name != name) {
-      throw Error(fmt::format("the shards are of the panel '{}', but {} is '{}'; give --panel",
-                              name, panel.file.string(), panel.name));
-    }
-    report_.check(panel);
-    report_.require_baseline();
-    const Reproducer checked_before_the_merge(panel);
-    return panel;
-  }
-
-  /// If it were kept as a run of its own, the findings would all count as known from it.
-  bool repeats_latest_merge(Store& store) const {
-    const std::vector<RunId> runs = load_run_ids(store);
-    return !runs.empty() && is_merged(store, runs.back()) &&
-           supersede(parts_, load_parts(store, runs.back()));
-  }
-
   CommonFlags common_;
   ReportFlags report_;
-  std::vector<std::string> folders_;
-  std::string first_folder_;         ///< The one that the others are held against.
-  std::set<std::string> unstarted_;  ///< Folders of shards that died before their first commit.
-  std::vector<Part> parts_;
-  fs::path stored_panel_;
-  double seconds_ = 60;
-  bool no_triage_ = false;
+  MergeOptions options_;
 };
 
 }  // namespace

@@ -3,8 +3,8 @@
 #include "cli/command.h"
 #include "cli/common_flags.h"
 #include "cli/publish.h"
-#include "core/model/error.h"
 #include "oracle/baseline/comparison.h"
+#include "oracle/spec/open_run.h"
 
 namespace outvote {
 namespace {
@@ -20,17 +20,10 @@ class ReportCommand final : public Command {
   }
 
   int run() override {
-    Store store(common_.out, Store::Access::update);
-    const std::vector<RunId> runs = load_run_ids(store);
-    if (number_ > runs.size()) {
-      throw Error(
-          fmt::format("--run: the latest run in {} is {}", common_.out.string(), runs.size()));
-    }
-    const RunId run = runs[number_.value_or(runs.size()) - 1];
-    const PanelConfig panel = common_.load_or(load_panel_path(store, run));
-    const Spec spec(panel);
-    BaselineComparison(spec, report_.baselines).store_answers(store, run);
-    return publish(store, run, spec, report_, common_.out);
+    Results results = Results::open(common_.out, {common_.panel_chooser(), number_});
+    const OpenRun& open = results.open_run();
+    BaselineComparison(open.spec, report_.baselines).store_answers(*open.store, open.run);
+    return publish(results, report_.settings);
   }
 
  private:

@@ -2,9 +2,8 @@
 
 #include "cli/command.h"
 #include "cli/common_flags.h"
-#include "oracle/process/messages.h"
-#include "oracle/register/history.h"
 #include "oracle/rulings/stored_findings.h"
+#include "oracle/spec/open_run.h"
 #include "reports/terminal/terminal.h"
 #include "reports/wording/register_wording.h"
 
@@ -21,12 +20,10 @@ class ShowCommand final : public Command {
   }
 
   int run() override {
-    Store store(common_.out, Store::Access::read);
-    const RunId latest = load_run_ids(store).back();
-    const PanelConfig panel = common_.load_or(load_panel_path(store, latest));
-    const Spec spec(panel);
-    const Scorecard card = score_with_history(store, latest, spec, RankBy::outliers);
-    FindingLookup lookup(store, spec, card);
+    Results results =
+        Results::open(common_.out, {.panel = common_.panel_chooser(), .read_only = true});
+    const Scorecard card = results.score();
+    FindingLookup lookup(*results.open_run().store, results.open_run().spec, card);
     std::string text;
     for (const std::string& id : ids_) {
       const FindingLookup::Found found = lookup.find(id);

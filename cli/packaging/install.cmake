@@ -4,33 +4,34 @@ include(CMakePackageConfigHelpers)
 set(packaging ${CMAKE_CURRENT_LIST_DIR})
 set(generated ${PROJECT_BINARY_DIR}/packaging)
 
-install(TARGETS outvote outvote_core outvote_voting outvote_transports)
+install(TARGETS outvote outvote_oracle outvote_reports outvote_transports outvote_voting outvote_core)
 
-# An installed header is a promise: these are docs/library.md's, and those that they include.
-set(public_headers
-    core/campaign/campaign.h core/campaign/crew.h core/campaign/poll.h core/campaign/repair.h
-    core/campaign/roster.h core/execution/crew.h core/execution/poll.h core/execution/roster.h
-    core/inputs/config.h core/inputs/inputs.h core/inputs/mutator.h core/inputs/parents.h
-    core/inputs/omissions.h core/inputs/random.h
-    core/model/answer.h core/model/answer_list.h core/model/budget.h core/model/bytes.h
-    core/model/case.h core/model/cause.h core/model/error.h core/model/example.h
-    core/model/finding.h core/model/generator.h core/model/implementation.h core/model/judge.h
-    core/model/member.h core/model/progress.h core/model/record.h core/model/ruling.h
-    core/model/run_info.h core/model/scorecard.h core/model/signature.h core/model/verdict.h
-    core/store/database.h core/store/examples.h core/store/runs.h core/store/store.h
-    core/triage/settings.h
-    transports/config.h transports/launcher.h
-    voting/judge.h voting/policy.h voting/scorecard.h)
-foreach(header IN LISTS public_headers)
-  cmake_path(GET header PARENT_PATH folder)
-  install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/outvote/${folder})
-endforeach()
+# install_headers(PATH...): each goes to the same path below include/outvote.
+function(install_headers)
+  foreach(header IN LISTS ARGN)
+    cmake_path(GET header PARENT_PATH folder)
+    install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/outvote/${folder})
+  endforeach()
+endfunction()
+
+# An installed header is a promise. These are the interface, and the value types that it names.
+install(DIRECTORY oracle/include/outvote TYPE INCLUDE)
+set(value_types answer answer_list budget bytes case cause error example finding gate generator
+    implementation judge member progress record register ruling run_info scorecard signature
+    topic verdict)
+list(TRANSFORM value_types REPLACE ".+" "core/model/\\0.h")
+install_headers(${value_types})
+include(oracle/compat/release_0_1.cmake)
 
 install(FILES transports/sdk/outvote.h transports/sdk/outvote_pipe.h TYPE INCLUDE)
 install(DIRECTORY transports/sdk DESTINATION ${CMAKE_INSTALL_DATADIR}/outvote
         PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)
+file(GLOB panel_pages RELATIVE ${PROJECT_SOURCE_DIR} fixtures/*/README.md)
+foreach(page IN LISTS panel_pages)
+  install(FILES ${page} TYPE DOC RENAME ${page})
+endforeach()
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(FILES ${packaging}/completion.bash
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME outvote)
@@ -42,7 +43,7 @@ install(SCRIPT ${packaging}/man_page.cmake)
 install(FILES ${generated}/outvote.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 # The pkg-config modules that the static libraries need at link time.
-set(link_modules "fmt sqlite3 libxxhash re2 libb2")
+set(link_modules "fmt sqlite3 libxxhash re2 libb2 tomlplusplus")
 if(cpp_httplib_FOUND)
   string(APPEND link_modules " cpp-httplib")
 endif()
@@ -51,8 +52,9 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/outvote)
 configure_package_config_file(
   ${packaging}/outvoteConfig.cmake.in ${generated}/outvoteConfig.cmake
   INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR)
+# Every release keeps what the earlier ones offered, so it satisfies a request for any of them.
 write_basic_package_version_file(${generated}/outvoteConfigVersion.cmake
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY AnyNewerVersion)
 install(FILES ${generated}/outvoteConfig.cmake ${generated}/outvoteConfigVersion.cmake
         DESTINATION ${package_folder})
 
@@ -73,5 +75,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3 (>= 3.10)")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "pkg-config, libfmt-dev, libsqlite3-dev, libxxhash-dev, libre2-dev, libb2-dev, libcpp-httplib-dev")
+    "pkg-config, libfmt-dev, libsqlite3-dev, libxxhash-dev, libre2-dev, libb2-dev, libtomlplusplus-dev, libcpp-httplib-dev")
 include(CPack)

@@ -10,7 +10,6 @@
 namespace outvote {
 namespace {
 
-constexpr std::uint32_t fresh_processes = 3;
 /// Catches most flaky faults that three runs would take for repeatable, where runs are cheap.
 constexpr std::size_t runs_per_process = 6;
 constexpr std::size_t runs_before_reducing = 2;
@@ -96,32 +95,34 @@ void confirm(Experiments& experiments, Pair pair, Cause& cause) {
   const MemberList doubted = cast.size() <= 2 ? cast : dissenters(signature);
   // The campaign has waited out a hang twice already, and each further run costs as much.
   const bool hangs = has_status(signature, Status::timeout);
-  const std::size_t runs = hangs || experiments.keeps_fresh() ? 1 : runs_per_process;
-  cause.confirmation = {Stability::repeatable};
+  const Rerun plan{.processes = hangs ? 1 : confirming_processes,
+                   .runs_per_process = hangs || experiments.keeps_fresh() ? 1 : runs_per_process,
+                   .fresh = doubted,
+                   .first_fresh = cast};
+
   std::map<std::size_t, std::vector<Answer>> varying;
   const Stopwatch whole;
-  for (std::uint32_t process = 0; process < (hangs ? 1 : fresh_processes); ++process) {
-    if (process > 0 && whole.seconds() > dear_process_seconds * process) break;
-    experiments.refresh(process == 0 ? cast : doubted);
-    for (std::size_t run = 0; run < runs; ++run) {
-      const Stopwatch watch;
-      const Example again = experiments.ask(example.subject, cast, retry_patience);
-      for (const std::size_t member : cast) {
-        const AnswerView before = example.answers[member].view();
-        if (experiments.judge().same(before, again.answers[member].view())) {
-          // The example may come from a batch, in which only a failure keeps its log.
-          if (answered(before.status)) example.answers[member].log = again.answers[member].log;
-          continue;
-        }
-        if (contains(pair.both(), member)) throw NotRepeated{};
-        if (may_be_accident(again.answers[member].view())) continue;
-        varying[member].push_back(again.answers[member]);
+  const std::uint32_t processes = experiments.rerun(plan, [&](Rerun::Try now) {
+    const Stopwatch watch;
+    const Example again = experiments.ask(example.subject, cast, retry_patience);
+    for (const std::size_t member : cast) {
+      const AnswerView before = example.answers[member].view();
+      if (experiments.judge().same(before, again.answers[member].view())) {
+        // The example may come from a batch, in which only a failure keeps its log.
+        if (answered(before.status)) example.answers[member].log = again.answers[member].log;
+        continue;
       }
-      // The first run of a process includes its start.
-      if (run > 0 && watch.seconds() > cheap_run_seconds) break;
+      if (contains(pair.both(), member)) throw NotRepeated{};
+      if (may_be_accident(again.answers[member].view())) continue;
+      varying[member].push_back(again.answers[member]);
     }
-    cause.confirmation.failures = ++cause.confirmation.tries;
-  }
+    // The first run of a process includes its start.
+    const bool is_cheap = now.run == 0 || watch.seconds() <= cheap_run_seconds;
+    if (is_cheap && now.run + 1 < plan.runs_per_process) return Rerun::Next::run;
+    const bool is_dear = whole.seconds() > dear_process_seconds * (now.process + 1);
+    return is_dear ? Rerun::Next::stop : Rerun::Next::process;
+  });
+  cause.confirmation = {Stability::repeatable, processes, processes};
   place_unsteady(experiments.judge(), varying, cause);
 }
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <unordered_map>
 
-#include "core/execution/panel_runner.h"
+#include "core/execution/rerun.h"
 #include "core/findings/symptom.h"
 #include "core/inputs/parts/language.h"
 #include "core/reduce/reduce.h"
@@ -76,6 +76,10 @@ class Experiments {
   Example example_with(const Case& subject, std::size_t member, const Transcript& transcript);
 
   void refresh(const MemberList& who) { runner_.refresh(who); }
+  std::uint32_t rerun(const Rerun& plan, const std::function<Rerun::Next(Rerun::Try)>& try_once) {
+    return outvote::rerun(runner_, plan, try_once);
+  }
+
   /// From now on `who` meet every case of `ask`, `vote` and `compare` in a fresh process.
   void keep_fresh(MemberList who);
   bool keeps_fresh() const { return !kept_fresh_.empty(); }

@@ -1,6 +1,7 @@
 #include "oracle/baseline/build.h"
 
-#include "oracle/process/signals.h"
+#include "core/execution/rerun.h"
+#include "oracle/process/process.h"
 
 namespace outvote {
 namespace {
@@ -26,12 +27,7 @@ std::vector<Answer> BaselineBuild::ask(std::span<const Case> cases) {
     const std::size_t covered = runner_.ask(cases, {.stop = &interrupted()});
     stop_if_interrupted();
     for (std::size_t index = 0; index < covered; ++index) {
-      Answer& answer = answers.emplace_back();
-      // One that dies on the way to the last step has failed, and is not merely absent.
-      for (std::size_t step = 0; step < cases[index].step_count() && !failed(answer.status);
-           ++step) {
-        answer = Answer::copy_of(runner_.answers(index, step).front());
-      }
+      answers.push_back(std::move(last_answers(runner_, index, cases[index]).front()));
     }
     cases = cases.subspan(covered);
   }
@@ -41,16 +37,15 @@ std::vector<Answer> BaselineBuild::ask(std::span<const Case> cases) {
 Answer BaselineBuild::ask_repeatedly(const Case& subject, std::uint32_t tries) {
   const std::vector<Case> repeats(subject.is_sequence() ? 1 : runs_per_process, subject);
   std::optional<Answer> first;
-  for (std::uint32_t process = 0; process < tries; ++process) {
-    runner_.refresh(runner_.everyone());
+  bool varies = false;
+  rerun(runner_, {.processes = tries, .fresh = runner_.everyone()}, [&](Rerun::Try) {
     for (const Answer& answer : ask(repeats)) {
       if (!first) first = answer;
-      if (!live_.judge->same(first->view(), answer.view())) {
-        return {Status::absent, "its answer varies"};
-      }
+      varies |= !live_.judge->same(first->view(), answer.view());
     }
-  }
-  return first.value_or(Answer{});
+    return varies ? Rerun::Next::stop : Rerun::Next::run;
+  });
+  return varies ? Answer{Status::absent, "its answer varies"} : first.value_or(Answer{});
 }
 
 }  // namespace outvote

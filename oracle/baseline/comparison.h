@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <outvote/run.hpp>
 #include <vector>
 
 #include "core/store/runs.h"
@@ -10,13 +11,17 @@
 #include "oracle/baseline/build.h"
 #include "oracle/spec/spec.h"
 
+// Telling a regression from an old fault. With `--baseline cjson=./old`, the old build is started
+// beside the panel (build.h) and casts no vote. After the campaign it is asked about each core. If
+// it gets right one that cjson now gets wrong, scoring marks that finding as a regression.
+
 namespace outvote {
 
 /// Holds a run against earlier builds of some of its members. `spec` must outlive it.
 class BaselineComparison {
  public:
   /// Starts the builds, so that one that cannot start is an Error before a long run.
-  BaselineComparison(const Spec& spec, const std::vector<Swap>& swaps);
+  BaselineComparison(const Spec& spec, const std::vector<EarlierBuild>& builds);
 
   bool empty() const { return builds_.empty(); }
 

@@ -1,10 +1,9 @@
-#include "oracle/check/candidate.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "oracle/process/signals.h"
+#include "oracle/check/check.h"
+#include "oracle/process/process.h"
 #include "reports/text/excerpt.h"
 #include "transports/presets/presets.h"
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/model/judge.h"
-#include "oracle/check/candidate.h"
+#include "oracle/check/check.h"
 
 namespace outvote {
 

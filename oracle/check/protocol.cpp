@@ -5,7 +5,7 @@
 
 #include "core/model/error.h"
 #include "oracle/check/probes.h"
-#include "oracle/process/signals.h"
+#include "oracle/process/process.h"
 #include "transports/failures.h"
 #include "transports/framing/frames.h"
 #include "transports/framing/reply_decoder.h"

@@ -10,7 +10,7 @@
 #include "core/model/files.h"
 #include "oracle/inputs/input_files.h"
 #include "oracle/panel/case_form.h"
-#include "oracle/process/messages.h"
+#include "oracle/process/process.h"
 #include "oracle/vectors/layouts.h"
 
 namespace outvote {
@@ -38,6 +38,9 @@ std::vector<Case> read_corpus(const InputsConfig& inputs) {
 
 std::vector<Case> read_whole_corpus(const PanelConfig& panel) {
   std::vector<Case> corpus = read_corpus(panel.inputs);
+  for (const Bytes& seed : panel.seeds) {
+    corpus.push_back(with_parts_of(panel.inputs.parts, Case::of(seed), "a seed"));
+  }
   if (!panel.vectors.is_corpus) return corpus;
   std::set<std::uint64_t> seen;
   for (TestVector& vector : load_vectors(panel.vectors).vectors) {

@@ -1,9 +1,9 @@
 #include "oracle/inputs/input_files.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <fcntl.h>
 #include <array>
 #include <cerrno>
 
@@ -11,7 +11,7 @@
 #include "core/model/error.h"
 #include "core/model/files.h"
 #include "oracle/panel/case_form.h"
-#include "oracle/process/signals.h"
+#include "oracle/process/process.h"
 #include "transports/presets/jam/recording.h"
 #include "transports/process/descriptor.h"
 

@@ -7,6 +7,11 @@
 #include "core/inputs/inputs.h"
 #include "oracle/panel/panel_config.h"
 
+// From a panel's `[inputs]` to the `Inputs` that a campaign draws on. Given `corpus = "seeds"` and
+// `grammar = "json.abnf"`, corpus.h reads the files below seeds/, generators.h compiles the grammar
+// and starts any attached generators, and `load_inputs` puts them together. input_files.h reads the
+// files that are named on the command line.
+
 namespace outvote {
 
 /// All of a panel's sources of cases. It starts the attached generators. `avoid` names rules and

@@ -4,11 +4,13 @@
 
 #include "core/model/error.h"
 #include "core/secrets/secrets.h"
-#include "oracle/process/messages.h"
-#include "oracle/process/signals.h"
+#include "oracle/panel/case_form.h"
+#include "oracle/process/process.h"
 #include "transports/command/capture.h"
+#include "transports/presets/presets.h"
 #include "transports/secret_variables.h"
 #include "transports/service/pool.h"
+#include "transports/validator.h"
 #include "voting/judge.h"
 
 namespace outvote {
@@ -48,13 +50,25 @@ void state_versions(const PanelConfig& panel, Roster& roster, std::vector<std::s
   }
 }
 
+/// Null unless it has a preset that offers follow-ups.
+const Preset* preset_of(const PanelConfig& panel, const Member& member) {
+  for (const PanelEntry& entry : panel.implementations) {
+    if (entry.member.name != member.name) continue;
+    const Preset* preset = find_preset(entry.transport.preset);
+    if (preset != nullptr && preset->follow_up != nullptr) return preset;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 LivePanel::LivePanel(const PanelConfig& panel) {
   ServicePool services(warn);
   for (const PanelEntry& entry : panel.implementations) {
-    roster.push_back({entry.member, services.launcher(entry.transport, entry.needs), entry.optional,
-                      entry.instances, entry.follows});
+    std::shared_ptr<Launcher> launcher = entry.launcher;
+    if (!launcher) launcher = services.launcher(entry.transport, entry.needs);
+    roster.push_back(
+        {entry.member, std::move(launcher), entry.optional, entry.instances, entry.follows});
   }
   notices = start_members(roster, &interrupted());
   state_versions(panel, roster, notices);
@@ -67,6 +81,30 @@ LivePanel::LivePanel(const PanelConfig& panel) {
   }
   for (const std::string& notice : notices) warn(notice);
   judge = make_judge(members, panel.compare, policy);
+}
+
+bool has_follow_ups(const PanelConfig& panel, const LivePanel& live) {
+  return std::ranges::any_of(
+      live.members, [&](const Member& member) { return preset_of(panel, member) != nullptr; });
+}
+
+FollowUps follow_ups_of(const PanelConfig& panel, const LivePanel& live) {
+  const auto offer = [&](std::size_t member, const Case& subject, std::size_t step) {
+    const Preset* preset = preset_of(panel, live.members[member]);
+    return preset != nullptr ? preset->follow_up(subject, step) : std::nullopt;
+  };
+  return {live.roster, offer, &interrupted()};
+}
+
+TriageSettings triage_settings(const PanelConfig& panel) {
+  TriageSettings settings = panel.reduce.settings;
+  if (panel.reduce.validity) settings.validator = attach_validator(*panel.reduce.validity);
+  if (!panel.inputs.parts.empty() || panel.inputs.valid != TextForm::bytes) {
+    settings.has_form = [inputs = panel.inputs](const Case& subject) {
+      return has_form(subject, inputs);
+    };
+  }
+  return settings;
 }
 
 }  // namespace outvote

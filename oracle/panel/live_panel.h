@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/execution/follow_up.h"
 #include "core/execution/roster.h"
 #include "core/model/judge.h"
 #include "oracle/panel/panel_config.h"
@@ -18,5 +19,14 @@ struct LivePanel {
   std::unique_ptr<Judge> judge;
   std::vector<std::string> notices;  ///< About those left out.
 };
+
+/// Whether the preset of any member offers follow-ups.
+bool has_follow_ups(const PanelConfig& panel, const LivePanel& live);
+
+/// Asks for the follow-ups that presets offer. Both arguments must outlive the result.
+FollowUps follow_ups_of(const PanelConfig& panel, const LivePanel& live);
+
+/// What `[reduce]` says, with its validity command attached, and the form of the panel's cases.
+TriageSettings triage_settings(const PanelConfig& panel);
 
 }  // namespace outvote

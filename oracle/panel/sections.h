@@ -9,7 +9,7 @@
 
 namespace outvote {
 
-// The readers of a panel file's parts, each in a file of its own that also lists the part's keys.
+// The readers of a panel file's larger parts, each in a file that also lists the part's keys.
 // `folder` is the panel file's. Each throws an Error of the form "FILE:LINE: cause".
 
 InputsConfig read_inputs(const Table& section, const std::filesystem::path& folder);
@@ -19,15 +19,7 @@ std::vector<GeneratorEntry> read_generators(const Table& root, const std::vector
 
 ComparePolicy read_compare(const Table& section);
 
-ReduceConfig read_reduce(const Table& section, const std::filesystem::path& folder);
-
 VectorsConfig read_vectors(const Table& section, const std::filesystem::path& folder);
-
-ReproducerConfig read_reproducer(const Table& section, const std::filesystem::path& folder);
-
-/// Sets `majority`, `reference` and `grammar_role`, once `panel` has its inputs and
-/// implementations.
-void read_vote(const Table& section, PanelConfig& panel);
 
 /// Those that `root` declares, then those of the files that it includes.
 std::vector<PanelEntry> read_implementations(const Table& root, const std::filesystem::path& file,

@@ -3,8 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/model/stopwatch.h"
-#include "oracle/process/messages.h"
-#include "oracle/process/signals.h"
+#include "oracle/process/process.h"
 
 namespace outvote {
 namespace {

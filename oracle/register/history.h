@@ -7,6 +7,10 @@
 
 // The register is never stored. It is worked out from the facts of all runs of one panel, so a
 // ruling that is made today holds for the whole history.
+// Findings across runs. If run 1 found that cjson accepts `[1,]`, run 2 starts by asking that core
+// again (recheck.h) and stores the answers. `score_with_history` then scores both runs, sees that
+// cjson now refuses it, and so lists the finding as fixed in run 2.
+
 namespace outvote {
 
 /// As it stood when `run` began.

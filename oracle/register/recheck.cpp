@@ -5,11 +5,11 @@
 
 #include "core/model/dissent.h"
 #include "core/store/causes.h"
-#include "oracle/process/signals.h"
-#include "oracle/register/carry.h"
+#include "oracle/process/process.h"
 #include "oracle/register/history.h"
 #include "oracle/register/rechecker.h"
 #include "oracle/rulings/by_cause.h"
+#include "oracle/rulings/carry.h"
 #include "oracle/rulings/ruled_inputs.h"
 #include "voting/register/fix_evidence.h"
 #include "voting/rulings/variants.h"

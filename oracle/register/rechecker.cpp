@@ -6,7 +6,7 @@
 #include "core/model/dissent.h"
 #include "core/store/causes.h"
 #include "core/store/reviews.h"
-#include "oracle/register/carry.h"
+#include "oracle/rulings/carry.h"
 #include "voting/register/fix_evidence.h"
 
 namespace outvote {
@@ -87,25 +87,30 @@ std::optional<Example> Rechecker::ask_flaky(const EarlierCore& core) {
   const std::uint32_t tries = core.closed ? tries_once_fixed : tries_for(core.cause.confirmation);
   for (const std::size_t member : core.cause.confirmation.inconsistent) {
     std::optional<Transcript> first;
-    for (std::uint32_t process = 0; process < tries; ++process) {
-      if (experiments_.hurried()) return std::nullopt;
-      experiments_.refresh({member});
+    std::optional<Transcript> other;
+    bool cut_short = false;
+    experiments_.rerun({.processes = tries, .fresh = {member}}, [&](Rerun::Try) {
+      cut_short = experiments_.hurried();
+      if (cut_short) return Rerun::Next::stop;
       const std::vector<Transcript> runs = experiments_.transcripts(repeats, {member})[0];
       for (const Transcript& run : runs) {
-        if (run.empty() || run.back().status == Status::absent) return std::nullopt;
+        cut_short = run.empty() || run.back().status == Status::absent;
         if (!first) first = run;
-        if (experiments_.same(*first, run)) continue;
-        if (core.avoided) return std::nullopt;
-        Cause cause = core.cause;
-        cause.smallest = experiments_.example_with(subject, member, run);
-        if (!contains(suspects_in(cause.smallest.signature), member) ||
-            !cause.smallest.signature.divergent()) {
-          cause.smallest = experiments_.example_with(subject, member, *first);
-        }
-        if (cause.smallest.signature.divergent()) carry(std::move(cause), core.finding);
-        return std::nullopt;
+        if (!cut_short && !experiments_.same(*first, run)) other = run;
+        if (cut_short || other) return Rerun::Next::stop;
       }
+      return Rerun::Next::run;
+    });
+    if (cut_short || (other && core.avoided)) return std::nullopt;
+    if (!other) continue;
+    Cause cause = core.cause;
+    cause.smallest = experiments_.example_with(subject, member, *other);
+    if (!contains(suspects_in(cause.smallest.signature), member) ||
+        !cause.smallest.signature.divergent()) {
+      cause.smallest = experiments_.example_with(subject, member, *first);
     }
+    if (cause.smallest.signature.divergent()) carry(std::move(cause), core.finding);
+    return std::nullopt;
   }
   Example now = experiments_.ask(subject);
   if (now.signature.divergent()) return core.avoided ? std::nullopt : std::optional(now);

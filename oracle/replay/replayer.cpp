@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "oracle/process/signals.h"
+#include "core/execution/rerun.h"
+#include "core/model/dissent.h"
+#include "oracle/process/process.h"
 #include "voting/register/fix_evidence.h"
 
 namespace outvote {
@@ -153,12 +155,15 @@ Replay Replayer::replay_core(const StoredFinding& stored) {
   const Case subject = deciding_part(finding.vote.example);
   const std::uint32_t tries = options_.tries.value_or(tries_for(finding.confirmation));
   Example first;
+  const Rerun plan{.processes = tries,
+                   .fresh = subject.is_sequence() ? runner_.everyone() : replay.concerned};
   replay.outcome = Outcome::fixed;
-  while (replay.outcome == Outcome::fixed && replay.tries < tries) {
-    replay.example = ask(subject, subject.is_sequence() ? runner_.everyone() : replay.concerned);
-    if (replay.tries++ == 0) first = replay.example;
+  replay.tries = rerun(runner_, plan, [&](Rerun::Try now) {
+    replay.example = ask(subject);
+    if (now.process == 0) first = replay.example;
     replay.outcome = comparison.outcome(replay.example, first, replay.concerned);
-  }
+    return replay.outcome == Outcome::fixed ? Rerun::Next::run : Rerun::Next::stop;
+  });
   if (replay.outcome != Outcome::fixed) return replay;
   if (replay.concerned.size() < names.size()) {
     replay.outcome = Outcome::unchecked;
@@ -170,24 +175,12 @@ Replay Replayer::replay_core(const StoredFinding& stored) {
   return replay;
 }
 
-Example Replayer::ask(const Case& subject, const MemberList& fresh) {
-  runner_.refresh(fresh);
+Example Replayer::ask(const Case& subject) {
   runner_.ask({&subject, 1}, {.stop = &interrupted()});
   stop_if_interrupted();
   Example example{.subject = subject, .step = subject.step_count() - 1};
-  example.answers.resize(live_.members.size());
-  for (std::size_t step = 0; step <= example.step; ++step) {
-    const std::span<const AnswerView> answers = runner_.answers(0, step);
-    for (std::size_t member = 0; member < answers.size(); ++member) {
-      // One that dies on the way to the last step has failed, and is not merely absent.
-      Answer& answer = example.answers[member];
-      if (!failed(answer.status)) answer = Answer::copy_of(answers[member]);
-    }
-  }
-  std::vector<AnswerView> views;
-  views.reserve(example.answers.size());
-  for (const Answer& answer : example.answers) views.push_back(answer.view());
-  live_.judge->sign(views, example.signature);
+  example.answers = last_answers(runner_, 0, subject);
+  live_.judge->sign(views_of(example.answers), example.signature);
   return example;
 }
 

@@ -31,7 +31,7 @@ class Replayer {
 
  private:
   Replay replay_core(const StoredFinding& stored);
-  Example ask(const Case& subject, const MemberList& fresh);
+  Example ask(const Case& subject);
 
   const LivePanel& live_;
   Options options_;

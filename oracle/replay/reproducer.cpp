@@ -4,16 +4,23 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
+#include "core/model/example.h"
 #include "core/model/files.h"
 #include "core/secrets/answers.h"
 #include "core/secrets/guess.h"
 #include "core/secrets/secrets.h"
 #include "oracle/replay/replayer.h"
-#include "oracle/replay/script_keys.h"
 #include "oracle/replay/template.h"
 #include "transports/command/convention.h"
+#include "transports/config.h"
 #include "transports/presets/presets.h"
+#include "transports/presets/templates/protocol.h"
 #include "voting/register/fix_evidence.h"
 #include "voting/rulings/rulebook.h"
 
@@ -24,6 +31,53 @@ extern const std::string_view reproduce_presets_py_in;
 }  // namespace embedded
 
 namespace {
+
+/// The entries of an implementation's dict in `reproduce.py`, each a name and a Python expression.
+using ScriptKeys = std::vector<std::pair<std::string_view, std::string>>;
+
+std::string python_list(const std::vector<std::string>& words) {
+  std::string items;
+  for (const std::string& word : words) items += (items.empty() ? "" : ", ") + python_literal(word);
+  return "[" + items + "]";
+}
+
+/// What the script needs to speak a preset of JSON messages: its pointers, and the very requests
+/// for `example`. Empty for any other implementation; nothing if the example cannot be sent.
+std::optional<ScriptKeys> message_keys(const TransportConfig& config, const Example& example) {
+  const auto protocol = protocol_of(config);
+  if (!protocol) return ScriptKeys{};
+  std::string requests;
+  std::uint32_t id = templates::first_id;
+  for (std::size_t index = 0; index <= example.step; ++index) {
+    const StepView step = example.subject.step(index);
+    if (step.verb != Verb::run) continue;
+    std::string request;
+    if (protocol->write_request(step.payload, ++id, request)) return std::nullopt;
+    requests +=
+        fmt::format(R"({}("{}", {}))", requests.empty() ? "" : ", ", id, python_literal(request));
+  }
+  if (requests.empty()) return std::nullopt;
+
+  const templates::Script& script = protocol->script();
+  const templates::ReplyRules& rules = script.rules;
+  const auto list_of = [](const std::vector<templates::Mark>& marks) {
+    std::string items;
+    for (const templates::Mark& mark : marks) {
+      items += fmt::format(R"({}("{}", {}, {}))", items.empty() ? "" : ", ", to_string(mark.status),
+                           python_list(mark.path.steps()), python_literal(mark.value));
+    }
+    return "[" + items + "]";
+  };
+  return ScriptKeys{{"handshake", python_list(script.handshake)},
+                    {"notify", python_list(script.notify)},
+                    {"requests", "[" + requests + "]"},
+                    {"id", rules.id ? python_list(rules.id->steps()) : "None"},
+                    {"result", python_list(rules.result.steps())},
+                    {"result_is_text", rules.result_is_text ? "True" : "False"},
+                    {"marks", list_of(rules.marks)},
+                    {"unordered", list_of(rules.unordered)},
+                    {"part_marks", list_of(rules.part_marks)}};
+}
 
 using Values = std::map<std::string, Bytes>;
 
@@ -67,7 +121,7 @@ ScriptKeys http_keys(const HttpConfig& http) {
 
 /// None if the script cannot reach it.
 ScriptKeys transport_keys(const PanelEntry& entry) {
-  if (!entry.needs.empty()) return {};
+  if (entry.launcher || !entry.needs.empty()) return {};
   auto kind = entry.transport.kind;
   const Preset* preset = find_preset(entry.transport.preset);
   if (preset != nullptr && preset->make_convention != nullptr) {

@@ -118,6 +118,9 @@ void swap_in(PanelConfig& panel, const Swap& swap) {
     entry.needs = build.needs;
     entry.version = build.version;
     entry.version_command = build.version_command;
+    entry.launcher.reset();
+  } else if (entry.launcher) {
+    throw Error(swap.name + " runs inside this process, so its other build needs a panel file");
   } else {
     const std::string program = program_of(entry.transport);
     replace_build(entry.transport, swap.build);

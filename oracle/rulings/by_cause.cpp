@@ -4,8 +4,8 @@
 
 #include "core/model/dissent.h"
 #include "core/model/error.h"
-#include "oracle/panel/triage_settings.h"
-#include "oracle/process/signals.h"
+#include "oracle/panel/live_panel.h"
+#include "oracle/process/process.h"
 #include "voting/rulings/review.h"
 #include "voting/rulings/variants.h"
 #include "voting/scorecard.h"

@@ -3,7 +3,7 @@
 #include "core/model/stopwatch.h"
 #include "core/store/causes.h"
 #include "core/triage/former_ids.h"
-#include "oracle/process/signals.h"
+#include "oracle/process/process.h"
 
 namespace outvote {
 namespace {

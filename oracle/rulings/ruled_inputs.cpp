@@ -1,23 +1,21 @@
 #include "oracle/rulings/ruled_inputs.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
-
-#include <fmt/format.h>
 #include <thread>
 
-#include "core/execution/panel_runner.h"
+#include "core/execution/rerun.h"
 #include "core/store/reviews.h"
-#include "oracle/process/signals.h"
+#include "oracle/process/process.h"
 
 namespace outvote {
 namespace {
 
-constexpr std::uint32_t confirming_tries = 3;
 constexpr std::string_view out_of_time =
     "some ruled inputs could not be tried as often as their rulings ask in their share of --time, "
-    "so "
-    "this run says nothing of them; give it longer, or lower `tries` in the rulings";
+    "so this run says nothing of them; give it longer, or lower `tries` in the rulings";
 
 /// The tries of one input so far.
 class Trial {
@@ -28,7 +26,7 @@ class Trial {
 
   bool wants_more() const {
     if (failures_ == 0) return tries_ < input_->tries;
-    return tries_ < confirming_tries;
+    return tries_ < confirming_processes;
   }
 
   void add(Finding outcome, const Judge& judge) {

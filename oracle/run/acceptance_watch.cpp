@@ -7,7 +7,7 @@
 #include "core/findings/text_pattern.h"
 #include "core/model/dissent.h"
 #include "core/store/reviews.h"
-#include "oracle/process/signals.h"
+#include "oracle/process/process.h"
 #include "oracle/rulings/ruled_inputs.h"
 
 namespace outvote {

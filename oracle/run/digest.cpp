@@ -1,6 +1,6 @@
-#include "oracle/run/digest.h"
-
 #include <fmt/core.h>
+
+#include "oracle/run/run.h"
 
 namespace outvote {
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/store/reviews.h"
-#include "oracle/process/signals.h"
+#include "oracle/process/process.h"
 #include "oracle/rulings/ruled_inputs.h"
 #include "oracle/vectors/checker.h"
 

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <map>
 
+#include "core/execution/follow_up.h"
 #include "core/store/causes.h"
 #include "core/store/effort.h"
 #include "core/store/examples.h"
+#include "core/store/follow_ups.h"
 #include "core/store/input_counts.h"
 #include "core/store/reviews.h"
-#include "oracle/panel/follow_up.h"
 #include "voting/rulings/review.h"
 #include "voting/scorecard.h"
 #include "voting/scoring/kinship.h"
@@ -85,6 +86,12 @@ void choose_key_rules(const Spec& spec, Scorecard& card) {
     std::ranges::stable_sort(rules, {}, [&](const std::string& rule) { return uses[rule]; });
     rules.resize(std::min(rules.size(), most_key_rules));
   });
+}
+
+void load_follow_ups(Store& store, RunId run, Scorecard& card) {
+  for (Finding& finding : card.findings) {
+    add_differences(finding.vote, load_listings(store, run, finding.vote.example));
+  }
 }
 
 }  // namespace

@@ -10,6 +10,12 @@
 #include "oracle/vectors/vector_index.h"
 #include "voting/rulings/rulebook.h"
 
+// What is known about the spec today, and scoring by it. Say the store holds a core on which
+// jansson alone refuses `"\u0000"`, and `rulings.toml` has since gained a ruling that allows both
+// answers. rulings_file.h reads that file, `Spec` joins it with the test vectors and the grammar
+// into a rulebook, and scoring.h votes on the stored answers again under it. So the finding is
+// settled without running anything.
+
 namespace outvote {
 
 /// All that a panel knows of its spec today: the rulings, the test vectors and the grammar. It

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "oracle/process/messages.h"
+#include "oracle/process/process.h"
 #include "oracle/vectors/layouts.h"
 #include "transports/presets/jam/recording.h"
 

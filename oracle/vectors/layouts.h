@@ -7,6 +7,12 @@
 #include "oracle/panel/vectors_config.h"
 #include "oracle/vectors/vector.h"
 
+// Reading test vectors as others publish them. A folder with `a.in`, `a.out` and `n_comma.json`
+// gives two vectors: the reader of pairs takes the first two files, and the reader of names takes
+// the third for an input that must be refused. picker.h finds the input and the answer inside a
+// JSON entry, checker.h holds answers against a vector, and advice.h says which keys to set if no
+// layout fits.
+
 namespace outvote {
 
 using FileList = std::vector<std::filesystem::path>;

@@ -39,13 +39,17 @@ def commands(prefix):
     return names
 
 
-@pytest.fixture(scope="module")
-def example(prefix):
-    """The build folder of the installed example, built against the installed package."""
-    source, build = prefix / "share/doc/outvote/docs/examples/library", prefix.parent / "example"
+def build_against(prefix, source):
+    build = prefix.parent / source.name
     run("cmake", "-S", source, "-B", build, "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
     run("cmake", "--build", build)
     return build
+
+
+@pytest.fixture(scope="module")
+def example(prefix):
+    """The build folder of the installed example, built against the installed package."""
+    return build_against(prefix, prefix / "share/doc/outvote/docs/examples/library")
 
 
 def test_init_run_and_report_work_with_an_ffi_adapter_on_the_installed_header(prefix, tmp_path):
@@ -82,19 +86,46 @@ def test_no_installed_text_points_back_at_the_checkout(prefix):
 
 def test_every_header_that_an_installed_one_includes_is_installed(prefix):
     folder = prefix / "include/outvote"
-    texts = [header.read_text() for header in folder.rglob("*.h")]
+    texts = [header.read_text() for header in folder.rglob("*.h*")]
     included = {name for text in texts for name in re.findall(r'#include "(.+)"', text)}
     assert included
     assert [name for name in included if not (folder / name).exists()] == []
 
 
-@pytest.mark.parametrize("name", ["crew", "poll", "roster"])
-def test_a_moved_header_still_gives_its_type_under_its_released_name(prefix, name, tmp_path):
+def test_a_moved_header_still_brings_the_old_names_of_those_that_it_included(prefix, tmp_path):
     source = tmp_path / "old.cpp"
     source.write_text(
-        f'#include "core/campaign/{name}.h"\nauto size = sizeof(outvote::{name.title()});\n'
+        '#include "core/campaign/campaign.h"\nusing namespace outvote;\n'
+        "auto size = sizeof(Repairer) + sizeof(Poll) + sizeof(Crew) + sizeof(Seat);\n"
     )
     run("c++", "-std=c++20", "-fsyntax-only", f"-I{prefix}/include/outvote", source)
+
+
+@needs_plain_build
+def test_programs_written_against_the_first_release_still_build_and_run(prefix, tmp_path):
+    build = build_against(prefix, ROOT / "tests/e2e/frozen")
+    count, *findings = run(build / "numbers_0_1", tmp_path).splitlines()
+    assert count == "5000 cases"
+    assert {finding.partition(": ")[2] for finding in findings} == {"outlier from_chars"}
+
+
+@pytest.mark.parametrize(
+    "version, wanted, status", [("0.2.0", "0.1", 0), ("3.0.0", "0.1", 0), ("0.2.0", "0.3", 1)]
+)
+def test_a_later_version_satisfies_a_request_for_an_earlier_one_only(
+    prefix, tmp_path, version, wanted, status
+):
+    (folder,) = prefix.rglob("cmake/outvote")
+    today = run(prefix / "bin/outvote", "--version").split()[-1]
+    text = (folder / "outvoteConfigVersion.cmake").read_text()
+    assert today in text
+    (tmp_path / "outvoteConfigVersion.cmake").write_text(text.replace(today, version))
+    (tmp_path / "outvoteConfig.cmake").touch()
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.25)\nproject(user NONE)\n"
+        f"find_package(outvote {wanted} REQUIRED PATHS . NO_DEFAULT_PATH)\n"
+    )
+    run("cmake", "-S", tmp_path, "-B", tmp_path / "build", "-G", "Ninja", status=status)
 
 
 def test_the_helpers_and_the_licence_are_installed(prefix):
@@ -125,10 +156,11 @@ def test_completion_offers_commands_and_their_flags_and_leaves_files_to_bash(pre
 
 
 @needs_plain_build
-def test_the_library_example_runs_a_campaign_and_reads_its_verdicts(example, tmp_path):
-    count, *findings = run(example / "numbers", tmp_path).splitlines()
-    assert count == "5000 cases"
-    assert {finding.partition(": ")[2] for finding in findings} == {"outlier from_chars"}
+def test_the_library_example_votes_runs_a_campaign_and_writes_its_reports(example, tmp_path):
+    output = run(example / "numbers", tmp_path / "out", cwd=tmp_path, status=1)
+    assert output.startswith("from_chars is outvoted on +1\n")
+    assert "5,000 cases" in output
+    assert "from_chars" in (tmp_path / "out/ranking.md").read_text()
 
 
 @needs_plain_build
@@ -141,4 +173,4 @@ def test_pkg_config_gives_all_that_the_libraries_need(prefix, example, tmp_path)
     # Whole archives, so that the parts which the example does not use must link too.
     archives = ["-Wl,--whole-archive", *sorted(prefix.rglob("*.a")), "-Wl,--no-whole-archive"]
     run("c++", unit, *archives, *flags, "-o", tmp_path / "numbers")
-    assert run(tmp_path / "numbers", tmp_path / "out").startswith("5000 cases")
+    assert "5,000 cases" in run(tmp_path / "numbers", cwd=tmp_path, status=1)
