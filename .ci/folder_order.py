@@ -17,7 +17,7 @@ ORDER = """
 
     transports
 
-    voting/policy voting/compare voting/ballot voting/tally voting/judge voting/rulings
+    voting/policy voting/compare voting/tally voting/judge voting/rulings
     voting/scoring voting/scorecard voting/register
 
     reports/text reports/wording reports/formats reports/pages reports/terminal reports/timing

@@ -1,19 +1,50 @@
 #include "reports/write.h"
 
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <functional>
+#include <future>
+#include <thread>
+#include <vector>
+
 #include "reports/formats/html.h"
 #include "reports/formats/json.h"
 #include "reports/formats/markdown.h"
 #include "reports/output_folder.h"
 #include "reports/pages/answer_fields.h"
-#include "reports/pages/ci_pages.h"
-#include "reports/pages/history_fields.h"
 #include "reports/pages/pages.h"
-#include "reports/parallel.h"
 #include "reports/text/commands.h"
 #include "reports/wording/register_wording.h"
 
 namespace outvote {
 namespace {
+
+/// Calls `work` once for each index below `count`, on several threads if that pays. If a call
+/// throws, the rest are left undone and the exception is passed on.
+void for_each_index(std::size_t count, const std::function<void(std::size_t)>& work) {
+  // Past this the file system is the limit.
+  constexpr std::size_t most_threads = 8;
+  constexpr std::size_t least_share = 8;
+  const auto threads = std::min<std::size_t>(
+      {std::thread::hardware_concurrency(), most_threads, count / least_share});
+
+  std::atomic<std::size_t> next = 0;
+  const auto drain = [&] {
+    try {
+      for (std::size_t index = next++; index < count; index = next++) work(index);
+    } catch (...) {
+      next = count;
+      throw;
+    }
+  };
+  std::vector<std::future<void>> helpers;
+  for (std::size_t thread = 1; thread < threads; ++thread) {
+    helpers.push_back(std::async(std::launch::async, drain));
+  }
+  drain();
+  for (std::future<void>& helper : helpers) helper.get();
+}
 
 std::vector<OutputFile> evidence_files(const Finding& finding, const Publication& publication) {
   const Layout& layout = publication.layout;

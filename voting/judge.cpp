@@ -7,9 +7,8 @@
 #include "core/json/pointer.h"
 #include "core/model/error.h"
 #include "core/model/regex.h"
-#include "voting/compare/differences.h"
+#include "voting/compare/compare.h"
 #include "voting/compare/normaliser.h"
-#include "voting/compare/sign.h"
 #include "voting/tally.h"
 
 namespace outvote {

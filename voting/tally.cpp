@@ -1,13 +1,111 @@
 #include "voting/tally.h"
 
 #include <algorithm>
+#include <cstdint>
+#include <map>
+#include <numeric>
+#include <optional>
+#include <span>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "core/model/dissent.h"
-#include "voting/ballot.h"
+#include "core/model/member.h"
+#include "core/model/signature.h"
+#include "voting/policy.h"
 
 namespace outvote {
 namespace {
+
+/// Whose answer weighs how much in one vote. Shares of a family's vote are counted exactly, as
+/// multiples of a common fraction: three thirds in floating point can miss a threshold.
+class Ballot {
+ public:
+  /// The common denominator of families within `max_members` stays below 2^60, which leaves room
+  /// to multiply a sum of votes by a 32-bit term of the majority.
+  __extension__ using Weight = unsigned __int128;
+
+  struct Majority {
+    std::uint8_t camp;
+    bool strong;  ///< It leads the next camp by three votes or more.
+  };
+
+  Ballot(std::span<const Member> members, const Signature& signature);
+
+  bool votes(std::size_t member) const { return weights_[member] != 0; }
+  /// The number of families that vote; of voters, if they are all one family.
+  std::size_t total_votes() const { return total_votes_; }
+
+  Weight weigh(const MemberList& members) const;
+  double to_votes(Weight weight) const;
+
+  /// `camp_of` gives each member's camp.
+  std::optional<Majority> clear_majority(std::span<const std::uint8_t> camp_of,
+                                         Fraction needed) const;
+
+ private:
+  std::vector<Weight> weights_;  ///< By member.
+  Weight one_vote_ = 1;
+  std::size_t total_votes_ = 0;
+};
+
+constexpr unsigned strong_lead = 3;
+
+std::string_view family_of(const Member& member) {
+  return member.family.empty() ? member.name : member.family;
+}
+
+Ballot::Ballot(std::span<const Member> members, const Signature& signature)
+    : weights_(members.size()) {
+  MemberList voters;
+  std::map<std::string_view, std::uint64_t> family_sizes;
+  for (std::size_t member = 0; member < members.size(); ++member) {
+    if (!members[member].votes || !answered(signature.status(member))) continue;
+    voters.push_back(member);
+    ++family_sizes[family_of(members[member])];
+  }
+  if (family_sizes.size() == 1) {
+    total_votes_ = voters.size();
+    for (const std::size_t voter : voters) weights_[voter] = one_vote_;
+    return;
+  }
+  total_votes_ = family_sizes.size();
+  std::uint64_t denominator = 1;
+  for (const auto& [family, size] : family_sizes) denominator = std::lcm(denominator, size);
+  one_vote_ = denominator;
+  for (const std::size_t voter : voters) {
+    weights_[voter] = denominator / family_sizes[family_of(members[voter])];
+  }
+}
+
+Ballot::Weight Ballot::weigh(const MemberList& members) const {
+  Weight sum = 0;
+  for (const std::size_t member : members) sum += weights_[member];
+  return sum;
+}
+
+double Ballot::to_votes(Weight weight) const {
+  return static_cast<double>(weight) / static_cast<double>(one_vote_);
+}
+
+std::optional<Ballot::Majority> Ballot::clear_majority(std::span<const std::uint8_t> camp_of,
+                                                       Fraction needed) const {
+  std::vector<Weight> camps(Signature::no_camp + 1);
+  for (std::size_t member = 0; member < weights_.size(); ++member) {
+    camps[camp_of[member]] += weights_[member];
+  }
+  const auto leader = std::max_element(camps.begin(), camps.end());
+  const Weight most = *leader;
+  const Weight total = one_vote_ * total_votes_;
+  if (2 * most <= total || most * needed.denominator < total * needed.numerator) {
+    return std::nullopt;
+  }
+  *leader = 0;
+  const Weight next = *std::max_element(camps.begin(), camps.end());
+  return Majority{static_cast<std::uint8_t>(leader - camps.begin()),
+                  most - next >= strong_lead * one_vote_};
+}
 
 /// A camp that has prevailed over others.
 struct Win {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/store/owed.h"
+#include "core/store/queues.h"
 
 namespace outvote {
 namespace {

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <unordered_set>
 
-#include "core/model/owed_case.h"
+#include "core/model/waiting_cases.h"
 #include "core/store/runs.h"
 
 namespace outvote {

@@ -3,11 +3,77 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "core/campaign/divergence_filter.h"
+#include "core/model/answer_list.h"
 #include "core/model/dissent.h"
+#include "core/triage/triage.h"
 
 namespace outvote {
 namespace {
+
+constexpr std::size_t cases_kept = 3000;
+constexpr std::size_t bytes_kept = std::size_t{2} << 20;
+constexpr std::size_t most_spares = 3;
+
+/// Screens the divergent cases of a job's latest batch, and copies no more of them than triage has
+/// room for. The others are only counted.
+class DivergenceFilter {
+ public:
+  DivergenceFilter(Triage& triage, RecentBatches& recent, double seconds)
+      : triage_(triage), recent_(recent), seconds_(seconds) {}
+
+  /// Takes the case at `index`. `answers` may be left empty if nobody crashed.
+  void add(std::size_t index, const Signature& signature, std::span<const AnswerView> answers,
+           bool from_corpus, bool steered);
+  void add(std::size_t member, const UnexplainedDeath& death);
+
+  Divergences take() { return std::move(divergences_); }
+
+ private:
+  const std::shared_ptr<const History>& history();
+
+  Triage& triage_;
+  RecentBatches& recent_;
+  double seconds_;
+  std::optional<TriggerScreen> screen_;
+  std::map<TriageQueue::Key, std::size_t> room_;
+  Divergences divergences_;
+};
+
+void DivergenceFilter::add(std::size_t index, const Signature& signature,
+                           std::span<const AnswerView> answers, bool from_corpus, bool steered) {
+  if (!screen_) screen_.emplace(triage_.screen());
+  const Case& subject = recent_.latest()[index];
+  Crashes crashes = crashes_in(answers, subject.input);
+  const TriageQueue::Key key{
+      {signature, screen_->match(subject, signature, crashes), steered},
+      from_corpus ? QueuedCase::Origin::corpus : QueuedCase::Origin::campaign};
+  const auto [room, added] = room_.try_emplace(key);
+  if (added) {
+    room->second = triage_.with_queue([&](const TriageQueue& queue) { return queue.room(key); });
+  }
+  if (room->second == 0) {
+    ++divergences_.passed_over[key.first];
+    return;
+  }
+  --room->second;
+  divergences_.cases.push_back({{subject, key.first, seconds_, key.second},
+                                std::move(crashes),
+                                screen_->size(),
+                                key.first.match == Match::firm ? nullptr : history(),
+                                index});
+}
+
+void DivergenceFilter::add(std::size_t member, const UnexplainedDeath& death) {
+  const std::size_t end = std::min(death.end_case, recent_.latest_count());
+  if (death.first_case >= end) return;
+  divergences_.deaths.push_back(
+      {member, death.failure, history(), death.first_case, end, seconds_});
+}
+
+const std::shared_ptr<const History>& DivergenceFilter::history() {
+  if (!divergences_.history) divergences_.history = recent_.history();
+  return divergences_.history;
+}
 
 /// Larger batches fall out of the cache, and smaller ones cost more hand-overs between threads.
 constexpr std::size_t max_batch_size = 2048;
@@ -23,6 +89,42 @@ struct Group {
 };
 
 }  // namespace
+
+std::size_t RecentBatches::bytes_of(const std::vector<Case>& cases) {
+  std::size_t bytes = cases.size() * sizeof(Case);
+  for (const Case& subject : cases) bytes += subject.input.capacity() + subject.choices.capacity();
+  return bytes;
+}
+
+std::vector<Case>& RecentBatches::begin_batch() {
+  if (!batches_.empty()) {
+    Batch& last = batches_.back();
+    last.bytes = bytes_of(*last.cases);
+    count_ += last.count;
+    bytes_ += last.bytes;
+  }
+  while (batches_.size() > 1 && (count_ > cases_kept || bytes_ > bytes_kept)) {
+    Batch& oldest = batches_.front();
+    count_ -= oldest.count;
+    bytes_ -= oldest.bytes;
+    if (!oldest.shared && spares_.size() < most_spares) spares_.push_back(std::move(oldest.cases));
+    batches_.pop_front();
+  }
+  if (spares_.empty()) spares_.push_back(std::make_shared<std::vector<Case>>());
+  batches_.push_back({std::move(spares_.back())});
+  spares_.pop_back();
+  return *batches_.back().cases;
+}
+
+std::shared_ptr<const History> RecentBatches::history() {
+  auto history = std::make_shared<History>();
+  batches_.back().bytes = bytes_of(latest());
+  for (Batch& batch : batches_) {
+    batch.shared = true;
+    history->batches.push_back({batch.cases, batch.count, batch.bytes});
+  }
+  return history;
+}
 
 BatchVoter::BatchVoter(const JobContext& context, MemberList unasked)
     : context_(context),

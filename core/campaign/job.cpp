@@ -1,9 +1,235 @@
 #include "core/campaign/job.h"
 
 #include <algorithm>
+#include <atomic>
+#include <functional>
 #include <numeric>
+#include <utility>
+
+#include "core/campaign/batch_voter.h"
+#include "core/guidance/guidance.h"
+#include "core/guidance/novelty_filter.h"
+#include "core/model/dissent.h"
 
 namespace outvote {
+namespace {
+
+/// Makes one job's batches, and gathers the feedback on them. Used by one thread; all that it is
+/// given must outlive it.
+class BatchSource {
+ public:
+  BatchSource(const Inputs& inputs, const RunInfo& run, Guidance& guidance, PanelRunner& runner,
+              const std::atomic<bool>& stop);
+
+  /// The most cases that one of so many jobs should take at once, to leave work for the others.
+  std::uint64_t fair_share(std::size_t jobs) const;
+
+  bool wants_coverage() const { return scheduler_ != nullptr; }
+
+  /// Waits for the parents of the cases of `range`. Returns false if it was stopped.
+  bool prepare(CaseRange range);
+
+  /// Makes the first of those cases, at least one unless stopped, at the front of `room`, whose
+  /// buffers it reuses. Returns how many. They must stay there until the feedback is taken.
+  std::size_t make(std::vector<Case>& room);
+
+  /// For each of the cases that the runner covered, in order, with the step that decided it.
+  void observe(std::size_t index, std::size_t step, const Signature& signature);
+
+  /// Whether the batch's case at `index` is steered. That is drawn before the case is, so the
+  /// others are a fair sample of what an unguided run would have made.
+  bool is_steered(std::size_t index) const { return drafts_[index].steered; }
+
+  /// On the first `count` cases.
+  Feedback take_feedback(std::size_t count);
+  /// How many cases were passed over on the way to those, since they held a known trigger.
+  std::uint64_t skipped(std::size_t count) const;
+
+  /// The number, in the whole campaign, of this shard's case at `position`.
+  std::uint64_t index_at(std::uint64_t position) const {
+    return position * run_.shard.count + run_.shard.index;
+  }
+
+ private:
+  void draft(std::size_t index, Case& out);
+  /// These work on the cases in `open_`.
+  bool generate();
+  bool generate(std::uint16_t generator);
+  void redraw_known();
+
+  const Inputs& inputs_;
+  const RunInfo& run_;
+  ParentScheduler* scheduler_;
+  const RuleCoverage& rule_coverage_;
+  const KnownTriggers& known_;
+  const std::atomic<bool>& stop_;
+  std::optional<NoveltyFilter> novelty_;
+
+  CaseRange range_;
+  std::span<Case> cases_;
+  std::shared_ptr<const Parents> parents_;  ///< Keeps those of the drafts alive.
+  std::size_t generated_size_ = 0;          ///< The mean in the last batch that had any.
+  Feedback feedback_;
+  // These never shrink, so that their buffers are used again.
+  std::vector<Draft> drafts_;
+  std::vector<std::uint8_t> redraws_;
+  std::vector<std::size_t> open_;  ///< The cases that were drafted last.
+  std::vector<Case> gathered_;
+  std::vector<std::size_t> homes_;  ///< Where in `cases_` each of `gathered_` belongs.
+};
+
+constexpr std::size_t max_batch_bytes = std::size_t{2} << 20;
+/// Up to these sizes a buffer is used again, however little of it the last case needed.
+constexpr std::size_t kept_for_input = 256;
+constexpr std::size_t kept_for_choices = 8192;
+/// A trigger may be in nearly every case. Then the last that was drawn is run, whatever it holds.
+constexpr int most_redraws = 8;
+/// Unsteered cases still meet a known crash or hang, so then only one case in so many is.
+constexpr std::uint64_t unsteered_odds_beside_failures = 16;
+
+/// Otherwise every slot would come to hold as much as the largest case that it ever had.
+void release_if_wasted(Bytes& buffer, std::size_t always_kept) {
+  if (buffer.capacity() > std::max(always_kept, 4 * buffer.size())) Bytes().swap(buffer);
+}
+
+BatchSource::BatchSource(const Inputs& inputs, const RunInfo& run, Guidance& guidance,
+                         PanelRunner& runner, const std::atomic<bool>& stop)
+    : inputs_(inputs),
+      run_(run),
+      scheduler_(guidance.scheduler()),
+      rule_coverage_(guidance.rule_coverage()),
+      known_(guidance.known()),
+      stop_(stop) {
+  if (scheduler_ != nullptr) novelty_.emplace(scheduler_->seen(), runner);
+}
+
+std::uint64_t BatchSource::fair_share(std::size_t jobs) const {
+  if (scheduler_ == nullptr) return UINT64_MAX;
+  return std::max<std::uint64_t>(1, scheduler_->round_length() / jobs);
+}
+
+bool BatchSource::prepare(CaseRange range) {
+  range_ = range;
+  if (scheduler_ == nullptr) return true;
+  std::optional<Round> round = scheduler_->round_of(range.first, stop_);
+  if (!round) return false;
+  range_.count = std::min(range.count, round->end - range.first);
+  parents_ = std::move(round->parents);
+  return true;
+}
+
+std::size_t BatchSource::make(std::vector<Case>& room) {
+  feedback_ = {};
+  if (room.size() < range_.count) room.resize(range_.count);
+  if (drafts_.size() < range_.count) drafts_.resize(range_.count);
+  redraws_.assign(range_.count, 0);
+  open_.clear();
+  for (std::size_t bytes = 0; open_.size() < range_.count && bytes < max_batch_bytes;) {
+    Case& subject = room[open_.size()];
+    draft(open_.size(), subject);
+    open_.push_back(open_.size());
+    bytes += subject.generator ? generated_size_ + subject.choices.size() : subject.input.size();
+  }
+  cases_ = std::span(room).first(open_.size());
+  while (!open_.empty()) {
+    if (!generate()) return 0;
+    redraw_known();
+  }
+  return cases_.size();
+}
+
+void BatchSource::draft(std::size_t index, Case& out) {
+  release_if_wasted(out.input, kept_for_input);
+  release_if_wasted(out.choices, kept_for_choices);
+  const Steer steer{.parents = parents_.get(),
+                    .filtered = !known_.empty(),
+                    .unsteered_odds = known_.has_failure() ? unsteered_odds_beside_failures
+                                                           : inputs_.unsteered_odds(),
+                    .redraws = redraws_[index]};
+  drafts_[index] = inputs_.draft(run_.seed, index_at(range_.first + index), steer, out);
+}
+
+void BatchSource::redraw_known() {
+  if (known_.empty()) return open_.clear();
+  std::erase_if(open_, [this](std::size_t index) {
+    return !is_steered(index) || redraws_[index] == most_redraws ||
+           !known_.should_skip(cases_[index], drafts_[index].random);
+  });
+  for (const std::size_t index : open_) {
+    ++redraws_[index];
+    draft(index, cases_[index]);
+  }
+}
+
+bool BatchSource::generate() {
+  for (std::size_t generator = 0; generator < inputs_.generators().size(); ++generator) {
+    if (!generate(static_cast<std::uint16_t>(generator))) return false;
+  }
+  return true;
+}
+
+/// An attached generator is a process, so it gets all its cases of the batch at once.
+bool BatchSource::generate(std::uint16_t generator) {
+  homes_.clear();
+  for (const std::size_t index : open_) {
+    if (cases_[index].generator == generator && !drafts_[index].made) homes_.push_back(index);
+  }
+  if (homes_.empty()) return true;
+  if (gathered_.size() < homes_.size()) gathered_.resize(homes_.size());
+  for (std::size_t i = 0; i < homes_.size(); ++i) std::swap(gathered_[i], cases_[homes_[i]]);
+  const std::span batch = std::span(gathered_).first(homes_.size());
+  if (!inputs_.generators()[generator]->generate(batch, &stop_)) return false;
+
+  std::size_t bytes = 0;
+  for (std::size_t i = 0; i < homes_.size(); ++i) {
+    bytes += gathered_[i].input.size();
+    inputs_.finish(drafts_[homes_[i]], gathered_[i]);
+    std::swap(gathered_[i], cases_[homes_[i]]);
+  }
+  generated_size_ = bytes / homes_.size();
+  return true;
+}
+
+void BatchSource::observe(std::size_t index, std::size_t step, const Signature& signature) {
+  if (!novelty_) return;
+  if (index == 0) novelty_->begin(range_.first);
+  novelty_->observe(index, cases_[index], drafts_[index].parent, step, signature, feedback_);
+}
+
+Feedback BatchSource::take_feedback(std::size_t count) {
+  rule_coverage_.count(cases_.first(count), index_at(range_.first), run_.shard.count, feedback_);
+  for (NovelCase& novel : feedback_.novel_cases) novel.spans = inputs_.spans_of(novel.subject);
+  return std::exchange(feedback_, {});
+}
+
+std::uint64_t BatchSource::skipped(std::size_t count) const {
+  const std::span redraws = std::span(redraws_).first(count);
+  return std::accumulate(redraws.begin(), redraws.end(), std::uint64_t{0});
+}
+
+/// What `run_job` keeps from one batch to the next.
+class Job {
+ public:
+  Job(const JobContext& context, Schedule& schedule, Guidance& guidance,
+      const std::atomic<bool>& stop);
+
+  void run(const std::function<void()>& before_batch);
+
+ private:
+  /// Runs the first cases of `range`, and returns how many.
+  std::size_t run_batch(CaseRange range);
+  /// The cases of the last batch that the followers get too. `sample` is how many may be picked
+  /// for no reason of their own.
+  std::vector<OwedCase> pick_for_followers(const BatchResult& result, std::size_t sample) const;
+
+  const JobContext& context_;
+  Schedule& schedule_;
+  const std::atomic<bool>& stop_;
+  BatchVoter voter_;
+  BatchSource source_;
+  const bool has_followers_;
+  std::vector<Provenance> provenances_;
+};
 
 Job::Job(const JobContext& context, Schedule& schedule, Guidance& guidance,
          const std::atomic<bool>& stop)
@@ -92,6 +318,67 @@ std::vector<OwedCase> Job::pick_for_followers(const BatchResult& result, std::si
         {number, reason, result.tallies[tally].signature, voter_.subject(index), sampled, steered});
   }
   return owed;
+}
+
+}  // namespace
+
+std::optional<CaseRange> Schedule::take(std::uint64_t count) {
+  const std::uint64_t round = limits_.round_size;
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock,
+                [&] { return over() || next_ / round <= done_ / round + limits_.rounds_ahead; });
+  if (over()) return std::nullopt;
+  count = std::min(count, round - next_ % round);
+  if (limits_.end) count = std::min(count, *limits_.end - next_);
+  next_ += count;
+  return CaseRange{next_ - count, count};
+}
+
+void Schedule::advance(std::uint64_t position) {
+  const std::scoped_lock lock(mutex_);
+  done_ = std::max(done_, position);
+  changed_.notify_all();
+}
+
+void Schedule::close() {
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
+  changed_.notify_all();
+}
+
+void run_job(const JobContext& context, Schedule& schedule, Guidance& guidance,
+             const std::atomic<bool>& stop, const std::function<void()>& before_batch) {
+  Job(context, schedule, guidance, stop).run(before_batch);
+}
+
+void run_follower_job(const JobContext& context, const std::atomic<bool>& stop) {
+  const MemberList followers = followers_of(context.roster);
+  BatchVoter voter(context, {});
+  std::vector<Provenance> provenances;
+  while (true) {
+    std::vector<OwedCase> owed = context.backlog.take(voter.size(), stop);
+    if (owed.empty()) return;
+    std::vector<Case>& room = voter.begin_batch();
+    room.clear();
+    provenances.clear();
+    for (const OwedCase& each : owed) {
+      room.push_back(each.subject);
+      provenances.push_back({each.number, !each.counts_for_ranking()});
+    }
+    std::optional<BatchResult> result = voter.run(provenances, {.stop = &stop}, {});
+    const auto rest = owed.begin() + static_cast<std::ptrdiff_t>(result ? result->cases.count : 0);
+    context.backlog.give_back({std::move_iterator(rest), std::move_iterator(owed.end())});
+    owed.erase(rest, owed.end());
+    if (!result) return;
+
+    // The others have had their time and their repairs counted for these cases.
+    for (std::size_t member = 0; member < context.roster.size(); ++member) {
+      if (!contains(followers, member)) result->effort.seconds[member] = 0;
+    }
+    std::erase_if(result->repairs,
+                  [&](const RepairRate& rate) { return !contains(followers, rate.member); });
+    context.sequencer.submit_in_place_of(owed, std::move(*result));
+  }
 }
 
 }  // namespace outvote

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <mutex>
 #include <set>
 #include <unordered_map>
@@ -8,14 +9,50 @@
 
 #include "core/campaign/backlog.h"
 #include "core/campaign/death_notices.h"
-#include "core/campaign/sample_keeper.h"
-#include "core/campaign/schedule.h"
 #include "core/guidance/guidance.h"
 #include "core/model/progress.h"
 #include "core/model/scorecard.h"
+#include "core/store/examples.h"
 #include "core/triage/triage.h"
 
 namespace outvote {
+
+/// Decides which divergent cases are stored: the shortest few of each signature. Safe to use from
+/// several threads; it touches the store only as it is made and in `save`.
+class SampleKeeper {
+ public:
+  static constexpr std::size_t per_signature = 2;
+  static constexpr std::size_t max_signatures = 5000;
+
+  /// Goes on from the samples that `run` has already.
+  SampleKeeper(Store& store, RunId run);
+
+  bool has(const Signature& signature) const;
+  /// Whether a case of this size would be kept, so that others need not be copied.
+  bool wants(const Signature& signature, std::size_t size) const;
+  void offer(Sample sample);
+
+  /// Not while another thread offers one.
+  void save(Store& store, RunId run);
+
+ private:
+  struct Slot {
+    std::size_t size = 0;
+    ExampleId example = 0;
+    std::unique_ptr<Sample> unsaved;
+  };
+
+  mutable std::mutex mutex_;  ///< For the keys and the sizes, which `wants` reads.
+  std::unordered_map<Bytes, std::vector<Slot>> slots_;  ///< Each shortest first.
+  std::set<Bytes> unsaved_;
+  std::vector<ExampleId> displaced_;
+};
+
+/// The cases at positions [first, first + count) of this shard. It lies within one round.
+struct CaseRange {
+  std::uint64_t first = 0;
+  std::uint64_t count = 0;
+};
 
 /// A member could not be started or reached.
 struct Absence {

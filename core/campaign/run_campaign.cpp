@@ -4,7 +4,6 @@
 #include <future>
 #include <thread>
 
-#include "core/campaign/follower_job.h"
 #include "core/campaign/job.h"
 #include "core/triage/workers.h"
 
@@ -77,7 +76,7 @@ class Campaign {
     }
     for (std::size_t job = 0; job < settings_.jobs && !out_of_time(); ++job) {
       start(jobs_, [this, job] {
-        Job(context_, schedule_, guidance_, stop_).run([&] { make_way(job); });
+        run_job(context_, schedule_, guidance_, stop_, [&] { make_way(job); });
       });
     }
     const bool has_followers = !followers_of(context_.roster).empty();

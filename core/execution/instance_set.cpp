@@ -1,10 +1,15 @@
 #include "core/execution/instance_set.h"
 
 #include <algorithm>
-
+#include <chrono>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <thread>
 #include <utility>
-#include "core/execution/instance_thread.h"
+
 #include "core/model/error.h"
+#include "core/model/implementation.h"
 
 namespace outvote {
 namespace {
@@ -31,6 +36,136 @@ void append(const AnswerList& part, std::size_t cases_before, AnswerList& out) {
 }
 
 }  // namespace
+
+/// A thread that owns one instance of an implementation, so that instances start, answer and end
+/// side by side. Driven by one thread.
+class InstanceThread {
+ public:
+  explicit InstanceThread(Launcher& launcher);
+  InstanceThread(const InstanceThread&) = delete;
+  InstanceThread& operator=(const InstanceThread&) = delete;
+  ~InstanceThread();
+
+  /// Starts on a batch, launching the instance if need be. If it cannot be launched, every answer
+  /// is `absent`. `cases` and `out` must be left alone until `finish` returns.
+  void begin(std::span<const Case> cases, const BatchOptions& options, AnswerList& out);
+
+  /// Waits for the batch. Returns what the instance threw, if anything.
+  std::exception_ptr finish();
+
+  /// When the last batch ended.
+  std::chrono::steady_clock::time_point finished_at() const { return finished_at_; }
+
+  /// The next batch goes to a fresh instance.
+  void refresh() { stale_ = true; }
+
+  /// Has the thread end its instance and leave, without waiting for it.
+  void dismiss();
+
+ private:
+  void serve();
+  void answer();
+  void launch();
+
+  Launcher& launcher_;
+  std::unique_ptr<Implementation> instance_;
+  bool stale_ = false;
+  std::string launch_failure_;
+  std::chrono::steady_clock::time_point next_launch_;
+
+  std::span<const Case> cases_;
+  BatchOptions options_;
+  AnswerList* out_ = nullptr;
+  std::exception_ptr thrown_;
+  std::chrono::steady_clock::time_point finished_at_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  bool busy_ = false;
+  bool dismissed_ = false;
+  std::thread thread_;
+};
+
+InstanceThread::InstanceThread(Launcher& launcher)
+    : launcher_(launcher), thread_([this] { serve(); }) {}
+
+InstanceThread::~InstanceThread() {
+  dismiss();
+  thread_.join();
+}
+
+void InstanceThread::begin(std::span<const Case> cases, const BatchOptions& options,
+                           AnswerList& out) {
+  {
+    const std::scoped_lock lock(mutex_);
+    cases_ = cases;
+    options_ = options;
+    out_ = &out;
+    busy_ = true;
+  }
+  changed_.notify_all();
+}
+
+std::exception_ptr InstanceThread::finish() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [this] { return !busy_; });
+  return std::exchange(thrown_, nullptr);
+}
+
+void InstanceThread::dismiss() {
+  const std::scoped_lock lock(mutex_);
+  dismissed_ = true;
+  changed_.notify_all();
+}
+
+void InstanceThread::serve() {
+  while (true) {
+    {
+      std::unique_lock lock(mutex_);
+      changed_.wait(lock, [this] { return busy_ || dismissed_; });
+      if (!busy_) break;
+    }
+    try {
+      answer();
+    } catch (...) {
+      thrown_ = std::current_exception();
+    }
+    finished_at_ = std::chrono::steady_clock::now();
+    {
+      const std::scoped_lock lock(mutex_);
+      busy_ = false;
+    }
+    changed_.notify_all();
+  }
+  instance_.reset();
+}
+
+void InstanceThread::answer() {
+  out_->clear();
+  if (std::exchange(stale_, false)) instance_.reset();
+  if (!instance_) launch();
+  if (instance_) return instance_->answer(cases_, options_, *out_);
+  if (options_.stopped()) return;
+  for (const Case& subject : cases_) {
+    for (std::size_t step = 0; step < subject.step_count(); ++step) {
+      out_->add(Status::absent, launch_failure_);
+    }
+  }
+}
+
+void InstanceThread::launch() {
+  const auto started = std::chrono::steady_clock::now();
+  if (started < next_launch_) return;
+  try {
+    instance_ = launcher_.launch(options_.stop);
+  } catch (const LaunchError& error) {
+    if (options_.stopped()) return;
+    launch_failure_ = error.what();
+    // Trying again must take only a small share of the run, however slowly a launch fails.
+    const auto failed_at = std::chrono::steady_clock::now();
+    next_launch_ = failed_at + std::chrono::seconds(1) + 10 * (failed_at - started);
+  }
+}
 
 InstanceSet::InstanceSet(const Roster& roster) : parts_(roster.size()), seconds_(roster.size()) {
   for (std::size_t member = 0; member < roster.size(); ++member) {

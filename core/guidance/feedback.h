@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/guidance/seen_traits.h"
 #include "core/model/generator.h"
+#include "core/model/guidance_record.h"
 
 namespace outvote {
 

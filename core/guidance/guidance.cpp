@@ -1,9 +1,16 @@
 #include "core/guidance/guidance.h"
 
+#include <algorithm>
+#include <set>
+
+#include "core/model/dissent.h"
 #include "core/store/causes.h"
+#include "core/triage/structure.h"
 
 namespace outvote {
 namespace {
+
+constexpr std::uint64_t passing_odds = 4;
 
 /// The same for a run that is resumed as when it began.
 std::vector<Cause> causes_to_skip(const Inputs& inputs, Store& store, RunId run) {
@@ -13,6 +20,30 @@ std::vector<Cause> causes_to_skip(const Inputs& inputs, Store& store, RunId run)
 }
 
 }  // namespace
+
+KnownTriggers::KnownTriggers(std::span<const Cause> causes, const Generators& generators,
+                             const TriageSettings& settings)
+    : generators_(generators), settings_(settings) {
+  std::set<std::pair<bool, BytesView>> seen;
+  for (const Cause& cause : causes) {
+    const Signature& vote = cause.smallest.signature;
+    if (!cause.trigger || cause.confirmation.stability != Stability::repeatable) continue;
+    const bool fails = has_status(vote, Status::crash) || has_status(vote, Status::timeout);
+    if (!vote.divergent() || !seen.emplace(fails, cause.trigger->pattern).second) continue;
+    (fails ? failures_ : others_).push_back(decode_pattern(cause.trigger->pattern));
+  }
+}
+
+bool KnownTriggers::should_skip(const Case& subject, Random& random) const {
+  const bool heeds_others = !others_.empty() && !random.one_in(passing_odds);
+  if (!heeds_others && failures_.empty()) return false;
+  const std::unique_ptr<Structure> structure = make_structure(subject, generators_, settings_);
+  const auto fits = [&](const Pattern& pattern) {
+    return structure->match(pattern) == Match::firm;
+  };
+  return std::ranges::any_of(failures_, fits) ||
+         (heeds_others && std::ranges::any_of(others_, fits));
+}
 
 Guidance::Guidance(const Inputs& inputs, const TriageSettings& settings, Store& store, RunId run)
     : rule_coverage_(inputs, store, run),

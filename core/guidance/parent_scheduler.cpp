@@ -25,13 +25,6 @@ void tire(ParentRecord& record, std::uint64_t repeats) {
 
 }  // namespace
 
-Trait behaviour_of(std::uint64_t signature, std::span<const Trait> messages,
-                   const SeenTraits& seen) {
-  std::uint64_t sum = 0;
-  for (const Trait message : messages) sum += seen.is_past_quota(message) ? 0 : message;
-  return behaviour_trait(signature, sum);
-}
-
 ParentScheduler::ParentScheduler(const Inputs& inputs, Store& store, RunId run)
     : inputs_(inputs), store_(store), run_(run) {
   remove_guidance_before(store, run);

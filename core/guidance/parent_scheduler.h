@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/guidance/feedback.h"
+#include "core/guidance/novelty_filter.h"
 #include "core/guidance/parent_pool.h"
 #include "core/inputs/inputs.h"
 #include "core/store/runs.h"
@@ -68,9 +69,5 @@ class ParentScheduler {
   Round current_;
   Round next_;
 };
-
-/// A hash of a case's messages and signature. Messages past their member's quota count as one.
-Trait behaviour_of(std::uint64_t signature, std::span<const Trait> messages,
-                   const SeenTraits& seen);
 
 }  // namespace outvote

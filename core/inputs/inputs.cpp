@@ -6,8 +6,8 @@
 #include <bit>
 
 #include "core/inputs/choice_mutator.h"
+#include "core/inputs/choices.h"
 #include "core/inputs/parts/mixer.h"
-#include "core/inputs/swarmer.h"
 
 namespace outvote {
 namespace {

@@ -5,12 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "core/model/bytes.h"
 #include "core/model/case.h"
+
+namespace outvote {
 
 // Typed syntax trees, as triage edits them. `(1 + x)` is a node of the rule `(<Int> + <Int>)`,
 // with a number in its first slot and the use of a name in its second.
-
-namespace outvote {
 
 struct Tree {
   /// The rule of a node that is no part of the language, and is written as its `word`.
@@ -114,6 +115,23 @@ class TreeSource {
   virtual ~TreeSource() = default;
 
   virtual const Syntax& syntax() const = 0;
+};
+
+/// The bytes in [begin, end) match one rule of a grammar.
+struct TextPart {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  std::optional<std::uint32_t> rule;  ///< Nothing for an item of a repetition.
+};
+
+/// What a Generator can be as well, if it can parse any text of its language. Safe to use from
+/// several threads.
+class PartFinder {
+ public:
+  virtual ~PartFinder() = default;
+
+  /// In no particular order. Empty for a text outside the language.
+  virtual std::vector<TextPart> parts_of(BytesView input) const = 0;
 };
 
 }  // namespace outvote

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "core/model/byte_class.h"
-#include "core/model/part_finder.h"
-#include "core/reduce/view.h"
+#include "core/model/syntax.h"
+#include "core/reduce/problem.h"
 
 namespace outvote {
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/model/set_up_step.h"
-
 namespace outvote {
 namespace {
 

@@ -5,6 +5,8 @@
 
 namespace outvote {
 
+// Defined in runs.cpp.
+
 /// Adds to what the run has spent already.
 void add_effort(Store& store, RunId run, const Effort& more);
 Effort load_effort(Store& store, RunId run);

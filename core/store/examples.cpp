@@ -6,7 +6,8 @@
 #include "core/secrets/secrets.h"
 #include "core/store/case_columns.h"
 #include "core/store/causes.h"
-#include "core/store/traces.h"
+#include "core/store/follow_ups.h"
+#include "core/store/queues.h"
 
 namespace outvote {
 namespace {
@@ -48,6 +49,10 @@ void sum_up_traces(RunRecord& record) {
       sum.by_cause[charge.cause].examined += examined;
   }
   record.attributions.merge(sums);
+}
+
+std::uint64_t key_of(const Example& example) {
+  return hash_bytes(example.subject.input, example.step);
 }
 
 }  // namespace
@@ -120,6 +125,26 @@ RunRecord load_record(Store& store, RunId run) {
     record.samples.push_back({load_example(store, entry.example), entry.index, entry.seconds});
   }
   return record;
+}
+
+void add_listings(Store& store, RunId run, const Example& example, const Listings& listings) {
+  for (std::size_t member = 0; member < listings.size(); ++member) {
+    if (const std::optional<Listing>& listing = listings[member]) {
+      store.write().execute("add_listing", run, key_of(example), member,
+                            Blob{format_listing(*listing)});
+    }
+  }
+}
+
+Listings load_listings(Store& store, RunId run, const Example& example) {
+  Listings listings;
+  for (Rows row = store.read().query("listings", run, key_of(example)); row.next();) {
+    listings.resize(example.answers.size());
+    const auto member = row.integer<std::size_t>();
+    if (member >= listings.size()) store.read().fail_as_damaged("a listing has no member");
+    listings[member] = parse_listing(row.bytes());
+  }
+  return listings;
 }
 
 }  // namespace outvote

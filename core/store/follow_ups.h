@@ -6,6 +6,8 @@
 
 namespace outvote {
 
+// Defined in examples.cpp.
+
 void add_listings(Store& store, RunId run, const Example& example, const Listings& listings);
 
 /// One per member of `example`, or empty if none is stored.

@@ -7,6 +7,8 @@
 
 namespace outvote {
 
+// Defined in runs.cpp.
+
 /// Adds `cases` to the rule's count. A sample can miss a rule, so `used` is kept beside it.
 void add_rule_use(Store& store, RunId run, std::string_view rule, std::uint64_t cases, bool used);
 /// By name. A count is 0 only if no case used the rule.

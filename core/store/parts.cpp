@@ -5,8 +5,8 @@
 #include "core/store/examples.h"
 #include "core/store/guidance.h"
 #include "core/store/input_counts.h"
+#include "core/store/queues.h"
 #include "core/store/reviews.h"
-#include "core/store/traces.h"
 
 namespace outvote {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "core/model/pending_case.h"
 #include "core/model/review.h"
 #include "core/model/scorecard.h"
+#include "core/model/waiting_cases.h"
 #include "core/store/runs.h"
 
 namespace outvote {

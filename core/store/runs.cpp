@@ -1,5 +1,10 @@
 #include "core/store/runs.h"
+
+#include <algorithm>
+
 #include "core/secrets/secrets.h"
+#include "core/store/effort.h"
+#include "core/store/input_counts.h"
 
 namespace outvote {
 namespace {
@@ -119,6 +124,51 @@ std::vector<Tally> load_tallies(Store& store, RunId run) {
     }
   }
   return tallies;
+}
+
+void add_effort(Store& store, RunId run, const Effort& more) {
+  Database& database = store.write();
+  database.execute("add_own_effort", run, more.own_seconds, more.skipped);
+  for (std::size_t member = 0; member < more.seconds.size(); ++member) {
+    database.execute("add_member_effort", run, member, more.seconds[member],
+                     std::ranges::binary_search(more.followers, member));
+  }
+}
+
+Effort load_effort(Store& store, RunId run) {
+  Rows own = store.read().query("own_effort", run);
+  Effort effort{.own_seconds = own.one().real(), .skipped = own.integer<std::uint64_t>()};
+  for (Rows row = store.read().query("member_effort", run); row.next();) {
+    effort.seconds.push_back(row.real());
+    if (row.integer<bool>()) effort.followers.push_back(effort.seconds.size() - 1);
+  }
+  return effort;
+}
+
+void add_rule_use(Store& store, RunId run, std::string_view rule, std::uint64_t cases, bool used) {
+  store.write().execute("add_rule_use", run, Blob{rule}, cases, used);
+}
+
+std::vector<RuleUse> load_rule_use(Store& store, RunId run) {
+  std::vector<RuleUse> uses;
+  for (Rows row = store.read().query("rule_use", run); row.next();) {
+    uses.push_back({row.bytes(), row.integer<std::uint64_t>()});
+  }
+  return uses;
+}
+
+void add_repairs(Store& store, RunId run, const RepairRate& rate) {
+  store.write().execute("add_repairs", run, rate.member, rate.cases, rate.accepted_before,
+                        rate.accepted_after);
+}
+
+std::vector<RepairRate> load_repairs(Store& store, RunId run) {
+  std::vector<RepairRate> rates;
+  for (Rows row = store.read().query("repairs", run); row.next();) {
+    rates.push_back({row.integer<std::size_t>(), row.integer<std::uint64_t>(),
+                     row.integer<std::uint64_t>(), row.integer<std::uint64_t>()});
+  }
+  return rates;
 }
 
 }  // namespace outvote

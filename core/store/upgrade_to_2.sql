@@ -34,7 +34,7 @@ CREATE TABLE waiting (
   PRIMARY KEY (run, signature, fit)
 ) WITHOUT ROWID;
 
-ALTER TABLE lead RENAME COLUMN in_campaign TO origin;  -- as in core/model/pending_case.h
+ALTER TABLE lead RENAME COLUMN in_campaign TO origin;  -- as in core/model/waiting_cases.h
 ALTER TABLE lead ADD COLUMN fit INTEGER NOT NULL DEFAULT 0;
 INSERT INTO waiting
 SELECT run, signature, 0, count(*) FROM lead WHERE origin = 1 GROUP BY run, signature;

@@ -10,7 +10,7 @@ ALTER TABLE member ADD COLUMN follows INTEGER NOT NULL DEFAULT 0;
 -- So many of the run's first causes came from earlier runs.
 ALTER TABLE run ADD COLUMN inherited INTEGER NOT NULL DEFAULT 0;
 
--- The cases that the followers have yet to be given, as in core/model/owed_case.h.
+-- The cases that the followers have yet to be given, as in core/model/waiting_cases.h.
 CREATE TABLE owed (
   run INTEGER NOT NULL REFERENCES run,
   number INTEGER NOT NULL,

@@ -1,15 +1,21 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "core/execution/roster.h"
-#include "core/timing/lap_review.h"
+#include "core/model/example.h"
+#include "core/model/judge.h"
 #include "core/timing/runner.h"
 #include "core/timing/timing.h"
 
 namespace outvote {
+
+/// The verdict on one step of a case, with any ruling applied.
+using Decide = std::function<Verdict(const Example&)>;
 
 struct BenchSettings {
   std::size_t warm_up = 10;  ///< Passes that are voted on, but not timed.

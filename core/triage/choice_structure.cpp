@@ -1,5 +1,3 @@
-#include "core/triage/choice_structure.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "core/inputs/random.h"
 #include "core/inputs/rule_lister.h"
+#include "core/triage/structure.h"
 
 namespace outvote {
 namespace {

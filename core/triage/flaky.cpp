@@ -1,11 +1,9 @@
-#include "core/triage/flaky.h"
-
 #include <algorithm>
 #include <cmath>
 
 #include "core/model/dissent.h"
 #include "core/model/stopwatch.h"
-#include "core/triage/unsteady_name.h"
+#include "core/triage/unsteady.h"
 
 namespace outvote {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/model/dissent.h"
-#include "core/store/traces.h"
+#include "core/store/queues.h"
 
 namespace outvote {
 namespace {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/model/pending_case.h"
+#include "core/model/waiting_cases.h"
 
 namespace outvote {
 

@@ -1,7 +1,6 @@
 #include "core/triage/structure.h"
 
-#include "core/model/part_finder.h"
-#include "core/triage/choice_structure.h"
+#include "core/model/syntax.h"
 #include "core/triage/parts/parts_structure.h"
 #include "core/triage/text/text_structure.h"
 #include "core/triage/tree/tree_structure.h"

@@ -44,4 +44,7 @@ inline std::unique_ptr<Structure> make_structure(const Case& subject,
   return make_structure(subject, experiments.generators(), experiments.settings());
 }
 
+/// For a case that `generator` made, and that may be changed only through its choices.
+std::unique_ptr<Structure> make_choice_structure(const Case& subject, Generator& generator);
+
 }  // namespace outvote

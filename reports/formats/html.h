@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/model/files.h"
-#include "reports/formats/fields.h"
+#include "reports/formats/template.h"
 
 namespace outvote {
 

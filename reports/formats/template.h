@@ -1,13 +1,76 @@
 #pragma once
 
+#include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
 
 #include "core/model/files.h"
-#include "reports/formats/fields.h"
+#include "reports/text/excerpt.h"
+#include "reports/text/phrase.h"
 
 namespace outvote {
+
+/// Printable lines that are shown as they are.
+struct Block {
+  std::string text;
+  std::vector<Stretch> marks;  ///< What differs from the value that it is set against.
+};
+
+/// The target of a link. One with neither a target nor content counts as false.
+struct Link {
+  std::string target;  ///< One of Layout's paths, made relative to the page.
+  /// What the file holds, for a format that can carry it inside the page.
+  std::optional<Bytes> content;
+  bool is_page = false;  ///< The target is a page, which each format has its own copy of.
+};
+
+/// An address that a person gave. It counts as false, and so is never a link, unless it is plain
+/// HTTP or HTTPS.
+struct Url {
+  std::string address;
+
+  bool usable() const;
+};
+
+/// The content of a page, for a template to arrange. No value is markup: the format that fills
+/// the template escapes each by its type. An empty Phrase, Block or list counts as false.
+class Fields {
+ public:
+  using List = std::vector<Fields>;
+  /// A list whose items are made as they are shown, so that a long page holds only one at a time.
+  struct LazyList {
+    std::size_t size = 0;
+    std::function<Fields(std::size_t index)> item;
+  };
+  using Value = std::variant<bool, Phrase, Block, Link, Url, List, LazyList>;
+  struct Entry;
+
+  Fields& set(std::string name, Value value);
+  Fields& text(std::string name, BytesView prose);
+
+  Fields& number(std::string name, std::uint64_t number);
+  /// A `list` whose items have one field, `item`.
+  Fields& items(const std::string& name, const std::vector<Phrase>& phrases);
+  /// Sets the list, and `has_NAME` for what a template shows once.
+  Fields& list(const std::string& name, List list);
+
+  Fields& merge(Fields other);
+
+  const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
+  std::vector<Entry> entries_;
+};
+
+struct Fields::Entry {
+  std::string name;
+  Value value;
+};
 
 /// How one format writes each kind of value. These functions are the only way by which text gets
 /// into a page, so they alone must escape it.

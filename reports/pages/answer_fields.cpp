@@ -6,7 +6,7 @@
 
 #include "reports/text/excerpt.h"
 #include "reports/text/lists.h"
-#include "reports/wording/parties.h"
+#include "reports/wording/vote_wording.h"
 
 namespace outvote {
 namespace {

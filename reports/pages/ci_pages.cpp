@@ -1,5 +1,3 @@
-#include "reports/pages/ci_pages.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>

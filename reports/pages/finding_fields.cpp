@@ -8,8 +8,8 @@
 #include "reports/text/commands.h"
 #include "reports/text/excerpt.h"
 #include "reports/text/lists.h"
+#include "reports/wording/finding_wording.h"
 #include "reports/wording/register_wording.h"
-#include "reports/wording/trigger_wording.h"
 
 namespace outvote {
 namespace {

@@ -1,5 +1,3 @@
-#include "reports/pages/history_fields.h"
-
 #include <algorithm>
 #include <ranges>
 #include <set>

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/model/scorecard.h"
-#include "reports/formats/fields.h"
+#include "reports/formats/template.h"
 #include "reports/pages/options.h"
 #include "reports/text/layout.h"
 

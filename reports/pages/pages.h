@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "core/model/gate.h"
 #include "reports/pages/page_context.h"
 
 namespace outvote {
@@ -18,5 +19,23 @@ void with_team_page(const Publication& publication, const std::string& team,
 Fields spec_questions_page(const Publication& publication);
 Fields finding_list_page(const Publication& publication);
 Fields finding_page(const Publication& publication, const Finding& finding);
+
+// What pages say about the register.
+
+/// The runs, and what each found, fixed and brought back.
+Fields history_page(const Publication& publication);
+
+/// For a team's page: sets `fixes`, and `unchecked` for its open findings that the run lacks.
+void add_team_history(Fields& page, const PageContext& context, const std::string& team);
+
+// What the reports for CI say, in no format yet.
+
+/// A suite per implementation, with a test per finding, and one suite for what blames nobody.
+Fields junit_page(const Publication& publication);
+
+/// Short enough for a job's page, whatever the size of the run.
+Fields summary_page(const Publication& publication, const GateResult& gate);
+
+Fields badge_page(const Publication& publication, const Standing& standing);
 
 }  // namespace outvote

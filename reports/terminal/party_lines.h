@@ -4,7 +4,6 @@
 #include <string>
 
 #include "reports/terminal/screen.h"
-#include "reports/wording/parties.h"
 #include "reports/wording/vote_wording.h"
 
 namespace outvote {

@@ -9,12 +9,11 @@
 #include "reports/text/excerpt.h"
 #include "reports/text/layout.h"
 #include "reports/text/lists.h"
-#include "reports/wording/run_wording.h"
-#include "reports/wording/effort_wording.h"
 #include "reports/wording/gate_wording.h"
 #include "reports/wording/observations.h"
-#include "reports/wording/parties.h"
 #include "reports/wording/register_wording.h"
+#include "reports/wording/run_wording.h"
+#include "reports/wording/vote_wording.h"
 
 namespace outvote {
 namespace {

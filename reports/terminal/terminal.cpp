@@ -7,9 +7,9 @@
 #include "reports/text/excerpt.h"
 #include "reports/text/layout.h"
 #include "reports/text/lists.h"
+#include "reports/wording/finding_wording.h"
 #include "reports/wording/run_wording.h"
-#include "reports/wording/parties.h"
-#include "reports/wording/trigger_wording.h"
+#include "reports/wording/vote_wording.h"
 
 namespace outvote {
 namespace {

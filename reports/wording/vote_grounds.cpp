@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "core/model/crash.h"
-#include "reports/wording/parties.h"
 #include "reports/wording/vote_wording.h"
 
 namespace outvote {

@@ -6,7 +6,7 @@
 
 #include "reports/terminal/terminal.h"
 #include "reports/text/commands.h"
-#include "reports/text/diff.h"
+#include "reports/text/excerpt.h"
 #include "reports/wording/observations.h"
 #include "reports/write.h"
 #include "tests/reports/samples.h"

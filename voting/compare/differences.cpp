@@ -1,9 +1,8 @@
-#include "voting/compare/differences.h"
-
 #include <algorithm>
 #include <iterator>
 #include <span>
 
+#include "voting/compare/compare.h"
 #include "voting/compare/json_fields.h"
 
 namespace outvote {

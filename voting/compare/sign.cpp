@@ -1,5 +1,3 @@
-#include "voting/compare/sign.h"
-
 #include <algorithm>
 #include <array>
 #include <set>
@@ -7,6 +5,7 @@
 
 #include "core/model/crash.h"
 #include "core/model/member.h"
+#include "voting/compare/compare.h"
 #include "voting/compare/json_fields.h"
 
 namespace outvote {

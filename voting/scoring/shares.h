@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/judge.h"
 #include "core/model/record.h"
 
 namespace outvote {
@@ -17,5 +18,17 @@ struct Share {
 /// examined follow the examined ones that they resemble; where there are too few of those, they
 /// are unexplained. The shares of a signature add up to its tally.
 std::map<Signature, std::vector<Share>> divide_cases(const RunRecord& record);
+
+/// Makes an unconfirmed cause of the sample of each signature that has unexplained cases, if it
+/// shows two members parting as no cause does. So a fault that triage did not get to is still seen,
+/// while a mixture of known ones raises nothing. Those cases are then charged to it in `shares`.
+std::vector<Cause> add_stand_ins(const RunRecord& record, const Judge& judge,
+                                 std::map<Signature, std::vector<Share>>& shares);
+
+/// The unexplained cases that followers were not given, and that show two members parting as none
+/// of the causes does.
+std::uint64_t count_awaiting_followers(std::span<const Cause> causes,
+                                       std::span<const Cause> stand_ins,
+                                       const std::map<Signature, std::vector<Share>>& shares);
 
 }  // namespace outvote

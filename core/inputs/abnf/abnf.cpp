@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "core/inputs/abnf/derivation.h"
-#include "core/inputs/abnf/linker.h"
+#include "core/inputs/abnf/grammar.h"
 #include "core/inputs/abnf/reader.h"
 #include "core/inputs/abnf/recogniser.h"
-#include "core/inputs/swarmer.h"
+#include "core/inputs/choices.h"
 #include "core/inputs/words.h"
 #include "core/model/error.h"
 

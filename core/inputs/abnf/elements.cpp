@@ -1,9 +1,9 @@
-#include "core/inputs/abnf/elements.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
+
+#include "core/inputs/abnf/reader.h"
 
 namespace outvote::abnf {
 namespace {

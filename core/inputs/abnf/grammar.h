@@ -97,4 +97,25 @@ constexpr bool is_surrogate(char32_t value) {
   return value >= first_surrogate && value <= last_surrogate;
 }
 
+/// The shortest text that a node can give. Among equals the shallowest derivation counts, so that
+/// following the least child always comes to an end.
+struct Shortest {
+  static constexpr std::uint64_t never = std::numeric_limits<std::uint64_t>::max();
+
+  std::uint64_t size = never;  ///< In bytes.
+  std::uint32_t depth = 0;     ///< In nodes.
+
+  bool exists() const { return size != never; }
+  auto operator<=>(const Shortest&) const = default;
+};
+
+/// By node, for a linked grammar that may not use the `avoided` rules.
+std::vector<Shortest> find_shortest(const Grammar& grammar,
+                                    const std::vector<RuleId>& avoided = {});
+
+/// Resolves the references that `start` leads to, fills `reachable`, and makes sure that all of it
+/// can be generated; otherwise throws an Error with the line. Other rules may have any fault but
+/// one of syntax, so that a whole appendix can be pasted.
+void link(Grammar& grammar);
+
 }  // namespace outvote::abnf

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "core/inputs/abnf/grammar.h"
-#include "core/inputs/abnf/shortest.h"
 
 namespace outvote::abnf {
 

@@ -6,7 +6,6 @@
 #include <deque>
 #include <set>
 
-#include "core/inputs/abnf/elements.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
 

@@ -4,8 +4,7 @@
 #include <vector>
 
 #include "core/inputs/abnf/grammar.h"
-#include "core/inputs/abnf/shortest.h"
-#include "core/model/part_finder.h"
+#include "core/model/syntax.h"
 
 namespace outvote::abnf {
 

@@ -1,8 +1,7 @@
-#include "core/inputs/abnf/tokens.h"
-
 #include <algorithm>
 
 #include "core/inputs/abnf/grammar.h"
+#include "core/inputs/abnf/reader.h"
 
 namespace outvote::abnf {
 namespace {

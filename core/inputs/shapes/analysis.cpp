@@ -1,9 +1,9 @@
-#include "core/inputs/shapes/analysis.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <tuple>
+
+#include "core/inputs/shapes/grammar.h"
 
 namespace outvote::shapes {
 namespace {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -118,5 +119,17 @@ struct Grammar {
 };
 
 std::string decimal(Integer value);
+
+/// Reads the text of a shapes file, with LF line ends. Throws an Error that starts with `origin`
+/// and the line.
+Grammar parse(std::string_view text, std::string origin);
+
+/// Throws an Error if some type cannot end, or the first cannot end where nothing is in scope.
+/// Takes no notice of weights.
+void check_endings(Grammar grammar);
+
+/// Works out where and how cheaply each shape can be finished, so that generation never has to go
+/// back. Returns false if the shapes of weight 0 leave no way to make a case.
+bool analyse(Grammar& grammar);
 
 }  // namespace outvote::shapes

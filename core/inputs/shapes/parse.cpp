@@ -1,9 +1,8 @@
-#include "core/inputs/shapes/parse.h"
-
 #include <fmt/core.h>
 
 #include <span>
 
+#include "core/inputs/shapes/grammar.h"
 #include "core/inputs/shapes/holes.h"
 #include "core/inputs/shapes/names.h"
 #include "core/inputs/shapes/words.h"

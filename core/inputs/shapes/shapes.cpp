@@ -4,11 +4,10 @@
 
 #include <algorithm>
 
-#include "core/inputs/shapes/analysis.h"
+#include "core/inputs/choices.h"
 #include "core/inputs/shapes/expand.h"
-#include "core/inputs/shapes/parse.h"
+#include "core/inputs/shapes/grammar.h"
 #include "core/inputs/shapes/tree_syntax.h"
-#include "core/inputs/swarmer.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
 #include "core/model/nearest.h"

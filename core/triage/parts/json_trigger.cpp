@@ -1,10 +1,9 @@
-#include "core/triage/parts/json_trigger.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "core/json/edit.h"
+#include "core/triage/parts/parts_structure.h"
 
 namespace outvote {
 namespace {

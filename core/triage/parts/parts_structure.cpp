@@ -2,16 +2,81 @@
 
 #include <algorithm>
 
-#include "core/model/part_finder.h"
+#include "core/inputs/parts/language.h"
 #include "core/model/syntax.h"
-#include "core/triage/parts/focus.h"
-#include "core/triage/parts/joint_cuts.h"
-#include "core/triage/parts/json_trigger.h"
-#include "core/triage/parts/shared_words.h"
+#include "core/triage/parts/joint_edits.h"
+#include "core/triage/probe.h"
 #include "core/triage/text/text_structure.h"
 
 namespace outvote {
 namespace {
+
+/// While it lives, a probe and its experiments work on one part of a case as if that were the whole
+/// input, in that part's language. The other parts stay as they are. So each part is reduced and
+/// generalised by the means that suit it.
+class PartFocus {
+ public:
+  /// `parts` must not change meanwhile.
+  PartFocus(Probe& probe, const PartsLanguage& language, const std::vector<Case>& parts,
+            std::size_t index);
+  PartFocus(const PartFocus&) = delete;
+  PartFocus& operator=(const PartFocus&) = delete;
+  ~PartFocus();
+
+  /// Whether the probe has said that it knows a core.
+  bool met_known() const { return met_known_; }
+
+ private:
+  /// The probe's own questions are about whole cases.
+  bool ask_of_whole(const std::function<bool()>& question);
+
+  Probe& probe_;
+  Experiments::Frame frame_;
+  decltype(Probe::bars) bars_;
+  decltype(Probe::enters) enters_;
+  decltype(Probe::is_known) is_known_;
+  bool met_known_ = false;
+};
+
+PartFocus::PartFocus(Probe& probe, const PartsLanguage& language, const std::vector<Case>& parts,
+                     std::size_t index)
+    : probe_(probe),
+      frame_{language.parts()[index].generators,
+             [&language, &parts, index](const Case& part) {
+               std::vector<Case> all = parts;
+               all[index] = part;
+               return language.join(all);
+             }},
+      bars_(probe.bars),
+      enters_(probe.enters),
+      is_known_(probe.is_known) {
+  if (bars_) {
+    probe.bars = [this](const Case& part) {
+      return ask_of_whole([&] { return bars_(frame_.around(part)); });
+    };
+  }
+  probe.enters = [this](const Case& from, const Case& to) {
+    return ask_of_whole([&] { return enters_(frame_.around(from), frame_.around(to)); });
+  };
+  probe.is_known = [this](const Case& part) {
+    return met_known_ = ask_of_whole([&] { return is_known_(frame_.around(part)); });
+  };
+  probe.experiments().set_frame(&frame_);
+}
+
+PartFocus::~PartFocus() {
+  probe_.experiments().set_frame(nullptr);
+  probe_.bars = std::move(bars_);
+  probe_.enters = std::move(enters_);
+  probe_.is_known = std::move(is_known_);
+}
+
+bool PartFocus::ask_of_whole(const std::function<bool()>& question) {
+  probe_.experiments().set_frame(nullptr);
+  const bool answer = question();
+  probe_.experiments().set_frame(&frame_);
+  return answer;
+}
 
 /// Fewer would not show that a part's text makes no difference.
 constexpr std::size_t least_samples = 3;

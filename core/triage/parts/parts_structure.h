@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "core/inputs/parts/language.h"
 #include "core/triage/structure.h"
 
@@ -9,5 +11,9 @@ namespace outvote {
 std::unique_ptr<Structure> make_parts_structure(const Case& subject, std::vector<Case> parts,
                                                 const PartsLanguage& language,
                                                 const TriageSettings& settings);
+
+/// For a reduced part that is JSON: finds by experiment which of its keys and values the fault
+/// needs. `free_words` are shared with another part, and could be any others.
+Generalisation generalise_json(Probe& probe, const Case& core, const std::set<Bytes>& free_words);
 
 }  // namespace outvote

@@ -1,9 +1,8 @@
 #include "core/triage/text/text_structure.h"
 
 #include "core/model/error.h"
-#include "core/model/set_up_step.h"
+#include "core/reduce/reduce.h"
 #include "core/reduce/tokens.h"
-#include "core/triage/text/text_trigger.h"
 
 namespace outvote {
 namespace {

@@ -1,7 +1,8 @@
-#include "core/triage/tree/roles.h"
-
 #include <algorithm>
 #include <set>
+
+#include "core/triage/tree/evaluator.h"
+#include "core/triage/tree/tree_structure.h"
 
 namespace outvote {
 namespace {

@@ -1,8 +1,9 @@
-#include "core/triage/tree/tree_reducer.h"
-
 #include <algorithm>
 #include <array>
 #include <bit>
+
+#include "core/triage/tree/evaluator.h"
+#include "core/triage/tree/tree_structure.h"
 
 namespace outvote {
 namespace {

@@ -2,8 +2,7 @@
 
 #include <utility>
 
-#include "core/triage/tree/tree_reducer.h"
-#include "core/triage/tree/tree_trigger.h"
+#include "core/triage/tree/evaluator.h"
 
 namespace outvote {
 namespace {

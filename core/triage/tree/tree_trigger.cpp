@@ -1,11 +1,10 @@
-#include "core/triage/tree/tree_trigger.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "core/findings/grouping.h"
-#include "core/triage/tree/roles.h"
+#include "core/triage/tree/evaluator.h"
+#include "core/triage/tree/tree_structure.h"
 
 namespace outvote {
 namespace {

@@ -1,6 +1,3 @@
-#include "core/guidance/parent_pool.h"
-#include "core/store/guidance.h"
-
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -8,11 +5,13 @@
 #include <set>
 
 #include "core/campaign/line_repair.h"
+#include "core/guidance/novelty_filter.h"
+#include "core/guidance/parent_pool.h"
 #include "core/inputs/choice_mutator.h"
 #include "core/inputs/corpus_folder.h"
-#include "core/inputs/message.h"
 #include "core/model/dissent.h"
 #include "core/model/files.h"
+#include "core/store/guidance.h"
 #include "core/store/input_counts.h"
 #include "tests/support/fake_campaign.h"
 

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/findings/text_pattern.h"
-#include "core/triage/flaky.h"
+#include "core/triage/unsteady.h"
 
 namespace outvote {
 namespace {

@@ -1,9 +1,25 @@
 #pragma once
 
 #include "core/model/case.h"
+#include "core/model/record.h"
 #include "core/model/signature.h"
 
 namespace outvote {
+
+/// A divergent case that waits to be examined.
+struct PendingCase {
+  /// The numbers are stored.
+  enum class Origin : std::uint8_t {
+    triage,  ///< Met in an experiment, so no count includes it.
+    campaign,
+    corpus,  ///< One of a finite number, of which none is passed over.
+  };
+
+  Case subject;
+  Stratum stratum;
+  double seconds = 0;  ///< When it was met.
+  Origin origin = Origin::campaign;
+};
 
 /// A case that has been voted on without the followers, and is to be given to them too.
 struct OwedCase {

@@ -3,11 +3,20 @@
 #include <set>
 
 #include "core/findings/text_pattern.h"
-#include "core/triage/parts/joint_cuts.h"
-
-// A word that several parts hold, such as a key that a query names, can only be changed in all.
+#include "core/inputs/parts/language.h"
 
 namespace outvote {
+
+// Cuts that must be made to two parts at once, since neither works alone.
+
+/// Each is a case's parts, in full.
+using PartLists = std::vector<std::vector<Case>>;
+
+/// A step goes from a query as a level goes from its document: `$.a[0]` on `{"a":[1]}` comes to
+/// `$[0]` on `[1]`. The shortest come first.
+PartLists joint_cuts(const PartsLanguage& language, const std::vector<Case>& parts);
+
+// A word that several parts hold, such as a key that a query names, can only be changed in all.
 
 std::set<Bytes> shared_words(const std::vector<Case>& parts);
 

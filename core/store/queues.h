@@ -1,13 +1,14 @@
 #pragma once
 
 #include <map>
+#include <vector>
 
-#include "core/model/pending_case.h"
+#include "core/model/waiting_cases.h"
 #include "core/store/runs.h"
 
-// How far triage has got with the divergent cases of a run.
-
 namespace outvote {
+
+// How far triage has got with the divergent cases of a run.
 
 /// Adds to the counts of that stratum and explanation.
 void add_trace(Store& store, RunId run, const Trace& trace);
@@ -21,5 +22,14 @@ std::int64_t add_pending(Store& store, RunId run, const PendingCase& pending);
 void remove_pending(Store& store, std::int64_t row);
 /// By row.
 std::map<std::int64_t, PendingCase> load_pending(Store& store, RunId run);
+
+// The cases that wait for the followers.
+
+void add_owed(Store& store, RunId run, const OwedCase& owed);
+void remove_owed(Store& store, RunId run, std::uint64_t number);
+/// Only the latest run can be resumed, so the earlier ones have no use for theirs.
+void remove_owed_before(Store& store, RunId run);
+/// In the order of their numbers.
+std::vector<OwedCase> load_owed(Store& store, RunId run);
 
 }  // namespace outvote
