@@ -48,20 +48,6 @@ class Choices {
   /// A number in [0, count). `count` must not be 0.
   std::size_t below(std::size_t count) { return up_to(count - 1); }
 
-  /// An index, as often as its weight says; never one of weight 0. Some weight must be positive.
-  std::size_t weighted(std::span<const std::uint32_t> weights) {
-    std::uint64_t total = 0;
-    for (const std::uint32_t weight : weights) {
-      total += weight;
-    }
-    std::uint64_t point = up_to(total - 1);
-    std::size_t index = 0;
-    while (point >= weights[index]) {
-      point -= weights[index++];
-    }
-    return index;
-  }
-
   /// True about `times` in `of`, from one byte. False for a zero, even if `times` equals `of`.
   bool chance(unsigned times, unsigned of) {
     const unsigned value = byte();

@@ -1,8 +1,8 @@
 #include "reports/formats/html.h"
 
 #include <array>
-#include <cctype>
 
+#include "core/model/byte_class.h"
 #include "reports/formats/template.h"
 #include "reports/text/layout.h"
 
@@ -85,7 +85,7 @@ void append_value(std::string& out, std::string_view text) {
 std::string data_url(BytesView content) {
   std::string url = "data:application/octet-stream,";
   for (std::size_t at = 0; at < content.size(); ++at) {
-    if (std::isalnum(static_cast<unsigned char>(content[at])) != 0) {
+    if (is_alphanumeric(content[at])) {
       url += content[at];
     } else {
       url += '%';

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
+#include "core/model/byte_class.h"
 #include "reports/formats/template.h"
 
 namespace outvote {
@@ -21,10 +21,6 @@ extern const std::string_view legend_md_mustache;
 
 namespace {
 
-bool is_word_character(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0;
-}
-
 /// Characters that are markup only in some places are escaped only there, so that the file stays
 /// pleasant to read unrendered.
 bool needs_backslash(std::string_view text, std::size_t at) {
@@ -35,8 +31,8 @@ bool needs_backslash(std::string_view text, std::size_t at) {
       at > 0 && ends_word && before.find_first_not_of("0123456789") == std::string_view::npos;
   switch (text[at]) {
     case '_':
-      return at == 0 || after.empty() || !is_word_character(before.back()) ||
-             !is_word_character(after.front());
+      return at == 0 || after.empty() || !is_alphanumeric(before.back()) ||
+             !is_alphanumeric(after.front());
     case ':':
       return after.starts_with("//");
     case '.':

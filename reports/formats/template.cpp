@@ -3,11 +3,11 @@
 #include <kainjow/mustache.hpp>
 
 #include <algorithm>
-#include <cctype>
 #include <deque>
 #include <iterator>
 #include <span>
 
+#include "core/model/byte_class.h"
 #include "core/model/error.h"
 
 namespace outvote {
@@ -163,7 +163,7 @@ mustache::mustache& parsed(std::string_view source, const Format& format) {
 bool Url::usable() const {
   // Leaves out all that could end a link in any format.
   const auto is_plain = [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+    return is_alphanumeric(c) ||
            std::string_view("-._~:/?#@!$&+,;=%").find(c) != std::string_view::npos;
   };
   return (address.starts_with("https://") || address.starts_with("http://")) &&

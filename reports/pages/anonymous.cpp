@@ -4,6 +4,7 @@
 #include <cctype>
 #include <set>
 
+#include "core/model/byte_class.h"
 #include "core/model/regex.h"
 #include "reports/wording/run_wording.h"
 
@@ -11,10 +12,6 @@ namespace outvote {
 namespace {
 
 constexpr std::string_view blot = "[hidden]";
-
-bool is_alphanumeric(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0;
-}
 
 bool same_letter(char a, char b) {
   return std::tolower(static_cast<unsigned char>(a)) == std::tolower(static_cast<unsigned char>(b));

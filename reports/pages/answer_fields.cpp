@@ -11,7 +11,6 @@
 namespace outvote {
 namespace {
 
-constexpr std::size_t reply_width = 160;
 constexpr std::size_t longest_verb = 40;
 constexpr ExcerptOptions value_room{.width = 700, .lines = 14};
 constexpr std::size_t difference_width = 70;

@@ -5,6 +5,9 @@
 
 namespace outvote {
 
+/// The columns that a page gives to an answer, or an input, that is told in one line.
+inline constexpr std::size_t reply_width = 160;
+
 /// The members whose answers pages show: the first of each party, every outlier, and everyone in
 /// a dispute.
 MemberList featured_members(const Vote& vote);

@@ -16,8 +16,6 @@ namespace {
 
 constexpr std::size_t proposal_width = 40;
 constexpr std::size_t preview_width = 72;
-constexpr std::size_t card_reply_width = 160;
-constexpr std::size_t card_version_width = 60;
 constexpr std::size_t hex_bytes_shown = 512;
 constexpr std::size_t lines_shown = 60;
 constexpr std::size_t log_bytes_shown = 2000;
@@ -58,13 +56,12 @@ void add_input(Fields& fields, const Finding& finding, const PageContext& contex
 
 void add_experiments(Fields& fields, const Finding& finding, const PageContext& context) {
   fields.set("trigger", Block{trigger_text(finding)});
-  fields.set("near_miss", near_miss_note(finding, card_reply_width));
+  fields.set("near_miss", near_miss_note(finding, reply_width));
   fields.set("set_aside", set_aside_note(finding, context.members()));
   Fields::List variants;
   for (const Finding& variant : finding.variants) {
     const Case& subject = variant.vote.example.subject;
-    const std::string preview =
-        FindingWording(variant, context.scorecard).preview(card_reply_width);
+    const std::string preview = FindingWording(variant, context.scorecard).preview(reply_width);
     variants.emplace_back()
         .text("variant_id", variant.id)
         .set("variant_input", Phrase().quote(preview))
@@ -179,7 +176,7 @@ Fields::List key_fields(const MemberList& list, const PageContext& context) {
 }  // namespace
 
 std::string version_text(const Member& member) {
-  return member.version.empty() ? "" : excerpt(member.version, {.width = card_version_width}).text;
+  return member.version.empty() ? "" : excerpt(member.version, {.width = version_width}).text;
 }
 
 Fields::List version_fields(const MemberList& list, const PageContext& context) {

@@ -9,6 +9,9 @@
 
 namespace outvote {
 
+/// The columns by which the details of a vote or a finding are indented.
+inline constexpr std::size_t detail_indent = 4;
+
 /// Whether `descriptor` is a terminal that understands escape sequences.
 bool is_capable_terminal(int descriptor);
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "reports/terminal/party_lines.h"
+#include "reports/terminal/screen.h"
 #include "reports/terminal/terminal.h"
 #include "reports/text/excerpt.h"
 #include "reports/text/layout.h"
@@ -21,7 +22,6 @@ namespace {
 constexpr std::size_t parties_shown = 3;
 constexpr std::size_t least_failures_shown = 3;
 constexpr std::size_t least_columns = 6;
-constexpr std::size_t summary_margin = 4;
 constexpr std::size_t all = SIZE_MAX;
 
 /// How much the summary shows.
@@ -216,7 +216,7 @@ class Summary {
       if (!plan_.answers) continue;
       if (blamed.empty()) {
         screen_.paragraph(wording.vote().question(Phrase("this input")), Tone::plain,
-                          {std::string(summary_margin, ' ')});
+                          {std::string(detail_indent, ' ')});
       }
       show_answers(finding->vote, wording.vote(), !blamed.empty());
     }
@@ -260,7 +260,7 @@ class Summary {
       widest = std::max(widest, columns(who));
       rows.push_back({{who, tone_of(party, vote.verdict)}});
     }
-    const std::size_t room = screen_.room(summary_margin + widest + 2);
+    const std::size_t room = screen_.room(detail_indent + widest + 2);
     for (std::size_t row = 0; row < list.size(); ++row) {
       rows[row].push_back({brief_reply(list[row], vote, members_, room)});
     }
@@ -268,10 +268,10 @@ class Summary {
       rows.push_back(
           {{std::string(authority(vote.verdict)), Tone::good}, {ruled_reply(*ruled, room)}});
     }
-    screen_.table(rows, "<<", summary_margin);
+    screen_.table(rows, "<<", detail_indent);
     if (hidden == 0) return;
-    screen_.line({{std::string(summary_margin, ' ') + "and " + counted(hidden, "more answer"),
-                   Tone::faint}});
+    screen_.line(
+        {{std::string(detail_indent, ' ') + "and " + counted(hidden, "more answer"), Tone::faint}});
   }
 
   /// What has no list of its own here.

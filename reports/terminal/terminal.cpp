@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "reports/terminal/party_lines.h"
+#include "reports/terminal/screen.h"
 #include "reports/text/commands.h"
 #include "reports/text/excerpt.h"
 #include "reports/text/layout.h"
@@ -17,7 +18,6 @@ namespace {
 constexpr std::size_t vote_differences_shown = 12;
 constexpr std::size_t log_lines_shown = 5;
 constexpr std::size_t input_lines_shown = 30;
-constexpr std::size_t margin = 4;
 
 void show_log(Screen& screen, std::string_view log) {
   std::vector<std::string> lines;
@@ -25,17 +25,17 @@ void show_log(Screen& screen, std::string_view log) {
     if (log.ends_with('\n')) log.remove_suffix(1);
     const std::size_t start = log.rfind('\n') + 1;
     const std::string_view line = log.substr(start);
-    if (!line.empty()) lines.push_back(printable(line.substr(0, screen.room(margin + 8))));
+    if (!line.empty()) lines.push_back(printable(line.substr(0, screen.room(detail_indent + 8))));
     log = log.substr(0, start);
   }
   for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-    screen.line({{std::string(margin, ' ') + "stderr: ", Tone::faint}, {*line}});
+    screen.line({{std::string(detail_indent, ' ') + "stderr: ", Tone::faint}, {*line}});
   }
 }
 
 void show_party(Screen& screen, const Party& party, const Vote& vote, const VoteWording& wording,
                 std::span<const Member> members) {
-  const Cell indent{std::string(margin, ' ')};
+  const Cell indent{std::string(detail_indent, ' ')};
   Phrase who = name_list(party.members, members);
   if (vote.verdict.blames(party.speaker())) {
     who.say(party.members.size() == 1 ? " (outlier)" : " (outliers)");
@@ -43,7 +43,7 @@ void show_party(Screen& screen, const Party& party, const Vote& vote, const Vote
     who.say(" (set aside)");
   }
   screen.paragraph(who, tone_of(party, vote.verdict), {"  "});
-  screen.line({indent, {party_reply(party, vote, members, screen.room(margin))}});
+  screen.line({indent, {party_reply(party, vote, members, screen.room(detail_indent))}});
 
   const std::vector<Phrase> differences = wording.differences(party.speaker(), screen.room(0) / 4);
   const std::size_t shown = std::min(differences.size(), vote_differences_shown);
@@ -58,7 +58,8 @@ void show_parties(Screen& screen, const Vote& vote, const VoteWording& wording,
                   std::span<const Member> members) {
   if (const Answer* ruled = wording.unmet_ruling()) {
     screen.line({{"  " + std::string(authority(vote.verdict)), Tone::good}});
-    screen.line({{std::string(margin, ' ') + ruled_reply(*ruled, screen.room(margin))}});
+    screen.line(
+        {{std::string(detail_indent, ' ') + ruled_reply(*ruled, screen.room(detail_indent))}});
   }
   for (const Party& party : parties(vote)) show_party(screen, party, vote, wording, members);
 }
@@ -109,7 +110,7 @@ void show_variants(Screen& screen, const Finding& finding, const Scorecard& scor
     screen.line({{id, Tone::faint},
                  {FindingWording(variant, scorecard).preview(screen.room(columns(id)))}});
     screen.paragraph(variant_answers(variant, scorecard.run.members, screen.room(0) / 2),
-                     Tone::plain, {std::string(margin, ' ')});
+                     Tone::plain, {std::string(detail_indent, ' ')});
   }
 }
 

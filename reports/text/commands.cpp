@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
+#include "core/model/byte_class.h"
 #include "reports/text/text.h"
 
 namespace outvote {
@@ -19,8 +19,7 @@ constexpr std::size_t most_bytes_inline = 1000;
 using Quote = std::string (*)(std::string_view);
 
 bool is_plain(char c) {
-  const bool alphanumeric = std::isalnum(static_cast<unsigned char>(c)) != 0;
-  return alphanumeric || std::string_view("_-+.,/:@").find(c) != std::string_view::npos;
+  return is_alphanumeric(c) || std::string_view("_-+.,/:@").find(c) != std::string_view::npos;
 }
 
 /// Exact in every shell, but printable only if `word` is.

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdint>
 #include <span>
 
+#include "core/model/byte_class.h"
 #include "core/model/bytes.h"
 #include "core/model/case_parts.h"
 #include "core/model/marked_value.h"
@@ -105,8 +105,8 @@ std::size_t token_size(std::string_view text) {
   if (const std::size_t end = text.find(closer); text.starts_with("‹") && end < text.size()) {
     return end + closer.size();
   }
-  const auto in_word = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; };
-  if (in_word(text.front())) return std::ranges::find_if_not(text, in_word) - text.begin();
+  if (is_alphanumeric(text.front()))
+    return std::ranges::find_if_not(text, is_alphanumeric) - text.begin();
   return decode_utf8(text).value_or(CodePoint{0, 1}).size;
 }
 

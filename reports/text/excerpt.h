@@ -7,6 +7,9 @@
 
 namespace outvote {
 
+/// The most columns for an implementation's version.
+inline constexpr std::size_t version_width = 60;
+
 struct ExcerptOptions {
   std::size_t width = 120;  ///< The most columns, marks included. Less than 24 counts as 24.
   std::size_t focus = 0;    ///< The offset of a byte that must be in view if the value is cut.

@@ -6,6 +6,8 @@
 #include <cctype>
 #include <set>
 
+#include "core/model/byte_class.h"
+
 namespace outvote {
 namespace {
 
@@ -20,7 +22,7 @@ std::string folded(std::string name) {
 std::string reduced(std::string_view name) {
   std::string stem;
   for (const char c : name.substr(0, longest_stem)) {
-    const bool may_lead = std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+    const bool may_lead = is_alphanumeric(c) || c == '_';
     if (may_lead || (!stem.empty() && (c == '-' || c == '+' || c == '.'))) {
       stem += c;
     } else if (!stem.empty() && !stem.ends_with('-')) {

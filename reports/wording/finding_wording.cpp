@@ -11,12 +11,12 @@
 #include "reports/text/excerpt.h"
 #include "reports/text/lists.h"
 #include "reports/wording/register_wording.h"
+#include "reports/wording/ruling_wording.h"
 #include "reports/wording/vote_wording.h"
 
 namespace outvote {
 namespace {
 
-constexpr std::size_t mention_width = 40;
 constexpr std::size_t fields_named = 3;
 constexpr std::size_t rules_shown = 6;
 

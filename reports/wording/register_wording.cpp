@@ -9,11 +9,6 @@
 #include "reports/text/excerpt.h"
 
 namespace outvote {
-namespace {
-
-constexpr std::size_t version_width = 60;
-
-}  // namespace
 
 std::string_view to_string(FindingState state) {
   static constexpr std::array<std::string_view, 5> words = {"open", "back", "ruled", "fixed",

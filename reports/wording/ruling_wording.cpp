@@ -10,12 +10,11 @@ namespace {
 
 using Kind = Ruling::Kind;
 
-constexpr std::size_t ruling_mention_width = 40;
 constexpr std::size_t most_listed = 6;
 
 Phrase outcome(const Answer& answer) {
   if (answer.status != Status::ok) return Phrase("be refused");
-  return Phrase("give ").quote(excerpt(answer.value, {.width = 2 * ruling_mention_width}).text);
+  return Phrase("give ").quote(excerpt(answer.value, {.width = 2 * mention_width}).text);
 }
 
 /// "must be refused", "may give 1 or be refused".
@@ -46,7 +45,7 @@ Phrase free_order(const Ruling& ruling) {
 
 Phrase class_name(const Ruling& ruling) {
   if (ruling.scope == Ruling::Scope::finding) {
-    const std::string trigger = excerpt(ruling.trigger, {.width = 2 * ruling_mention_width}).text;
+    const std::string trigger = excerpt(ruling.trigger, {.width = 2 * mention_width}).text;
     return Phrase("Finding " + ruling.finding + ", on ")
         .append(ruling.trigger.empty() ? input_mention(ruling.subject) : Phrase().quote(trigger));
   }
@@ -68,7 +67,7 @@ Phrase class_name(const Ruling& ruling) {
 
 Phrase input_mention(const Case& subject) {
   if (subject.input.empty()) return Phrase("the empty input");
-  const Excerpt shown = case_excerpt(subject.input, {.width = ruling_mention_width});
+  const Excerpt shown = case_excerpt(subject.input, {.width = mention_width});
   return shown.cut || subject.is_sequence() ? Phrase("this input") : Phrase().quote(shown.text);
 }
 

@@ -5,6 +5,9 @@
 
 namespace outvote {
 
+/// The most columns for an input or a value that is quoted within a sentence.
+inline constexpr std::size_t mention_width = 40;
+
 /// The input itself if it is short, or else "this input".
 Phrase input_mention(const Case& subject);
 
