@@ -52,7 +52,7 @@ class BatchSource {
 
  private:
   void draft(std::size_t index, Case& out);
-  /// These work on the cases in `open_`.
+  /// These work on the cases in `pending_`.
   bool generate();
   bool generate(std::uint16_t generator);
   void redraw_known();
@@ -73,9 +73,9 @@ class BatchSource {
   // These never shrink, so that their buffers are used again.
   std::vector<Draft> drafts_;
   std::vector<std::uint8_t> redraws_;
-  std::vector<std::size_t> open_;  ///< The cases that were drafted last.
+  std::vector<std::size_t> pending_;  ///< The cases that were drafted last.
   std::vector<Case> gathered_;
-  std::vector<std::size_t> homes_;  ///< Where in `cases_` each of `gathered_` belongs.
+  std::vector<std::size_t> gathered_from_;  ///< Where in `cases_` each of `gathered_` belongs.
 };
 
 constexpr std::size_t max_batch_bytes = std::size_t{2} << 20;
@@ -84,10 +84,12 @@ constexpr std::size_t kept_for_input = 256;
 constexpr std::size_t kept_for_choices = 8192;
 /// A trigger may be in nearly every case. Then the last that was drawn is run, whatever it holds.
 constexpr int most_redraws = 8;
-/// Unsteered cases still meet a known crash or hang, so then only one case in so many is.
+/// An unsteered case does not avoid known triggers, and a crash or a hang is slow. So if one of
+/// those is known, only one case in so many is left unsteered.
 constexpr std::uint64_t unsteered_odds_beside_failures = 16;
 
-/// Otherwise every slot would come to hold as much as the largest case that it ever had.
+/// Frees a buffer that is far larger than its content. Otherwise every slot would come to hold as
+/// much as the largest case that it ever had.
 void release_if_wasted(Bytes& buffer, std::size_t always_kept) {
   if (buffer.capacity() > std::max(always_kept, 4 * buffer.size())) Bytes().swap(buffer);
 }
@@ -123,15 +125,15 @@ std::size_t BatchSource::make(std::vector<Case>& room) {
   if (room.size() < range_.count) room.resize(range_.count);
   if (drafts_.size() < range_.count) drafts_.resize(range_.count);
   redraws_.assign(range_.count, 0);
-  open_.clear();
-  for (std::size_t bytes = 0; open_.size() < range_.count && bytes < max_batch_bytes;) {
-    Case& subject = room[open_.size()];
-    draft(open_.size(), subject);
-    open_.push_back(open_.size());
+  pending_.clear();
+  for (std::size_t bytes = 0; pending_.size() < range_.count && bytes < max_batch_bytes;) {
+    Case& subject = room[pending_.size()];
+    draft(pending_.size(), subject);
+    pending_.push_back(pending_.size());
     bytes += subject.generator ? generated_size_ + subject.choices.size() : subject.input.size();
   }
-  cases_ = std::span(room).first(open_.size());
-  while (!open_.empty()) {
+  cases_ = std::span(room).first(pending_.size());
+  while (!pending_.empty()) {
     if (!generate()) return 0;
     redraw_known();
   }
@@ -150,12 +152,12 @@ void BatchSource::draft(std::size_t index, Case& out) {
 }
 
 void BatchSource::redraw_known() {
-  if (known_.empty()) return open_.clear();
-  std::erase_if(open_, [this](std::size_t index) {
+  if (known_.empty()) return pending_.clear();
+  std::erase_if(pending_, [this](std::size_t index) {
     return !is_steered(index) || redraws_[index] == most_redraws ||
            !known_.should_skip(cases_[index], drafts_[index].random);
   });
-  for (const std::size_t index : open_) {
+  for (const std::size_t index : pending_) {
     ++redraws_[index];
     draft(index, cases_[index]);
   }
@@ -170,23 +172,25 @@ bool BatchSource::generate() {
 
 /// An attached generator is a process, so it gets all its cases of the batch at once.
 bool BatchSource::generate(std::uint16_t generator) {
-  homes_.clear();
-  for (const std::size_t index : open_) {
-    if (cases_[index].generator == generator && !drafts_[index].made) homes_.push_back(index);
+  gathered_from_.clear();
+  for (const std::size_t index : pending_) {
+    if (cases_[index].generator == generator && !drafts_[index].made)
+      gathered_from_.push_back(index);
   }
-  if (homes_.empty()) return true;
-  if (gathered_.size() < homes_.size()) gathered_.resize(homes_.size());
-  for (std::size_t i = 0; i < homes_.size(); ++i) std::swap(gathered_[i], cases_[homes_[i]]);
-  const std::span batch = std::span(gathered_).first(homes_.size());
+  if (gathered_from_.empty()) return true;
+  if (gathered_.size() < gathered_from_.size()) gathered_.resize(gathered_from_.size());
+  for (std::size_t i = 0; i < gathered_from_.size(); ++i)
+    std::swap(gathered_[i], cases_[gathered_from_[i]]);
+  const std::span batch = std::span(gathered_).first(gathered_from_.size());
   if (!inputs_.generators()[generator]->generate(batch, &stop_)) return false;
 
   std::size_t bytes = 0;
-  for (std::size_t i = 0; i < homes_.size(); ++i) {
+  for (std::size_t i = 0; i < gathered_from_.size(); ++i) {
     bytes += gathered_[i].input.size();
-    inputs_.finish(drafts_[homes_[i]], gathered_[i]);
-    std::swap(gathered_[i], cases_[homes_[i]]);
+    inputs_.finish(drafts_[gathered_from_[i]], gathered_[i]);
+    std::swap(gathered_[i], cases_[gathered_from_[i]]);
   }
-  generated_size_ = bytes / homes_.size();
+  generated_size_ = bytes / gathered_from_.size();
   return true;
 }
 

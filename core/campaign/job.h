@@ -52,7 +52,7 @@ class Schedule {
 void run_job(const JobContext& context, Schedule& schedule, Guidance& guidance,
              const std::atomic<bool>& stop, const std::function<void()>& before_batch);
 
-/// Puts the backlog's cases to the whole panel, on instances of its own, and books each vote in
+/// Puts the backlog's cases to the whole panel, on instances of its own, and records each vote in
 /// place of the one that lacked the followers. Returns once the backlog is closed and empty, or on
 /// `stop`.
 void run_follower_job(const JobContext& context, const std::atomic<bool>& stop);

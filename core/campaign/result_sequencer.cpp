@@ -55,11 +55,11 @@ void SampleKeeper::save(Store& store, RunId run) {
   }
 }
 
-ResultSequencer::ResultSequencer(Store& store, RunId run, Books books, MemberList followers,
-                                 Progress& progress)
+ResultSequencer::ResultSequencer(Store& store, RunId run, Recipients recipients,
+                                 MemberList followers, Progress& progress)
     : store_(store),
       run_(run),
-      books_(books),
+      recipients_(recipients),
       followers_(std::move(followers)),
       progress_(progress),
       info_(load_run(store, run)),
@@ -76,10 +76,10 @@ std::uint64_t ResultSequencer::submit(BatchResult result) {
   early_.emplace(first, std::move(result));
   while (!early_.empty() && early_.begin()->first == position_) {
     BatchResult next = std::move(early_.extract(early_.begin()).mapped());
-    book_votes(next);
+    record_votes(next);
     position_ += next.cases.count;
-    books_.backlog.add(std::move(next.owed));
-    books_.guidance.book(next.feedback, position_);
+    recipients_.backlog.add(std::move(next.owed));
+    recipients_.guidance.learn(next.feedback, position_);
   }
   return position_;
 }
@@ -89,12 +89,12 @@ void ResultSequencer::submit_in_place_of(std::span<const OwedCase> owed, BatchRe
   for (const OwedCase& each : owed) {
     ++replaced_[each.vote.bytes()];
     if (each.vote.divergent()) --divergent_;
-    books_.backlog.settle(each);
+    recipients_.backlog.settle(each);
   }
-  book_votes(result);
+  record_votes(result);
 }
 
-void ResultSequencer::book_votes(BatchResult& result) {
+void ResultSequencer::record_votes(BatchResult& result) {
   for (const Tally& tally : result.tallies) {
     if (tally.cases == 0) continue;
     Tally& sum = unsaved_[tally.signature.bytes()];
@@ -103,7 +103,7 @@ void ResultSequencer::book_votes(BatchResult& result) {
     if (tally.signature.divergent()) divergent_ += tally.cases;
   }
   for (Sample& sample : result.samples) samples_.offer(std::move(sample));
-  books_.triage.add(std::move(result.divergences));
+  recipients_.triage.add(std::move(result.divergences));
   for (const Absence& absence : result.absences) note(absence);
   unsaved_repairs_.insert(unsaved_repairs_.end(), result.repairs.begin(), result.repairs.end());
   unsaved_effort_.add(result.effort);
@@ -130,7 +130,7 @@ void ResultSequencer::note_deaths(std::size_t member, const AnswerList& answers,
 
 void ResultSequencer::note_leftovers() {
   const std::scoped_lock lock(mutex_);
-  note_unbooked();
+  note_unrecorded();
   note_backlog();
 }
 
@@ -138,7 +138,7 @@ void ResultSequencer::note_backlog() {
   for (const std::string& notice : load_notices(store_, run_)) {
     if (notice.starts_with(backlog_notice_start)) remove_notice(store_, run_, notice);
   }
-  const std::uint64_t left = books_.backlog.left();
+  const std::uint64_t left = recipients_.backlog.left();
   if (left == 0) return;
   add_notice(store_, run_,
              fmt::format("{}answered {} of the cases that are in the corpus or showed something "
@@ -146,7 +146,7 @@ void ResultSequencer::note_backlog() {
                          backlog_notice_start, left));
 }
 
-void ResultSequencer::note_unbooked() {
+void ResultSequencer::note_unrecorded() {
   const Case* first = nullptr;
   std::uint64_t cases = 0;
   const auto count = [&](const BatchResult& result, const Signature& vote, const Case& subject) {
@@ -162,7 +162,7 @@ void ResultSequencer::note_unbooked() {
     }
     for (const OwedCase& owed : result.owed) {
       if (owed.reason != OwedCase::Reason::divergence) continue;
-      if (!books_.backlog.has_met(owed.vote)) count(result, owed.vote, owed.subject);
+      if (!recipients_.backlog.has_met(owed.vote)) count(result, owed.vote, owed.subject);
     }
   }
   if (first == nullptr) return;
@@ -199,9 +199,9 @@ void ResultSequencer::save() {
   add_effort(store_, run_, std::exchange(unsaved_effort_, {}));
   samples_.save(store_, run_);
   deaths_.save(store_, run_);
-  books_.triage.save(store_, run_);
-  books_.guidance.save();
-  books_.backlog.save(store_, run_);
+  recipients_.triage.save(store_, run_);
+  recipients_.guidance.save();
+  recipients_.backlog.save(store_, run_);
 }
 
 void ResultSequencer::announce(Snapshot snapshot, void (Progress::*event)(const Snapshot&)) {
@@ -212,7 +212,7 @@ void ResultSequencer::announce(Snapshot snapshot, void (Progress::*event)(const 
     snapshot.divergent = divergent_;
     notices.swap(untold_notices_);
   }
-  snapshot.findings = books_.triage.catalog().findings();
+  snapshot.findings = recipients_.triage.catalog().findings();
   for (const std::string& notice : notices) progress_.notice(notice);
   (progress_.*event)(snapshot);
 }

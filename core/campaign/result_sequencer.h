@@ -73,7 +73,7 @@ struct BatchResult {
   std::vector<OwedCase> owed;
 };
 
-/// Books results in the order of their cases, whatever order they arrive in. So the store always
+/// Records results in the order of their cases, whatever order they arrive in. So the store always
 /// holds exactly the cases before some position, which is where a resumed run starts. Results
 /// behind a gap that is never filled are dropped.
 ///
@@ -81,34 +81,35 @@ struct BatchResult {
 /// Only they touch the store and `progress`, so no job waits for a commit or for a terminal.
 class ResultSequencer {
  public:
-  /// What it books results with. All of it must outlive the sequencer.
-  struct Books {
+  /// What it passes the results on to. All of it must outlive the sequencer.
+  struct Recipients {
     Guidance& guidance;
     Triage& triage;
     Backlog& backlog;
   };
 
   /// Goes on from what `run` has already. Nothing else may use `store` or `progress` meanwhile.
-  ResultSequencer(Store& store, RunId run, Books books, MemberList followers, Progress& progress);
+  ResultSequencer(Store& store, RunId run, Recipients recipients, MemberList followers,
+                  Progress& progress);
 
   bool wants(const Signature& signature, std::size_t size) const {
     return samples_.wants(signature, size);
   }
 
-  /// Returns the position before which all cases are now booked.
+  /// Returns the position before which all cases are now recorded.
   std::uint64_t submit(BatchResult result);
 
-  /// Books the whole panel's votes on `owed`, which were booked without the followers.
+  /// Records the whole panel's votes on `owed`, which were recorded without the followers.
   void submit_in_place_of(std::span<const OwedCase> owed, BatchResult result);
 
-  /// Counts the deaths in a member's answers to `cases` at once, since these may never be booked.
+  /// Counts the deaths in a member's answers to `cases` at once, since these may never be recorded.
   void note_deaths(std::size_t member, const AnswerList& answers, std::span<const Case> cases);
 
   /// For when no more results will come: tells of divergences behind a gap, if none like them was
-  /// booked, and of the cases that the followers did not get to.
+  /// recorded, and of the cases that the followers did not get to.
   void note_leftovers();
 
-  /// Makes all that is booked durable.
+  /// Makes all that is recorded durable.
   void checkpoint(double seconds, bool finished);
 
   /// Fills in the counts of `snapshot` and passes it to `event`.
@@ -117,8 +118,8 @@ class ResultSequencer {
   std::uint64_t position();
 
  private:
-  void book_votes(BatchResult& result);
-  void note_unbooked();
+  void record_votes(BatchResult& result);
+  void note_unrecorded();
   void note_backlog();
   void save();
   void note(const Absence& absence);
@@ -126,7 +127,7 @@ class ResultSequencer {
   std::mutex mutex_;
   Store& store_;
   RunId run_;
-  Books books_;
+  Recipients recipients_;
   MemberList followers_;
   Progress& progress_;
   RunInfo info_;

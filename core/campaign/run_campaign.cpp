@@ -76,7 +76,7 @@ class Campaign {
     }
     for (std::size_t job = 0; job < settings_.jobs && !out_of_time(); ++job) {
       start(jobs_, [this, job] {
-        run_job(context_, schedule_, guidance_, stop_, [&] { make_way(job); });
+        run_job(context_, schedule_, guidance_, stop_, [&] { yield_to_triage(job); });
       });
     }
     const bool has_followers = !followers_of(context_.roster).empty();
@@ -121,7 +121,7 @@ class Campaign {
 
   /// Triage waits on one small batch after another, and gets little done on saturated cores. So
   /// a job lends most of its time to each worker that has a cause to find. The first never does.
-  void make_way(std::size_t job) const {
+  void yield_to_triage(std::size_t job) const {
     const auto needed = [&] { return job > 0 && job <= workers_.pressed(); };
     for (int waits = 0; needed() && !stop_ && waits < most_ticks_lent; ++waits) {
       std::this_thread::sleep_for(tick);
@@ -201,7 +201,8 @@ class Campaign {
   const JobContext context_;
   TriageWorkers workers_;
   double triage_end_ = std::numeric_limits<double>::infinity();
-  /// The run's time ends here: that of triage afterwards would make it look slow, and dry.
+  /// The run's time ends here: that of triage afterwards would make it look slow, and as if
+  /// it had long stopped finding anything.
   std::optional<double> cases_done_at_;
   double next_checkpoint_ = 0;
   /// Last, since destroying these waits for threads that use all of the above.

@@ -17,7 +17,7 @@ enum class VoteOutcome : std::uint8_t {
   failure,
 };
 
-/// A case that its job took to be new. It may not be, once the cases before it are booked.
+/// A case that its job took to be new. It may not be, once the cases before it are recorded.
 struct NovelCase {
   std::uint64_t position = 0;
   Case subject;

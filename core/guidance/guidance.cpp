@@ -51,9 +51,9 @@ Guidance::Guidance(const Inputs& inputs, const TriageSettings& settings, Store& 
   if (inputs.guided()) scheduler_.emplace(inputs, store, run);
 }
 
-void Guidance::book(const Feedback& feedback, std::uint64_t end) {
-  if (scheduler_) scheduler_->book(feedback, end);
-  rule_coverage_.book(feedback);
+void Guidance::learn(const Feedback& feedback, std::uint64_t end) {
+  if (scheduler_) scheduler_->learn(feedback, end);
+  rule_coverage_.learn(feedback);
 }
 
 void Guidance::save() {

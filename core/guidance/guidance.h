@@ -37,8 +37,8 @@ class KnownTriggers {
   std::vector<Pattern> others_;
 };
 
-/// All that a run learns about its inputs. The sequencer books and saves it with the votes, so that
-/// the store holds both up to the same case. Jobs may use its parts meanwhile.
+/// All that a run learns about its inputs. The sequencer updates and saves it with the votes, so
+/// that the store holds both up to the same case. Jobs may use its parts meanwhile.
 class Guidance {
  public:
   /// `inputs`, `settings` and `store` must outlive it.
@@ -50,7 +50,7 @@ class Guidance {
   const KnownTriggers& known() const { return known_; }
 
   /// `end` is the position after the batch.
-  void book(const Feedback& feedback, std::uint64_t end);
+  void learn(const Feedback& feedback, std::uint64_t end);
   void save();
 
  private:

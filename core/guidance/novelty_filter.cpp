@@ -82,12 +82,13 @@ VoteOutcome outcome_of(const Signature& signature) {
 
 std::vector<std::uint64_t> signatures_of(const Signature& signature) {
   if (!signature.divergent()) return {hash_bytes(signature.bytes())};
-  const Status lead = signature.status(camps_of(signature).front().front());
+  const Status leading_status = signature.status(camps_of(signature).front().front());
   std::vector<std::uint64_t> signatures;
   for (const std::size_t member : dissenters(signature)) {
-    const Bytes parting{static_cast<char>(member), static_cast<char>(signature.status(member)),
-                        static_cast<char>(signature.stage(member)), static_cast<char>(lead)};
-    signatures.push_back(hash_bytes(parting, signature.fields(member)));
+    const Bytes dissent{static_cast<char>(member), static_cast<char>(signature.status(member)),
+                        static_cast<char>(signature.stage(member)),
+                        static_cast<char>(leading_status)};
+    signatures.push_back(hash_bytes(dissent, signature.fields(member)));
   }
   return signatures;
 }

@@ -19,12 +19,15 @@ std::size_t size_of(const ParentPool::Entry& entry) {
          parent.spans.size() * sizeof(ChoiceSpan);
 }
 
-/// How promising a parent is by itself.
-double energy_of(const ParentPool::Entry& entry) {
+/// How promising a parent is by itself: the product of three factors, each at most 1.
+///
+/// - Freshness halves after 768 mutants that found nothing; each find stretches that by as many.
+/// - Originality falls toward 1/16 as more of its mutants only repeat a known divergence.
+/// - Brevity halves when the input is about four times as long.
+double promise_of(const ParentPool::Entry& entry) {
   const auto mutants = static_cast<double>(entry.record.mutants);
   const auto finds = static_cast<double>(entry.record.finds);
   const auto repeats = static_cast<double>(entry.record.repeats);
-  // It tires with use, the more slowly the more it has found.
   const double freshness = 1 / std::sqrt(1 + mutants / (256 * (1 + finds)));
   // With few signatures, a known divergence would otherwise keep a large share of the run.
   const double unrepeated = 1 - 0.75 * repeats / (mutants + 16);
@@ -39,9 +42,9 @@ struct Group {
   double sum = 0;
   double best = 0;
 
-  void add(double energy) {
-    sum += energy;
-    best = std::max(best, energy);
+  void add(double promise) {
+    sum += promise;
+    best = std::max(best, promise);
   }
 };
 
@@ -83,22 +86,22 @@ void ParentPool::end_round() {
 /// be refused by all would take nearly everything. The parents that reached new code get as much
 /// again as all signatures together. Then the divergent ones are cut down to their share.
 std::vector<double> ParentPool::shares() const {
-  std::vector<double> energies(entries_.size());
+  std::vector<double> promises(entries_.size());
   std::unordered_map<std::uint64_t, Group> signatures;
   Group covering;
   for (std::size_t index = 0; index < entries_.size(); ++index) {
     const ParentRecord& record = entries_[index].record;
     if (record.evicted != 0) continue;
-    energies[index] = energy_of(entries_[index]);
-    signatures[record.signature].add(energies[index]);
-    if (record.covers != 0) covering.add(energies[index]);
+    promises[index] = promise_of(entries_[index]);
+    signatures[record.signature].add(promises[index]);
+    if (record.covers != 0) covering.add(promises[index]);
   }
   double total = 0;
   std::vector<double> shares(entries_.size());
   for (std::size_t index = 0; index < entries_.size(); ++index) {
     if (entries_[index].record.evicted != 0) continue;
     const Group& group = signatures[entries_[index].record.signature];
-    shares[index] = energies[index] * group.best / group.sum;
+    shares[index] = promises[index] * group.best / group.sum;
     total += shares[index];
   }
   double divergent = 0;
@@ -107,7 +110,7 @@ std::vector<double> ParentPool::shares() const {
     const ParentRecord& record = entries_[index].record;
     if (record.evicted != 0) continue;
     shares[index] /= 2 * total;
-    if (record.covers != 0) shares[index] += energies[index] / (2 * covering.sum);
+    if (record.covers != 0) shares[index] += promises[index] / (2 * covering.sum);
     (record.diverges != 0 ? divergent : agreeing) += shares[index];
   }
   const double allowed = agreeing * divergent_share / (1 - divergent_share);

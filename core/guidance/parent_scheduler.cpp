@@ -11,14 +11,15 @@ namespace {
 constexpr std::uint64_t shortest_round = 16;
 /// A round is about this part of the run so far, so that a slow panel is guided early.
 constexpr std::uint64_t growth_divisor = 8;
-/// A restart takes as long as hundreds of cases, so a crash tires its parent as they would.
+/// A restart takes as long as hundreds of cases, so a mutant that crashes counts as so many
+/// repeats.
 constexpr std::uint64_t cost_of_failure = 256;
 /// A parent that fails itself starts as if so many of its mutants had. Each crash has many votes
-/// around it, and as fresh parents these would take over the run before any had tired.
+/// around it, and as fresh parents these would take over the run before any had lost weight.
 constexpr std::uint64_t failures_in_advance = 256;
 constexpr auto stop_check = std::chrono::milliseconds(25);
 
-void tire(ParentRecord& record, std::uint64_t repeats) {
+void count_repeats(ParentRecord& record, std::uint64_t repeats) {
   record.mutants += repeats;
   record.repeats += repeats;
 }
@@ -68,9 +69,9 @@ std::uint64_t ParentScheduler::round_length() {
   return current_.end - current_.begin;
 }
 
-void ParentScheduler::book(const Feedback& feedback, std::uint64_t end) {
+void ParentScheduler::learn(const Feedback& feedback, std::uint64_t end) {
   changed_ = true;
-  for (const NovelCase& novel : feedback.novel_cases) book(novel);
+  for (const NovelCase& novel : feedback.novel_cases) learn(novel);
   for (const PlainMutants& plain_mutants : feedback.plain_mutants)
     count_mutants(plain_mutants.parent, plain_mutants.count, false, plain_mutants.outcome);
   if (end < current_.end) return;
@@ -82,7 +83,7 @@ void ParentScheduler::book(const Feedback& feedback, std::uint64_t end) {
   advanced_.notify_all();
 }
 
-void ParentScheduler::book(const NovelCase& novel) {
+void ParentScheduler::learn(const NovelCase& novel) {
   bool covers = false;
   for (const Trait trait : novel.coverage) covers |= add_trait(trait);
   bool is_new = covers;
@@ -105,7 +106,8 @@ void ParentScheduler::book(const NovelCase& novel) {
                       .signature = signature,
                       .covers = covers,
                       .diverges = novel.outcome != VoteOutcome::agreement};
-  if (novel.outcome == VoteOutcome::failure) tire(record, failures_in_advance * cost_of_failure);
+  if (novel.outcome == VoteOutcome::failure)
+    count_repeats(record, failures_in_advance * cost_of_failure);
   pool_.add({record,
              std::make_shared<const Parent>(Parent{record.position, novel.subject, novel.spans})});
 }
@@ -114,7 +116,7 @@ void ParentScheduler::count_mutants(std::uint64_t parent, std::uint64_t count, b
                                     VoteOutcome outcome) {
   ParentRecord* record = pool_.find(parent);
   if (record == nullptr) return;
-  if (outcome == VoteOutcome::failure) return tire(*record, count * cost_of_failure);
+  if (outcome == VoteOutcome::failure) return count_repeats(*record, count * cost_of_failure);
   record->mutants += count;
   if (are_new) record->finds += count;
   if (outcome != VoteOutcome::agreement && !are_new) record->repeats += count;

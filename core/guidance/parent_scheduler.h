@@ -21,34 +21,34 @@ struct Round {
 };
 
 /// Steers a run toward new behaviour. A round's parents are fixed when the last round but one has
-/// been booked, so the cases depend on the answers alone: not on how jobs shared the work, nor on
+/// been recorded, so the cases depend on the answers alone: not on how jobs shared the work, nor on
 /// where the run was resumed.
 ///
-/// `book` and `save` are called by one thread at a time, the rest by any.
+/// `learn` and `save` are called by one thread at a time, the rest by any.
 class ParentScheduler {
  public:
   /// Goes on from what `run` has already. `inputs` and `store` must outlive it.
   ParentScheduler(const Inputs& inputs, Store& store, RunId run);
 
-  /// The round of a position that is not booked yet. Waits for its parents; nothing on `stop`.
+  /// The round of a position that is not recorded yet. Waits for its parents; nothing on `stop`.
   std::optional<Round> round_of(std::uint64_t position, const std::atomic<bool>& stop);
 
-  /// The length of the round that is being booked.
+  /// The length of the round that is being recorded.
   std::uint64_t round_length();
 
   const SeenTraits& seen() const { return seen_; }
 
   /// Takes the batches in the order of their cases. `end` is the position after this one, which
   /// must lie within one round.
-  void book(const Feedback& feedback, std::uint64_t end);
+  void learn(const Feedback& feedback, std::uint64_t end);
 
-  /// Writes all that is booked, for the caller to commit.
+  /// Writes all that is recorded, for the caller to commit.
   void save();
 
  private:
   std::uint64_t end_of_round(std::uint64_t begin) const;
   void restore();
-  void book(const NovelCase& novel);
+  void learn(const NovelCase& novel);
   void count_mutants(std::uint64_t parent, std::uint64_t count, bool are_new, VoteOutcome outcome);
   /// Returns whether no input that short had it. Longer ones are then no news.
   bool add_shortest(Trait (*trait)(std::uint64_t, std::size_t), std::uint64_t hash,

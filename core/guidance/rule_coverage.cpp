@@ -89,7 +89,7 @@ void RuleCoverage::add(const std::vector<std::string>& names, std::uint64_t weig
   }
 }
 
-void RuleCoverage::book(const Feedback& feedback) {
+void RuleCoverage::learn(const Feedback& feedback) {
   for (std::size_t index = 0; index < feedback.rule_cases.size(); ++index) {
     if (const std::optional<std::uint64_t> cases = feedback.rule_cases[index]) {
       Rule& rule = rules_[index];

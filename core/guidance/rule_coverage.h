@@ -13,7 +13,7 @@ namespace outvote {
 /// past the start of a run the counts come from a sample. Yet every case of a generator is looked
 /// at while one of its rules is unused, so "never used" is exact.
 ///
-/// `book` and `save` are called by one thread at a time, `count` by any.
+/// `learn` and `save` are called by one thread at a time, `count` by any.
 class RuleCoverage {
  public:
   /// Goes on from what `run` has already. `inputs` and `store` must outlive it.
@@ -23,9 +23,9 @@ class RuleCoverage {
   void count(std::span<const Case> cases, std::uint64_t first, std::uint64_t stride,
              Feedback& out) const;
 
-  void book(const Feedback& feedback);
+  void learn(const Feedback& feedback);
 
-  /// Writes all that is booked, for the caller to commit.
+  /// Writes all that is recorded, for the caller to commit.
   void save();
 
  private:

@@ -37,7 +37,8 @@ struct Regression {
   Answer baseline;  ///< What the earlier build answers.
 };
 
-/// The cases that have one cause.
+/// The causes that group together, with their cases. It is shown by one of their cores; the others
+/// are its variants.
 struct Finding {
   std::string id;  ///< Lower-case hex digits.
   /// On the smallest input, with any ruling applied. A ruling can leave a verdict that is not

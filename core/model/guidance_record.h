@@ -22,7 +22,7 @@ struct ParentRecord {
   std::uint64_t mutants = 0;
   std::uint64_t finds = 0;    ///< The mutants that showed something new.
   std::uint64_t repeats = 0;  ///< The mutants that diverged and showed nothing new.
-  /// In the round that is being booked, and in the one after it.
+  /// In the round that is being recorded, and in the one after it.
   std::array<std::uint32_t, 2> weights{};
   std::uint16_t covers = 0;    ///< 1 if it reached new code.
   std::uint16_t diverges = 0;  ///< 1 if the panel did not agree on it.

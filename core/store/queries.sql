@@ -202,16 +202,16 @@ ON CONFLICT DO UPDATE SET
 -- name: evidence
 SELECT signature, cause, traced, examined FROM evidence WHERE run = ?;
 
--- name: add_lead
+-- name: add_pending
 INSERT INTO lead
   (run, signature, fit, steered, seconds, origin, is_sequence, generator, choices, input)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
 
--- name: leads
+-- name: pending
 SELECT id, signature, fit, steered, seconds, origin, is_sequence, generator, choices, input
 FROM lead WHERE run = ? ORDER BY id;
 
--- name: remove_lead
+-- name: remove_pending
 DELETE FROM lead WHERE id = ?;
 
 -- name: add_rule_use

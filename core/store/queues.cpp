@@ -75,7 +75,7 @@ std::map<Stratum, std::uint64_t> load_waiting(Store& store, RunId run) {
 std::int64_t add_pending(Store& store, RunId run, const PendingCase& pending) {
   const Case& subject = pending.subject;
   return store.write()
-      .query("add_lead", run, Blob{pending.stratum.signature.bytes()}, pending.stratum.match,
+      .query("add_pending", run, Blob{pending.stratum.signature.bytes()}, pending.stratum.match,
              pending.stratum.steered, pending.seconds, pending.origin, subject.is_sequence(),
              subject.generator, Blob{subject.choices}, Blob{subject.input})
       .one()
@@ -83,12 +83,12 @@ std::int64_t add_pending(Store& store, RunId run, const PendingCase& pending) {
 }
 
 void remove_pending(Store& store, std::int64_t row) {
-  store.write().execute("remove_lead", row);
+  store.write().execute("remove_pending", row);
 }
 
 std::map<std::int64_t, PendingCase> load_pending(Store& store, RunId run) {
   std::map<std::int64_t, PendingCase> cases;
-  for (Rows row = store.read().query("leads", run); row.next();) {
+  for (Rows row = store.read().query("pending", run); row.next();) {
     PendingCase& pending = cases[row.integer()];
     pending.stratum = read_stratum(store, row);
     pending.seconds = row.real();

@@ -2,8 +2,9 @@
 
 #include "core/triage/healing.h"
 
-// What the whole panel makes of the inputs around a core tells which of its answers to the core
-// itself belong to it, and which are accidents.
+// Say one member accepts the core `[0,]` for its trailing comma, and another crashes on it because
+// it crashes on any `0`. The panel's votes on the inputs around the core, such as `0`, show that
+// the crash has another cause. So that member is set aside, and this finding does not blame it.
 
 namespace outvote {
 

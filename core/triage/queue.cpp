@@ -11,21 +11,45 @@ namespace {
 
 using Origin = PendingCase::Origin;
 
-/// A fast campaign can end before the first cause is known. So many cases that fit nothing are
-/// kept, and a rare cause is still there once those of the common one have been screened out.
-constexpr std::array<std::size_t, 3> most_entries{4096, 512, 64};  // By match.
+// Each array of three has a value for each Match of a bucket: none, loose and firm.
+
+/// The most cases that a bucket keeps. A fast campaign can end before the first cause is known, so
+/// many that fit no trigger are kept: a rare cause is then still there once the cases of the common
+/// one have been screened out.
+constexpr std::array<std::size_t, 3> most_entries{4096, 512, 64};
 constexpr std::size_t most_entries_from_triage = 2;
-/// When all entries take this much memory, a bucket gets only one more; at twice this, none.
+/// When all entries take this much memory, a bucket may keep only one; at twice this, none.
 constexpr std::array<std::size_t, 3> crowded_bytes{12 << 20, 8 << 20, 4 << 20};
+/// About the memory of a bucket without its entries.
 constexpr std::size_t bucket_bytes = 256;
+/// How many entries `take` looks through: for stale ones, and for the shortest.
 constexpr std::size_t screened_at_once = 128;
 constexpr std::size_t compared_for_size = 64;
 
-/// The effort, in examinations that take no time, after which a bucket counts as dry.
-constexpr std::array<double, 3> dry_effort{64, 48, 0};
+// Effort is counted in reductions that take no time; a slow one counts for more (workers.cpp).
+
+/// After so much effort with no new core, the search of a bucket for causes ends. One that matches
+/// a known trigger firmly is not searched at all.
+constexpr std::array<double, 3> search_effort{64, 48, 0};
+/// What a postponed case costs its bucket: two in a row end the search.
+constexpr double effort_of_postponing = search_effort[0] / 2;
+/// After so much effort in all, the examined cases of a bucket stand well enough for the rest.
 constexpr double enough_effort = 32;
 /// Steered cases are most of the divergent ones, but the ranking rests on the others.
 constexpr double steered_weight = 1.0 / 16;
+
+// What moves a bucket that is being searched back or forward, in units of effort.
+
+/// A split with few dissenters is likeliest to have a single cause, which then explains others.
+constexpr double delay_per_dissenter = 0.5;
+/// For a loose match, and twice for a firm one: the cause may well be known already.
+constexpr double delay_per_match = 2;
+/// For cases that triage's own experiments made, which no count includes.
+constexpr double delay_if_from_triage = 4;
+/// Each time that the waiting cases double, since a common cause explains the most.
+constexpr double advance_per_doubling = 0.5;
+/// For a crash that no trigger fits, until one like it has been examined.
+constexpr double advance_if_unseen_crash = 8;
 
 std::size_t bytes_of(const QueuedCase& queued) {
   const Case& subject = queued.subject;
@@ -33,7 +57,7 @@ std::size_t bytes_of(const QueuedCase& queued) {
          subject.input.size() * (subject.is_sequence() ? 2 : 1);
 }
 
-std::size_t level(const Stratum& stratum) {
+std::size_t match_index(const Stratum& stratum) {
   return static_cast<std::size_t>(stratum.match);
 }
 
@@ -64,9 +88,9 @@ std::size_t TriageQueue::room(const Key& key) const {
   const auto bucket = buckets_.find(key);
   const std::size_t held = bucket == buckets_.end() ? 0 : bucket->second.entries.size();
   const std::size_t used = bytes_ + bucket_bytes * buckets_.size();
-  const std::size_t crowded = crowded_bytes[level(stratum)];
+  const std::size_t crowded = crowded_bytes[match_index(stratum)];
   std::size_t most =
-      origin == Origin::triage ? most_entries_from_triage : most_entries[level(stratum)];
+      origin == Origin::triage ? most_entries_from_triage : most_entries[match_index(stratum)];
   if (used > crowded) most = used > 2 * crowded ? 0 : 1;
   return most - std::min(most, held);
 }
@@ -116,24 +140,34 @@ std::pair<TriageQueue::Entry, std::uint64_t> TriageQueue::extract(const Key& key
   return {std::move(entry), weight};
 }
 
+/// Gives a bucket's urgency, and its score within that urgency. The lowest score is taken first.
+///
+/// Say 1,023 unsteered cases wait in which one member dissents, and no trigger fits them. The
+/// bucket is urgent, and scores 0.5 for the dissenter less 5 for ten doublings, so it goes before
+/// one with a single case and three dissenters, at 1.5 less 0.5. Once a case has been examined it
+/// is only promising, and every examination that gives no new core adds to its score, so that other
+/// buckets get their turn. At last its search ends, and it is examined only to make counts surer.
 std::pair<Urgency, double> TriageQueue::rank_of(const Key& key, const Bucket& bucket) {
   const auto& [stratum, origin] = key;
   const double waiting =
       static_cast<double>(bucket.waiting) * (stratum.steered ? steered_weight : 1);
-  if (origin != Origin::corpus && bucket.dry >= dry_effort[level(stratum)]) {
+  if (origin != Origin::corpus && bucket.effort_since_find >= search_effort[match_index(stratum)]) {
+    // First comes the bucket in which the most cases wait for the least work done.
     return {bucket.effort < enough_effort ? Urgency::counting : Urgency::routine,
             -waiting / (1 + bucket.effort + static_cast<double>(bucket.examined))};
   }
   const bool unseen = stratum.match == Match::none && bucket.examined == 0;
-  // A common signature with few dissenters is likeliest to have one cause, which explains others.
-  const double handicap = static_cast<double>(dissenters(stratum.signature).size()) / 2 +
-                          2 * static_cast<double>(level(stratum)) - std::log2(1 + waiting) / 2 +
-                          (unseen && has_status(stratum.signature, Status::crash) ? -8 : 0) +
-                          (origin == Origin::triage ? 4 : 0);
-  // One whose causes are dear, as a crash's are, must not keep those with cheap ones waiting.
-  const double price = bucket.effort / (1 + static_cast<double>(bucket.fruitful));
+  const bool unseen_crash = unseen && has_status(stratum.signature, Status::crash);
+  const double delay =
+      delay_per_dissenter * static_cast<double>(dissenters(stratum.signature).size()) +
+      delay_per_match * static_cast<double>(match_index(stratum)) -
+      advance_per_doubling * std::log2(1 + waiting) - (unseen_crash ? advance_if_unseen_crash : 0) +
+      (origin == Origin::triage ? delay_if_from_triage : 0);
+  // A bucket whose cores are slow to find, as a crash's are, must not keep quick ones waiting.
+  const double effort_per_find = bucket.effort / (1 + static_cast<double>(bucket.finds));
   const bool urgent = origin == Origin::corpus || (origin == Origin::campaign && unseen);
-  return {urgent ? Urgency::urgent : Urgency::promising, bucket.dry + price + handicap};
+  return {urgent ? Urgency::urgent : Urgency::promising,
+          bucket.effort_since_find + effort_per_find + delay};
 }
 
 void TriageQueue::update(const Key& key) {
@@ -219,8 +253,8 @@ void TriageQueue::settle(const Task& task, const Explanation& explanation, doubl
   // That one input is invalid says nothing of the next.
   if (explanation.outcome == Explanation::Outcome::invalid) return release(task);
   bucket.effort += effort;
-  if (new_causes) ++bucket.fruitful;
-  bucket.dry = new_causes ? 0 : bucket.dry + effort;
+  if (new_causes) ++bucket.finds;
+  bucket.effort_since_find = new_causes ? 0 : bucket.effort_since_find + effort;
   release(task);
 }
 
@@ -229,8 +263,8 @@ void TriageQueue::postpone(const Task& task) {
   std::ranges::lower_bound(bucket.entries, task.serials[0], {}, &Entry::serial)->postponed = true;
   ++bucket.postponed;
   ++bucket.examined;
-  bucket.dry += dry_effort[0] / 2;
-  bucket.effort += dry_effort[0] / 2;
+  bucket.effort_since_find += effort_of_postponing;
+  bucket.effort += effort_of_postponing;
   release(task);
 }
 

@@ -72,9 +72,9 @@ class TriageQueue {
     std::uint64_t waiting = 0;  ///< The campaign's cases that the entries stand for.
     std::size_t postponed = 0;
     std::uint64_t examined = 0;
-    std::uint64_t fruitful = 0;  ///< Those of the examined that gave a new core.
+    std::uint64_t finds = 0;  ///< Those of the examined that gave a new core.
     double effort = 0;
-    double dry = 0;  ///< The effort since it last gave a new core.
+    double effort_since_find = 0;  ///< The effort since it last gave a new core.
     bool held = false;
     std::optional<std::pair<Urgency, double>> rank;
   };

@@ -213,11 +213,11 @@ Cores Tracer::identify(const Reduction& reduction, const Probe& reducing, const 
     throw Postponed{};
   }
 
-  if (Cores cores = trace_against_lead(cut, original); !cores.empty()) return cores;
+  if (Cores cores = trace_against_leading_camp(cut, original); !cores.empty()) return cores;
   return establish(cut, reduction.minimal, reducing, original);
 }
 
-Cores Tracer::trace_against_lead(const Split& cut, const Example& original) {
+Cores Tracer::trace_against_leading_camp(const Split& cut, const Example& original) {
   if (fails(cut) || retracings_ > 0 || experiments_.hurried()) return {};
   const Example vote = experiments_.ask(cut.subject);
   const std::vector<MemberList> camps = camps_of(vote.signature);

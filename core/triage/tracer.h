@@ -40,9 +40,9 @@ class Tracer {
   Cores identify(const Reduction& reduction, const Probe& reducing, const Example& original);
   /// The known cores that a reduced case is one of.
   Cores recognise(const Split& cut, bool minimal, const Symptom& symptom) const;
-  /// A reduced case may owe a part to a fault of the witness, or be the meeting of a fault in each.
-  /// So whoever of the pair is outvoted on it is held against the soundest of those that lead.
-  Cores trace_against_lead(const Split& cut, const Example& original);
+  /// The witness may be wrong on a reduced case too, or both of the pair may be. So whoever of the
+  /// two is outvoted on it is traced anew, against the soundest member of the leading camp.
+  Cores trace_against_leading_camp(const Split& cut, const Example& original);
   Cores establish(const Split& cut, bool minimal, const Probe& reducing, const Example& original);
   /// As `trace`, for an input that an experiment made: one that does not repeat has no cores. It
   /// can still be postponed, since a core whose bystanders are unknown could blame one of them.
@@ -56,7 +56,7 @@ class Tracer {
   double seconds_;  ///< When the case was met.
   std::size_t depth_ = 0;
   bool has_reduced_ = false;
-  std::size_t retracings_ = 0;  ///< The calls of `trace_against_lead` that it is within.
+  std::size_t retracings_ = 0;  ///< The calls of `trace_against_leading_camp` that it is within.
   std::optional<Case> smallest_;
   std::vector<Example> met_;
 };

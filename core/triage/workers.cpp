@@ -20,10 +20,13 @@ constexpr std::array<double, 4> rest_factors{0, 3, 5, 20};
 constexpr double counting_share = 0.25;
 /// Of the time for counting, this share goes to reducing cases that healing would have explained.
 constexpr double audit_share = 0.3;
+/// The effort of an examination that needed no reduction, beside 1 for one that did.
 constexpr double effort_of_healing = 0.05;
 /// Slow examinations count for more, so that a slow panel comes to an end too.
 constexpr double effort_per_second = 4;
-constexpr std::size_t most_barren = 300;
+/// After so many urgent cases in a row with no new core, the rest are postponed, once there is no
+/// time left for searching.
+constexpr std::size_t most_fruitless = 300;
 constexpr double least_allowance_seconds = 2;
 /// Longer than the campaign takes to pass on an interrupt.
 constexpr auto interrupt_delay = std::chrono::milliseconds(100);
@@ -53,7 +56,7 @@ class TriageWorkers::Worker {
       screen_again(std::move(*task));
       return 0;
     }
-    const bool given_up = task->urgency == Urgency::urgent && all_.barren_ >= most_barren &&
+    const bool given_up = task->urgency == Urgency::urgent && all_.fruitless_ >= most_fruitless &&
                           !all_.searching() && task->key.second != QueuedCase::Origin::corpus;
     if (given_up) {
       triage_.with_queue([&](TriageQueue& queue) { queue.postpone(*task); });
@@ -118,9 +121,9 @@ class TriageWorkers::Worker {
     });
     if (catalog.findings() > findings) all_.last_finding_ = all_.context_.clock.seconds();
     if (new_causes) {
-      all_.barren_ = 0;
+      all_.fruitless_ = 0;
     } else if (task.urgency == Urgency::urgent && queued.origin != QueuedCase::Origin::corpus) {
-      ++all_.barren_;
+      ++all_.fruitless_;
     }
     const double effort =
         (result->reduced ? 1 : effort_of_healing) + effort_per_second * watch.seconds();

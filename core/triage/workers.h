@@ -67,7 +67,7 @@ class TriageWorkers {
   std::atomic<double> count_until_ = 0;
   std::atomic<double> last_finding_;
   /// The urgent cases in a row that gave no new core, those of the corpus apart.
-  std::atomic<std::size_t> barren_ = 0;
+  std::atomic<std::size_t> fruitless_ = 0;
   std::atomic<std::size_t> pressed_ = 0;
   std::atomic<std::size_t> busy_ = 0;
   std::atomic<bool> winding_up_ = false;

@@ -18,8 +18,8 @@ inline Inputs mutants_of(const std::vector<Bytes>& seeds, std::vector<Bytes> dic
 
 /// One run on a fake panel, in a store of its own.
 struct FakeCampaign {
-  FakeCampaign(Roster seats, Inputs sources, std::uint64_t seed = 1, Shard shard = {})
-      : roster(std::move(seats)),
+  FakeCampaign(Roster panel, Inputs sources, std::uint64_t seed = 1, Shard shard = {})
+      : roster(std::move(panel)),
         inputs(std::move(sources)),
         judge(make_judge(members_of(roster), {}, {})),
         store(folder.path(), Store::Access::create),

@@ -11,10 +11,10 @@
 namespace outvote {
 namespace {
 
-/// One member for each letter of a pattern, named "a", "b" and so on.
-class Court {
+/// Members named "a", "b" and so on, whose answers are written as one letter each.
+class LetterPanel {
  public:
-  explicit Court(std::size_t size) {
+  explicit LetterPanel(std::size_t size) {
     for (std::size_t index = 0; index < size; ++index) {
       const std::string name(1, static_cast<char>('a' + index));
       members.push_back({name, name, name});
@@ -22,10 +22,10 @@ class Court {
     judge_ = make_judge(members, {}, {});
   }
 
-  /// In `pattern`, '!' is a crash, '-' a skip, and any other character a value.
-  Finding finding(const std::string& id, const Bytes& input, std::string_view pattern) const {
+  /// In `letters`, '!' is a crash, '-' a skip, and any other character a value.
+  Finding finding(const std::string& id, const Bytes& input, std::string_view letters) const {
     Example example{Case::of(input)};
-    for (const char c : pattern) {
+    for (const char c : letters) {
       const Status unless_crash = c == '-' ? Status::skip : Status::ok;
       example.answers.push_back({c == '!' ? Status::crash : unless_crash, Bytes(1, c)});
     }
@@ -33,17 +33,17 @@ class Court {
     views.reserve(example.answers.size());
     for (const Answer& answer : example.answers) views.push_back(answer.view());
     judge_->sign(views, example.signature);
-    Finding made = book({}).decide(example);
+    Finding made = rulebook({}).decide(example);
     made.id = id;
     made.confirmation.stability = Stability::repeatable;
     return made;
   }
 
-  RuledInput ruled(const Bytes& input, std::string_view pattern) const {
-    return {finding("", input, pattern).vote.example};
+  RuledInput ruled(const Bytes& input, std::string_view letters) const {
+    return {finding("", input, letters).vote.example};
   }
 
-  Rulebook book(std::vector<FiledRuling> rulings) const {
+  Rulebook rulebook(std::vector<FiledRuling> rulings) const {
     return {std::move(rulings), *judge_, members};
   }
 
@@ -60,63 +60,63 @@ FiledRuling ruling(Ruling::Kind kind, std::string_view values) {
 }
 
 TEST(Rulings, AllowingBothCampsDoesNotExcuseACrash) {
-  const Court court(5);
-  const Finding finding =
-      court.book({ruling(Ruling::Kind::allow, "12")}).decide(court.ruled("in", "1122!").example);
+  const LetterPanel panel(5);
+  const Finding finding = panel.rulebook({ruling(Ruling::Kind::allow, "12")})
+                              .decide(panel.ruled("in", "1122!").example);
   EXPECT_EQ(finding.vote.verdict.outliers, MemberList{4});
   EXPECT_TRUE(finding.stands());
 }
 
 TEST(Rulings, AnIdCarriesARulingOnlyToAFindingThatDividesThePanelAlike) {
-  const Court court(3);
-  const Rulebook book = court.book({ruling(Ruling::Kind::expect, "2")});
-  std::vector<Finding> alike{court.finding("1d", "other", "778")};
-  review_findings(book, std::vector{court.ruled("in", "112")}, alike);
+  const LetterPanel panel(3);
+  const Rulebook book = panel.rulebook({ruling(Ruling::Kind::expect, "2")});
+  std::vector<Finding> alike{panel.finding("1d", "other", "778")};
+  review_findings(book, std::vector{panel.ruled("in", "112")}, alike);
   ASSERT_EQ(alike.size(), 1);
   EXPECT_EQ(alike[0].vote.example.subject.input, "in");
   EXPECT_EQ(alike[0].vote.verdict.outliers, (MemberList{0, 1}));
 
-  std::vector<Finding> unlike{court.finding("1d", "other", "778"), court.finding("2e", "x", "112")};
-  review_findings(book, std::vector{court.ruled("in", "222")}, unlike);
+  std::vector<Finding> unlike{panel.finding("1d", "other", "778"), panel.finding("2e", "x", "112")};
+  review_findings(book, std::vector{panel.ruled("in", "222")}, unlike);
   ASSERT_EQ(unlike.size(), 2);
   for (const Finding& finding : unlike) EXPECT_EQ(finding.vote.verdict.outliers, MemberList{2});
 }
 
 TEST(Rulings, AKnownFaultCoversNobodyElseAndASkipDoesNotMakeItStale) {
-  const Court court(5);
+  const LetterPanel panel(5);
   FiledRuling known = ruling(Ruling::Kind::known, "");
   known.blamed = {{"e"}};
-  const Rulebook book = court.book({known});
-  EXPECT_FALSE(book.decide(court.ruled("in", "11112").example).stands());
-  EXPECT_TRUE(book.decide(court.ruled("in", "!1112").example).stands());
+  const Rulebook book = panel.rulebook({known});
+  EXPECT_FALSE(book.decide(panel.ruled("in", "11112").example).stands());
+  EXPECT_TRUE(book.decide(panel.ruled("in", "!1112").example).stands());
   std::vector<Finding> none;
-  EXPECT_TRUE(review_findings(book, std::vector{court.ruled("in", "1111-")}, none).empty());
-  EXPECT_EQ(review_findings(book, std::vector{court.ruled("in", "11111")}, none).size(), 1);
+  EXPECT_TRUE(review_findings(book, std::vector{panel.ruled("in", "1111-")}, none).empty());
+  EXPECT_EQ(review_findings(book, std::vector{panel.ruled("in", "11111")}, none).size(), 1);
 }
 
 /// Findings in which each member is wrong by itself, the first two far more often than the rest.
-std::vector<Finding> independent_faults(const Court& court, std::mt19937& random) {
+std::vector<Finding> independent_faults(const LetterPanel& panel, std::mt19937& random) {
   std::vector<Finding> findings;
   while (findings.size() < 40) {
-    std::string pattern;
-    for (std::size_t member = 0; member < court.members.size(); ++member) {
-      pattern += random() % 100 < (member < 2 ? 50 : 8) ? '2' : '1';
+    std::string letters;
+    for (std::size_t member = 0; member < panel.members.size(); ++member) {
+      letters += random() % 100 < (member < 2 ? 50 : 8) ? '2' : '1';
     }
-    Finding finding = court.finding("", "", pattern);
+    Finding finding = panel.finding("", "", letters);
     if (finding.vote.verdict.kind == VerdictKind::outlier) findings.push_back(std::move(finding));
   }
   return findings;
 }
 
 TEST(Kinship, ThoseThatAlwaysTakeOneSideOfAQuestionAreKin) {
-  const Court court(5);
+  const LetterPanel panel(5);
   std::vector<Finding> findings;
   findings.reserve(12);
   for (int index = 0; index < 12; ++index) {
-    findings.push_back(court.finding("", "in", index % 2 == 0 ? "11122" : "11123"));
+    findings.push_back(panel.finding("", "in", index % 2 == 0 ? "11122" : "11123"));
   }
   std::vector<std::pair<std::size_t, std::size_t>> pairs;
-  for (const Kinship& kinship : find_kinships(findings, court.members)) {
+  for (const Kinship& kinship : find_kinships(findings, panel.members)) {
     EXPECT_TRUE(kinship.in_questions);
     pairs.emplace_back(kinship.first, kinship.second);
   }
@@ -124,27 +124,27 @@ TEST(Kinship, ThoseThatAlwaysTakeOneSideOfAQuestionAreKin) {
 }
 
 TEST(Kinship, TwoPoorButIndependentImplementationsAreSeldomTakenForKin) {
-  const Court court(10);
+  const LetterPanel panel(10);
   std::mt19937 random(1);
   std::size_t alarms = 0;
   for (int trial = 0; trial < 200; ++trial) {
-    alarms += find_kinships(independent_faults(court, random), court.members).size();
+    alarms += find_kinships(independent_faults(panel, random), panel.members).size();
   }
   EXPECT_LE(alarms, 2);
 }
 
 TEST(Kinship, APairThatSharesItsFaultsIsReportedUnlessItIsOneFamily) {
-  Court court(10);
+  LetterPanel panel(10);
   std::mt19937 random(2);
-  std::vector<Finding> findings = independent_faults(court, random);
-  findings.insert(findings.end(), 16, court.finding("", "", "1111111122"));
-  const std::vector<Kinship> kinships = find_kinships(findings, court.members);
+  std::vector<Finding> findings = independent_faults(panel, random);
+  findings.insert(findings.end(), 16, panel.finding("", "", "1111111122"));
+  const std::vector<Kinship> kinships = find_kinships(findings, panel.members);
   ASSERT_EQ(kinships.size(), 1);
   EXPECT_EQ(std::pair(kinships[0].first, kinships[0].second), std::pair(8UL, 9UL));
   EXPECT_GE(kinships[0].together, 16);
 
-  court.members[9].family = court.members[8].family;
-  EXPECT_TRUE(find_kinships(findings, court.members).empty());
+  panel.members[9].family = panel.members[8].family;
+  EXPECT_TRUE(find_kinships(findings, panel.members).empty());
 }
 
 }  // namespace

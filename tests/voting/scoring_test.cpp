@@ -124,7 +124,7 @@ TEST(Ranking, TwoThatAreEachLevelWithAThirdAreStillToldApart) {
 }
 
 TEST_F(Scoring, TheIntervalHoldsTheTrueShareInNineRunsOfTen) {
-  // One case in twenty has this pattern, and in three of ten of those only d is at fault.
+  // One case in twenty has this signature, and in three of ten of those only d is at fault.
   constexpr double true_share = 0.05 * 0.7;
   add_cause("d1", "xxxyx", "one");
   add_cause("e1", "xxxxy", "two");

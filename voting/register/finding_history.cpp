@@ -31,12 +31,12 @@ std::map<std::size_t, bool> blame_in(const std::vector<Finding>& cores) {
 
 }  // namespace
 
-FindingHistory::FindingHistory(const PastCore& cured, std::size_t first_run)
-    : entry_{.finding = cured.core, .first_run = first_run, .last_run = cured.run} {
-  entry_.finding.id = cured.core.core;
+FindingHistory::FindingHistory(const PastCore& fixed, std::size_t first_run)
+    : entry_{.finding = fixed.core, .first_run = first_run, .last_run = fixed.run} {
+  entry_.finding.id = fixed.core.core;
 }
 
-FindingHistory::FindingHistory(Finding& finding, const std::vector<Forerunner>& forerunners,
+FindingHistory::FindingHistory(Finding& finding, const std::vector<Predecessor>& predecessors,
                                Runs& runs) {
   const std::vector<Member>& members = runs.back().info.members;
   const std::vector<Finding> cores = cores_of(finding);
@@ -46,11 +46,11 @@ FindingHistory::FindingHistory(Finding& finding, const std::vector<Forerunner>& 
 
   std::set<std::string> blamed;
   for (const auto& [member, stands] : blame) blamed.insert(members[member].name);
-  for (const Forerunner& forerunner : forerunners) inherit(forerunner, blamed);
+  for (const Predecessor& predecessor : predecessors) inherit(predecessor, blamed);
   for (const auto& [member, stands] : blame)
-    enter_blame(members[member], stands, forerunners, runs);
+    enter_blame(members[member], stands, predecessors, runs);
   entry_.finding = finding;
-  if (finding.vote.verdict.kind != VerdictKind::outlier) enter_question(forerunners, runs);
+  if (finding.vote.verdict.kind != VerdictKind::outlier) enter_question(predecessors, runs);
   for (const Finding& core : cores) raise(core, runs);
   std::erase_if(claims_, [&](const Claim& claim) {
     return claim.past->run == entry_.last_run && claim.member && !blame.contains(*claim.member);
@@ -58,7 +58,7 @@ FindingHistory::FindingHistory(Finding& finding, const std::vector<Forerunner>& 
 
   finding.novelty = Novelty::known;
   finding.novelty_by_member.assign(members.size(), Novelty::known);
-  for (const auto& [name, novelty] : untold_) {
+  for (const auto& [name, novelty] : unreported_) {
     if (name.empty() ? finding.vote.verdict.kind == VerdictKind::outlier : !blamed.contains(name)) {
       continue;
     }
@@ -69,12 +69,12 @@ FindingHistory::FindingHistory(Finding& finding, const std::vector<Forerunner>& 
   entry_.finding = finding;
 }
 
-void FindingHistory::inherit(const Forerunner& forerunner, const std::set<std::string>& blamed) {
-  const FindingHistory& file = *forerunner.file;
-  entry_.first_run = std::min(entry_.first_run, file.entry_.first_run);
-  untold_.insert(file.untold_.begin(), file.untold_.end());
-  for (const Involvement& part : file.entry_.parts) {
-    if (!forerunner.ends && !blamed.contains(part.name)) continue;
+void FindingHistory::inherit(const Predecessor& predecessor, const std::set<std::string>& blamed) {
+  const FindingHistory& history = *predecessor.history;
+  entry_.first_run = std::min(entry_.first_run, history.entry_.first_run);
+  unreported_.insert(history.unreported_.begin(), history.unreported_.end());
+  for (const Involvement& part : history.entry_.parts) {
+    if (!predecessor.ends && !blamed.contains(part.name)) continue;
     const auto own = std::ranges::find(entry_.parts, part.name, &Involvement::name);
     if (own == entry_.parts.end()) {
       entry_.parts.push_back(part);
@@ -82,10 +82,11 @@ void FindingHistory::inherit(const Forerunner& forerunner, const std::set<std::s
       *own = part;
     }
   }
-  if (!forerunner.ends) return;
-  claims_.insert(claims_.end(), file.claims_.begin(), file.claims_.end());
-  cured_.insert(file.cured_.begin(), file.cured_.end());
-  if (file.question_) question_ = std::min(*file.question_, question_.value_or(*file.question_));
+  if (!predecessor.ends) return;
+  claims_.insert(claims_.end(), history.claims_.begin(), history.claims_.end());
+  fixed_.insert(history.fixed_.begin(), history.fixed_.end());
+  if (history.question_)
+    question_ = std::min(*history.question_, question_.value_or(*history.question_));
 }
 
 void FindingHistory::raise(const Finding& core, const Runs& runs) {
@@ -97,23 +98,24 @@ void FindingHistory::raise(const Finding& core, const Runs& runs) {
 }
 
 void FindingHistory::enter_blame(const Member& member, bool stands,
-                                 const std::vector<Forerunner>& forerunners, Runs& runs) {
-  cured_.erase(member.name);
+                                 const std::vector<Predecessor>& predecessors, Runs& runs) {
+  fixed_.erase(member.name);
   auto part = std::ranges::find(entry_.parts, member.name, &Involvement::name);
-  const auto had_fixed_this_core = [&](const Forerunner& forerunner) {
-    const Involvement* earlier = forerunner.file->part_of(member.name);
-    return forerunner.ends && forerunner.shares_core && earlier != nullptr &&
+  const auto had_fixed_this_core = [&](const Predecessor& predecessor) {
+    const Involvement* earlier = predecessor.history->part_of(member.name);
+    return predecessor.ends && predecessor.shares_core && earlier != nullptr &&
            earlier->state == State::fixed;
   };
   State state = State::open;
   if (part == entry_.parts.end()) {
     part = entry_.parts.insert(part, {member.name, member.team, State::withdrawn});
-    untold_[member.name] = Novelty::fresh;
+    unreported_[member.name] = Novelty::fresh;
     add_event(Event::found, member.name, runs);
-  } else if (part->state == State::fixed || std::ranges::any_of(forerunners, had_fixed_this_core)) {
+  } else if (part->state == State::fixed ||
+             std::ranges::any_of(predecessors, had_fixed_this_core)) {
     part->state = State::fixed;
     state = State::back;
-    untold_[member.name] = Novelty::back;
+    unreported_[member.name] = Novelty::back;
     add_event(Event::back, member.name, runs);
   } else if (part->state == State::back) {
     state = State::back;
@@ -121,17 +123,17 @@ void FindingHistory::enter_blame(const Member& member, bool stands,
   set_state(*part, stands ? state : State::ruled, runs);
 }
 
-void FindingHistory::enter_question(const std::vector<Forerunner>& forerunners, Runs& runs) {
+void FindingHistory::enter_question(const std::vector<Predecessor>& predecessors, Runs& runs) {
   const Finding& finding = entry_.finding;
-  const auto is_fixed = [](const Forerunner& one) {
-    return one.file->entry_.state == State::fixed;
+  const auto is_fixed = [](const Predecessor& one) {
+    return one.history->entry_.state == State::fixed;
   };
-  const bool back = !forerunners.empty() && std::ranges::all_of(forerunners, is_fixed);
-  if (forerunners.empty() || back) {
-    untold_[""] = back ? Novelty::back : Novelty::fresh;
+  const bool back = !predecessors.empty() && std::ranges::all_of(predecessors, is_fixed);
+  if (predecessors.empty() || back) {
+    unreported_[""] = back ? Novelty::back : Novelty::fresh;
     if (finding.vote.verdict.open()) add_event(back ? Event::back : Event::found, "", runs);
   }
-  cured_.erase("");
+  fixed_.erase("");
   const State open = back || question_ == State::back ? State::back : State::open;
   question_ = finding.stands() ? open : State::ruled;
 }
@@ -162,7 +164,7 @@ std::vector<FindingHistory> FindingHistory::check(const CureCheck& cures, Runs& 
     });
   };
   std::vector<Claim> left;
-  std::map<std::string, FindingHistory> cured_variants;
+  std::map<std::string, FindingHistory> fixed_variants;
   for (const Claim& claim : claims_) {
     const Finding& core = claim.past->core;
     const std::vector<Member>& then = runs[claim.past->run].info.members;
@@ -177,31 +179,31 @@ std::vector<FindingHistory> FindingHistory::check(const CureCheck& cures, Runs& 
     if (cure == Cure::unchecked || (cure == Cure::persists && !replaced)) left.push_back(claim);
     if (cure != Cure::fixed) continue;
     if (!is_raised_again(claim)) {
-      cured_.insert(claim.name);
+      fixed_.insert(claim.name);
     } else if (cures.listed(core) == nullptr && !core.core.empty() &&
                core.core != entry_.finding.id) {
-      FindingHistory& file =
-          cured_variants.try_emplace(core.core, FindingHistory(*claim.past, entry_.first_run))
+      FindingHistory& history =
+          fixed_variants.try_emplace(core.core, FindingHistory(*claim.past, entry_.first_run))
               .first->second;
-      file.cured_.insert(claim.name);
-      if (claim.member) file.entry_.parts.push_back({claim.name, then[*claim.member].team});
-      if (!claim.member) file.question_ = State::open;
+      history.fixed_.insert(claim.name);
+      if (claim.member) history.entry_.parts.push_back({claim.name, then[*claim.member].team});
+      if (!claim.member) history.question_ = State::open;
     }
   }
   claims_ = std::move(left);
   close_unclaimed(runs);
 
-  std::vector<FindingHistory> files;
-  for (auto& [id, file] : cured_variants) {
-    file.close_unclaimed(runs);
-    files.push_back(std::move(file));
+  std::vector<FindingHistory> histories;
+  for (auto& [id, history] : fixed_variants) {
+    history.close_unclaimed(runs);
+    histories.push_back(std::move(history));
   }
-  return files;
+  return histories;
 }
 
 void FindingHistory::close_unclaimed(Runs& runs) {
   const auto end_of = [&](const std::string& name) {
-    if (!cured_.contains(name)) return State::withdrawn;
+    if (!fixed_.contains(name)) return State::withdrawn;
     add_event(Event::fixed, name, runs);
     return State::fixed;
   };

@@ -11,30 +11,30 @@
 
 namespace outvote {
 
-/// All that the registrar keeps on one finding. The latest of `runs` is the one being entered, and
-/// each function adds to that run's events.
+/// All that RegisterBuilder keeps on one finding. The latest of `runs` is the one being entered,
+/// and each function adds to that run's events.
 class FindingHistory {
  public:
   using Runs = std::vector<RegisteredRun>;
 
-  /// An earlier file that a finding goes back to.
-  struct Forerunner {
-    const FindingHistory* file = nullptr;
+  /// An earlier history that a finding goes back to.
+  struct Predecessor {
+    const FindingHistory* history = nullptr;
     bool shares_core = false;
     bool ends = false;  ///< It lives on only in this finding.
   };
 
-  /// The file on a finding of the latest run. Sets the finding's novelty.
-  FindingHistory(Finding& finding, const std::vector<Forerunner>& forerunners, Runs& runs);
+  /// The history of a finding of the latest run. Sets the finding's novelty.
+  FindingHistory(Finding& finding, const std::vector<Predecessor>& predecessors, Runs& runs);
 
-  /// Holds what earlier runs raised against the latest one. Returns a file for each variant that
-  /// is cured while the rest of the finding stands.
+  /// Holds what earlier runs raised against the latest one. Returns a history for each variant that
+  /// is fixed while the rest of the finding stands.
   std::vector<FindingHistory> check(const CureCheck& cures, Runs& runs);
 
   void enter_replay(const Replay& replay, Runs& runs);
 
   /// Somebody has been told of what is new in it.
-  void mark_told() { untold_.clear(); }
+  void mark_told() { unreported_.clear(); }
 
   const RegisterEntry& entry() const { return entry_; }
 
@@ -46,13 +46,13 @@ class FindingHistory {
     std::string name;                   ///< Empty for a question.
   };
 
-  FindingHistory(const PastCore& cured, std::size_t first_run);
+  FindingHistory(const PastCore& fixed, std::size_t first_run);
 
-  void inherit(const Forerunner& forerunner, const std::set<std::string>& blamed);
+  void inherit(const Predecessor& predecessor, const std::set<std::string>& blamed);
   void raise(const Finding& core, const Runs& runs);
-  void enter_blame(const Member& member, bool stands, const std::vector<Forerunner>& forerunners,
+  void enter_blame(const Member& member, bool stands, const std::vector<Predecessor>& predecessors,
                    Runs& runs);
-  void enter_question(const std::vector<Forerunner>& forerunners, Runs& runs);
+  void enter_question(const std::vector<Predecessor>& predecessors, Runs& runs);
   void set_state(Involvement& part, FindingState state, const Runs& runs) const;
   void add_event(RegisterEvent::Kind kind, const std::string& name, Runs& runs) const;
   void close_unclaimed(Runs& runs);
@@ -63,8 +63,8 @@ class FindingHistory {
   RegisterEntry entry_;
   std::vector<Claim> claims_;
   std::optional<FindingState> question_;  ///< Its state as a question, if it is or was one.
-  std::set<std::string> cured_;           ///< Those with a cured claim since they were last blamed.
-  std::map<std::string, Novelty> untold_;  ///< By name, and by "" for a question.
+  std::set<std::string> fixed_;           ///< Those with a fixed claim since they were last blamed.
+  std::map<std::string, Novelty> unreported_;  ///< By name, and by "" for a question.
 };
 
 }  // namespace outvote

@@ -7,7 +7,7 @@
 namespace outvote {
 namespace {
 
-/// Finds the files that have had a core.
+/// Finds the histories that have had a core.
 class CoreIndex {
  public:
   void add(const std::string& id, const Finding& core) {
@@ -33,16 +33,16 @@ class CoreIndex {
   std::multimap<std::uint64_t, std::pair<std::string, bool>> by_input_;
 };
 
-void rename_findings(const std::map<std::string, std::string>& heirs,
+void rename_findings(const std::map<std::string, std::string>& new_ids,
                      std::vector<RegisteredRun>& runs) {
   for (RegisteredRun& run : runs) {
     for (RegisterEvent& event : run.events) {
-      const auto heir = heirs.find(event.finding);
-      if (heir != heirs.end()) event.finding = heir->second;
+      const auto new_id = new_ids.find(event.finding);
+      if (new_id != new_ids.end()) event.finding = new_id->second;
     }
     for (auto& [team, ids] : run.open_by_team) {
-      for (const auto& [former, heir] : heirs) {
-        if (ids.erase(former) > 0) ids.insert(heir);
+      for (const auto& [former, new_id] : new_ids) {
+        if (ids.erase(former) > 0) ids.insert(new_id);
       }
     }
   }
@@ -50,35 +50,35 @@ void rename_findings(const std::map<std::string, std::string>& heirs,
 
 }  // namespace
 
-RegisterBuilder::Files RegisterBuilder::follow_findings(const std::vector<Finding*>& findings) {
+RegisterBuilder::Histories RegisterBuilder::follow_findings(const std::vector<Finding*>& findings) {
   CoreIndex index;
-  for (const auto& [id, file] : files_) {
-    index.add(id, file.entry().finding);
-    for (const PastCore& past : file.entry().unasked) index.add(id, past.core);
+  for (const auto& [id, history] : histories_) {
+    index.add(id, history.entry().finding);
+    for (const PastCore& past : history.entry().unasked) index.add(id, past.core);
   }
   std::set<std::string> taken;
   for (const Finding* finding : findings) taken.insert(finding->id);
 
-  Files next;
-  std::map<std::string, std::string> heirs;
+  Histories next;
+  std::map<std::string, std::string> new_ids;
   for (Finding* finding : findings) {
     std::map<std::string, bool> shares_core = {{finding->id, false}};
     for (const std::string& id : former_ids_of(*finding)) shares_core.emplace(id, false);
     index.find(*finding, shares_core);
-    std::vector<FindingHistory::Forerunner> forerunners;
+    std::vector<FindingHistory::Predecessor> predecessors;
     for (const auto& [id, shares] : shares_core) {
-      const auto file = files_.find(id);
-      if (file == files_.end()) continue;
+      const auto history = histories_.find(id);
+      if (history == histories_.end()) continue;
       const bool renamed = taken.insert(id).second;
-      if (renamed) heirs[id] = finding->id;
-      forerunners.push_back({&file->second, shares, renamed || id == finding->id});
+      if (renamed) new_ids[id] = finding->id;
+      predecessors.push_back({&history->second, shares, renamed || id == finding->id});
     }
-    next.emplace(finding->id, FindingHistory(*finding, forerunners, runs_));
+    next.emplace(finding->id, FindingHistory(*finding, predecessors, runs_));
   }
-  for (auto& [id, file] : files_) {
-    if (!taken.contains(id)) next.emplace(id, std::move(file));
+  for (auto& [id, history] : histories_) {
+    if (!taken.contains(id)) next.emplace(id, std::move(history));
   }
-  if (!heirs.empty()) rename_findings(heirs, runs_);
+  if (!new_ids.empty()) rename_findings(new_ids, runs_);
   return next;
 }
 
@@ -101,31 +101,31 @@ void RegisterBuilder::enter_run(std::size_t number, Scorecard& card,
     // The id of an unconfirmed one stands for a signature, which any number of bugs share.
     if (finding.confirmation.stability != Stability::unconfirmed) confirmed.push_back(&finding);
   }
-  files_ = follow_findings(confirmed);
+  histories_ = follow_findings(confirmed);
 
   const std::vector<const Finding*> listed(confirmed.begin(), confirmed.end());
   const CureCheck cures(rulebook, listed, asked, departed());
-  std::vector<FindingHistory> cured;
-  for (auto& [id, file] : files_) {
-    std::ranges::move(file.check(cures, runs_), std::back_inserter(cured));
+  std::vector<FindingHistory> fixed;
+  for (auto& [id, history] : histories_) {
+    std::ranges::move(history.check(cures, runs_), std::back_inserter(fixed));
   }
-  for (FindingHistory& file : cured) {
-    const std::string id = file.entry().finding.id;
-    files_.emplace(id, std::move(file));
+  for (FindingHistory& history : fixed) {
+    const std::string id = history.entry().finding.id;
+    histories_.emplace(id, std::move(history));
   }
   note_open();
 }
 
 void RegisterBuilder::enter_replay(const std::string& finding, const Replay& replay) {
-  const auto file = files_.find(finding);
-  if (file == files_.end()) return;
-  file->second.enter_replay(replay, runs_);
+  const auto history = histories_.find(finding);
+  if (history == histories_.end()) return;
+  history->second.enter_replay(replay, runs_);
   note_open();
 }
 
 void RegisterBuilder::mark_told() {
-  for (auto& [id, file] : files_) {
-    if (file.entry().last_run + 1 == runs_.size()) file.mark_told();
+  for (auto& [id, history] : histories_) {
+    if (history.entry().last_run + 1 == runs_.size()) history.mark_told();
   }
 }
 
@@ -133,8 +133,8 @@ void RegisterBuilder::note_open() {
   RegisteredRun& run = runs_.back();
   run.open_by_team.clear();
   for (const Member& member : run.info.members) run.open_by_team[member.team];
-  for (const auto& [id, file] : files_) {
-    for (const Involvement& part : file.entry().parts) {
+  for (const auto& [id, history] : histories_) {
+    for (const Involvement& part : history.entry().parts) {
       if (is_open(part.state)) run.open_by_team[part.team].insert(id);
     }
   }
@@ -142,7 +142,7 @@ void RegisterBuilder::note_open() {
 
 Register RegisterBuilder::result() const {
   Register all{runs_};
-  for (const auto& [id, file] : files_) all.entries.emplace(id, file.entry());
+  for (const auto& [id, history] : histories_) all.entries.emplace(id, history.entry());
   return all;
 }
 

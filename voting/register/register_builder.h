@@ -35,15 +35,15 @@ class RegisterBuilder {
   Register result() const;
 
  private:
-  using Files = std::map<std::string, FindingHistory>;
+  using Histories = std::map<std::string, FindingHistory>;
 
-  Files follow_findings(const std::vector<Finding*>& findings);
+  Histories follow_findings(const std::vector<Finding*>& findings);
   std::set<std::string> departed() const;
   void note_open();
 
   std::function<bool(const std::string&)> in_panel_;
   std::vector<RegisteredRun> runs_;
-  Files files_;
+  Histories histories_;
 };
 
 }  // namespace outvote

@@ -34,17 +34,20 @@ Ruling ruling_by(Ruling::Source source, const Case& subject, std::vector<Answer>
 }  // namespace
 
 /// The rulings on one core.
-class Rulebook::Hearing {
+class Rulebook::CoreReview {
  public:
-  Hearing(const Rulebook& book, Finding& core)
-      : book_(book), judge_(book.judge_), core_(core), subject_(deciding_part(core.vote.example)) {
-    const auto [first, end] = book.by_input_.equal_range(input_key(subject_));
+  CoreReview(const Rulebook& rulebook, Finding& core)
+      : rulebook_(rulebook),
+        judge_(rulebook.judge_),
+        core_(core),
+        subject_(deciding_part(core.vote.example)) {
+    const auto [first, end] = rulebook.by_input_.equal_range(input_key(subject_));
     for (auto entry = first; entry != end; ++entry) add(entry->second);
   }
 
   void add_finding_ruling(const FiledRuling& ruling, const Example* ruled) {
     if (same_input(ruling.subject, subject_)) return;
-    Claim& claim = add(&ruling - book_.rulings_.data());
+    Claim& claim = add(&ruling - rulebook_.rulings_.data());
     // A refusal says the same of every input. For a value, whoever is right there is right here.
     std::erase_if(claim.ruling.answers, [](const Answer& one) { return one.status == Status::ok; });
     for (std::size_t member = 0; ruled != nullptr && member < ruled->answers.size(); ++member) {
@@ -58,11 +61,11 @@ class Rulebook::Hearing {
   /// With `only_demands`, it leaves out the classes that go by what members answer.
   void add_classes(bool only_demands) {
     std::vector<std::string> rules = core_.description.rules;
-    for (const auto& [index, matcher] : book_.matchers_) {
-      const FiledRuling& ruling = book_.rulings_[index];
+    for (const auto& [index, matcher] : rulebook_.matchers_) {
+      const FiledRuling& ruling = rulebook_.rulings_[index];
       if (only_demands && !demands_answers(ruling)) continue;
-      if (matcher.needs_rules() && rules.empty() && book_.spec_.rules_of) {
-        rules = book_.spec_.rules_of(core_.vote.example.subject);
+      if (matcher.needs_rules() && rules.empty() && rulebook_.spec_.rules_of) {
+        rules = rulebook_.spec_.rules_of(core_.vote.example.subject);
       }
       if (!matcher.holds(subject_, rules)) continue;
       const MemberList about = matcher.with_error(core_.vote.example, named(ruling.only));
@@ -88,9 +91,10 @@ class Rulebook::Hearing {
       }
     }
     const std::optional<VectorWord> vector = hear_vector();
-    const bool matters = core_.vote.verdict.open() || book_.spec_.grammar == GrammarRole::decide;
-    const bool forbidden = matters && book_.spec_.grammar != GrammarRole::ignore &&
-                           book_.spec_.forbids && book_.spec_.forbids(subject_);
+    const bool matters =
+        core_.vote.verdict.open() || rulebook_.spec_.grammar == GrammarRole::decide;
+    const bool forbidden = matters && rulebook_.spec_.grammar != GrammarRole::ignore &&
+                           rulebook_.spec_.forbids && rulebook_.spec_.forbids(subject_);
     const bool decided = decide_by_person(false) || decide_by_vector(vector) ||
                          decide_by_person(true) || (forbidden && decide_by_grammar());
     if (!decided && vector && vector->contradicted) doubt_vector(core_, judge_);
@@ -108,7 +112,7 @@ class Rulebook::Hearing {
   };
 
   Claim& add(std::size_t index) {
-    const FiledRuling& filed = book_.rulings_[index];
+    const FiledRuling& filed = rulebook_.rulings_[index];
     Claim& claim = claims_.emplace_back(Claim{index, filed, named(filed.only)});
     claim.ruling.subject = subject_;
     return claim;
@@ -117,8 +121,8 @@ class Rulebook::Hearing {
   /// All, if `names` is empty.
   MemberList named(const std::vector<std::string>& names) const {
     MemberList members;
-    for (std::size_t member = 0; member < book_.members_.size(); ++member) {
-      if (names.empty() || std::ranges::count(names, book_.members_[member].name) > 0) {
+    for (std::size_t member = 0; member < rulebook_.members_.size(); ++member) {
+      if (names.empty() || std::ranges::count(names, rulebook_.members_[member].name) > 0) {
         members.push_back(member);
       }
     }
@@ -135,11 +139,12 @@ class Rulebook::Hearing {
   }
 
   void take_effect(const Claim& claim, bool shown) {
-    const FiledRuling* filed = &book_.rulings_[claim.index];
+    const FiledRuling* filed = &rulebook_.rulings_[claim.index];
     if (shown) core_.ruling = claim.ruling;
     if (std::ranges::count(effective_, filed) > 0) return;
     effective_.push_back(filed);
-    if (filed->scope != Scope::input) core_.classes.push_back(book_.class_numbers_.at(claim.index));
+    if (filed->scope != Scope::input)
+      core_.classes.push_back(rulebook_.class_numbers_.at(claim.index));
   }
 
   static bool only_excuses(const Ruling& ruling) {
@@ -149,8 +154,8 @@ class Rulebook::Hearing {
   /// Returns whether the claim takes somebody out of the vote, or joins camps.
   bool change_voters(const Claim& claim) {
     const Ruling& ruling = claim.ruling;
-    if (const auto lenient = book_.lenient_judges_.find(claim.index);
-        lenient != book_.lenient_judges_.end()) {
+    if (const auto lenient = rulebook_.lenient_judges_.find(claim.index);
+        lenient != rulebook_.lenient_judges_.end()) {
       return vote_leniently(core_, *lenient->second);
     }
     if (!only_excuses(ruling)) return false;
@@ -168,9 +173,9 @@ class Rulebook::Hearing {
   }
 
   std::optional<VectorWord> hear_vector() {
-    if (!book_.spec_.vector_on) return std::nullopt;
+    if (!rulebook_.spec_.vector_on) return std::nullopt;
     Example example = core_.vote.example;
-    std::optional<VectorWord> word = book_.spec_.vector_on(example);
+    std::optional<VectorWord> word = rulebook_.spec_.vector_on(example);
     if (!word) return word;
     core_.vector = word->name;
     core_.vector_answers = word->expected;
@@ -178,7 +183,7 @@ class Rulebook::Hearing {
     if (core_.excused.empty()) return word;
     // Those that abstain make no majority against it.
     for (const std::size_t member : core_.excused) example.answers[member] = {Status::skip};
-    return book_.spec_.vector_on(example);
+    return rulebook_.spec_.vector_on(example);
   }
 
   bool decide_by_person(bool by_class) {
@@ -216,7 +221,7 @@ class Rulebook::Hearing {
     const auto accepts = [&](const Camp& camp) {
       return core_.vote.example.answers[camp.members.front()].status == Status::ok;
     };
-    return book_.spec_.grammar == GrammarRole::decide &&
+    return rulebook_.spec_.grammar == GrammarRole::decide &&
            std::ranges::any_of(core_.vote.verdict.camps, accepts) &&
            decide_by_source(ruling_by(Ruling::Source::grammar, subject_, {{Status::error}},
                                       "It is outside the panel's grammar."));
@@ -225,17 +230,17 @@ class Rulebook::Hearing {
   void mark_known(const Claim& claim) {
     if (claim.ruling.kind != Kind::known) return;
     const Verdict& verdict = core_.vote.verdict;
-    const std::optional<std::vector<std::string>>& blamed = book_.rulings_[claim.index].blamed;
+    const std::optional<std::vector<std::string>>& blamed = rulebook_.rulings_[claim.index].blamed;
     MemberList known = verdict.outliers;
     std::erase_if(known, [&](std::size_t member) {
       return !contains(claim.about, member) ||
-             (blamed && std::ranges::count(*blamed, book_.members_[member].name) == 0);
+             (blamed && std::ranges::count(*blamed, rulebook_.members_[member].name) == 0);
     });
     core_.known_for = united(core_.known_for, known);
     // A question is everybody's, so a ruling on some of them does not cover it.
     const bool whole = core_.known_for == verdict.outliers &&
                        (claim.ruling.only.empty() || verdict.kind == VerdictKind::outlier);
-    const bool on_input = same_input(book_.rulings_[claim.index].subject, subject_) &&
+    const bool on_input = same_input(rulebook_.rulings_[claim.index].subject, subject_) &&
                           claim.ruling.scope != Scope::inputs;
     if ((!whole && known.empty()) || (!verdict.open() && !on_input)) return;
     const std::optional<Ruling> deciding = core_.ruling;
@@ -245,7 +250,7 @@ class Rulebook::Hearing {
     if (core_.ruling->reason.empty()) core_.ruling->reason = deciding->reason;
   }
 
-  const Rulebook& book_;
+  const Rulebook& rulebook_;
   const Judge& judge_;
   Finding& core_;
   Case subject_;
@@ -287,17 +292,17 @@ Finding Rulebook::plain_vote(Example example) const {
 
 Finding Rulebook::decide(Example example) const {
   Finding finding = plain_vote(std::move(example));
-  Hearing hearing(*this, finding);
-  hearing.add_classes(true);
-  hearing.run();
+  CoreReview review(*this, finding);
+  review.add_classes(true);
+  review.run();
   return finding;
 }
 
 Finding Rulebook::decide_alone(Example example) const {
   Finding finding = plain_vote(std::move(example));
-  Hearing hearing(*this, finding);
-  hearing.add_classes(false);
-  hearing.run();
+  CoreReview review(*this, finding);
+  review.add_classes(false);
+  review.run();
   return finding;
 }
 
@@ -305,12 +310,12 @@ std::vector<const FiledRuling*> Rulebook::rule(Finding& core,
                                                const std::vector<FindingRuling>& on_finding) const {
   // An unconfirmed finding is a signature on an unreduced input, which any number of bugs share.
   const bool examined = core.confirmation.stability != Stability::unconfirmed;
-  Hearing hearing(*this, core);
+  CoreReview review(*this, core);
   for (const auto& [ruling, ruled] : on_finding) {
-    if (examined) hearing.add_finding_ruling(*ruling, ruled);
+    if (examined) review.add_finding_ruling(*ruling, ruled);
   }
-  hearing.add_classes(!examined);
-  return hearing.run();
+  review.add_classes(!examined);
+  return review.run();
 }
 
 bool Rulebook::refuses_any_class() const {

@@ -72,7 +72,7 @@ class Rulebook {
   bool refuses_any_class() const;
 
  private:
-  class Hearing;
+  class CoreReview;
 
   Finding plain_vote(Example example) const;
 

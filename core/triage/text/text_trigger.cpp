@@ -10,8 +10,9 @@
 namespace outvote {
 namespace {
 
-// A reduced text may still be padded: with what a bar kept it from losing, or with a string where a
-// digit would do. These bring the texts of one cause to one form.
+// A reduced text may still be padded: with bytes that `Probe::bars` kept the reducer from cutting,
+// or with a string where a digit would do. `in_plain_context` and `in_normal_form` bring the texts
+// of one cause to one form.
 
 /// The reducer lowers shorter numbers digit by digit.
 constexpr std::size_t long_number = 40;

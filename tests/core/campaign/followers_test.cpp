@@ -15,7 +15,7 @@ namespace {
 /// The last `count` members follow.
 Roster with_followers(const std::vector<Behaviour>& behaviours, std::size_t count = 1) {
   Roster roster = fake_roster(behaviours);
-  for (RosterEntry& seat : std::span(roster).last(count)) seat.follows = true;
+  for (RosterEntry& entry : std::span(roster).last(count)) entry.follows = true;
   return roster;
 }
 
