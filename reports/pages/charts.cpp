@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reports/wording/run_wording.h"
+
 namespace outvote {
 namespace {
 

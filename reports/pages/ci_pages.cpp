@@ -5,8 +5,10 @@
 #include "reports/pages/finding_fields.h"
 #include "reports/pages/pages.h"
 #include "reports/text/commands.h"
+#include "reports/wording/finding_wording.h"
 #include "reports/wording/gate_wording.h"
 #include "reports/wording/observations.h"
+#include "reports/wording/run_wording.h"
 
 namespace outvote {
 namespace {

@@ -10,6 +10,7 @@
 #include "reports/text/lists.h"
 #include "reports/wording/finding_wording.h"
 #include "reports/wording/register_wording.h"
+#include "reports/wording/run_wording.h"
 
 namespace outvote {
 namespace {
