@@ -1,5 +1,22 @@
 #pragma once
 
+// core/campaign is the main loop of `outvote run`. It puts the other folders of core to work:
+// inputs makes cases, execution runs them, triage explains those that diverge, guidance picks what
+// to vary next, and store keeps the results.
+//
+// Say a run has two jobs, and one of them is dealt the cases 4096 to 4595:
+// 1. The job (job.h) makes those cases.
+// 2. Its BatchVoter (batch_voter.h) runs them on the job's own instances, and counts them by
+//    signature. Say 497 agree: these only add to a count. The other three are copied for triage.
+// 3. The ResultSequencer (result_sequencer.h) holds the result until all cases before 4096 are in.
+//    It then passes it on to triage and guidance, and to the store at the next checkpoint. So a run
+//    can be resumed, and its cases do not depend on the number of jobs.
+//
+// run_campaign.cpp starts the threads, and watches the budget. backlog.h holds the cases that wait
+// for followers, the slow members that get only some. line_repair.h deletes the lines that a member
+// refuses, death_notices.h tells of deaths that no answer shows, and shards.h adds up the shards of
+// one campaign.
+
 #include <atomic>
 #include <functional>
 #include <span>

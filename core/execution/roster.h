@@ -1,5 +1,20 @@
 #pragma once
 
+// core/execution runs the implementations of a panel. It knows them only as Launchers, whatever
+// transport is behind each.
+//
+// Say a batch of 500 cases goes to three parsers, and one of them hangs on case 200:
+// 1. The Roster, below, lists the members and how each is started.
+// 2. An InstanceSet (instance_set.h) has a thread for each instance, and gives the batch to all at
+//    once.
+// 3. A PanelRunner (panel_runner.h) sees the timeout. A busy machine could have caused it, so it
+//    runs that case again, alone and with more time, while load_gauge.h measures how much of a core
+//    a process gets. Only a timeout that recurs is kept as an answer.
+// 4. The runner has the Judge turn the answers to each case into a signature.
+//
+// follow_up.h asks members for the values behind answers that differ, such as the state behind a
+// hash.
+
 #include <atomic>
 #include <memory>
 #include <string>

@@ -1,5 +1,18 @@
 #pragma once
 
+// core/findings says what a trigger matches, and which causes are one finding. It runs no
+// implementation and touches no store.
+//
+// Say a parser accepts a raw tab in a string. The core is a quote, a tab and a quote. Its Pattern
+// matches `["a<TAB>b"]` too, and can heal that input by taking the tab out, so that triage can test
+// whether the tab was its only fault. A second core joins the same finding if its trigger has the
+// same place, and the same members dissent on it in the same way.
+// - pattern.h has the patterns for trees, JSON data and a generator's rules, and how a pattern is
+//   stored. text_pattern.h has the one for raw bytes.
+// - symptom.h says how two answers differ, apart from their values, and tells one crash from
+//   another.
+// - This header gives causes and findings their ids, and groups them.
+
 #include <map>
 #include <span>
 #include <string>

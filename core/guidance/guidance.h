@@ -1,5 +1,18 @@
 #pragma once
 
+// core/guidance decides which cases are worth varying, from what the panel made of earlier ones.
+//
+// Say a mutant makes one parser say "bad escape", which it has not said before:
+// 1. Its job's NoveltyFilter (novelty_filter.h) looks at the signature, the messages and any
+//    coverage. The message is a new trait, so the case goes into the batch's Feedback (feedback.h).
+// 2. The ParentScheduler (parent_scheduler.h) gets the batches in order. If the trait is still new
+//    then, the case becomes a parent.
+// 3. The ParentPool (parent_pool.h) gives it a weight, and later rounds mutate it. The weight falls
+//    as its mutants show nothing new.
+//
+// Beside that, rule_coverage.h counts the cases that use each rule of a grammar, and KnownTriggers,
+// below, keeps steered cases clear of the faults that earlier runs found.
+
 #include <optional>
 #include <span>
 #include <vector>

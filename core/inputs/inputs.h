@@ -1,5 +1,19 @@
 #pragma once
 
+// core/inputs makes the cases of a campaign. A case is a function of the seed, its number and the
+// parents that guidance offers, so a run can be repeated.
+//
+// Say the corpus has three files and the panel has a grammar. Cases 0 to 2 are those files. For
+// case 1000, `Inputs::draft` seeds a Random (random.h) with the seed and 1000, and picks a source.
+// It may mutate the bytes of a corpus file or of a parent (mutator.h, parents.h). Or it draws
+// random bytes, called choices, which the grammar reads as its decisions (choices.h); a generated
+// parent is varied through its choices (choice_mutator.h), and so stays in the language.
+// - abnf/ and shapes/ are the two built-in generators, and parts/ makes cases of several texts.
+// - config.h is what a panel says about its inputs; dictionary.h reads the tokens for mutation.
+// - text_form.h keeps a mutant valid UTF-8 or JSON.
+// - omissions.h leaves some rules and edits out of a swarm of cases.
+// - corpus_folder.h saves inputs as files, for a later run.
+
 #include <cstdint>
 #include <optional>
 #include <vector>

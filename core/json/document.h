@@ -1,5 +1,17 @@
 #pragma once
 
+// core/json reads and writes JSON without losing anything that implementations could differ on.
+//
+// Take `{"a":1.10,"a":12345678901234567890123}`. A common library would keep one of the two
+// members, and round its number. A Document keeps both, in order, with the numbers as they are
+// written.
+// - parser.cpp reads a text into a Document, and document.cpp walks and writes one.
+// - escape.h and number.h give each string and each number one spelling, so `1.10` and `1.1`
+//   compare equal.
+// - pointer.h splits and builds JSON Pointers such as `/a/0`.
+// - edit.h writes a value with some of its parts changed, for mutation and triage.
+// - portable.h tells whether a value would trouble an ordinary JSON reader, as this one would.
+
 #include <cstdint>
 #include <optional>
 #include <string>

@@ -1,5 +1,24 @@
 #pragma once
 
+// core/model holds the values that every other folder passes around, and the interfaces through
+// which core reaches what it does not know: Implementation and Launcher (below), Judge, Generator,
+// Validator and Progress. It includes no other folder.
+//
+// Follow the input `[1,]` through a panel of five JSON parsers, of which one accepts it:
+// - It is a Case (case.h). Each Member of the panel (member.h) gives an Answer (answer.h).
+// - The Judge (judge.h) sorts equal answers into camps. How they split, here four against one, is
+//   the Signature (signature.h; dissent.h asks questions of it). Case, answers and signature are an
+//   Example (example.h), and the Verdict (verdict.h) names the one as the outlier.
+// - Triage cuts it down to a core, a smallest divergent input such as `[0,]`, and finds its
+//   trigger. The stored record of both is a Cause (cause.h). All that a run stores is a RunRecord
+//   (record.h).
+// - Causes that group together are a Finding (finding.h), on which a person may make a Ruling
+//   (ruling.h). The findings and the ranking are the Scorecard (scorecard.h), which reports show
+//   and a Gate (gate.h) passes or fails. The Register (register.h) follows findings from run to
+//   run.
+//
+// The other files are smaller values, and helpers for bytes, files and regular expressions.
+
 #include <atomic>
 #include <memory>
 #include <span>

@@ -1,5 +1,18 @@
 #pragma once
 
+// core/reduce shrinks a case for as long as a test still passes. It knows nothing of panels or
+// votes: triage gives it the test.
+//
+// Say the test is that a parser accepts a trailing comma. From `{"k":[17,23,]}` one pass hoists the
+// array out of the object, another deletes an item, and the last ones shorten and lower the number,
+// which leaves a case such as `[0,]`.
+// - `reduce`, below, chooses the passes and their order.
+// - problem.h owns the best case so far, the budget and what has been tried, so that a pass only
+//   proposes candidates. A View lets one pass work on an input, a step or a generator's choices.
+// - passes.h lists the passes: choice_passes.cpp for generated cases, text_passes.cpp for lines,
+//   brackets, tokens and a grammar's parts, and byte_passes.cpp for bytes.
+// - tokens.h finds the tokens and brackets of any text.
+
 #include <optional>
 
 #include "core/model/case.h"

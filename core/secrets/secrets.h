@@ -1,5 +1,15 @@
 #pragma once
 
+// core/secrets keeps credentials out of all that outvote stores or prints.
+//
+// Say the environment has API_TOKEN, and a server's error text repeats its value. The vote compares
+// the text as it came, but the store and the reports get "[secret API_TOKEN]" in place of the
+// value.
+// - guess.h tells which variables and headers hold a credential.
+// - masker.h finds a secret in a text, whole or in pieces, and replaces it.
+// - This header holds the one set of secrets that the process knows.
+// - answers.h masks whole answers, examples and votes.
+
 #include <string>
 #include <string_view>
 

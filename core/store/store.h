@@ -1,5 +1,19 @@
 #pragma once
 
+// core/store keeps runs in one SQLite file. It stores facts and no verdicts, so a run can be scored
+// again under a new ruling or policy.
+//
+// Say 900 cases of a batch agree and 100 split the panel in one way. `add_tally` adds to two counts
+// (runs.h), and the shortest divergent cases are kept with their answers (examples.h). Those that
+// wait for triage are in queues.h, and the core that triage finds goes to causes.h. A commit makes
+// all of it durable at once. Later, `load_record` (examples.h) reads it back for scoring.
+// - database.h runs the statements of queries.sql by name.
+// - schema.sql is format 1, and each upgrade_to_N.sql leads to the next.
+// - guidance.h keeps what a resumed run needs to make the same cases.
+// - reviews.h keeps replays, baselines and the answers to ruled inputs.
+// - effort.h, input_counts.h and follow_ups.h keep further figures for the reports.
+// - parts.h reads and writes whole runs, for merging shards.
+
 #include <filesystem>
 #include <memory>
 

@@ -1,5 +1,16 @@
 #pragma once
 
+// core/timing measures how fast implementations are, for `outvote bench`. A time counts only if the
+// vote does not speak against the answer.
+//
+// Say three virtual machines are timed on one program. By default each runs it 10 times to warm up
+// and 100 times on the clock, and they take turns. One returns another value than the other two, so
+// it is disqualified. The others each get a median with an interval, less the time of a request
+// that does nothing.
+// - runner.h takes one instance through a case, with a clock on each step.
+// - Bench, below, repeats that, and votes on every pass.
+// - timing.h holds the results, their statistics and the ranking over several inputs.
+
 #include <functional>
 #include <optional>
 #include <span>

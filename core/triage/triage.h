@@ -1,5 +1,23 @@
 #pragma once
 
+// core/triage finds out by experiment why cases diverge, and stores each answer as a Cause.
+//
+// Say one of five parsers accepts `{"k":[17,23,]}`:
+// 1. The TriggerScreen, below, finds that no known trigger fits the case, so the queue (queue.h)
+//    ranks it as urgent. A worker (workers.h) takes it.
+// 2. examine.h runs it again, and picks a pair: the dissenter, and a witness from the majority. If
+//    the answers do not repeat, unsteady.h looks for flakiness or for state left by earlier cases.
+// 3. tracer.h first takes known triggers out of the case (healing.h). If the pair then agrees, the
+//    case counts for those causes, and that is all.
+// 4. Otherwise the case is reduced to a core, `[0,]`, and varied to see which of its parts matter:
+//    that is its trigger. structure.h picks the means, from text/, tree/, parts/ or
+//    choice_structure.cpp. A Probe (probe.h) asks the pair about each candidate.
+// 5. neighbours.h sets aside members that are wrong on the core for another reason, and confirm.h
+//    runs it in fresh processes. The Catalog (catalog.h) then admits the new cause.
+//
+// All experiments go through experiments.h. Causes become findings when a run is scored, by the
+// grouping in core/findings.
+
 #include <mutex>
 #include <variant>
 

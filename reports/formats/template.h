@@ -1,5 +1,19 @@
 #pragma once
 
+// reports/formats turns content into the bytes of a file. All escaping is done here.
+//
+// Say a page has a field `headline`, a Phrase with the literal `<b>` in it. Where a template has
+// `{{headline}}`, html.h writes the literal as a `code` element with `&lt;b&gt;` in it, and
+// markdown.h as a code span. This header has the Fields of a page, and fills in a Mustache template
+// for either. html.h writes the XML of JUnit and of badges too. json.h needs no template, and
+// writes report.json straight from the scorecard.
+//
+// To add a page:
+// 1. Put its template in reports/templates, from where the build embeds it.
+// 2. Add it to MarkdownPage or HtmlPage, and at the same place to `sources` in that format's .cpp
+//    file, where the embedded templates are declared.
+// 3. Make its Fields in reports/pages, name its file in Layout, and write it in reports/write.cpp.
+
 #include <functional>
 #include <map>
 #include <optional>

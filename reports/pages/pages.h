@@ -1,5 +1,17 @@
 #pragma once
 
+// reports/pages decides what each page holds. A page is a tree of named Fields with no markup in
+// it, so one page serves both its Markdown and its HTML template.
+//
+// Say a finding blames a parser of the team "cjson". `with_team_page` lists it on that team's page.
+// finding_fields.h gives its headline, its input and the commands that repeat it, and
+// answer_fields.h each camp's answer, with the team's own first. If names are to be hidden, the
+// page is made from a copy of the scorecard that lacks them (anonymous.h).
+// - pages.cpp has the ranking, the pages of teams and findings, and the questions for the spec.
+//   history_fields.cpp has the history, and ci_pages.cpp the files for CI.
+// - page_context.h is what a page is made from, with the caller's options (options.h).
+// - charts.h gives the numbers for the charts, and figures.h links each figure to its findings.
+
 #include <string>
 
 #include "core/model/gate.h"

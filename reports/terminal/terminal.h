@@ -1,5 +1,16 @@
 #pragma once
 
+// reports/terminal makes what the commands print. All but progress.h return text, and leave the
+// printing to the caller.
+//
+// Say `outvote vote` is given an input on which the panel splits 9-2. `render_vote` takes its
+// sentences from reports/wording, and each camp's answer from party_lines.h. A Screen (screen.h)
+// wraps the lines to the terminal's width, and adds colour if the style has it.
+// - terminal.cpp shows one vote or one finding, and summary.cpp the end of a run.
+// - progress.h shows a run while it goes.
+// - register_list.h is for `outvote list`, replay.h for `outvote replay`, and vectors.h for
+//   `outvote test`.
+
 #include <filesystem>
 #include <span>
 #include <string>

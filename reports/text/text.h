@@ -1,5 +1,16 @@
 #pragma once
 
+// reports/text has the pieces of text from which every report is made. Inputs, answers and names
+// come from programs under test, so none of them is shown as it came.
+//
+// Say an answer is `a`, an escape character and 5,000 more bytes. `printable`, below, spells out
+// the escape, so that it cannot act on a terminal. `excerpt` (excerpt.h) also cuts the answer to a
+// width, around the byte that matters. A Phrase (phrase.h) then holds it as a literal within a
+// sentence, which each format sets off and escapes in its own way.
+// - lists.h writes "a, b and 7 more".
+// - commands.h writes the shell commands that reports suggest.
+// - layout.h names every file in the output folder.
+
 #include <cstdint>
 #include <string>
 #include <vector>

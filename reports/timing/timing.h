@@ -1,5 +1,14 @@
 #pragma once
 
+// reports/timing shows the results of `outvote bench`, which core/timing has measured.
+//
+// Say three implementations were timed on one input, and one of them gave a wrong answer. The
+// input's table has the other two, fastest first, each with its median, such as "1.25 ms". The
+// third is listed as disqualified, with the reason. With several inputs, a ranking over all of them
+// follows.
+// - timing.cpp writes the tables for a terminal, and the same figures as JSON.
+// - timing_chart.cpp draws them as bars, with the template timing.svg.mustache.
+
 #include <string>
 
 #include "core/timing/timing.h"

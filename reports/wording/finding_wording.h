@@ -1,5 +1,18 @@
 #pragma once
 
+// reports/wording holds the sentences that the formats share, so that the terminal, Markdown and
+// HTML say the same. They are Phrases or plain text, never markup.
+//
+// Say two parsers, a and b, accept an input that nine refuse. The headline is "a and b accepted an
+// input that the majority refused", and its grounds are "strong, 9-2".
+// - vote_wording.h words one vote: who answered what, and (vote_grounds.cpp) how firm the verdict
+//   is.
+// - This header words a finding: its vote, its count of cases, its trigger and its variants.
+// - ruling_wording.h, register_wording.h and gate_wording.h word a ruling, a finding's history and
+//   the gate's result.
+// - run_wording.h words a run and its ranking, and picks the findings for each list.
+// - observations.h words what else a run shows, such as unused rules or where the time went.
+
 #include <cstdint>
 #include <span>
 #include <string>

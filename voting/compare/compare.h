@@ -1,5 +1,17 @@
 #pragma once
 
+// voting/compare decides which answers are equal, and shows where the others differ.
+//
+// Say the panel compares JSON, and three members return `{"a":1.0,"b":2}`, `{"b":2, "a":1}` and
+// `{"a":1,"b":3}`. The first two have one normal form, and so are one camp. The third differs from
+// them at `/b`.
+// - sign.cpp forms the camps. It compares bytes first, and normalises only if those differ.
+// - normaliser.h maps an answer to its form under the policy, with the policy's replacements.
+// - json_canonical.h writes the form of a JSON value, with the options that json_paths.h finds for
+//   each place in it. toml_tags.h respells the tagged values of toml-test.
+// - json_fields.h finds the fields at which values part, for a vote by fields and for
+//   differences.cpp, which lists them for the reports.
+
 #include <span>
 #include <vector>
 

@@ -63,7 +63,7 @@ class FindingHistory {
   RegisterEntry entry_;
   std::vector<Claim> claims_;
   std::optional<FindingState> question_;  ///< Its state as a question, if it is or was one.
-  std::set<std::string> fixed_;           ///< Those with a fixed claim since they were last blamed.
+  std::set<std::string> fixed_;           ///< Those seen to fix a core since they were last blamed.
   std::map<std::string, Novelty> unreported_;  ///< By name, and by "" for a question.
 };
 

@@ -1,5 +1,15 @@
 #pragma once
 
+// voting/register works out what has become of each finding over the runs of one panel. The
+// register is not stored: it is built anew from the runs, so a later ruling applies to all of them.
+//
+// Say run 1 has a finding that blames members a and b. In run 2 it blames only a, and b gives the
+// right answer to its core, so b's part is fixed. Had b been absent, its part would have stayed
+// open. If run 3 blames b again, its part is back.
+// - RegisterBuilder, below, matches each run's findings with the earlier ones, by id and by core.
+// - finding_history.h keeps the states and the events of one finding.
+// - fix_evidence.h says what a later run's answers show about an earlier core.
+
 #include <functional>
 #include <map>
 #include <string>
@@ -11,10 +21,7 @@
 namespace outvote {
 
 /// Works out the register from the runs of one panel, which it is given oldest first.
-///
-/// Say run 1 has a finding that blames two members. In run 2 the finding blames only one, and the
-/// other now gives the right answer to its core. That one's part is fixed. Had it been absent, its
-/// part would have stayed open: only an answer closes anything.
+/// Only an answer closes anything, never an absence.
 class RegisterBuilder {
  public:
   /// `in_panel` tells whether the panel still has an implementation of that name.

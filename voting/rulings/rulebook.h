@@ -1,5 +1,18 @@
 #pragma once
 
+// voting/rulings applies what is known of the spec to votes: a person's rulings, test vectors and
+// the grammar. Reading and writing the file of rulings is left to oracle/.
+//
+// Say four of five parsers accept `01`, so the vote blames the fifth. A person rules that it must
+// be refused. When the run is scored again, the finding blames the four, and no case is run again.
+// - ruling.h has the ruling as it is filed, and tells whether an input or an answer is the one
+//   meant.
+// - The Rulebook, below, chooses the rulings that apply to one core. input_class.h matches those
+//   that are about a class of inputs.
+// - effects.h changes the vote as each kind of ruling says.
+// - review.h does that for every core of a run, and splits a finding whose cores come under
+//   different rulings. variants.h takes a finding apart into its cores, and joins them again.
+
 #include <functional>
 #include <map>
 #include <memory>

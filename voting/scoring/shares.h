@@ -1,5 +1,17 @@
 #pragma once
 
+// voting/scoring has the steps by which voting/scorecard.cpp gets from counts of cases to a
+// ranking, and the judgements that are made on a finished scorecard.
+//
+// Say 1,000 of 100,000 unsteered cases have one signature. Triage examined 50 of them, and traced
+// 30 to a cause that blames member a, and 20 to one that blames b.
+// 1. This header divides the 1,000 likewise, into shares of about 600 and 400.
+// 2. rates.h makes of that a rate of 0.6% for a, with an interval for what was only sampled.
+// 3. ranking.h orders the members by their rates, and the findings by how firm they are.
+//
+// On the scorecard, kinship.h finds members that are wrong together too often, regression.h
+// compares a member with its earlier build, and gate.h decides whether the run passes.
+
 #include "core/model/judge.h"
 #include "core/model/record.h"
 

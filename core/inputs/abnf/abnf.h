@@ -1,5 +1,18 @@
 #pragma once
 
+// core/inputs/abnf makes a Generator of an ABNF grammar. Other folders include only this header.
+//
+// Take `list = "[" *DIGIT "]"`. Choices that are all zero give the shortest member, `[]`, and
+// others give such texts as `[407]`. Asked about `[4x]`, it says that this leaves the language at
+// offset 2.
+// 1. reader.h turns the file into rules: tokens.cpp splits it, elements.cpp parses each right-hand
+//    side, and reader.cpp adds the overrides and the core rules such as DIGIT (core.abnf).
+// 2. grammar.h is the resulting graph. `link` resolves its names and checks that each rule can end.
+// 3. plan.h sets the odds of each alternative and repetition, from the weights and the size limit.
+// 4. derivation.h walks the graph by a case's choices, and writes the text.
+// 5. recogniser.h goes the other way: it parses any text, to tell whether the grammar allows it and
+//    which rules it uses.
+
 #include <cstdint>
 #include <filesystem>
 #include <functional>

@@ -1,5 +1,14 @@
 #pragma once
 
+// core/inputs/parts is for panels whose cases have several named texts, each with its own sources.
+//
+// A JSONPath case has the query `$.a` and the document `{"a":1}`. The query may come from a
+// grammar, and the document from mutating a corpus. The query may also take its words from the
+// document, so that it names a key that is there (core/inputs/words.h). The two are joined into one
+// string of bytes (core/model/case_parts.h), which is stored and sent like any other input.
+// - This header splits such a case into a case for each part, joins them again, and describes them.
+// - mixer.h makes a fresh case, or varies one part of a parent.
+
 #include "core/inputs/config.h"
 #include "core/inputs/rule_lister.h"
 #include "core/model/generator.h"

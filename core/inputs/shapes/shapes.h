@@ -1,5 +1,18 @@
 #pragma once
 
+// core/inputs/shapes makes a Generator of a shapes file, which describes well-typed expressions or
+// programs. Other folders include only this header.
+//
+// Say the type `Int` has the shapes `<0..9>` and `(<Int> + <Int>)`. Some choices then give
+// `(3 + (0 + 7))`. Triage gets that text back as a tree, and can put `0` in place of `(0 + 7)`,
+// since both are an Int.
+// 1. parse.cpp reads the file into a Grammar (grammar.h). holes.h reads the text of one shape, and
+//    names.h numbers the types, kinds and contexts.
+// 2. analysis.cpp works out how cheaply each shape can be finished, so generation never goes back.
+// 3. expand.h makes a case from its choices. scope.h tracks the variables that it may use, and
+//    layout.h its lines and indentation.
+// 4. tree_syntax.h shows cases as trees, and writes a tree as a case; tree_parser.cpp reads one.
+
 #include <cstdint>
 #include <filesystem>
 #include <map>

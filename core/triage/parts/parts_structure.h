@@ -1,5 +1,15 @@
 #pragma once
 
+// core/triage/parts takes apart a case that has several named parts.
+//
+// Say a JSONPath library is wrong on the query `$.a[0]` with the document `{"a":[false],"b":2}`:
+// 1. parts_structure.cpp reduces one part at a time, each by the Structure that suits it, while the
+//    others stay as they are. That drops `"b":2`.
+// 2. joint_edits.h makes the changes that work only in two parts at once, such as going to `$[0]`
+//    on `[false]`, or renaming a key in both.
+// 3. Each part that the fault needs gets a pattern of its own. For JSON data, json_trigger.cpp
+//    finds which keys and values matter. Together they are a PartsPattern.
+
 #include <set>
 
 #include "core/inputs/parts/language.h"

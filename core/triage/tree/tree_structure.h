@@ -1,5 +1,18 @@
 #pragma once
 
+// core/triage/tree takes a case apart as a typed tree, as a shapes file gives one. Every candidate
+// is then well typed.
+//
+// Say a database is wrong on `SELECT LENGTH(LEFT('abc', 2 - 3))`:
+// 1. tree_reducer.cpp follows the part that diverges by itself, and puts simpler parts in place of
+//    others, which may leave `SELECT LEFT('a', -1)`.
+// 2. roles.cpp redraws each node, to see which ones the fault needs. Here that is LEFT.
+// 3. tree_trigger.cpp tries other literals under those nodes. The result is a TreePattern, which
+//    reads `LEFT(<any Text>, -1)`.
+//
+// evaluator.h finds what a part comes to by asking the panel, as in `2 - 3` and `-1`.
+// tree_structure.cpp offers these steps, with matching and healing, as a Structure.
+
 #include <map>
 
 #include "core/model/syntax.h"
