@@ -22,11 +22,15 @@ if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
-# -Wrestrict misfires on std::string in g++ 12.
+# -Wrestrict misfires on std::string in g++ 12, and -Wsubobject-linkage takes the files of a unity
+# build for headers.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
-                    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+                    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict;-Wno-subobject-linkage>")
 if(OUTVOTE_SANITIZE)
-  set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
+  # With sanitizers, -Og compiles as quickly as -O0 and gives half the code. A position-independent
+  # program would relocate all of UBSan's tables at each start, and the tests start it very often.
+  set(CMAKE_CXX_FLAGS_RELEASE "-Og -g1 -D_GLIBCXX_ASSERTIONS")
+  string(APPEND CMAKE_EXE_LINKER_FLAGS " -no-pie")
   add_compile_options(-fsanitize=${OUTVOTE_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${OUTVOTE_SANITIZE})
 endif()

@@ -42,8 +42,8 @@ inline bool names_shape(std::string_view name, std::string_view shape) {
   return shape.starts_with(name) && (shape.size() == name.size() || shape[name.size()] == '.');
 }
 
-/// The generator of a shapes file, as docs/shapes.md describes it. Throws an Error that names the
-/// file and line.
+/// The generator of a shapes file, as docs/reference/shapes.md describes it. Throws an Error that
+/// names the file and line.
 std::shared_ptr<Generator> load_shapes(const ShapesConfig& config);
 
 }  // namespace outvote
