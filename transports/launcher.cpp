@@ -11,6 +11,7 @@
 #include "transports/secret_variables.h"
 #include "transports/session/recovery.h"
 #include "transports/socket/socket.h"
+#include "transports/waiting.h"
 
 namespace outvote {
 namespace {
@@ -55,7 +56,7 @@ class ConfiguredLauncher final : public Launcher {
   }
 
   std::unique_ptr<Implementation> launch(const std::atomic<bool>* stop) override {
-    if (stop != nullptr && *stop) throw launch_error(config_, "interrupted");
+    if (is_stopped(stop)) throw launch_error(config_, "interrupted");
     if (!unset_secret_.empty()) throw launch_error(config_, unset_secret_);
     std::unique_ptr<Implementation> instance = launch_by_kind(stop);
     if (!config_.may_reject) return instance;

@@ -8,6 +8,7 @@
 #include "core/model/error.h"
 #include "transports/failures.h"
 #include "transports/launcher.h"
+#include "transports/waiting.h"
 
 namespace outvote {
 namespace {
@@ -27,7 +28,7 @@ class AttachedValidator final : public Validator {
     if (answer.status == Status::timeout || killed_from_outside(answer.view())) {
       answer = ask(subject, {.patience = second_patience, .singly = true, .stop = stop});
     }
-    if (stop != nullptr && *stop) return false;
+    if (is_stopped(stop)) return false;
     if (answer.status <= Status::skip) return answer.status == Status::ok;
     throw Error(fmt::format(
         "{}: the validity command gave no verdict on the input {}: {}. It must exit in time, with "

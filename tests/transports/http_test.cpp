@@ -58,9 +58,9 @@ TEST(HttpStatuses, ABusyServerIsAskedAgainNoSoonerThanItSays) {
     response.set_header("Retry-After", "1");
   });
   const Attached web(config_of({server.url()}));
-  const auto start = http::Clock::now();
+  const auto start = Clock::now();
   EXPECT_THAT(summary(ask(*web.instance, {"a"})), ElementsAre("a"));
-  EXPECT_GE(http::Clock::now() - start, 1s);
+  EXPECT_GE(Clock::now() - start, 1s);
 }
 
 TEST(HttpStatuses, AServerThatStaysBusyIsAbsent) {

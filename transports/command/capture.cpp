@@ -6,7 +6,7 @@
 #include <array>
 
 #include "transports/process/system.h"
-#include "transports/session/session.h"
+#include "transports/waiting.h"
 
 namespace outvote {
 namespace {
@@ -29,7 +29,7 @@ class Run {
  private:
   Capture::End await_end() {
     const Clock::time_point deadline = Clock::now() + limits_.timeout;
-    while (limits_.stop == nullptr || !*limits_.stop) {
+    while (!is_stopped(limits_.stop)) {
       write_input();
       wait();
       const bool late = Clock::now() >= deadline;

@@ -8,7 +8,7 @@
 #include <cstring>
 
 #include "core/model/error.h"
-#include "transports/session/session.h"
+#include "transports/waiting.h"
 
 namespace outvote::ffi {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "transports/generator/failure.h"
 #include "transports/launcher.h"
+#include "transports/waiting.h"
 
 namespace outvote {
 namespace {
@@ -56,7 +57,7 @@ std::unique_ptr<Implementation> GeneratorPool::take(const std::atomic<bool>* sto
   try {
     return launcher_->launch(stop);
   } catch (const LaunchError& error) {
-    if (stop != nullptr && *stop) return nullptr;
+    if (is_stopped(stop)) return nullptr;
     throw generator_launch_failure(config_, error);
   }
 }

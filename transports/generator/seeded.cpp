@@ -6,6 +6,7 @@
 #include "transports/command/command.h"
 #include "transports/command/workspace.h"
 #include "transports/generator/failure.h"
+#include "transports/replace_all.h"
 
 namespace outvote {
 namespace {
@@ -17,10 +18,7 @@ constexpr std::uint64_t largest_seed = 0x7fffffff;
 
 TransportConfig with_seed(TransportConfig config, std::uint64_t seed) {
   for (std::string& argument : std::get<CommandConfig>(config.kind).command) {
-    for (std::size_t at = argument.find(placeholder); at != std::string::npos;
-         at = argument.find(placeholder, at)) {
-      argument.replace(at, placeholder.size(), std::to_string(seed));
-    }
+    replace_all(argument, placeholder, std::to_string(seed));
   }
   return config;
 }

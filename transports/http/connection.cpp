@@ -10,6 +10,7 @@
 
 #include "transports/failures.h"
 #include "transports/http/reply_head.h"
+#include "transports/waiting.h"
 
 namespace outvote::http {
 namespace {
@@ -195,7 +196,7 @@ Response Connection::send(const Request& request, const Limits& limits) {
     return response;
   }
   close();
-  if (is_set(limits.stop)) return {Failure{Kind::stopped, "stopped"}};
+  if (is_stopped(limits.stop)) return {Failure{Kind::stopped, "stopped"}};
   if (obstacle) return {unreadable(*obstacle)};
   if (trace_.passed_limit()) {
     return {unreadable("its status line or headers pass 8 KiB a line, or 1 MiB in all")};

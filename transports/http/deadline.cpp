@@ -3,18 +3,11 @@
 #include <fcntl.h>
 #include <sys/socket.h>
 
-#include <algorithm>
 #include <utility>
 
-namespace outvote::http {
+#include "transports/waiting.h"
 
-bool pause_for(Duration time, const std::atomic<bool>* stop) {
-  const Clock::time_point end = Clock::now() + time;
-  while (!is_set(stop) && Clock::now() < end) {
-    std::this_thread::sleep_until(std::min(end, Clock::now() + tick));
-  }
-  return !is_set(stop);
-}
+namespace outvote::http {
 
 SocketDeadline::SocketDeadline() : thread_([this] { keep_watch(); }) {}
 
@@ -50,14 +43,14 @@ bool SocketDeadline::disarm() {
 void SocketDeadline::keep_watch() {
   std::unique_lock lock(mutex_);
   while (!closing_) {
-    if (armed_ && (is_set(stop_) || Clock::now() >= deadline_)) {
+    if (armed_ && (is_stopped(stop_) || Clock::now() >= deadline_)) {
       fired_ = true;
       shutdown(socket_.get(), SHUT_RDWR);
     }
     asleep_ = !armed_;
     if (asleep_) wake_.wait(lock);
     asleep_ = false;
-    if (!closing_) wake_.wait_for(lock, tick);
+    if (!closing_) wake_.wait_for(lock, longest_wait);
   }
 }
 

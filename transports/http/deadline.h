@@ -1,27 +1,14 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
 
-#include "transports/config.h"
 #include "transports/process/descriptor.h"
+#include "transports/waiting.h"
 
 namespace outvote::http {
-
-using Clock = std::chrono::steady_clock;
-
-/// How often anything that waits looks at a stop flag.
-inline constexpr std::chrono::milliseconds tick{20};
-
-inline bool is_set(const std::atomic<bool>* stop) {
-  return stop != nullptr && stop->load(std::memory_order_relaxed);
-}
-
-/// False if `stop`, which may be null, cut it short.
-bool pause_for(Duration time, const std::atomic<bool>* stop);
 
 /// Shuts a socket down, from a thread of its own, once time is up or a flag is set.
 ///

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "transports/batch_progress.h"
 #include "transports/failures.h"
 
 namespace outvote::http {
@@ -12,8 +13,6 @@ using Kind = Failure::Kind;
 
 constexpr std::size_t most_cases_in_request = 4096;
 constexpr std::size_t most_bytes_in_request = std::size_t{512} << 10;
-/// A dying process closes its sockets a moment before its exit can be seen.
-constexpr Duration exit_grace = 100ms;
 
 bool lost_connection(const Failure& failure) {
   return failure.kind == Kind::broken || failure.kind == Kind::unsent;
@@ -27,33 +26,8 @@ bool is_conclusive(const Failure& failure) {
 
 }  // namespace
 
-/// How far one call of `answer` has got.
-struct Instance::Batch {
-  std::span<const Case> cases;
-  const BatchOptions& options;
+struct Instance::Batch : BatchProgress {
   Limits limits;
-  AnswerList& out;
-  std::size_t next = 0;     ///< The first case that lacks an answer.
-  std::size_t settled = 0;  ///< The number of answers to the cases before it.
-  bool timed_out = false;
-
-  bool goes_on() const {
-    return next < cases.size() && !timed_out && !out.full() && !options.stopped();
-  }
-  const Case& current() const { return cases[next]; }
-
-  /// Moves past the cases that have all their answers.
-  void settle() {
-    while (next < cases.size() && settled + current().step_count() <= out.size()) {
-      settled += cases[next++].step_count();
-    }
-  }
-
-  /// Gives the current case's remaining steps one answer.
-  void fill(Status status, BytesView reason) {
-    while (out.size() < settled + current().step_count()) out.add(status, reason);
-    settle();
-  }
 };
 
 Instance::Instance(const TransportConfig& config, std::shared_ptr<Server> server,
@@ -92,7 +66,7 @@ std::optional<Failure> Instance::greet(const std::atomic<bool>* stop) {
 }
 
 void Instance::answer(std::span<const Case> cases, const BatchOptions& options, AnswerList& out) {
-  Batch batch{cases, options, {scaled(config_.timeout, options.patience), options.stop}, out};
+  Batch batch{{cases, options, out}, {scaled(config_.timeout, options.patience), options.stop}};
   while (batch.goes_on()) {
     if (options.singly || (batch.current().is_sequence() && !batched_)) {
       run_alone(batch);
@@ -107,7 +81,7 @@ bool Instance::ensure_ready(Batch& batch) {
   const Turn turn(server_->turns(), Turn::Mode::alone, batch.limits.stop);
   if (!turn) return false;
   const auto outage = server_->make_ready(client_, batch.limits.stop);
-  while (outage && batch.goes_on()) batch.fill(Status::absent, outage->reason);
+  if (outage) batch.give_up({Status::absent, outage->reason});
   return !outage;
 }
 
@@ -121,8 +95,8 @@ std::size_t Instance::run_ahead(Batch& batch) {
 
   std::size_t suspects = 0;
   while (!server_->is_doubted() && batch.goes_on() && batch.current().is_sequence() == sequences) {
-    const std::size_t count = gather(batch.cases.subspan(batch.next)).size();
-    const std::size_t end = batch.next + count;
+    const std::size_t count = gather(batch.cases.subspan(batch.next())).size();
+    const std::size_t end = batch.next() + count;
     const Clock::time_point start = Clock::now();
     const auto failure = client_.send(steps_, batch.limits, batch.out, !sequences);
     batch.settle();
@@ -142,8 +116,8 @@ std::size_t Instance::run_ahead(Batch& batch) {
 
 std::size_t Instance::sort_out(Batch& batch, const Failure& failure, std::size_t end, bool alone) {
   server_->doubt();
-  batch.out.truncate(batch.settled);
-  request_size_ = std::max<std::size_t>(1, (end - batch.next) / 2);
+  batch.rewind_case();
+  request_size_ = std::max<std::size_t>(1, (end - batch.next()) / 2);
   const bool is_clear = steps_.size() == 1 && alone && is_conclusive(failure);
   if (is_clear || failure.kind == Kind::busy) {
     charge(batch, failure);
@@ -151,8 +125,8 @@ std::size_t Instance::sort_out(Batch& batch, const Failure& failure, std::size_t
   }
   if (failure.kind == Kind::timeout && alone) server_->kill();
   connection_lost_ = lost_connection(failure);
-  if (connection_lost_) server_->wait(exit_grace);
-  return end - batch.next;
+  if (connection_lost_) server_->process().exit_after_lost_connection();
+  return end - batch.next();
 }
 
 std::span<const Case> Instance::gather(std::span<const Case> cases) {
@@ -182,51 +156,49 @@ void Instance::adapt_request_size(Duration taken, Duration limit) {
 
 void Instance::rerun(Batch& batch, std::size_t suspects) {
   if (suspects == 0) return;
-  const std::size_t first = batch.next;
-  // Only the death of a server of our own can be seen, and laid to our own cases.
+  using Evidence = BatchProgress::Evidence;
+  using Sequel = BatchProgress::Sequel;
+  const std::size_t end = batch.next() + suspects;
+  // The exit of a shared server may be the work of another instance's cases.
   const bool is_private = server_->endpoint().port == 0;
-  const std::optional<Exit> exit = is_private ? server_->wait() : std::nullopt;
-  UnexplainedDeath death{first, first + suspects, {Status::crash, "its connection was lost"}};
-  if (exit) death.failure = {Status::crash, exit->describe(), server_->log()};
-  using Sequel = UnexplainedDeath::Sequel;
-  while (batch.next < death.end_case && death.sequel == Sequel::answered) {
-    if (!batch.goes_on()) {
-      death.sequel = Sequel::cut_short;
-    } else if (run_alone(batch)) {
-      return;
-    } else if (server_->is_away()) {
-      death.sequel = Sequel::gone;
-    }
+  if (const std::optional<Exit> exit = is_private ? server_->process().exit() : std::nullopt) {
+    batch.open_inquiry(end, {Status::crash, exit->describe(), server_->process().log()},
+                       Evidence::death_seen);
+  } else {
+    batch.open_inquiry(end, {Status::crash, "its connection was lost"},
+                       connection_lost_ ? Evidence::connection_lost : Evidence::none);
   }
-  // Any other server is known to have died only if it stays away.
-  if (exit || (connection_lost_ && death.sequel == Sequel::gone)) {
-    batch.out.deaths.push_back(std::move(death));
+  while (batch.has_suspects()) {
+    if (!batch.goes_on()) return batch.close_inquiry(Sequel::cut_short);
+    run_alone(batch);
+    if (server_->is_away()) return batch.close_inquiry(Sequel::gone);
   }
+  batch.close_inquiry(Sequel::answered);
 }
 
-bool Instance::run_alone(Batch& batch) {
+void Instance::run_alone(Batch& batch) {
   const Turn turn(server_->turns(), Turn::Mode::alone, batch.limits.stop);
-  if (!turn) return false;
+  if (!turn) return;
   for (bool may_retry = !batch.options.singly;; may_retry = false) {
     const int earlier_starts = server_->starts();
     if (const auto outage = server_->make_ready(client_, batch.limits.stop)) {
-      if (outage->kind != Kind::stopped) batch.fill(Status::absent, outage->reason);
-      return false;
+      if (outage->kind != Kind::stopped) batch.fill_case({Status::absent, outage->reason});
+      return;
     }
     const auto failure = send_steps(batch);
     if (!failure && !batch.options.singly) server_->count_served(1);
-    if (!failure) return false;
+    if (!failure) return;
     server_->doubt();
     const bool was_fresh = server_->starts() != earlier_starts;
-    if (is_conclusive(*failure) || was_fresh || !may_retry) return failed(charge(batch, *failure));
-    batch.out.truncate(batch.settled);
+    if (is_conclusive(*failure) || was_fresh || !may_retry) return charge(batch, *failure);
+    batch.rewind_case();
     server_->kill();
   }
 }
 
 std::optional<Failure> Instance::send_steps(Batch& batch) {
   client_.use_port(server_->port());
-  server_->clear_log();
+  server_->process().clear_log();
   const Case& subject = batch.current();
   for (std::size_t index = 0; index < subject.step_count(); ++index) {
     const StepView step = subject.step(index);
@@ -236,34 +208,27 @@ std::optional<Failure> Instance::send_steps(Batch& batch) {
     // A new connection cannot be stale.
     client_.disconnect();
     if (failure) return failure;
-    if (batch.options.singly) batch.out.set_last_log(server_->log());
+    if (batch.options.singly) batch.out.set_last_log(server_->process().log());
   }
-  batch.fill(Status::skip, "plain HTTP has only `run`; other verbs need framing = \"binary\"");
+  batch.fill_case(
+      {Status::skip, "plain HTTP has only `run`; other verbs need framing = \"binary\""});
   return std::nullopt;
 }
 
-Status Instance::charge(Batch& batch, const Failure& failure) {
-  if (failure.kind == Kind::stopped) {
-    batch.out.truncate(batch.settled);
-    return Status::absent;
-  }
+void Instance::charge(Batch& batch, const Failure& failure) {
+  if (failure.kind == Kind::stopped) return batch.rewind_case();
   Answer answer{Status::absent, failure.reason, failure.body};
   if (failure.kind == Kind::faulty || failure.kind == Kind::broken) answer.status = Status::crash;
   if (failure.kind == Kind::timeout) answer.status = Status::timeout;
-  if (const auto exit = lost_connection(failure) ? server_->wait(exit_grace) : std::nullopt) {
+  if (const auto exit = lost_connection(failure) ? server_->process().exit_after_lost_connection()
+                                                 : std::nullopt) {
     answer = {Status::crash, exit->describe()};
   }
-  if (failed(answer.status) && answer.log.empty()) answer.log = server_->log();
-  if (batch.current().step(batch.out.size() - batch.settled).verb == Verb::compile) {
-    answer.stage = Stage::compile;
-  }
-  if (answer.status == Status::timeout) {
-    batch.timed_out = true;
-    server_->kill();
-  }
-  batch.out.add(answer.view());
-  batch.fill(Status::absent, "an earlier step failed");
-  return answer.status;
+  if (failed(answer.status) && answer.log.empty()) answer.log = server_->process().log();
+  if (batch.step_in_flight().verb == Verb::compile) answer.stage = Stage::compile;
+  if (!failed(answer.status)) return batch.abandon_case(answer.view());
+  if (answer.status == Status::timeout) server_->kill();
+  batch.charge(answer.view());
 }
 
 }  // namespace outvote::http

@@ -38,12 +38,11 @@ class Instance : public Implementation {
   void adapt_request_size(Duration taken, Duration limit);
 
   void rerun(Batch& batch, std::size_t suspects);
-  /// Whether the case was charged with a failure.
-  bool run_alone(Batch& batch);
+  void run_alone(Batch& batch);
   std::optional<Failure> send_steps(Batch& batch);
 
-  /// Ends the current case with the answer that `failure` amounts to, and gives its status.
-  Status charge(Batch& batch, const Failure& failure);
+  /// Ends the current case with the answer that `failure` amounts to.
+  void charge(Batch& batch, const Failure& failure);
 
   const TransportConfig& config_;
   const bool batched_;

@@ -5,9 +5,8 @@
 #include <algorithm>
 
 #include "core/model/error.h"
+#include "transports/batch_progress.h"
 #include "transports/failures.h"
-#include "transports/loopback.h"
-#include "transports/replace_all.h"
 
 namespace outvote::http {
 namespace {
@@ -30,7 +29,7 @@ Server::Server(const TransportConfig& config, Endpoint endpoint)
       port_(endpoint_.port) {}
 
 std::optional<Failure> Server::make_ready(Client& client, const std::atomic<bool>* stop) {
-  if (!doubted_ && !wait()) return std::nullopt;
+  if (!doubted_ && !process_.exit()) return std::nullopt;
   if (outage_ && Clock::now() < next_attempt_) return outage_;
 
   const Clock::time_point began = Clock::now();
@@ -51,7 +50,7 @@ std::optional<Failure> Server::make_ready(Client& client, const std::atomic<bool
 }
 
 std::optional<Failure> Server::revive(Client& client, const std::atomic<bool>* stop) {
-  if (is_ours() && (!is_running() || cases_left() == 0)) return restart(client, stop);
+  if (is_ours() && (!process_.is_running() || cases_left() == 0)) return restart(client, stop);
   client.use_port(port_);
   // Somebody else may be restarting a server that has only just gone.
   if (!is_ours() && was_ready_) return await(client, config_.timeout, stop);
@@ -73,30 +72,24 @@ std::optional<Failure> Server::restart(Client& client, const std::atomic<bool>* 
       return Failure{Kind::misdirected, "another server is listening there; stop it or use {port}"};
     }
   }
-  constexpr int most_attempts = 3;
   for (int attempt = 1;; ++attempt) {
     if (auto failure = spawn()) return failure;
     client.use_port(port_);
     auto failure = await(client, config_.start_timeout, stop);
     if (!failure) return failure;
-    if (failure->body.empty()) failure->body = log();
+    if (failure->body.empty()) failure->body = process_.log();
     kill();
-    // A free port can be taken before the server gets to it.
-    const bool port_taken = failure->body.find("already in use") != std::string::npos;
-    if (!port_taken || attempt == most_attempts) return failure;
+    if (!deserves_another_port(failure->body, attempt)) return failure;
   }
 }
 
 std::optional<Failure> Server::spawn() {
-  const std::lock_guard lock(child_mutex_);
-  child_.reset();
+  process_.kill();
   try {
     if (endpoint_.port == 0) port_ = free_port();
     ChildSpec spec = ChildSpec::of(start_, config_).as_server();
-    const std::string port = std::to_string(port_);
-    for (std::string& argument : spec.command) replace_all(argument, "{port}", port);
-    for (auto& [name, value] : spec.env) replace_all(value, "{port}", port);
-    child_.emplace(spec);
+    spec.fill_in("{port}", std::to_string(port_));
+    process_.start(spec);
   } catch (const Error& error) {
     return Failure{Kind::unreachable, error.what()};
   }
@@ -107,27 +100,26 @@ std::optional<Failure> Server::spawn() {
 
 std::optional<Failure> Server::await(Client& client, Duration limit,
                                      const std::atomic<bool>* stop) {
-  const Clock::time_point end = Clock::now() + limit;
-  while (true) {
-    auto failure = client.probe({std::max<Duration>(end - Clock::now(), tick), stop});
-    if (!failure || !may_pass(*failure)) return failure;
-    if (const auto exit = wait()) {
-      return Failure{Kind::unreachable, "`start` " + exit->describe() + " before it answered"};
-    }
-    const Duration delay = failure->kind == Kind::busy
-                               ? std::max<Duration>(failure->retry_after, 200ms)
-                               : Duration(10ms);
-    if (Clock::now() + delay >= end) {
-      if (is_ours()) failure->reason = timeout_reason(limit, "start_timeout");
-      return failure;
-    }
-    if (!pause_for(delay, stop)) return Failure{Kind::stopped, "stopped"};
+  std::optional<Failure> failure;
+  const auto probe = [&](Duration left) -> std::optional<Duration> {
+    failure = client.probe({std::max(left, longest_wait), stop});
+    if (!failure || !may_pass(*failure)) return std::nullopt;
+    return failure->kind == Kind::busy ? std::max<Duration>(failure->retry_after, 200ms) : 10ms;
+  };
+  const Startup startup = process_.await_ready(limit, stop, probe);
+  if (startup == Startup::stopped) return Failure{Kind::stopped, "stopped"};
+  if (startup == Startup::exited) {
+    return Failure{Kind::unreachable,
+                   "`start` " + process_.exit()->describe() + " before it answered"};
   }
+  if (startup == Startup::timed_out && is_ours()) {
+    failure->reason = timeout_reason(limit, "start_timeout");
+  }
+  return failure;
 }
 
 std::uint64_t Server::cases_left() const {
-  const std::uint64_t limit = config_.recycle_after;
-  return limit == 0 || !is_ours() ? UINT64_MAX : limit - std::min<std::uint64_t>(limit, served_);
+  return cases_until_recycling(is_ours() ? config_.recycle_after : 0, served_);
 }
 
 void Server::count_served(std::size_t cases) {
@@ -135,30 +127,9 @@ void Server::count_served(std::size_t cases) {
   if (cases_left() == 0) doubt();
 }
 
-bool Server::is_running() {
-  const std::lock_guard lock(child_mutex_);
-  return child_ && !child_->wait();
-}
-
-std::optional<Exit> Server::wait(Duration limit) {
-  const std::lock_guard lock(child_mutex_);
-  return child_ ? child_->wait(limit) : std::nullopt;
-}
-
 void Server::kill() {
-  const std::lock_guard lock(child_mutex_);
   doubted_ = true;
-  child_.reset();
-}
-
-std::string Server::log() {
-  const std::lock_guard lock(child_mutex_);
-  return child_ ? child_->log().tail() : "";
-}
-
-void Server::clear_log() {
-  const std::lock_guard lock(child_mutex_);
-  if (child_) child_->log().clear();
+  process_.kill();
 }
 
 }  // namespace outvote::http

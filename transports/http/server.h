@@ -1,13 +1,12 @@
 #pragma once
 
 #include <atomic>
-#include <mutex>
 #include <optional>
 #include <string>
 
 #include "transports/http/client.h"
 #include "transports/http/turns.h"
-#include "transports/process/child.h"
+#include "transports/process/server_process.h"
 
 namespace outvote::http {
 
@@ -41,20 +40,15 @@ class Server {
   /// failure it gives that same failure for a while without trying. The caller must be alone.
   std::optional<Failure> make_ready(Client& client, const std::atomic<bool>* stop);
 
-  /// How our process ended, if it does within `limit`. One that was killed has not ended.
-  std::optional<Exit> wait(Duration limit = {});
+  /// Holds no process unless the server is ours. To end it, call `kill`.
+  ServerProcess& process() { return process_; }
   void kill();
-
-  /// The tail of our process's output.
-  std::string log();
-  void clear_log();
 
  private:
   std::optional<Failure> revive(Client& client, const std::atomic<bool>* stop);
   std::optional<Failure> restart(Client& client, const std::atomic<bool>* stop);
   std::optional<Failure> spawn();
   std::optional<Failure> await(Client& client, Duration limit, const std::atomic<bool>* stop);
-  bool is_running();
 
   const TransportConfig& config_;
   const Arguments& start_;
@@ -71,8 +65,7 @@ class Server {
   std::optional<Failure> outage_;
   Clock::time_point next_attempt_;
 
-  std::mutex child_mutex_;
-  std::optional<Child> child_;
+  ServerProcess process_;
 };
 
 }  // namespace outvote::http

@@ -1,6 +1,6 @@
 #include "transports/http/turns.h"
 
-#include "transports/http/deadline.h"
+#include "transports/waiting.h"
 
 namespace outvote::http {
 
@@ -11,9 +11,9 @@ Turn::Turn(Turns& turns, Mode mode, const std::atomic<bool>* stop) : turns_(turn
   };
   std::unique_lock lock(turns.mutex_);
   if (alone) ++turns.waiting_alone_;
-  while (!is_free() && !is_set(stop)) turns.changed_.wait_for(lock, tick);
+  while (!is_free() && !is_stopped(stop)) turns.changed_.wait_for(lock, longest_wait);
   if (alone) --turns.waiting_alone_;
-  if (is_set(stop)) return;
+  if (is_stopped(stop)) return;
 
   held_ = true;
   first_inside_ = turns.inside_++ == 0;

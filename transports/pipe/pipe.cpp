@@ -14,10 +14,6 @@ namespace {
 constexpr std::uint32_t first_id = 1'000'000;
 constexpr std::uint32_t last_id_to_start_at = 1'000'000'000;
 
-/// The pipes of a dying process close just before its exit can be seen. One that lives on with a
-/// closed pipe gets no longer than this.
-constexpr Duration time_to_exit = std::chrono::seconds(1);
-
 /// How far an exchange has come.
 struct Flow {
   StepCursor sending;
@@ -66,6 +62,7 @@ class PipeSession final : public Session {
       } else if (now >= deadline) {
         return time_out(flow, timeout);
       }
+      // A closed pipe mostly means that the process is dying. If it lives on, it gets no longer.
       if (!output_open_ || !input_open_) deadline = std::min(deadline, now + time_to_exit);
     }
     return flow.result;

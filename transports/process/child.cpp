@@ -13,11 +13,11 @@
 #include "transports/failures.h"
 #include "transports/process/spawn.h"
 #include "transports/process/table.h"
+#include "transports/replace_all.h"
+#include "transports/waiting.h"
 
 namespace outvote {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 constexpr auto grace = std::chrono::milliseconds(20);
 
@@ -59,6 +59,11 @@ std::string signal_name(int signal) {
 }
 
 }  // namespace
+
+void ChildSpec::fill_in(std::string_view placeholder, std::string_view value) {
+  for (std::string& argument : command) replace_all(argument, placeholder, value);
+  for (auto& [name, text] : env) replace_all(text, placeholder, value);
+}
 
 Exit Exit::of_status(int wait_status) {
   return WIFSIGNALED(wait_status) ? Exit{.signal = WTERMSIG(wait_status)}

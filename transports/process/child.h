@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "transports/config.h"
@@ -15,6 +16,9 @@
 #include "transports/process/watchdog.h"
 
 namespace outvote {
+
+/// How long a process that is dying may take from closing its pipes or sockets to a visible exit.
+constexpr Duration time_to_exit = std::chrono::seconds(1);
 
 struct ChildSpec {
   Arguments command;
@@ -40,6 +44,9 @@ struct ChildSpec {
     stop_time = std::chrono::seconds(2);
     return std::move(*this);
   }
+
+  /// Replaces `placeholder`, such as "{port}", in the arguments and the environment's values.
+  void fill_in(std::string_view placeholder, std::string_view value);
 
   ChildSpec with_pipes(bool input, bool output, bool errors = false) && {
     pipe_input = input;

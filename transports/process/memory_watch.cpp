@@ -1,19 +1,17 @@
 #include "transports/process/memory_watch.h"
 
-#include <dirent.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <condition_variable>
 #include <csignal>
-#include <cstdlib>
 #include <fstream>
-#include <memory>
 #include <mutex>
 #include <thread>
 #include <unordered_map>
 
 #include "transports/process/system.h"
+#include "transports/process/table.h"
 
 namespace outvote {
 namespace {
@@ -67,16 +65,8 @@ class MemoryWatcher {
         added_.wait(lock, [this] { return !caps_.empty(); });
       }
       std::this_thread::sleep_for(period);
-      inspect_all();
-    }
-  }
-
-  void inspect_all() {
-    const std::unique_ptr<DIR, int (*)(DIR*)> processes(opendir("/proc"), closedir);
-    if (!processes) return;
-    while (const dirent* entry = readdir(processes.get())) {
-      const auto process = static_cast<pid_t>(std::strtol(entry->d_name, nullptr, 10));
-      if (process > 0) inspect(process);
+      ProcessTable table;
+      while (const std::optional<pid_t> process = table.next_id()) inspect(*process);
     }
   }
 

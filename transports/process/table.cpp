@@ -62,6 +62,13 @@ ProcessTable::~ProcessTable() {
 }
 
 std::optional<ProcessEntry> ProcessTable::next() {
+  while (const std::optional<pid_t> id = next_id()) {
+    if (const auto process = find_process(*id)) return process;
+  }
+  return std::nullopt;
+}
+
+std::optional<pid_t> ProcessTable::next_id() {
   while (true) {
     if (at_ == end_) {
       const ssize_t count = getdents64(folder_, entries_.data(), entries_.size());
@@ -71,8 +78,7 @@ std::optional<ProcessEntry> ProcessTable::next() {
     }
     const auto* entry = reinterpret_cast<const dirent64*>(entries_.data() + at_);
     at_ += entry->d_reclen;
-    const auto id = number_in<pid_t>(entry->d_name);
-    if (const auto process = id > 0 ? find_process(id) : std::nullopt) return process;
+    if (const auto id = number_in<pid_t>(entry->d_name); id > 0) return id;
   }
 }
 

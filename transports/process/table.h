@@ -33,6 +33,9 @@ class ProcessTable {
 
   std::optional<ProcessEntry> next();
 
+  /// Only the id of the next process, which saves reading a file.
+  std::optional<pid_t> next_id();
+
  private:
   int folder_;
   alignas(8) std::array<char, 4096> entries_{};

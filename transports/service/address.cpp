@@ -8,8 +8,8 @@
 
 #include <cerrno>
 
-#include "transports/loopback.h"
 #include "transports/process/descriptor.h"
+#include "transports/process/server_process.h"
 #include "transports/replace_all.h"
 
 namespace outvote {

@@ -4,23 +4,15 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "core/model/error.h"
-#include "transports/process/table.h"
 #include "transports/secret_variables.h"
+#include "transports/waiting.h"
 
 namespace outvote {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
-
-constexpr auto tick = 20ms;
-
-bool stopped(const std::atomic<bool>* stop) {
-  return stop != nullptr && *stop;
-}
 
 double seconds(Duration time) {
   return std::chrono::duration<double>(time).count();
@@ -32,8 +24,8 @@ std::optional<Outage> run(const ChildSpec& spec, std::string_view key, Duration 
                           std::string_view limit_key, const std::atomic<bool>* stop) {
   Child child(spec);
   const Clock::time_point began = Clock::now();
-  while (!stopped(stop)) {
-    if (const std::optional<Exit> exit = child.wait(tick)) {
+  while (!is_stopped(stop)) {
+    if (const std::optional<Exit> exit = child.wait(longest_wait)) {
       if (exit->code == 0 && exit->signal == 0) return std::nullopt;
       return Outage{fmt::format("`{}` {}", key, exit->describe()), child.log().tail()};
     }
@@ -49,7 +41,7 @@ std::optional<Outage> run(const ChildSpec& spec, std::string_view key, Duration 
 }  // namespace
 
 std::optional<Outage> ServiceProcess::start(const std::atomic<bool>* stop) {
-  child_.reset();
+  process_.kill();
   std::optional<Outage> outage = check_address();
   try {
     if (!outage && !is_set_up_) outage = set_up(stop);
@@ -59,31 +51,29 @@ std::optional<Outage> ServiceProcess::start(const std::atomic<bool>* stop) {
     unlink(address_.socket().c_str());
     ChildSpec spec = spec_for(config_.start);
     spec.stop_time = config_.stop_timeout;
-    child_.emplace(spec);
+    process_.start(spec);
     outage = await_ready(stop);
   } catch (const Error& error) {
     outage = Outage{error.what()};
   }
-  if (outage) child_.reset();
+  if (outage) process_.kill();
   return outage;
 }
 
 std::optional<Outage> ServiceProcess::glance() {
-  if (!child_) return Outage{"it is not running"};
-  const std::optional<Exit> exit = child_->wait();
-  if (!exit) return std::nullopt;
-  return Outage{exit->describe(), child_->log().tail()};
+  if (process_.is_running()) return std::nullopt;
+  const std::optional<Exit> exit = process_.exit();
+  return Outage{exit ? exit->describe() : "it is not running", process_.log()};
 }
 
 std::optional<Outage> ServiceProcess::examine(const std::atomic<bool>* stop) {
-  // A dying process closes its sockets before it can be waited for, so its clients may fail first.
-  if (child_ && find_process(child_->id()).value_or(ProcessEntry{}).exiting) child_->wait(1s);
+  process_.exit_if_dying();
   if (auto outage = glance()) return outage;
   std::optional<Outage> unready = probe(config_.start_timeout, stop);
-  if (!unready || stopped(stop)) return unready;
+  if (!unready || is_stopped(stop)) return unready;
   // If it is shutting down, its exit says more than the check does.
-  child_->wait(200ms);
-  return glance().value_or(Outage{unready->cause, child_->log().tail() + unready->log});
+  if (process_.exit_after_lost_connection()) return glance();
+  return Outage{unready->cause, process_.log() + unready->log};
 }
 
 ChildSpec ServiceProcess::spec_for(const Arguments& command) const {
@@ -114,23 +104,24 @@ std::optional<Outage> ServiceProcess::set_up(const std::atomic<bool>* stop) cons
 }
 
 std::optional<Outage> ServiceProcess::await_ready(const std::atomic<bool>* stop) {
-  const Clock::time_point deadline = Clock::now() + config_.start_timeout;
   // A check that is a process of its own would take the processor from the server.
-  const Duration pause = config_.ready == Readiness::command ? 100ms : tick;
+  const Duration pause = config_.ready == Readiness::command ? 100ms : 20ms;
   std::optional<Outage> unready;
-  do {
-    unready = probe(std::max<Duration>(deadline - Clock::now(), 1s), stop);
-    if (!unready || stopped(stop)) return unready;
-    if (const std::optional<Exit> exit = child_->wait(pause)) {
-      const bool detached = exit->code == 0 && exit->signal == 0;
-      return Outage{fmt::format("`start` {} before it was ready{}", exit->describe(),
-                                detached ? "; it must stay in the foreground" : ""),
-                    child_->log().tail()};
-    }
-  } while (Clock::now() < deadline);
+  const Startup startup = process_.await_ready(config_.start_timeout, stop, [&](Duration left) {
+    unready = probe(std::max<Duration>(left, 1s), stop);
+    return unready ? std::optional(pause) : std::nullopt;
+  });
+  if (startup == Startup::exited) {
+    const Exit exit = *process_.exit();
+    const bool detached = exit.code == 0 && exit.signal == 0;
+    return Outage{fmt::format("`start` {} before it was ready{}", exit.describe(),
+                              detached ? "; it must stay in the foreground" : ""),
+                  process_.log()};
+  }
+  if (startup != Startup::timed_out) return unready;
   return Outage{fmt::format("not ready within {:g}s (`start_timeout`): {}",
                             seconds(config_.start_timeout), unready->cause),
-                child_->log().tail() + unready->log};
+                process_.log() + unready->log};
 }
 
 std::optional<Outage> ServiceProcess::probe(Duration limit, const std::atomic<bool>* stop) const {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "transports/process/child.h"
+#include "transports/process/server_process.h"
 #include "transports/service/address.h"
 
 namespace outvote {
@@ -44,7 +44,7 @@ class ServiceProcess {
   const ServiceConfig& config_;
   const ServiceAddress& address_;
   bool is_set_up_ = false;
-  std::optional<Child> child_;
+  ServerProcess process_;
 };
 
 }  // namespace outvote

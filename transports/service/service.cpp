@@ -4,6 +4,7 @@
 
 #include "core/model/error.h"
 #include "transports/failures.h"
+#include "transports/waiting.h"
 
 namespace outvote {
 namespace {
@@ -37,7 +38,7 @@ Service::Life Service::bring_up(const std::atomic<bool>* stop) {
       fmt::format("{}: service '{}' cannot start{}: {}{}", config_.origin, config_.name,
                   life_ > 0 ? " again" : "", outage->cause, indent_last_lines(outage->log));
   // Triage goes on after a run's time is up, and may well need it.
-  if (stop != nullptr && *stop) throw LaunchError(message);
+  if (is_stopped(stop)) throw LaunchError(message);
   failure_ = message;
   if (life_ > 0) warn_(message + "\nthe implementations that need it are absent from here on");
   throw LaunchError(message);
@@ -47,7 +48,7 @@ std::optional<Outage> Service::ended(Life life, bool thoroughly, const std::atom
   const std::scoped_lock lock(mutex_);
   if (!running_ || life != life_) return last_death_;
   std::optional<Outage> outage = thoroughly ? process_.examine(stop) : process_.glance();
-  const bool cut_short = stop != nullptr && *stop;
+  const bool cut_short = is_stopped(stop);
   if (outage && !cut_short) note_death(*outage);
   return outage;
 }

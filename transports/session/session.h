@@ -1,18 +1,13 @@
 #pragma once
 
-#include <chrono>
 #include <optional>
 #include <span>
 
 #include "core/model/implementation.h"
 #include "transports/config.h"
+#include "transports/waiting.h"
 
 namespace outvote {
-
-using Clock = std::chrono::steady_clock;
-
-/// No wait is longer, so that a stop is noticed in time.
-constexpr Duration longest_wait = std::chrono::milliseconds(25);
 
 /// Why a session ended, and which cases may have caused it.
 struct Breakdown {

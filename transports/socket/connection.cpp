@@ -12,7 +12,7 @@
 #include <tuple>
 
 #include "core/model/error.h"
-#include "transports/session/session.h"
+#include "transports/waiting.h"
 
 namespace outvote::sockets {
 namespace {

@@ -27,26 +27,16 @@ class FramedDialect final : public Dialect {
     Bytes request;
     append_request(request, Framing::binary, ++id_, step);
     target.send(request);
-    const Bytes header = target.receive(3 * word_size);
-    const std::uint32_t status = word_at(header, 1);
-    if (word_at(header, 0) != id_ || status > static_cast<std::uint32_t>(Status::crash)) {
-      throw Halt{Status::crash, "sent a frame with a wrong id or status: " + to_hex(header)};
+    const Bytes bytes = target.receive(FrameHeader::size);
+    const FrameHeader header = FrameHeader::read(bytes);
+    if (header.id != id_ || header.code > static_cast<std::uint32_t>(Status::crash)) {
+      throw Halt{Status::crash, "sent a frame with a wrong id or status: " + to_hex(bytes)};
     }
     return Answer::copy_of(
-        answer_in_reply(static_cast<Status>(status), target.receive_body(word_at(header, 2))));
+        answer_in_reply(static_cast<Status>(header.code), target.receive_body(header.length)));
   }
 
  private:
-  static constexpr std::size_t word_size = 4;
-
-  static std::uint32_t word_at(BytesView header, std::size_t index) {
-    std::uint32_t word = 0;
-    for (std::size_t i = 0; i < word_size; ++i) {
-      word |= std::uint32_t{static_cast<unsigned char>(header[index * word_size + i])} << (8 * i);
-    }
-    return word;
-  }
-
   std::uint32_t id_ = 0;
 };
 

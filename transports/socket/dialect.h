@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/model/case.h"
 #include "transports/socket/target.h"
 
 namespace outvote::sockets {

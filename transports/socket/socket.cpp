@@ -6,6 +6,7 @@
 #include "transports/session/recovery.h"
 #include "transports/socket/address.h"
 #include "transports/socket/session.h"
+#include "transports/waiting.h"
 
 namespace outvote {
 namespace {
@@ -60,7 +61,7 @@ class SharedLauncher final : public Launcher {
   /// Not held if stopped.
   std::unique_lock<std::timed_mutex> await_turn(const std::atomic<bool>* stop) {
     std::unique_lock turn(mutex_, std::defer_lock);
-    while (stop == nullptr || !*stop) {
+    while (!is_stopped(stop)) {
       if (turn.try_lock_for(longest_wait)) break;
     }
     return turn;

@@ -3,34 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <thread>
 
 #include "transports/failures.h"
-#include "transports/loopback.h"
 #include "transports/replace_all.h"
+#include "transports/waiting.h"
 
 namespace outvote::sockets {
 namespace {
 
 using namespace std::chrono_literals;
 
-/// A dying process closes its sockets a moment before its exit can be seen.
-constexpr Duration exit_grace = 200ms;
 constexpr Duration pause_between_calls = 5ms;
 constexpr std::size_t prefix_size = 4;
 
 /// Some targets bind their socket anew for each session.
 constexpr Duration rebind_grace = 1s;
-
-void fill_in(std::string& text, const Address& address, const std::filesystem::path& folder) {
-  replace_all(text, "{folder}", folder.string());
-  if (address.is_unix()) {
-    replace_all(text, "{socket}", address.path.string());
-    replace_all(text, "{socket_folder}", address.path.parent_path().string());
-  } else {
-    replace_all(text, "{port}", std::to_string(address.port));
-  }
-}
 
 Bytes encode_length(std::size_t length, std::endian order) {
   Bytes prefix;
@@ -53,9 +40,22 @@ Target::Target(const TransportConfig& config)
 
 void Target::open() {
   const Duration step_timeout = timeout_;
+  const bool picks_port = socket_.address.ends_with(":{port}");
+  for (int attempt = 1;; ++attempt) {
+    try {
+      open_once();
+      break;
+    } catch (const Halt&) {
+      if (!picks_port || is_stopped(stop_) || !deserves_another_port(log(), attempt)) throw;
+    }
+  }
+  allow(step_timeout, stop_);
+}
+
+void Target::open_once() {
   allow(config_.start_timeout, stop_);
   connection_.reset();
-  child_.reset();
+  process_.kill();
   try {
     std::string address = socket_.address;
     if (address == "{socket}") {
@@ -74,7 +74,6 @@ void Target::open() {
                                   : halt.reason;
     throw Halt{Status::absent, fmt::format("waiting for {}: {}", address_.describe(), cause)};
   }
-  allow(step_timeout, stop_);
 }
 
 void Target::reconnect() {
@@ -89,10 +88,14 @@ void Target::reconnect() {
 void Target::spawn() {
   if (!is_private(socket_.address)) make_way();
   ChildSpec spec = ChildSpec::of(socket_.start, config_).as_server();
-  const std::filesystem::path folder = own_folder_.emplace().path();
-  for (std::string& argument : spec.command) fill_in(argument, address_, folder);
-  for (auto& [name, value] : spec.env) fill_in(value, address_, folder);
-  child_.emplace(spec);
+  spec.fill_in("{folder}", own_folder_.emplace().path().native());
+  if (address_.is_unix()) {
+    spec.fill_in("{socket}", address_.path.native());
+    spec.fill_in("{socket_folder}", address_.path.parent_path().native());
+  } else {
+    spec.fill_in("{port}", std::to_string(address_.port));
+  }
+  process_.start(spec);
 }
 
 void Target::make_way() {
@@ -110,12 +113,15 @@ void Target::make_way() {
 void Target::connect(Duration patience) {
   const Clock::time_point last_call = Clock::now() + patience;
   connection_.emplace();
-  while (const auto refusal = connection_->connect(address_, [this] { check(); })) {
-    if (!child_ && Clock::now() >= last_call)
-      throw Error(fmt::format("cannot connect to {}: {}", address_.describe(), *refusal));
-    check();
-    std::this_thread::sleep_for(pause_between_calls);
-  }
+  const auto call = [&](Duration) -> std::optional<Duration> {
+    const auto refusal = connection_->connect(address_, [this] { check(); });
+    if (!refusal) return std::nullopt;
+    if (is_ours() || Clock::now() < last_call) return pause_between_calls;
+    throw Error(fmt::format("cannot connect to {}: {}", address_.describe(), *refusal));
+  };
+  if (process_.await_ready(deadline_ - Clock::now(), stop_, call) == Startup::settled) return;
+  check();  // Throws for a stop or an exit.
+  throw Halt{Status::timeout, timeout_reason(timeout_)};
 }
 
 void Target::allow(Duration timeout, const std::atomic<bool>* stop) {
@@ -125,16 +131,16 @@ void Target::allow(Duration timeout, const std::atomic<bool>* stop) {
 }
 
 void Target::check() {
-  if (stop_ != nullptr && *stop_) throw Halt{Status::absent, "interrupted"};
+  if (is_stopped(stop_)) throw Halt{Status::absent, "interrupted"};
   if (Clock::now() >= deadline_) throw Halt{Status::timeout, timeout_reason(timeout_)};
-  if (!child_ || !child_->wait()) return;
+  const std::optional<Exit> exit = process_.exit();
   // What it wrote before it went may still be on its way.
-  if (!connection_ || !connection_->has_input())
-    throw Halt{Status::crash, child_->wait()->describe()};
+  if (exit && !(connection_ && connection_->has_input()))
+    throw Halt{Status::crash, exit->describe()};
 }
 
 bool Target::was_already_gone() {
-  if (child_ || !connection_->was_turned_away()) return false;
+  if (is_ours() || !connection_->was_turned_away()) return false;
   try {
     return Connection().connect(address_, [this] { check(); }).has_value();
   } catch (const Error&) {
@@ -147,7 +153,7 @@ void Target::report_loss() {
   if (was_already_gone()) {
     throw Halt{Status::absent, address_.describe() + " went away before it read the request"};
   }
-  const std::optional<Exit> exit = child_ ? child_->wait(exit_grace) : std::nullopt;
+  const std::optional<Exit> exit = process_.exit_after_lost_connection();
   throw Halt{Status::crash, exit ? exit->describe() : "closed the connection"};
 }
 
@@ -178,11 +184,7 @@ Bytes Target::transact(BytesView request, std::endian order) {
 }
 
 bool Target::alive() {
-  return connection_ && connection_->is_idle() && !(child_ && child_->wait());
-}
-
-void Target::clear_log() {
-  if (child_) child_->log().clear();
+  return connection_ && connection_->is_idle() && !process_.exit();
 }
 
 }  // namespace outvote::sockets

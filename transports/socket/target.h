@@ -3,9 +3,9 @@
 #include <bit>
 #include <optional>
 
-#include "transports/process/child.h"
-#include "transports/session/session.h"
+#include "transports/process/server_process.h"
 #include "transports/socket/connection.h"
+#include "transports/waiting.h"
 
 namespace outvote::sockets {
 
@@ -46,10 +46,11 @@ class Target {
   bool alive();
 
   /// The tail of what our process has written.
-  std::string log() { return child_ ? child_->log().tail() : ""; }
-  void clear_log();
+  std::string log() { return process_.log(); }
+  void clear_log() { process_.clear_log(); }
 
  private:
+  void open_once();
   void spawn();
   /// A target that is not ours is called again for as long as `patience`.
   void connect(Duration patience = {});
@@ -63,7 +64,7 @@ class Target {
   std::optional<TemporaryFolder> socket_folder_;
   std::optional<TemporaryFolder> own_folder_;  ///< Empty at each start.
   Address address_;
-  std::optional<Child> child_;
+  ServerProcess process_;
   std::optional<Connection> connection_;
   Duration timeout_{};
   Clock::time_point deadline_;

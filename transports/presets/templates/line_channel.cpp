@@ -8,14 +8,12 @@
 
 #include "transports/failures.h"
 #include "transports/process/system.h"
+#include "transports/waiting.h"
 
 namespace outvote::templates {
 namespace {
 
 using namespace std::chrono_literals;
-
-/// The pipes of a dying process close just before its exit can be seen.
-constexpr Duration time_to_exit = 1s;
 
 }  // namespace
 
@@ -51,7 +49,7 @@ std::optional<Answer> LineChannel::converse(std::string_view text, const Listene
                                             const Limits& limits) {
   Clock::time_point deadline = Clock::now() + limits.time;
   bool heard = false;
-  while (limits.stop == nullptr || !*limits.stop) {
+  while (!is_stopped(limits.stop)) {
     if (!text.empty() && input_open_) {
       const std::optional<std::size_t> count = child_.input().write_some(text);
       input_open_ = count.has_value();
