@@ -15,7 +15,11 @@ ORDER = """
     core/model core/secrets core/json core/inputs core/reduce core/execution core/timing core/store
     core/findings core/triage core/guidance core/campaign
 
-    transports
+    transports/sdk transports/config transports/failures transports/waiting transports/replace_all
+    transports/secret_variables transports/batch_progress transports/framing transports/process
+    transports/session transports/pipe transports/ffi transports/command transports/socket
+    transports/presets transports/http transports/launcher transports/validator transports/service
+    transports/generator
 
     voting/policy voting/compare voting/tally voting/judge voting/rulings
     voting/scoring voting/scorecard voting/register

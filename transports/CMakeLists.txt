@@ -31,7 +31,7 @@ if(cpp_httplib_VERSION VERSION_EQUAL 0.11.4)
 endif()
 
 # A sanitizer in the host would turn a library's crash into an exit of its own.
-add_executable(outvote-host ffi/host/main.cpp ffi/host/coverage.cpp ffi/host/forking.cpp)
+add_executable(outvote-host ffi/host/main.cpp ffi/host/coverage.cpp)
 target_include_directories(outvote-host PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(outvote-host PRIVATE -fno-sanitize=all -fno-exceptions)
 target_link_options(outvote-host PRIVATE -fno-sanitize=all LINKER:--as-needed)
@@ -42,5 +42,5 @@ target_link_libraries(outvote-host PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(outvote_transports outvote-host)
 install(TARGETS outvote-host DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/outvote)
 set_property(
-  SOURCE ffi/host_process.cpp APPEND
+  SOURCE ffi/ffi.cpp APPEND
   PROPERTY COMPILE_DEFINITIONS OUTVOTE_HOST_FOLDER="${CMAKE_INSTALL_FULL_LIBEXECDIR}/outvote")

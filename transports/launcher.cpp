@@ -1,15 +1,20 @@
 #include "transports/launcher.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+
 #include "transports/command/command.h"
+#include "transports/command/convention.h"
 #include "transports/failures.h"
 #include "transports/ffi/ffi.h"
 #include "transports/http/http.h"
 #include "transports/pipe/pipe.h"
-#include "transports/presets/commands/launcher.h"
 #include "transports/presets/presets.h"
-#include "transports/presets/templates/lines.h"
+#include "transports/presets/templates/lines_session.h"
 #include "transports/secret_variables.h"
-#include "transports/session/recovery.h"
+#include "transports/session/session.h"
 #include "transports/socket/socket.h"
 #include "transports/waiting.h"
 
@@ -37,6 +42,45 @@ class Lenient final : public Implementation {
   bool compiler_only_;
 };
 
+/// Launches a command that follows a preset's convention. One that does not accept the convention's
+/// valid input cannot start: a missing script or module exits with 1 too, and would be outvoted on
+/// every valid case. The config must outlive it.
+class ConventionLauncher final : public Launcher {
+ public:
+  ConventionLauncher(const TransportConfig& config, CommandConvention convention)
+      : config_(config), convention_(std::move(convention)) {}
+
+  std::unique_ptr<Implementation> launch(const std::atomic<bool>* stop) override {
+    std::unique_ptr<Implementation> instance = launch_command(config_, &convention_);
+    if (!works_) try_out(*instance, stop);
+    works_ = true;
+    return instance;
+  }
+
+ private:
+  void try_out(Implementation& instance, const std::atomic<bool>* stop) const {
+    const Case valid = Case::of(Bytes(convention_.valid_input));
+    const double patience = std::chrono::duration<double>(config_.start_timeout) / config_.timeout;
+    AnswerList answers;
+    instance.answer({&valid, 1}, {.patience = std::max(1.0, patience), .stop = stop}, answers);
+    if (answers.empty()) throw launch_error(config_, "interrupted");
+    const AnswerView answer = answers[0];
+    if (answer.status == Status::ok) return;
+    const bool in_own_words = answer.status == Status::error || answer.status == Status::skip;
+    const BytesView input = convention_.valid_input.substr(0, valid.input.find('\n'));
+    throw launch_error(
+        config_,
+        fmt::format("given the valid input `{}`, {}. {}", input,
+                    in_own_words ? "it refused" : fmt::format("it failed: {}", answer.value),
+                    find_preset(config_.preset)->contract),
+        in_own_words ? answer.value : answer.log);
+  }
+
+  const TransportConfig& config_;
+  const CommandConvention convention_;
+  std::atomic<bool> works_ = false;
+};
+
 class ConfiguredLauncher final : public Launcher {
  public:
   explicit ConfiguredLauncher(TransportConfig config) : config_(std::move(config)) {
@@ -48,11 +92,12 @@ class ConfiguredLauncher final : public Launcher {
     }
     const Preset* preset = checked_preset(config_);
     if (preset != nullptr && preset->make_convention != nullptr) {
-      stateful_ = make_convention_launcher(config_, preset->make_convention(config_));
+      stateful_ = std::make_unique<ConventionLauncher>(config_, preset->make_convention(config_));
     }
     if (std::holds_alternative<HttpConfig>(config_.kind)) stateful_ = make_http_launcher(config_);
-    if (std::holds_alternative<SocketConfig>(config_.kind))
-      stateful_ = make_socket_launcher(config_);
+    if (std::holds_alternative<SocketConfig>(config_.kind)) {
+      stateful_ = make_socket_launcher(config_, preset != nullptr ? preset->make_dialect : nullptr);
+    }
   }
 
   std::unique_ptr<Implementation> launch(const std::atomic<bool>* stop) override {

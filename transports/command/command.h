@@ -5,6 +5,13 @@
 #include "core/model/implementation.h"
 #include "transports/config.h"
 
+// The command transport starts a process for every case, so a failure is always that case's own.
+// command.cpp reads the outcome, capture.h runs one process, and workspace.h holds its files.
+//
+// With the command ["jq", "."], the input `[1` is written to jq's standard input. jq exits with a
+// code other than 0, so the answer is `error`, with jq's standard error for its text. If a signal
+// had killed jq, the answer would be `crash`.
+
 namespace outvote {
 
 struct CommandConvention;

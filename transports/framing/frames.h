@@ -8,6 +8,12 @@
 #include "core/model/error.h"
 #include "transports/config.h"
 
+// The wire format of outvote's own protocol, which pipes, sockets and batched HTTP share. This file
+// writes requests, and reply_decoder.h reads replies. Neither does any input or output.
+//
+// Request 7, `run` with the payload "hi", is the line `7 run 6869` in hex framing. In binary
+// framing it is a FrameHeader with the id, the verb and the length 2, followed by the two bytes.
+
 namespace outvote {
 
 /// What precedes the payload of a binary frame: three little-endian u32.

@@ -1,15 +1,19 @@
 #include "transports/http/connection.h"
 
+#include <fcntl.h>
 #include <httplib.h>
 #include <netinet/tcp.h>
+#include <sys/socket.h>
 
 #include <algorithm>
+#include <array>
+#include <boost/algorithm/string.hpp>
 #include <charconv>
 #include <csignal>
 #include <ctime>
+#include <utility>
 
 #include "transports/failures.h"
-#include "transports/http/reply_head.h"
 #include "transports/waiting.h"
 
 namespace outvote::http {
@@ -17,6 +21,66 @@ namespace {
 
 using namespace std::chrono_literals;
 using Kind = Failure::Kind;
+
+/// Those that this build of httplib can undo.
+constexpr std::array decodable_codings = {
+#ifdef CPPHTTPLIB_ZLIB_SUPPORT
+    "gzip", "deflate",
+#endif
+#ifdef CPPHTTPLIB_BROTLI_SUPPORT
+    "br",
+#endif
+#ifdef CPPHTTPLIB_ZSTD_SUPPORT
+    "zstd",
+#endif
+    ""};
+
+/// All the values of a header as one list in lower case, without `identity`, which changes nothing.
+std::string codings_in(const httplib::Response& reply, const char* header) {
+  std::vector<std::string> codings;
+  const auto [first, end] = reply.headers.equal_range(header);
+  for (auto line = first; line != end; ++line) {
+    std::vector<std::string> items;
+    for (std::string& item : boost::split(items, line->second, boost::is_any_of(","))) {
+      item = boost::to_lower_copy(boost::trim_copy(item));
+      if (!item.empty() && item != "identity") codings.push_back(item == "x-gzip" ? "gzip" : item);
+    }
+  }
+  return boost::join(codings, ", ");
+}
+
+/// Respells the codings in a reply's headers as httplib expects them, such as `GZIP` as `gzip`.
+/// Returns what httplib could not read of this reply, if anything; it would hand that over as it
+/// came, or wait for a body that never ends.
+std::optional<std::string> prepare_for_body(httplib::Response& reply) {
+  if (reply.status < 200) return "an interim reply, HTTP " + std::to_string(reply.status);
+  const std::string transfer = codings_in(reply, "Transfer-Encoding");
+  if (!transfer.empty() && transfer != "chunked") return "Transfer-Encoding: " + transfer;
+  const std::string content = codings_in(reply, "Content-Encoding");
+  if (std::ranges::count(decodable_codings, content) == 0) return "Content-Encoding: " + content;
+  reply.headers.erase("Content-Encoding");
+  if (!content.empty()) reply.headers.emplace("Content-Encoding", content);
+  // A 304 has no body, whatever its headers say.
+  if (reply.status == 304) {
+    reply.headers.erase("Transfer-Encoding");
+    reply.headers.erase("Content-Length");
+    reply.headers.emplace("Content-Length", "0");
+  }
+  return std::nullopt;
+}
+
+/// The wait that a Retry-After header asks for: in seconds, or as a date in any of HTTP's forms.
+Duration parse_retry_after(const std::string& text) {
+  std::int64_t seconds = 0;
+  std::from_chars(text.data(), text.data() + text.size(), seconds);
+  for (const char* form :
+       {"%a, %d %b %Y %H:%M:%S GMT", "%A, %d-%b-%y %H:%M:%S GMT", "%a %b %e %H:%M:%S %Y"}) {
+    if (std::tm date{}; strptime(text.c_str(), form, &date) != nullptr) {
+      seconds = timegm(&date) - std::time(nullptr);
+    }
+  }
+  return std::clamp<std::chrono::seconds>(std::chrono::seconds(seconds), 0s, 24h);
+}
 
 /// Keeps a write to a closed socket, by httplib or by OpenSSL, from ending the program.
 class NoSigpipe {
@@ -119,6 +183,51 @@ void acknowledge_now([[maybe_unused]] int socket) {
 }
 
 }  // namespace
+
+SocketDeadline::SocketDeadline() : thread_([this] { keep_watch(); }) {}
+
+SocketDeadline::~SocketDeadline() {
+  {
+    const std::lock_guard lock(mutex_);
+    closing_ = true;
+  }
+  wake_.notify_one();
+  thread_.join();
+}
+
+void SocketDeadline::watch(int socket) {
+  const std::lock_guard lock(mutex_);
+  socket_ = Descriptor(fcntl(socket, F_DUPFD_CLOEXEC, 0));
+}
+
+void SocketDeadline::arm(Duration limit, const std::atomic<bool>* stop) {
+  const std::lock_guard lock(mutex_);
+  deadline_ = Clock::now() + limit;
+  stop_ = stop;
+  armed_ = true;
+  // While requests follow one another the thread ticks on, so that they need not wake it.
+  if (asleep_) wake_.notify_one();
+}
+
+bool SocketDeadline::disarm() {
+  const std::lock_guard lock(mutex_);
+  armed_ = false;
+  return std::exchange(fired_, false);
+}
+
+void SocketDeadline::keep_watch() {
+  std::unique_lock lock(mutex_);
+  while (!closing_) {
+    if (armed_ && (is_stopped(stop_) || Clock::now() >= deadline_)) {
+      fired_ = true;
+      shutdown(socket_.get(), SHUT_RDWR);
+    }
+    asleep_ = !armed_;
+    if (asleep_) wake_.wait(lock);
+    asleep_ = false;
+    if (!closing_) wake_.wait_for(lock, longest_wait);
+  }
+}
 
 void StallDetector::record(bool reused, Duration time) {
   const bool slow = time > 35ms;

@@ -1,20 +1,85 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
+#include <cstdint>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
+#include <string>
+#include <thread>
 
-#include "transports/http/deadline.h"
+#include "transports/config.h"
 #include "transports/http/endpoint.h"
-#include "transports/http/failure.h"
 #include "transports/http/reply_stream.h"
+#include "transports/process/descriptor.h"
+#include "transports/waiting.h"
 
 namespace httplib {
 class ClientImpl;
 }
 
 namespace outvote::http {
+
+/// Why a request gave no answer. Whether anybody is to blame is decided elsewhere.
+struct Failure {
+  enum class Kind : std::uint8_t {
+    stopped,      ///< The caller's stop flag was set.
+    unreachable,  ///< No connection.
+    misdirected,  ///< A certificate, or a status such as 401 or 404, points at the set-up.
+    busy,         ///< 429 or 503, or a gateway's 502 or 504.
+    unreadable,   ///< The reply may well be valid, but httplib cannot read it.
+    unsent,       ///< The connection closed before the request was all written.
+    broken,       ///< The connection closed before the reply was whole, or that was no HTTP.
+    timeout,
+    faulty,  ///< A status that counts as a crash, a bad frame or too long an answer.
+  };
+
+  Kind kind;
+  std::string reason;
+  std::string body;        ///< Of a reply with a failing status.
+  Duration retry_after{};  ///< What a busy server asked for.
+  int status = 0;          ///< Of the reply, if that is what failed.
+};
+
+/// Shuts a socket down, from a thread of its own, once time is up or a flag is set.
+///
+/// httplib's limits apply to each read, so a dripping reply outlives them, and its `stop` cannot
+/// interrupt connecting or a TLS handshake.
+class SocketDeadline {
+ public:
+  SocketDeadline();
+  SocketDeadline(const SocketDeadline&) = delete;
+  SocketDeadline& operator=(const SocketDeadline&) = delete;
+  ~SocketDeadline();
+
+  /// Keeps a duplicate, since the number may be closed and given to a stranger at any time.
+  void watch(int socket);
+
+  /// The duplicate. Only for the thread that calls `watch`.
+  int socket() const { return socket_.get(); }
+
+  /// Starts the clock, or starts it again. `stop` may be null, and must outlive `disarm`.
+  void arm(Duration limit, const std::atomic<bool>* stop);
+
+  /// Whether the socket was shut down since the last call.
+  bool disarm();
+
+ private:
+  void keep_watch();
+
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  Descriptor socket_;
+  Clock::time_point deadline_;
+  const std::atomic<bool>* stop_ = nullptr;
+  bool armed_ = false;
+  bool fired_ = false;
+  bool asleep_ = false;
+  bool closing_ = false;
+  std::thread thread_;
+};
 
 struct Limits {
   Duration time;                  ///< For a whole request, connecting included.

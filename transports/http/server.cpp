@@ -7,6 +7,7 @@
 #include "core/model/error.h"
 #include "transports/batch_progress.h"
 #include "transports/failures.h"
+#include "transports/waiting.h"
 
 namespace outvote::http {
 namespace {
@@ -21,6 +22,31 @@ bool may_pass(const Failure& failure) {
 }
 
 }  // namespace
+
+Turn::Turn(Turns& turns, Mode mode, const std::atomic<bool>* stop) : turns_(turns) {
+  const bool alone = mode == Mode::alone;
+  const auto is_free = [&] {
+    return alone ? turns.inside_ == 0 : !turns.taken_alone_ && turns.waiting_alone_ == 0;
+  };
+  std::unique_lock lock(turns.mutex_);
+  if (alone) ++turns.waiting_alone_;
+  while (!is_free() && !is_stopped(stop)) turns.changed_.wait_for(lock, longest_wait);
+  if (alone) --turns.waiting_alone_;
+  if (is_stopped(stop)) return;
+
+  held_ = true;
+  first_inside_ = turns.inside_++ == 0;
+  turns.taken_alone_ = alone;
+  entry_ = ++turns.entries_;
+}
+
+Turn::~Turn() {
+  if (!held_) return;
+  const std::lock_guard lock(turns_.mutex_);
+  --turns_.inside_;
+  turns_.taken_alone_ = false;
+  turns_.changed_.notify_all();
+}
 
 Server::Server(const TransportConfig& config, Endpoint endpoint)
     : config_(config),
@@ -39,7 +65,8 @@ std::optional<Failure> Server::make_ready(Client& client, const std::atomic<bool
   if (failure && failure->kind == Kind::stopped) return failure;
   if (failure) {
     failure->reason = fmt::format("{}: {}", endpoint_.describe(port_), failure->reason);
-    // A server that stays away must not take most of the run's time.
+    // Resting four times as long as the attempt took keeps a server that stays away from taking
+    // most of the run's time.
     const Duration rest = std::max<Duration>(4 * (Clock::now() - began), 100ms);
     next_attempt_ = Clock::now() + std::max(rest, failure->retry_after);
   }
@@ -64,7 +91,7 @@ std::optional<Failure> Server::revive(Client& client, const std::atomic<bool>* s
 
 std::optional<Failure> Server::restart(Client& client, const std::atomic<bool>* stop) {
   if (endpoint_.port != 0 && starts_ == 0) {
-    // Votes would be cast in this team's name by whatever listens there.
+    // If another server has the fixed port, its answers would be taken for this implementation's.
     client.use_port(port_);
     auto failure = client.probe({config_.timeout, stop});
     if (failure && failure->kind == Kind::stopped) return failure;

@@ -1,9 +1,16 @@
 #include "transports/pipe/pipe.h"
 
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/posix/stream_descriptor.hpp>
+#include <cstring>
+#include <vector>
+
+#include "core/model/error.h"
 #include "transports/failures.h"
+#include "transports/framing/frames.h"
 #include "transports/framing/reply_decoder.h"
-#include "transports/pipe/outbox.h"
-#include "transports/pipe/waiter.h"
+#include "transports/process/child.h"
 #include "transports/process/system.h"
 
 namespace outvote {
@@ -13,6 +20,111 @@ namespace {
 // they stay below 2^31 for adapters that read them as an int.
 constexpr std::uint32_t first_id = 1'000'000;
 constexpr std::uint32_t last_id_to_start_at = 1'000'000'000;
+
+/// The requests that are yet to be written to a pipe.
+class Outbox {
+ public:
+  explicit Outbox(Framing framing) : framing_(framing) {}
+
+  BytesView unsent() const { return {buffer_.data() + begin_, end_ - begin_}; }
+
+  void mark_sent(std::size_t count) {
+    begin_ += count;
+    if (begin_ == end_) begin_ = end_ = 0;
+  }
+
+  /// A binary frame is put together in place, since this runs for every answer.
+  void add(std::uint32_t id, StepView step) {
+    if (framing_ == Framing::binary) {
+      const auto header = FrameHeader::of(id, static_cast<std::uint32_t>(step.verb), step.payload);
+      char* frame = extend(FrameHeader::size + step.payload.size());
+      header.write(frame);
+      step.payload.copy(frame + FrameHeader::size, step.payload.size());
+      return;
+    }
+    line_.clear();
+    append_request(line_, framing_, id, step);
+    line_.copy(extend(line_.size()), line_.size());
+  }
+
+ private:
+  char* extend(std::size_t size) {
+    if (buffer_.size() < end_ + size) buffer_.resize(end_ + size);
+    end_ += size;
+    return buffer_.data() + end_ - size;
+  }
+
+  Framing framing_;
+  std::vector<char> buffer_;
+  std::size_t begin_ = 0;
+  std::size_t end_ = 0;
+  Bytes line_;
+};
+
+namespace asio = boost::asio;
+using Stream = asio::posix::stream_descriptor;
+
+/// Watches a descriptor that belongs to the child.
+class Watch {
+ public:
+  Watch(asio::io_context& context, const Descriptor& descriptor, Stream::wait_type event)
+      : stream_(context), event_(event) {
+    if (descriptor) stream_.assign(descriptor.get());
+  }
+  Watch(const Watch&) = delete;
+  Watch& operator=(const Watch&) = delete;
+  ~Watch() { stream_.release(); }
+
+  /// A wait that is still under way from an earlier call is kept, which saves system calls.
+  void arm() {
+    if (armed_ || !stream_.is_open()) return;
+    armed_ = true;
+    stream_.async_wait(event_, [this](const boost::system::error_code&) { armed_ = false; });
+  }
+
+  bool armed() const { return armed_; }
+
+ private:
+  Stream stream_;
+  Stream::wait_type event_;
+  bool armed_ = false;
+};
+
+/// Waits on a child's pipes and on its exit at once. The child must outlive it.
+/// Used by one thread at a time.
+class Waiter {
+ public:
+  struct Interest {
+    bool output;  ///< The child has written something.
+    bool input;   ///< There is room for more requests.
+  };
+
+  /// Throws Boost's system_error.
+  explicit Waiter(Child& child)
+      : child_(child),
+        output_(context_, child.output(), Stream::wait_read),
+        input_(context_, child.input(), Stream::wait_write),
+        exit_(context_, child.exit_notice(), Stream::wait_read) {}
+
+  /// Returns when something of interest has happened, the child has exited or `limit` has passed,
+  /// and at times earlier. Says whether the child has exited.
+  bool wait(Interest interest, Duration limit) {
+    if (interest.output) output_.arm();
+    if (interest.input) input_.arm();
+    exit_.arm();
+    context_.run_one_for(limit);
+    // Where there is no exit notice it is never armed, and the child is asked every time.
+    return !exit_.armed() && child_.wait().has_value();
+  }
+
+ private:
+  Child& child_;
+  asio::io_context context_{1};
+  asio::executor_work_guard<asio::io_context::executor_type> work_{context_.get_executor()};
+  Watch output_;
+  Watch input_;
+  Watch exit_;
+};
 
 /// How far an exchange has come.
 struct Flow {
@@ -171,7 +283,11 @@ class PipeSession final : public Session {
 }  // namespace
 
 std::unique_ptr<Session> open_pipe_session(const TransportConfig& config) {
-  return std::make_unique<PipeSession>(config, std::get<PipeConfig>(config.kind));
+  try {
+    return std::make_unique<PipeSession>(config, std::get<PipeConfig>(config.kind));
+  } catch (const boost::system::system_error& error) {
+    throw Error("cannot watch its pipes: " + error.code().message());
+  }
 }
 
 }  // namespace outvote

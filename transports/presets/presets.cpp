@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "transports/presets/commands/conventions.h"
+#include "transports/presets/command_conventions.h"
 #include "transports/presets/jam/dialect.h"
 #include "transports/presets/jam/steps.h"
-#include "transports/presets/templates/protocols.h"
+#include "transports/presets/templates/protocol.h"
 
 namespace outvote {
 
@@ -49,13 +49,13 @@ std::span<const Preset> all_presets() {
        .values = Values::json,
        .contract = "It must answer each request with one flushed line of JSON. See that `request` "
                    "and the pointers in `options` fit what it reads and writes.",
-       .make_protocol = templates::make_custom},
+       .make_protocol = templates::make_from_options},
       {.name = "json-http",
        .transports = {"http"},
        .values = Values::json,
        .contract = "It must answer each request with a body of JSON. See that `request` and the "
                    "pointers in `options` fit what it reads and writes.",
-       .make_protocol = templates::make_custom},
+       .make_protocol = templates::make_from_options},
       {.name = "json-rpc",
        .transports = {"http", "pipe"},
        .values = Values::json,

@@ -11,6 +11,13 @@
 #include "transports/config.h"
 #include "transports/presets/options.h"
 
+// A preset speaks the protocol of another tool, on top of one of the transports. Read the table in
+// presets.cpp first, which lists them all. command_conventions.h has those for commands, templates/
+// those made of JSON messages, and jam/ the JAM fuzz protocol.
+//
+// With the preset "toml-test", a decoder that exits with 0 but writes to standard error has refused
+// its input, as that tool has it. Without the preset the answer would be `ok`.
+
 namespace outvote {
 namespace sockets {
 class Dialect;

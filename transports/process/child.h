@@ -15,6 +15,15 @@
 #include "transports/process/memory_watch.h"
 #include "transports/process/watchdog.h"
 
+// This folder starts processes and sees that none outlives the oracle. Read this file first.
+//
+//   Child child({.command = {"sh", "-c", "echo bye; kill -SEGV $$"}});
+//   child.wait(1s)->describe();  // "killed by SIGSEGV"
+//   child.log().tail();          // "bye\n"
+//
+// server_process.h adds what a process that listens needs. watchdog.h cleans up if the oracle
+// itself is killed, and memory_watch.h enforces `memory_limit`.
+
 namespace outvote {
 
 /// How long a process that is dying may take from closing its pipes or sockets to a visible exit.

@@ -9,6 +9,14 @@
 #include "core/model/implementation.h"
 #include "transports/service/config.h"
 
+// A service is a server that implementations need but that casts no vote, such as a database. Its
+// failure must never count against them. Read this file first; service.h runs one service.
+//
+// Say that an adapter needs the service "db", and has "{db.socket}" in its command. The first
+// launch starts db, waits until it listens, and starts the adapter with the socket's path. If db
+// dies during a batch, those answers are dropped, both are started again, and the cases are
+// repeated one by one.
+
 namespace outvote {
 
 class Service;

@@ -1,11 +1,21 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 
 #include "core/model/implementation.h"
 #include "transports/config.h"
 #include "transports/waiting.h"
+
+// The pipe, FFI and socket transports each know how to talk to one process, and no more: that is a
+// Session. `launch_sessions` does the rest for all of them. It sends `init`, replaces a process
+// that has died, and finds the case that killed it.
+//
+// Say that a pipe has the cases a, b and c in flight, and its process dies after answering a. The
+// session reports a Breakdown with the suspects b and c. They go to a new process one at a time. If
+// b kills that one too, the answers are ok, crash, ok. batch_progress.h keeps this account.
 
 namespace outvote {
 
@@ -47,6 +57,21 @@ class Session {
   /// session. Returns whether it did; it may then be used again, even after a breakdown.
   virtual bool renew() { return false; }
 };
+
+/// Starts a process without waiting for it. Throws an Error that gives the cause alone.
+/// `config` outlives the session.
+using OpenSession = std::function<std::unique_ptr<Session>(const TransportConfig& config)>;
+
+/// An implementation made of one session after another. It decides which case a breakdown is
+/// charged to:
+///
+/// - a crash, to a case that was alone in a fresh process;
+/// - a timeout, to the only step in flight. The batch ends there.
+///
+/// After any other breakdown the suspects are run again one at a time. If none of them fails, the
+/// breakdown is reported as an UnexplainedDeath. Throws LaunchError. `config` must outlive it.
+std::unique_ptr<Implementation> launch_sessions(const TransportConfig& config, OpenSession open,
+                                                const std::atomic<bool>* stop);
 
 /// Walks over the steps of a span of cases.
 class StepCursor {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "core/model/case.h"
 #include "transports/socket/target.h"
 
@@ -19,11 +17,5 @@ class Dialect {
   /// The first step is `init`, once the target is open.
   virtual Answer ask(Target& target, StepView step) = 0;
 };
-
-/// An input after its length, answered by a value after its length. It has only `run`.
-std::unique_ptr<Dialect> make_plain_dialect(std::endian order);
-
-/// The binary frames of a pipe, with all verbs and statuses.
-std::unique_ptr<Dialect> make_framed_dialect();
 
 }  // namespace outvote::sockets

@@ -86,7 +86,7 @@ void Target::reconnect() {
 }
 
 void Target::spawn() {
-  if (!is_private(socket_.address)) make_way();
+  if (!is_private(socket_.address)) claim_fixed_address();
   ChildSpec spec = ChildSpec::of(socket_.start, config_).as_server();
   spec.fill_in("{folder}", own_folder_.emplace().path().native());
   if (address_.is_unix()) {
@@ -98,8 +98,8 @@ void Target::spawn() {
   process_.start(spec);
 }
 
-void Target::make_way() {
-  // Votes would be cast in this team's name by whatever listens there.
+void Target::claim_fixed_address() {
+  // If another server has the address, its answers would be taken for this implementation's.
   if (!Connection().connect(address_, [this] { check(); })) {
     throw Error(fmt::format("something else is listening on {}; stop it, or leave out `start`",
                             address_.describe()));
@@ -149,7 +149,8 @@ bool Target::was_already_gone() {
 }
 
 void Target::report_loss() {
-  // A target that is dying of an earlier case can still take a call into its backlog.
+  // A target that is dying of an earlier case can still accept a connection into its backlog. It
+  // never reads this case, which must not be blamed.
   if (was_already_gone()) {
     throw Halt{Status::absent, address_.describe() + " went away before it read the request"};
   }

@@ -54,7 +54,7 @@ class Target {
   void spawn();
   /// A target that is not ours is called again for as long as `patience`.
   void connect(Duration patience = {});
-  void make_way();
+  void claim_fixed_address();
   void check();
   bool was_already_gone();
   [[noreturn]] void report_loss();

@@ -4,10 +4,16 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -15,7 +21,6 @@
 
 #include "core/model/case.h"
 #include "transports/ffi/host/coverage.h"
-#include "transports/ffi/host/forking.h"
 #include "transports/ffi/layout.h"
 #include "transports/sdk/outvote.h"
 
@@ -27,6 +32,13 @@ using Function = decltype(&outvote_run);
 [[noreturn]] void fail(const char* action) {
   std::fprintf(stderr, "outvote-host: cannot %s: %s\n", action, std::strerror(errno));
   _exit(2);
+}
+
+/// Also true if /proc cannot tell.
+bool is_single_threaded() {
+  // The folder has a link for each thread, and two of its own.
+  struct stat threads{};
+  return stat("/proc/self/task", &threads) != 0 || threads.st_nlink <= 3;
 }
 
 int do_nothing(const std::uint8_t*, std::size_t, std::uint8_t*, std::size_t* out_size) {
@@ -161,6 +173,70 @@ class Host {
   bool owes_early_init_ = false;
   std::array<Function, static_cast<std::size_t>(Verb::call) + 1> functions_{};
 };
+
+[[noreturn]] void fail_to_fork() {
+  std::perror("outvote-host: cannot fork");
+  _exit(2);
+}
+
+/// False once the oracle has hung up.
+bool read_order(Order& order) {
+  return TEMP_FAILURE_RETRY(read(orders_descriptor, &order, 1)) == 1;
+}
+
+/// Gives the worker's wait status. `deaths` turns readable on SIGCHLD.
+int await_worker(pid_t worker, int deaths) {
+  std::array<pollfd, 2> events = {{{deaths, POLLIN}, {orders_descriptor, POLLIN}}};
+  int status = 0;
+  while (waitpid(worker, &status, WNOHANG) == 0) {
+    if (poll(events.data(), events.size(), -1) <= 0) continue;
+    signalfd_siginfo death{};
+    if (events[0].revents != 0 && read(deaths, &death, sizeof death) < 0) fail_to_fork();
+    if (events[1].revents == 0) continue;
+    if (Order order{}; read_order(order)) {
+      kill(worker, SIGKILL);
+    } else {
+      events[1].fd = -1;
+    }
+  }
+  return status;
+}
+
+/// Reports a worker's end, and waits for the order to fork the next.
+void report_and_await_order(int status) {
+  // A ring that the worker had not read must not start the next one on a round.
+  char ring = 0;
+  while (recv(bell_descriptor, &ring, 1, MSG_DONTWAIT) == 1) continue;
+  send(orders_descriptor, &status, sizeof status, MSG_NOSIGNAL);
+  for (Order order = Order::kill; order != Order::fork;) {
+    if (!read_order(order)) _exit(0);
+  }
+}
+
+/// Returns only in a worker: a fork of this process. The process itself follows the oracle's
+/// orders, as layout.h describes them, and exits when they end.
+void fork_workers() {
+  struct sigaction library_action{};
+  const struct sigaction by_default{};
+  sigaction(SIGCHLD, &by_default, &library_action);
+  sigset_t library_mask;
+  sigset_t child_signal;
+  sigemptyset(&child_signal);
+  sigaddset(&child_signal, SIGCHLD);
+  sigprocmask(SIG_BLOCK, &child_signal, &library_mask);
+  const int deaths = signalfd(-1, &child_signal, SFD_CLOEXEC);
+  if (deaths < 0) fail_to_fork();
+
+  std::fflush(nullptr);
+  for (pid_t worker = fork(); worker != 0; worker = fork()) {
+    if (worker < 0) fail_to_fork();
+    report_and_await_order(await_worker(worker, deaths));
+  }
+  close(deaths);
+  close(orders_descriptor);
+  sigaction(SIGCHLD, &library_action, nullptr);
+  sigprocmask(SIG_SETMASK, &library_mask, nullptr);
+}
 
 int serve(const char* library, bool forks) {
   // What the library printed before a crash should reach the log.

@@ -5,6 +5,13 @@
 
 #include "transports/socket/dialect.h"
 
+// The preset "jam-fuzz" drives implementations of the JAM blockchain over a socket. Read steps.h
+// first, for how a case maps to the messages of messages.h. recording.h reads cases from published
+// sessions.
+//
+// A case is a sequence: `call initialize` sets a state, and each `run` imports a block. The answer
+// to a block is `ok` with the new state's root, or `error` if the target refuses the block.
+
 namespace outvote::jam {
 
 /// See Preset.

@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "core/model/error.h"
 #include "core/model/files.h"
 #include "core/model/regex.h"
-#include "transports/presets/jam/state_root.h"
+#include "transports/presets/jam/messages.h"
 #include "transports/presets/jam/steps.h"
 
 namespace outvote::jam {
@@ -23,6 +24,32 @@ namespace fs = std::filesystem;
 bool is_numbered(const fs::path& file) {
   static const Regex name(R"(\A\d+\.(?i:bin)\z)");
   return name.finds(file.filename().native());
+}
+
+Bytes leaf(BytesView key, BytesView value) {
+  const bool embedded = value.size() <= hash_size;
+  Bytes node(1, static_cast<char>(embedded ? 0x80 | value.size() : 0xc0));
+  node.append(key).append(embedded ? Bytes(value) : blake2b(value));
+  node.resize(2 * hash_size);
+  return node;
+}
+
+/// The keys in [first, end) are alike in all bits before `bit`.
+Bytes subtree(State::const_iterator first, State::const_iterator end, std::size_t bit) {
+  Bytes node(hash_size, '\0');
+  if (first == end) return node;
+  if (std::next(first) == end) return blake2b(leaf(first->first, first->second));
+  const auto middle = std::partition_point(first, end, [&](const auto& entry) {
+    return (entry.first[bit / 8] & (0x80 >> (bit % 8))) == 0;
+  });
+  node = subtree(first, middle, bit + 1) + subtree(middle, end, bit + 1);
+  node[0] &= 0x7f;
+  return blake2b(node);
+}
+
+/// The root of the state's Merkle trie (Gray Paper, appendix D).
+Bytes state_root(const State& state) {
+  return subtree(state.begin(), state.end(), 0);
 }
 
 /// Its views point into the file.

@@ -4,10 +4,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <string>
+#include <vector>
 
+#include "core/json/document.h"
+#include "core/json/edit.h"
+#include "core/json/escape.h"
+#include "core/model/error.h"
+#include "core/model/files.h"
 #include "transports/presets/options.h"
-#include "transports/presets/templates/protocols.h"
-#include "transports/presets/templates/remotes.h"
+#include "transports/presets/templates/protocol.h"
 
 namespace outvote::templates {
 namespace {
@@ -17,6 +24,61 @@ using json::Value;
 
 constexpr std::string_view usual_dialect = "https://json-schema.org/draft/2020-12/schema";
 enum Greeting : std::uint8_t { start, dialect };
+
+/// The schemas that the JSON Schema Test Suite expects to be served, from its folder `remotes`.
+/// Nothing is served: they are sent along with a case, as its registry.
+class Remotes {
+ public:
+  static constexpr std::string_view base = "http://localhost:1234/";
+
+  Remotes() = default;
+  /// Leaves out those for another dialect. Throws an Error that gives the cause alone.
+  Remotes(const std::filesystem::path& folder, std::string_view dialect);
+
+  bool empty() const { return schemas_.empty(); }
+  /// A JSON object of those whose file names `schema` holds, and of those that they name in turn.
+  std::string registry_for(std::string_view schema) const;
+
+ private:
+  struct Remote {
+    std::string uri;
+    std::string file_name;
+    std::string text;
+  };
+
+  std::vector<Remote> schemas_;
+};
+
+Remotes::Remotes(const std::filesystem::path& folder, std::string_view dialect) {
+  if (dialect.ends_with('#')) dialect.remove_suffix(1);
+  for (const std::filesystem::path& file : list_files(folder)) {
+    json::Document document;
+    if (file.extension() != ".json") continue;
+    if (!document.parse(read_text_file(file))) throw Error(file.string() + " is not JSON");
+    const std::optional<json::Value> named = document.root().find("/$schema");
+    if (named && !named->string().starts_with(dialect)) continue;
+    schemas_.push_back({std::string(base) + file.lexically_relative(folder).generic_string(),
+                        file.filename(), json::write(document.root())});
+  }
+  if (empty()) throw Error(folder.string() + " holds no schema of this dialect");
+}
+
+std::string Remotes::registry_for(std::string_view schema) const {
+  std::string members;
+  std::string naming(schema);
+  std::vector<bool> taken(schemas_.size());
+  for (std::size_t before = 0; before < naming.size();) {
+    before = naming.size();
+    for (std::size_t index = 0; index < schemas_.size(); ++index) {
+      const Remote& remote = schemas_[index];
+      if (taken[index] || naming.find(remote.file_name) == std::string::npos) continue;
+      taken[index] = true;
+      naming += remote.text;
+      json::add_member(members, json::escape(remote.uri), remote.text);
+    }
+  }
+  return "{" + members + "}";
+}
 
 bool same_dialect(std::string_view a, std::string_view b) {
   if (a.ends_with('#')) a.remove_suffix(1);

@@ -1,12 +1,23 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "transports/config.h"
 #include "transports/presets/templates/embed.h"
 #include "transports/presets/templates/reply_rules.h"
+
+// The presets that exchange JSON messages. A Protocol writes the requests, and its ReplyRules read
+// the replies. lines_session.h carries them over a pipe, and http/client.h over HTTP.
+//
+// With the result pointer /html, the input `*a*` gets an `ok` that holds the reply's string:
+//
+//   template  {"id":{{id}},"text":{{input|string}}}
+//   request   {"id":1000001,"text":"*a*"}
+//   reply     {"id":1000001,"html":"<em>a</em>"}
 
 namespace outvote::templates {
 
@@ -67,5 +78,16 @@ class Protocol {
 
 /// For a reply that is JSON as far as it can be read. It is not the implementation's fault.
 Answer too_deep_reply();
+
+// The protocols that there are. Each reads `config.options`, and throws an OptionError.
+
+/// The options give every message and pointer.
+std::unique_ptr<Protocol> make_from_options(const TransportConfig& config);
+
+/// JSON-RPC 2.0.
+std::unique_ptr<Protocol> make_json_rpc(const TransportConfig& config);
+
+/// Version 1 of the protocol between bowtie-json-schema/bowtie and its harnesses.
+std::unique_ptr<Protocol> make_bowtie(const TransportConfig& config);
 
 }  // namespace outvote::templates

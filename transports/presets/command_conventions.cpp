@@ -1,4 +1,4 @@
-#include "transports/presets/commands/conventions.h"
+#include "transports/presets/command_conventions.h"
 
 #include <fmt/core.h>
 
