@@ -26,8 +26,9 @@ void BatchProgress::abandon_case(AnswerView answer) {
 void BatchProgress::charge(AnswerView failure) {
   abandon_case(failure);
   timed_out_ = failure.status == Status::timeout;
-  // A case that hangs does not explain an earlier crash, so that crash is still reported.
-  if (timed_out_ && inquiry_ && inquiry_->failure.status == Status::crash) {
+  // A case that hangs or goes unanswered does not explain an earlier crash, so that crash is still
+  // reported.
+  if (failure.status != Status::crash && inquiry_ && inquiry_->failure.status == Status::crash) {
     close_inquiry(Sequel::cut_short);
   }
   inquiry_.reset();

@@ -81,6 +81,12 @@ TEST_F(Inquiry, ASuspectThatHangsDoesNotExplainTheCrash) {
   EXPECT_EQ(out_.deaths[0].sequel, Sequel::cut_short);
 }
 
+TEST_F(Inquiry, ASuspectThatGoesUnansweredDoesNotExplainTheCrash) {
+  open(Evidence::death_seen);
+  batch_.charge({Status::absent, "the target went away"});
+  EXPECT_EQ(out_.deaths.size(), 1);
+}
+
 TEST_F(Inquiry, ALostConnectionIsADeathOnlyIfTheServerStaysAway) {
   open(Evidence::connection_lost);
   batch_.close_inquiry(Sequel::answered);
