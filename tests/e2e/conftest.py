@@ -1,5 +1,6 @@
 """Fixtures for tests that drive the built program as a user would."""
 
+import compileall
 import json
 import os
 import subprocess
@@ -96,6 +97,18 @@ class Outvote:
 
     def report(self, out="outvote-out"):
         return json.loads(self.read("report.json", out))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_python(tmp_path_factory):
+    """Most of the suite's time goes to starting adapters in Python, so each start is made cheap.
+
+    The helper is compiled once, and `python3` is this interpreter, not a version manager's script.
+    """
+    compileall.compile_file(ROOT / "transports/sdk/outvote.py", quiet=2)
+    folder = tmp_path_factory.mktemp("bin")
+    (folder / "python3").symlink_to(sys.executable)
+    os.environ["PATH"] = f"{folder}:{os.environ['PATH']}"
 
 
 @pytest.fixture

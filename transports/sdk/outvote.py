@@ -16,24 +16,30 @@ Importing this module points standard output at standard error, so that nothing 
 by Python or by native code, can be taken for a reply.
 """
 
+from __future__ import annotations
+
 import binascii
 import contextlib
 import functools
 import os
 import struct
 import sys
-import threading
 import time
-import traceback
 import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from typing import BinaryIO, NoReturn, TypeVar
+
+# An adapter is started again for each crash and each confirmation, so modules that are slow to load
+# are imported only where they are used.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import BinaryIO, NoReturn, TypeVar
+
+    _Item = TypeVar("_Item")
 
 __all__ = ["Choices", "Crash", "Refuse", "Skip", "parts", "serve", "serve_generator", "unordered"]
 
 Value = bytes | bytearray | memoryview | str | None
 Handler = Callable[[bytes], Value]
-_Item = TypeVar("_Item")
 
 _INIT, _NOP, _COMPILE, _RUN, _CALL = range(5)
 _OK, _ERROR, _SKIP, _CRASH = range(4)
@@ -231,6 +237,8 @@ class _Adapter:
 
 def _account_of(error: BaseException) -> str:
     """Its last line names where it was raised, so that crashes there are one finding."""
+    import traceback
+
     text = "".join(traceback.format_exception(type(error), error, error.__traceback__)).rstrip()
     for frame in traceback.extract_tb(error.__traceback__)[-1:]:
         text += f" at {os.path.basename(frame.filename)}:{frame.lineno}"
@@ -305,12 +313,12 @@ def _serve_pipe(adapter: _Adapter) -> None:
                 in_long_line = replies_to is _hex_replies and b"\n" not in chunk
                 if replies_to is not None and not in_long_line:
                     _send_promptly(replies_to(adapter, pending), output)
-        except Exception:
-            _crash()
+        except Exception as error:
+            _crash(error)
 
 
-def _crash() -> NoReturn:
-    traceback.print_exc()
+def _crash(error: BaseException) -> NoReturn:
+    sys.__excepthook__(type(error), error, error.__traceback__)
     sys.stderr.flush()
     # A plain exit would wait for the implementation's threads, and look like a timeout.
     os._exit(1)
@@ -331,13 +339,15 @@ def _http_reply(adapter: _Adapter, path: str, body: bytes) -> tuple[int, bytes]:
         status, value = adapter.answer(_RUN, body)
         return _HTTP_STATUSES[status], value
     except (Exception, SystemExit):
+        import traceback
+
         # A 500 is a crash too, and leaves a server that was started by hand to its other clients.
         traceback.print_exc()
         return 500, _to_bytes(traceback.format_exc())
 
 
 def _serve_http(adapter: _Adapter, port: int) -> None:
-    # Imported here because it would double the start-up time of a pipe adapter.
+    import threading
     from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
     one_at_a_time = threading.Lock()
