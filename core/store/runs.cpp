@@ -120,7 +120,7 @@ std::vector<Tally> load_tallies(Store& store, RunId run) {
     const Tally& tally = tallies.emplace_back(
         Tally{Signature(row.bytes()), row.integer<std::uint64_t>(), row.integer<std::uint64_t>()});
     if (tally.signature.size() != members || tally.signature.bytes().size() <= 2 * members) {
-      store.read().fail_as_damaged("a vote pattern does not fit the panel");
+      store.read().fail_as_damaged("a signature does not fit the panel");
     }
   }
   return tallies;

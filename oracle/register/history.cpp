@@ -11,7 +11,7 @@
 namespace outvote {
 namespace {
 
-/// Reads the runs of a store into a registrar.
+/// Reads the runs of a store into a RegisterBuilder.
 class Chronicle {
  public:
   /// Starts with the runs of the same panel that came before `run`.

@@ -79,7 +79,7 @@ def test_a_kill_while_ruled_inputs_are_asked_keeps_the_seed_and_the_budget(outvo
 
 
 def test_a_kill_before_any_finding_is_confirmed_loses_none(outvote, undisturbed):
-    # Only the lane's process starts, so triage waits for its own for ever.
+    # Only the job's process starts, so triage waits for its own for ever.
     write_panel(outvote, a=after_script("mkdir first 2>/dev/null || sleep 600"))
     kill_when(outvote, lambda: committed(outvote) == 4000)
     assert not committed(outvote, "SELECT count(*) FROM cause")
