@@ -48,7 +48,8 @@ def is_within(path: str, place: str) -> bool:
 
 
 def place_of(path: str) -> str | None:
-    return max((place for place in ORDER if is_within(path, place)), key=len, default=None)
+    places = [place for place in ORDER if is_within(path, place)]
+    return max(places, key=len) if places else None
 
 
 def faults_of(file: str, text: str) -> Iterator[str]:

@@ -237,7 +237,7 @@ def main(arguments: list[str]) -> int:
         waiting = [one for one in pool.map(tidy.pending, c_units(files)) if one]
         results += pool.map(tidy.passes, tidy.grouped(waiting))
     failures = results.count(False)
-    print(f"lint: {failures} of {len(results)} checks found something")
+    print(f"lint: {len(results) - failures} of {len(results)} checks passed")
     return 1 if failures else 0
 
 

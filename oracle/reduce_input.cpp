@@ -62,11 +62,11 @@ ReducedInput reduce_input(const Panel& given, const Case& subject, const ReduceL
                        .unfinished = result.postponed,
                        .members = live.members,
                        .tries = experiments.tries()};
-  const std::vector<Cause> causes = catalog.take_news().causes;
+  const std::vector<CoreRecord> records = catalog.take_news().cores;
   for (const CoreRef& core : result.cores) {
-    const Cause& cause = *std::ranges::find(causes, core->id, &Cause::id);
-    if (reduced.findings.empty()) reduced.smallest = cause.smallest.subject;
-    hide_secrets_in(reduced.findings.emplace_back(make_finding(cause, *live.judge)).vote);
+    const CoreRecord& record = *std::ranges::find(records, core->id, &CoreRecord::id);
+    if (reduced.findings.empty()) reduced.smallest = record.smallest.subject;
+    hide_secrets_in(reduced.findings.emplace_back(make_finding(record, *live.judge)).vote);
   }
   return reduced;
 }

@@ -10,7 +10,7 @@
 //    clear majority, and leads by three votes, so the fifth is an outlier with strong confidence.
 //
 // The Judge that is made below does those two steps, for every case of a run. Afterwards:
-// 3. scorecard.h makes findings of the run's causes, and ranks the members with the help of
+// 3. scorecard.h makes findings of the run's cores, and ranks the members with the help of
 //    scoring/.
 // 4. rulings/ lets a person, a test vector or the grammar overrule the vote on a finding.
 // 5. register/ follows the findings from run to run.

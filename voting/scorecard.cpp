@@ -23,7 +23,7 @@ namespace {
 /// order, and the cases of its findings. These must be final, and stay in place while this lives.
 class Counter {
  public:
-  /// `aliases` gives, for the id of a cause that no finding shows, that of one which stands for it.
+  /// `aliases` gives, for the id of a core that no finding shows, that of one which stands for it.
   Counter(Scorecard& card, const Judge& judge,
           const std::multimap<std::string, std::string>& aliases);
 
@@ -32,7 +32,7 @@ class Counter {
   /// Charges each member once for these cases, if a finding that they were traced to blames it.
   /// Returns those that it charged.
   MemberList charge(const Share& share);
-  /// Comes last. A finding that has no cause counts for the cases that it came with.
+  /// Comes last. A finding that has no core counts for the cases that it came with.
   void count_findings();
 
  private:
@@ -68,8 +68,8 @@ Counter::Counter(Scorecard& card, const Judge& judge,
     by_cause_.emplace(finding.core, &finding);
     for (const Finding& variant : finding.variants) by_cause_.emplace(variant.core, &finding);
   }
-  for (const auto& [alias, cause] : aliases) {
-    const auto found = by_cause_.find(cause);
+  for (const auto& [alias, core_record] : aliases) {
+    const auto found = by_cause_.find(core_record);
     if (found != by_cause_.end()) by_cause_.emplace(alias, found->second);
   }
 }
@@ -112,7 +112,7 @@ void Counter::count_votes(const Tally& tally, std::uint64_t dismissed) {
 MemberList Counter::charge(const Share& share) {
   std::map<Finding*, std::set<std::size_t>> traced;
   for (const Charge& charge : share.explanation.charges) {
-    const auto [first, end] = by_cause_.equal_range(charge.cause);
+    const auto [first, end] = by_cause_.equal_range(charge.core);
     for (auto found = first; found != end; ++found) {
       traced[found->second].insert(charge.members.begin(), charge.members.end());
     }
@@ -164,27 +164,27 @@ void Counter::count_findings() {
 }
 
 /// One that disagrees with itself is at fault whatever the others say, and raises no question.
-Verdict verdict_on(const Cause& cause, const Judge& judge) {
-  Verdict verdict = judge.decide(effective_signature(cause, judge));
-  const MemberList& inconsistent = cause.confirmation.inconsistent;
+Verdict verdict_on(const CoreRecord& core_record, const Judge& judge) {
+  Verdict verdict = judge.decide(effective_signature(core_record, judge));
+  const MemberList& inconsistent = core_record.confirmation.inconsistent;
   if (inconsistent.empty() ||
       (verdict.kind == VerdictKind::outlier && verdict.outliers == inconsistent)) {
     return verdict;
   }
   // If a clear majority carries state over in the same way, then the spec means it to.
-  const bool stateful = cause.confirmation.stability == Stability::stateful;
+  const bool stateful = core_record.confirmation.stability == Stability::stateful;
   if (stateful && verdict.winner && !verdict.blames(inconsistent[0])) return verdict;
 
   return blame_inconsistent(verdict, inconsistent);
 }
 
-/// A run that an earlier release began has its causes twice, if it was resumed. Gives, by the id of
-/// each such earlier cause, the causes that its input was traced to.
+/// A run that an earlier release began has its cores twice, if it was resumed. Gives, by the id of
+/// each such earlier core, the cores that its input was traced to.
 std::multimap<std::string, std::string> superseded(const RunRecord& record) {
   std::multimap<std::string, std::string> ids;
-  for (const auto& [cause, former] : record.former_ids) ids.emplace(former, cause);
+  for (const auto& [core_record, former] : record.former_ids) ids.emplace(former, core_record);
   std::erase_if(ids, [&](const auto& entry) {
-    const auto old = std::ranges::find(record.causes, entry.first, &Cause::id);
+    const auto old = std::ranges::find(record.causes, entry.first, &CoreRecord::id);
     return old == record.causes.end() || old->trigger;
   });
   return ids;
@@ -193,22 +193,22 @@ std::multimap<std::string, std::string> superseded(const RunRecord& record) {
 std::vector<Finding> findings_of(const RunRecord& record, const Judge& judge,
                                  const std::multimap<std::string, std::string>& left_out) {
   std::vector<Finding> findings;
-  std::vector<Group> groups = group_causes(record.causes, record.run.members, judge);
+  std::vector<Group> groups = group_cores(record.causes, record.run.members, judge);
   const std::vector<std::vector<std::string>> other_ids = keep_ids(groups, record.filings);
   for (const Group& group : groups) {
     std::vector<Finding> cores;
-    for (const Cause* cause : group.causes) {
-      Finding core = make_finding(*cause, judge);
+    for (const CoreRecord* core_record : group.cores) {
+      Finding core = make_finding(*core_record, judge);
       core.group = group.id;
       std::set<std::string> former;
-      if (cause == group.causes.front()) {
+      if (core_record == group.cores.front()) {
         const std::vector<std::string>& ids = other_ids[&group - groups.data()];
         former.insert(ids.begin(), ids.end());
       }
-      const auto [first, end] = record.former_ids.equal_range(cause->id);
+      const auto [first, end] = record.former_ids.equal_range(core_record->id);
       for (auto entry = first; entry != end; ++entry) former.insert(entry->second);
       core.former_ids.assign(former.begin(), former.end());
-      if (core.vote.verdict.open() && !left_out.contains(cause->id))
+      if (core.vote.verdict.open() && !left_out.contains(core_record->id))
         cores.push_back(std::move(core));
     }
     if (cores.empty()) continue;
@@ -237,19 +237,19 @@ void note_who_accepted_nothing(Scorecard& card) {
 
 }  // namespace
 
-Finding make_finding(const Cause& cause, const Judge& judge) {
-  Vote vote = make_vote(judge, cause.smallest, verdict_on(cause, judge));
-  for (const std::size_t member : cause.set_aside) vote.differences[member].clear();
-  return {.id = cause.id,
+Finding make_finding(const CoreRecord& core_record, const Judge& judge) {
+  Vote vote = make_vote(judge, core_record.smallest, verdict_on(core_record, judge));
+  for (const std::size_t member : core_record.set_aside) vote.differences[member].clear();
+  return {.id = core_record.id,
           .vote = std::move(vote),
-          .original = cause.original,
-          .confirmation = cause.confirmation,
-          .minimal = cause.minimal,
-          .description = cause.description,
-          .first_seen = cause.first_seen,
-          .trigger = cause.trigger,
-          .core = cause.id,
-          .set_aside = cause.set_aside};
+          .original = core_record.original,
+          .confirmation = core_record.confirmation,
+          .minimal = core_record.minimal,
+          .description = core_record.description,
+          .first_seen = core_record.first_seen,
+          .trigger = core_record.trigger,
+          .core = core_record.id,
+          .set_aside = core_record.set_aside};
 }
 
 Scorecard make_scorecard(const RunRecord& record, const Judge& judge, const ScoreOptions& options) {
@@ -257,10 +257,10 @@ Scorecard make_scorecard(const RunRecord& record, const Judge& judge, const Scor
   const std::multimap<std::string, std::string> aliases = superseded(record);
   card.findings = findings_of(record, judge, aliases);
   std::map<Signature, std::vector<Share>> shares = divide_cases(record);
-  const std::vector<Cause> stand_ins = add_stand_ins(record, judge, shares);
+  const std::vector<CoreRecord> stand_ins = add_stand_ins(record, judge, shares);
   card.awaiting_followers = count_awaiting_followers(record.causes, stand_ins, shares);
-  for (const Cause& cause : stand_ins) {
-    Finding finding = make_finding(cause, judge);
+  for (const CoreRecord& core_record : stand_ins) {
+    Finding finding = make_finding(core_record, judge);
     if (finding.vote.verdict.open()) card.findings.push_back(std::move(finding));
   }
   if (options.review) options.review(card.findings);

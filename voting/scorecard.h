@@ -16,8 +16,8 @@ struct ScoreOptions {
   std::function<void(std::vector<Finding>&)> review;
 };
 
-/// The finding that `cause` makes under `judge`, with no cases counted yet.
-Finding make_finding(const Cause& cause, const Judge& judge);
+/// The finding that `core_record` makes under `judge`, with no cases counted yet.
+Finding make_finding(const CoreRecord& core_record, const Judge& judge);
 
 /// Scores a run under `judge`, which need not have the voting policy that the run had.
 ///

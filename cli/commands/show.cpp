@@ -5,7 +5,6 @@
 #include "oracle/rulings/stored_findings.h"
 #include "oracle/spec/open_run.h"
 #include "reports/terminal/terminal.h"
-#include "reports/wording/register_wording.h"
 
 namespace outvote {
 namespace {

@@ -139,13 +139,14 @@ std::vector<Sample> join_samples(const std::vector<Part>& parts) {
   return best_of_each(parts, &Part::samples, signature, rank);
 }
 
-std::vector<Cause> join_causes(const std::vector<Part>& parts) {
-  const auto rank = [](const Cause& cause) {
-    const BytesView input = cause.smallest.subject.input;
-    return std::tuple(cause.confirmation.stability == Stability::unconfirmed, input.size(), input,
-                      cause.first_seen);
+std::vector<CoreRecord> join_cores(const std::vector<Part>& parts) {
+  const auto rank = [](const CoreRecord& record) {
+    const BytesView input = record.smallest.subject.input;
+    return std::tuple(record.confirmation.stability == Stability::unconfirmed, input.size(), input,
+                      record.first_seen);
   };
-  return best_of_each(parts, &Part::causes, [](const Cause& cause) { return cause.id; }, rank);
+  return best_of_each(
+      parts, &Part::cores, [](const CoreRecord& record) { return record.id; }, rank);
 }
 
 /// Every shard asks the ruled inputs. A fault that one of them met is not fixed.
@@ -198,7 +199,7 @@ void keep_furthest(std::vector<Part>& parts, Part part) {
   // After the last case a run goes on with triage, and then with follow-ups.
   const auto progress = [](const Part& copy) {
     return std::tuple(copy.run.cases, copy.run.finished, copy.run.started, copy.run.seconds,
-                      copy.causes.size(), copy.traces.size(), copy.ruled_inputs.size(),
+                      copy.cores.size(), copy.traces.size(), copy.ruled_inputs.size(),
                       copy.listings.size());
   };
   if (progress(part) > progress(*place)) *place = std::move(part);
@@ -217,7 +218,7 @@ Part join_parts(const std::vector<Part>& parts) {
   Part whole{.run = parts.front().run,
              .budget = parts.front().budget,
              .samples = join_samples(parts),
-             .causes = join_causes(parts),
+             .cores = join_cores(parts),
              .ruled_inputs = join_ruled_inputs(parts)};
   whole.run.shard = {};
   whole.run.cases = 0;

@@ -23,8 +23,8 @@ std::string id_of(std::initializer_list<std::vector<std::string>> lists) {
   return fmt::format("{:010x}", hash >> 24);
 }
 
-bool is_latent(const Cause& cause) {
-  return cause.trigger && cause.trigger->place.starts_with(latent_place);
+bool is_latent(const CoreRecord& record) {
+  return record.trigger && record.trigger->place.starts_with(latent_place);
 }
 
 }  // namespace
@@ -38,20 +38,20 @@ Signature signature_without(const Example& example, const MemberList& who, const
   return signature;
 }
 
-Signature effective_signature(const Cause& cause, const Judge& judge) {
-  return signature_without(cause.smallest, cause.set_aside, judge);
+Signature effective_signature(const CoreRecord& record, const Judge& judge) {
+  return signature_without(record.smallest, record.set_aside, judge);
 }
 
-Bytes dissent_of(const Cause& cause, std::span<const Member> members, const Judge& judge) {
-  const Example& example = cause.smallest;
-  const Signature signature = effective_signature(cause, judge);
+Bytes dissent_of(const CoreRecord& record, std::span<const Member> members, const Judge& judge) {
+  const Example& example = record.smallest;
+  const Signature signature = effective_signature(record, judge);
   const std::vector<MemberList> camps = camps_of(signature);
   const BytesView input = example.subject.input;
   std::vector<std::string> lines;
   for (const std::size_t member : suspects_in(signature)) {
     const AnswerView answer = example.answers[member].view();
     std::vector<std::string> details;
-    if (!is_latent(cause)) details = crash_site(answer, input);
+    if (!is_latent(record)) details = crash_site(answer, input);
     if (answered(answer.status)) {
       details = fields_between(judge, input, example.answers[camps[0][0]].view(), answer);
     }
@@ -65,46 +65,49 @@ Bytes dissent_of(const Cause& cause, std::span<const Member> members, const Judg
   return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
-std::string finding_id(const Cause& cause, std::span<const Member> members, const Judge& judge) {
-  if (!cause.trigger || !cause.confirmation.inconsistent.empty()) return cause.id;
+std::string finding_id(const CoreRecord& record, std::span<const Member> members,
+                       const Judge& judge) {
+  if (!record.trigger || !record.confirmation.inconsistent.empty()) return record.id;
   // Where a crash names its line, that line is its place, whichever inputs lead there.
-  const Example& example = cause.smallest;
-  const MemberList dissenting = dissenters(effective_signature(cause, judge));
+  const Example& example = record.smallest;
+  const MemberList dissenting = dissenters(effective_signature(record, judge));
   const bool located =
-      !is_latent(cause) && std::ranges::all_of(dissenting, [&](std::size_t member) {
+      !is_latent(record) && std::ranges::all_of(dissenting, [&](std::size_t member) {
         return names_a_line(crash_site(example.answers[member].view(), example.subject.input));
       });
-  return id_of({{located ? "" : cause.trigger->place, dissent_of(cause, members, judge)}});
+  return id_of({{located ? "" : record.trigger->place, dissent_of(record, members, judge)}});
 }
 
-std::string core_id(const Cause& cause, BytesView form, std::span<const Member> members,
+std::string core_id(const CoreRecord& record, BytesView form, std::span<const Member> members,
                     const Judge& judge) {
-  return id_of({{finding_id(cause, members, judge)}, {Bytes(form)}});
+  return id_of({{finding_id(record, members, judge)}, {Bytes(form)}});
 }
 
-std::string unsteady_id(const Cause& cause, std::span<const Member> members,
+std::string unsteady_id(const CoreRecord& record, std::span<const Member> members,
                         const std::vector<std::string>& outline) {
   // One such fault may show as a crash in one run and as a wrong value in the next.
   std::vector<std::string> names;
-  for (const std::size_t member : cause.confirmation.inconsistent) {
+  for (const std::size_t member : record.confirmation.inconsistent) {
     names.push_back(members[member].name + '\n');
   }
   std::ranges::sort(names);
-  return id_of({{std::string(to_string(cause.confirmation.stability)),
+  return id_of({{std::string(to_string(record.confirmation.stability)),
                  fmt::format("{}", fmt::join(names, ""))},
                 outline});
 }
 
-std::vector<Group> group_causes(std::span<const Cause> causes, std::span<const Member> members,
-                                const Judge& judge) {
-  std::map<std::string, std::vector<const Cause*>> by_id;
-  for (const Cause& cause : causes) by_id[finding_id(cause, members, judge)].push_back(&cause);
+std::vector<Group> group_cores(std::span<const CoreRecord> records, std::span<const Member> members,
+                               const Judge& judge) {
+  std::map<std::string, std::vector<const CoreRecord*>> by_id;
+  for (const CoreRecord& record : records)
+    by_id[finding_id(record, members, judge)].push_back(&record);
   std::vector<Group> groups;
   groups.reserve(by_id.size());
   for (auto& [id, cores] : by_id) {
-    std::ranges::sort(cores, {}, [](const Cause* cause) {
-      const BytesView input = cause->smallest.subject.input;
-      return std::tuple(cause->set_aside.size(), input.size(), input, std::string_view(cause->id));
+    std::ranges::sort(cores, {}, [](const CoreRecord* record) {
+      const BytesView input = record->smallest.subject.input;
+      return std::tuple(record->set_aside.size(), input.size(), input,
+                        std::string_view(record->id));
     });
     groups.push_back({id, std::move(cores)});
   }
@@ -117,12 +120,12 @@ std::vector<std::vector<std::string>> keep_ids(
   std::map<std::string, std::size_t> heirs;
   for (std::size_t index = 0; index < groups.size(); ++index) heirs[groups[index].id] = index;
   const auto precedence = [&](std::size_t index, const std::string& id) {
-    const BytesView input = groups[index].causes.front()->smallest.subject.input;
+    const BytesView input = groups[index].cores.front()->smallest.subject.input;
     return std::tuple(groups[index].id != id, input.size(), input);
   };
   for (std::size_t index = 0; index < groups.size(); ++index) {
-    for (const Cause* cause : groups[index].causes) {
-      const auto [first, end] = filings.equal_range(cause->id);
+    for (const CoreRecord* record : groups[index].cores) {
+      const auto [first, end] = filings.equal_range(record->id);
       for (auto filing = first; filing != end; ++filing) claims[index].insert(filing->second);
     }
     for (const std::string& id : claims[index]) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// core/findings says what a trigger matches, and which causes are one finding. It runs no
+// core/findings says what a trigger matches, and which cores are one finding. It runs no
 // implementation and touches no store.
 //
 // Say a parser accepts a raw tab in a string. The core is a quote, a tab and a quote. Its Pattern
@@ -11,14 +11,14 @@
 //   stored. text_pattern.h has the one for raw bytes.
 // - symptom.h says how two answers differ, apart from their values, and tells one crash from
 //   another.
-// - This header gives causes and findings their ids, and groups them.
+// - This header gives cores and findings their ids, and groups them.
 
 #include <map>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "core/model/cause.h"
+#include "core/model/core_record.h"
 #include "core/model/judge.h"
 
 // Which cores are one finding: those with the same place, the same dissenters and the same
@@ -31,35 +31,36 @@ namespace outvote {
 /// what they say does not tell it from another.
 inline constexpr std::string_view latent_place = "latent ";
 
-/// The vote on a cause's smallest input, without those that are set aside.
-Signature effective_signature(const Cause& cause, const Judge& judge);
+/// The vote on a core, without those that are set aside.
+Signature effective_signature(const CoreRecord& record, const Judge& judge);
 Signature signature_without(const Example& example, const MemberList& who, const Judge& judge);
 
 /// Who dissents, by name, and how. It does not change with who else agrees.
-Bytes dissent_of(const Cause& cause, std::span<const Member> members, const Judge& judge);
+Bytes dissent_of(const CoreRecord& record, std::span<const Member> members, const Judge& judge);
 
-/// The id of the finding that `cause` belongs to.
-std::string finding_id(const Cause& cause, std::span<const Member> members, const Judge& judge);
+/// The id of the finding that `record` belongs to.
+std::string finding_id(const CoreRecord& record, std::span<const Member> members,
+                       const Judge& judge);
 
-/// The id for a cause that has a trigger. `form` tells it from the finding's other cores.
-std::string core_id(const Cause& cause, BytesView form, std::span<const Member> members,
+/// The id for a core that has a trigger. `form` tells it from the finding's other cores.
+std::string core_id(const CoreRecord& record, BytesView form, std::span<const Member> members,
                     const Judge& judge);
 
 /// The id for one of a member that disagrees with itself, which is known by `outline`.
-std::string unsteady_id(const Cause& cause, std::span<const Member> members,
+std::string unsteady_id(const CoreRecord& record, std::span<const Member> members,
                         const std::vector<std::string>& outline);
 
 struct Group {
   std::string id;
-  std::vector<const Cause*> causes;  ///< The head first: the plainest, and then the smallest.
+  std::vector<const CoreRecord*> cores;  ///< The head first: the plainest, and then the smallest.
 };
 
 /// In the order of their ids.
-std::vector<Group> group_causes(std::span<const Cause> causes, std::span<const Member> members,
-                                const Judge& judge);
+std::vector<Group> group_cores(std::span<const CoreRecord> records, std::span<const Member> members,
+                               const Judge& judge);
 
-/// Gives each group the id that its causes were filed under before the run, so that a finding keeps
-/// its id when one of its dissenters is fixed. `filings` has those ids by cause. If the causes of a
+/// Gives each group the id that its cores were filed under before the run, so that a finding keeps
+/// its id when one of its dissenters is fixed. `filings` has those ids by core. If the cores of a
 /// finding now fall into several groups, one keeps the id: the one whose dissent it still names, or
 /// else the one with the smallest input. Returns, by group, the other ids that it was filed under.
 std::vector<std::vector<std::string>> keep_ids(

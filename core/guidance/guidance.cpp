@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/model/dissent.h"
-#include "core/store/causes.h"
+#include "core/store/cores.h"
 #include "core/triage/structure.h"
 
 namespace outvote {
@@ -13,24 +13,24 @@ namespace {
 constexpr std::uint64_t passing_odds = 4;
 
 /// The same for a run that is resumed as when it began.
-std::vector<Cause> causes_to_skip(const Inputs& inputs, Store& store, RunId run) {
+std::vector<CoreRecord> cores_to_skip(const Inputs& inputs, Store& store, RunId run) {
   if (!inputs.skips_known()) return {};
-  if (load_run(store, run).cases == 0) mark_inherited_causes(store, run);
-  return load_inherited_causes(store, run);
+  if (load_run(store, run).cases == 0) mark_inherited_cores(store, run);
+  return load_inherited_cores(store, run);
 }
 
 }  // namespace
 
-KnownTriggers::KnownTriggers(std::span<const Cause> causes, const Generators& generators,
+KnownTriggers::KnownTriggers(std::span<const CoreRecord> records, const Generators& generators,
                              const TriageSettings& settings)
     : generators_(generators), settings_(settings) {
   std::set<std::pair<bool, BytesView>> seen;
-  for (const Cause& cause : causes) {
-    const Signature& vote = cause.smallest.signature;
-    if (!cause.trigger || cause.confirmation.stability != Stability::repeatable) continue;
+  for (const CoreRecord& record : records) {
+    const Signature& vote = record.smallest.signature;
+    if (!record.trigger || record.confirmation.stability != Stability::repeatable) continue;
     const bool fails = has_status(vote, Status::crash) || has_status(vote, Status::timeout);
-    if (!vote.divergent() || !seen.emplace(fails, cause.trigger->pattern).second) continue;
-    (fails ? failures_ : others_).push_back(decode_pattern(cause.trigger->pattern));
+    if (!vote.divergent() || !seen.emplace(fails, record.trigger->pattern).second) continue;
+    (fails ? failures_ : others_).push_back(decode_pattern(record.trigger->pattern));
   }
 }
 
@@ -47,7 +47,7 @@ bool KnownTriggers::should_skip(const Case& subject, Random& random) const {
 
 Guidance::Guidance(const Inputs& inputs, const TriageSettings& settings, Store& store, RunId run)
     : rule_coverage_(inputs, store, run),
-      known_(causes_to_skip(inputs, store, run), inputs.generators(), settings) {
+      known_(cores_to_skip(inputs, store, run), inputs.generators(), settings) {
   if (inputs.guided()) scheduler_.emplace(inputs, store, run);
 }
 

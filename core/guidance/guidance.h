@@ -21,7 +21,7 @@
 #include "core/guidance/parent_scheduler.h"
 #include "core/guidance/rule_coverage.h"
 #include "core/inputs/random.h"
-#include "core/model/cause.h"
+#include "core/model/core_record.h"
 #include "core/triage/settings.h"
 
 namespace outvote {
@@ -32,7 +32,7 @@ namespace outvote {
 class KnownTriggers {
  public:
   /// `generators` and `settings` must outlive it.
-  KnownTriggers(std::span<const Cause> causes, const Generators& generators,
+  KnownTriggers(std::span<const CoreRecord> records, const Generators& generators,
                 const TriageSettings& settings);
 
   bool empty() const { return failures_.empty() && others_.empty(); }

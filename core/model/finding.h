@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/model/cause.h"
+#include "core/model/core_record.h"
 #include "core/model/example.h"
 #include "core/model/judge.h"
 #include "core/model/ruling.h"
@@ -37,7 +37,7 @@ struct Regression {
   Answer baseline;  ///< What the earlier build answers.
 };
 
-/// The causes that group together, with their cases. It is shown by one of their cores; the others
+/// The cores that have one cause, with their cases. It is shown by one of them; the others
 /// are its variants.
 struct Finding {
   std::string id;  ///< Lower-case hex digits.
@@ -56,9 +56,9 @@ struct Finding {
   Novelty novelty = Novelty::fresh;
   std::optional<Ruling> ruling;
   std::optional<Trigger> trigger;
-  /// The id of the cause that it shows. Empty if it has none, as for a ruled input.
+  /// The id of the core that it shows. Empty if it has none, as for a ruled input.
   std::string core;
-  MemberList set_aside;           ///< As in `Cause`.
+  MemberList set_aside;           ///< As in `CoreRecord`.
   std::vector<Finding> variants;  ///< Its further cores. They have no variants or cases themselves.
   /// By member: the cases in which its answer was traced to this finding. May be empty.
   std::vector<std::uint64_t> cases_by_member;

@@ -10,9 +10,9 @@
 //   the Signature (signature.h; dissent.h asks questions of it). Case, answers and signature are an
 //   Example (example.h), and the Verdict (verdict.h) names the one as the outlier.
 // - Triage cuts it down to a core, a smallest divergent input such as `[0,]`, and finds its
-//   trigger. The stored record of both is a Cause (cause.h). All that a run stores is a RunRecord
-//   (record.h).
-// - Causes that group together are a Finding (finding.h), on which a person may make a Ruling
+//   trigger. The stored record of both is a CoreRecord (core_record.h). All that a run stores is a
+//   RunRecord (record.h).
+// - Cores that group together are a Finding (finding.h), on which a person may make a Ruling
 //   (ruling.h). The findings and the ranking are the Scorecard (scorecard.h), which reports show
 //   and a Gate (gate.h) passes or fails. The Register (register.h) follows findings from run to
 //   run.

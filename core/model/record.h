@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/model/cause.h"
+#include "core/model/core_record.h"
 #include "core/model/example.h"
 #include "core/model/run_info.h"
 
@@ -37,7 +37,7 @@ enum class Match : std::uint8_t {
 
 /// The answers of `members` to a case go back to one cause.
 struct Charge {
-  std::string cause;
+  std::string core;  ///< Its id.
   MemberList members;
 
   auto operator<=>(const Charge&) const = default;
@@ -93,17 +93,17 @@ struct Attribution {
 struct RunRecord {
   RunInfo run;
   std::vector<Tally> tallies;
-  std::vector<Sample> samples;  ///< The shortest of each signature.
-  std::vector<Cause> causes;
+  std::vector<Sample> samples;     ///< The shortest of each signature.
+  std::vector<CoreRecord> causes;  ///< The cores that triage has found.
   std::map<Signature, Attribution> attributions;
   std::vector<std::string> notices;
   std::vector<Trace> traces;
   std::map<Stratum, std::uint64_t> waiting;  ///< The cases that no trace stands for yet.
-  /// By the id of a cause: the ids of earlier findings whose inputs were traced to it.
+  /// By the id of a core: the ids of earlier findings whose inputs were traced to it.
   std::multimap<std::string, std::string> former_ids;
   /// Of a run in store format 1: the findings that its reports listed.
   std::set<std::string> listed;
-  /// By the id of a cause: the findings that had it, or its input, before this run.
+  /// By the id of a core: the findings that had it, or its input, before this run.
   std::multimap<std::string, std::string> filings;
 };
 

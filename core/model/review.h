@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/model/cause.h"
+#include "core/model/core_record.h"
 
 namespace outvote {
 

@@ -5,7 +5,7 @@
 
 #include "core/secrets/secrets.h"
 #include "core/store/case_columns.h"
-#include "core/store/causes.h"
+#include "core/store/cores.h"
 #include "core/store/follow_ups.h"
 #include "core/store/queues.h"
 
@@ -45,8 +45,7 @@ void sum_up_traces(RunRecord& record) {
     sum.total.examined += examined;
     if (explanation.outcome == Explanation::Outcome::invalid) sum.invalid += examined;
     if (explanation.outcome == Explanation::Outcome::not_repeated) sum.not_repeated += examined;
-    for (const Charge& charge : explanation.charges)
-      sum.by_cause[charge.cause].examined += examined;
+    for (const Charge& charge : explanation.charges) sum.by_cause[charge.core].examined += examined;
   }
   record.attributions.merge(sums);
 }
@@ -110,7 +109,7 @@ std::vector<SampleEntry> load_samples(Store& store, RunId run) {
 RunRecord load_record(Store& store, RunId run) {
   RunRecord record{.run = load_run(store, run),
                    .tallies = load_tallies(store, run),
-                   .causes = load_causes(store, run),
+                   .causes = load_cores(store, run),
                    .attributions = load_attributions(store, run),
                    .notices = load_notices(store, run),
                    .traces = load_traces(store, run),

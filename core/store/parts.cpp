@@ -1,6 +1,6 @@
 #include "core/store/parts.h"
 
-#include "core/store/causes.h"
+#include "core/store/cores.h"
 #include "core/store/effort.h"
 #include "core/store/examples.h"
 #include "core/store/guidance.h"
@@ -18,7 +18,7 @@ Part load_part(Store& store, RunId run) {
             .notices = std::move(record.notices),
             .tallies = std::move(record.tallies),
             .samples = std::move(record.samples),
-            .causes = std::move(record.causes),
+            .cores = std::move(record.causes),
             .traces = std::move(record.traces),
             .waiting = std::move(record.waiting),
             .former_ids = std::move(record.former_ids),
@@ -57,14 +57,16 @@ RunId add_as_run(Store& store, const Part& part) {
   for (const std::string& notice : part.notices) add_notice(store, run, notice);
   for (const Tally& tally : part.tallies) add_tally(store, run, tally);
   for (const Sample& sample : part.samples) add_sample(store, run, sample);
-  for (const Cause& cause : part.causes) add_cause(store, run, cause);
+  for (const CoreRecord& core_record : part.cores) add_core(store, run, core_record);
   for (const Trace& trace : part.traces) add_trace(store, run, trace);
   for (const auto& [stratum, cases] : part.waiting) {
     add_waiting(store, run, stratum, static_cast<std::int64_t>(cases));
   }
   for (const PendingCase& pending : part.pending) add_pending(store, run, pending);
-  for (const auto& [cause, former] : part.former_ids) add_former_id(store, run, cause, former);
-  for (const auto& [cause, finding] : part.filings) add_filing(store, run, cause, finding);
+  for (const auto& [core_record, former] : part.former_ids)
+    add_former_id(store, run, core_record, former);
+  for (const auto& [core_record, finding] : part.filings)
+    add_filing(store, run, core_record, finding);
   add_effort(store, run, part.effort);
   save_vector_scores(store, run, part.vector_scores);
   for (const auto& [signature, attribution] : part.attributions) {

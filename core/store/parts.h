@@ -25,7 +25,7 @@ struct Part {
   std::vector<std::string> notices;
   std::vector<Tally> tallies;
   std::vector<Sample> samples;  ///< The shortest of each signature.
-  std::vector<Cause> causes;
+  std::vector<CoreRecord> cores;
   std::vector<Trace> traces;
   std::map<Stratum, std::uint64_t> waiting;
   std::vector<PendingCase> pending;

@@ -7,8 +7,8 @@ namespace {
 
 Bytes pack_charges(const std::vector<Charge>& charges) {
   Bytes bytes;
-  for (const auto& [cause, members] : charges) {
-    bytes += cause + ' ' + static_cast<char>(members.size());
+  for (const auto& [record, members] : charges) {
+    bytes += record + ' ' + static_cast<char>(members.size());
     bytes.append(members.begin(), members.end());
   }
   return bytes;

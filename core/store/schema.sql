@@ -85,7 +85,7 @@ CREATE TABLE cause (
   id TEXT NOT NULL,
   smallest INTEGER NOT NULL REFERENCES example,
   original INTEGER NOT NULL REFERENCES example,
-  stability INTEGER NOT NULL,  -- as in core/model/cause.h
+  stability INTEGER NOT NULL,  -- as in core/model/core_record.h
   tries INTEGER NOT NULL,
   failures INTEGER NOT NULL,
   inconsistent BLOB NOT NULL,  -- a byte for each member's position

@@ -21,23 +21,24 @@ MemberList KnownCore::losers(Pair pair) const {
   return both;
 }
 
-Catalog::Catalog(std::vector<Member> members, const Judge& judge, std::span<const Cause> stored)
+Catalog::Catalog(std::vector<Member> members, const Judge& judge,
+                 std::span<const CoreRecord> stored)
     : members_(std::move(members)), judge_(judge) {
-  for (const Cause& cause : stored) {
-    if (cause.trigger) {
-      add(make_core(cause));
+  for (const CoreRecord& record : stored) {
+    if (record.trigger) {
+      add(make_core(record));
     } else {
-      untriggered_.insert(cause.id);
+      untriggered_.insert(record.id);
     }
   }
 }
 
-CoreRef Catalog::make_core(const Cause& cause) const {
+CoreRef Catalog::make_core(const CoreRecord& record) const {
   return std::make_shared<KnownCore>(
-      KnownCore{cause.id, finding_id(cause, members_, judge_), cause.smallest,
-                effective_signature(cause, judge_), cause.confirmation.inconsistent,
-                cause.trigger->place, dissent_of(cause, members_, judge_),
-                decode_pattern(cause.trigger->pattern), cause.trigger->text});
+      KnownCore{record.id, finding_id(record, members_, judge_), record.smallest,
+                effective_signature(record, judge_), record.confirmation.inconsistent,
+                record.trigger->place, dissent_of(record, members_, judge_),
+                decode_pattern(record.trigger->pattern), record.trigger->text});
 }
 
 void Catalog::add(const CoreRef& core) {
@@ -69,8 +70,8 @@ std::size_t Catalog::findings() const {
   return by_finding_.size();
 }
 
-CoreRef Catalog::admit(Cause cause) {
-  CoreRef core = make_core(cause);
+CoreRef Catalog::admit(CoreRecord record) {
+  CoreRef core = make_core(record);
   const std::scoped_lock lock(mutex_);
   if (const auto known = by_id_.find(core->id); known != by_id_.end()) return known->second;
   const auto finding = by_finding_.find(core->finding);
@@ -88,7 +89,7 @@ CoreRef Catalog::admit(Cause cause) {
     return nullptr;
   }
   add(core);
-  if (!untriggered_.contains(cause.id)) news_.causes.push_back(std::move(cause));
+  if (!untriggered_.contains(record.id)) news_.cores.push_back(std::move(record));
   return core;
 }
 

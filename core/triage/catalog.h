@@ -7,11 +7,11 @@
 
 #include "core/findings/pattern.h"
 #include "core/findings/symptom.h"
-#include "core/model/cause.h"
+#include "core/model/core_record.h"
 
 namespace outvote {
 
-/// A cause, in the form in which other cases are held against it.
+/// A core, in the form in which other cases are held against it.
 struct KnownCore {
   std::string id;
   std::string finding;
@@ -37,7 +37,7 @@ class Catalog {
   static constexpr std::size_t most_cores = 20'000;
 
   /// Of `stored`, it leaves out those with no trigger, which nothing could be traced to.
-  Catalog(std::vector<Member> members, const Judge& judge, std::span<const Cause> stored);
+  Catalog(std::vector<Member> members, const Judge& judge, std::span<const CoreRecord> stored);
 
   /// As they are now. Later cores only ever follow these.
   std::shared_ptr<const Cores> cores() const;
@@ -47,10 +47,10 @@ class Catalog {
 
   /// Returns the core with its id, adding it if there is none. Past the limit for one finding it
   /// gives that finding's first core, and past the limit for all it gives null; both with a notice.
-  CoreRef admit(Cause cause);
+  CoreRef admit(CoreRecord record);
 
   struct News {
-    std::vector<Cause> causes;
+    std::vector<CoreRecord> cores;
     std::set<std::string> notices;
   };
   void add_notice(std::string sentence);
@@ -58,7 +58,7 @@ class Catalog {
   News take_news();
 
  private:
-  CoreRef make_core(const Cause& cause) const;
+  CoreRef make_core(const CoreRecord& record) const;
   void add(const CoreRef& core);
 
   const std::vector<Member> members_;
@@ -67,7 +67,7 @@ class Catalog {
   std::shared_ptr<const Cores> cores_ = std::make_shared<Cores>();
   std::map<std::string, CoreRef> by_id_;
   std::map<std::string, Cores> by_finding_;
-  std::set<std::string> untriggered_;  ///< The ids of the stored causes that were left out.
+  std::set<std::string> untriggered_;  ///< The ids of the stored cores that were left out.
   News news_;
 };
 

@@ -59,12 +59,12 @@ void ask_again_after_accidents(Experiments& experiments, Pair pair, Example& exa
   sign_anew(experiments.judge(), example);
 }
 
-/// `varying` holds the further answers of those who did not always answer as in the cause's
+/// `varying` holds the further answers of those who did not always answer as in the core's
 /// example. One that sides with a single camp whenever it sides with any keeps that vote, since the
 /// others might have a false majority without it. The rest are set aside.
 void place_unsteady(const Judge& judge, const std::map<std::size_t, std::vector<Answer>>& varying,
-                    Cause& cause) {
-  Example& example = cause.smallest;
+                    CoreRecord& record) {
+  Example& example = record.smallest;
   for (auto [member, answers] : varying) {
     answers.push_back(example.answers[member]);
     std::map<std::uint8_t, const Answer*> sides;
@@ -79,7 +79,7 @@ void place_unsteady(const Judge& judge, const std::map<std::size_t, std::vector<
     if (sides.size() == 1) {
       example.answers[member] = *sides.begin()->second;
     } else {
-      cause.set_aside = united(cause.set_aside, {member});
+      record.set_aside = united(record.set_aside, {member});
     }
   }
   if (!varying.empty()) sign_anew(judge, example);
@@ -87,10 +87,10 @@ void place_unsteady(const Judge& judge, const std::map<std::size_t, std::vector<
 
 }  // namespace
 
-void confirm(Experiments& experiments, Pair pair, Cause& cause) {
-  Example& example = cause.smallest;
+void confirm(Experiments& experiments, Pair pair, CoreRecord& record) {
+  Example& example = record.smallest;
   ask_again_after_accidents(experiments, pair, example);
-  const Signature signature = effective_signature(cause, experiments.judge());
+  const Signature signature = effective_signature(record, experiments.judge());
   const MemberList cast = united(cast_of(signature), pair.both());
   const MemberList doubted = cast.size() <= 2 ? cast : dissenters(signature);
   // The campaign has waited out a hang twice already, and each further run costs as much.
@@ -122,8 +122,8 @@ void confirm(Experiments& experiments, Pair pair, Cause& cause) {
     const bool is_dear = whole.seconds() > dear_process_seconds * (now.process + 1);
     return is_dear ? Rerun::Next::stop : Rerun::Next::process;
   });
-  cause.confirmation = {Stability::repeatable, processes, processes};
-  place_unsteady(experiments.judge(), varying, cause);
+  record.confirmation = {Stability::repeatable, processes, processes};
+  place_unsteady(experiments.judge(), varying, record);
 }
 
 }  // namespace outvote

@@ -89,16 +89,16 @@ class Repeater {
 
 /// The example of a run that failed, and how many did: all that differ from the largest camp of
 /// the others, whether by a crash or by a value.
-Cause measure(Experiments& experiments, const Case& subject, std::size_t member,
-              const std::vector<Transcript>& runs) {
+CoreRecord measure(Experiments& experiments, const Case& subject, std::size_t member,
+                   const std::vector<Transcript>& runs) {
   const auto other_than_first = std::find_if(runs.begin(), runs.end(), [&](const Transcript& run) {
     return !experiments.same(run, runs[0]);
   });
-  Cause cause{
+  CoreRecord record{
       .smallest = experiments.example_with(subject, member, runs[0]),
       .confirmation = {Stability::flaky, static_cast<std::uint32_t>(runs.size()), 0, {member}}};
   const auto others_camps = [&] {
-    std::vector<MemberList> camps = camps_of(cause.smallest.signature);
+    std::vector<MemberList> camps = camps_of(record.smallest.signature);
     for (MemberList& camp : camps) std::erase(camp, member);
     return camps;
   };
@@ -109,16 +109,16 @@ Cause measure(Experiments& experiments, const Case& subject, std::size_t member,
     return camps.empty() ? MemberList() : *std::max_element(camps.begin(), camps.end(), smaller);
   };
   MemberList peers = largest(others_camps());
-  if (peers.empty() || together(cause.smallest.signature, member, peers[0])) {
-    cause.smallest = experiments.example_with(subject, member, *other_than_first);
+  if (peers.empty() || together(record.smallest.signature, member, peers[0])) {
+    record.smallest = experiments.example_with(subject, member, *other_than_first);
     peers = largest(others_camps());
   }
-  const std::size_t step = cause.smallest.step;
-  const Answer& usual = peers.empty() ? runs[0][step] : cause.smallest.answers[peers[0]];
+  const std::size_t step = record.smallest.step;
+  const Answer& usual = peers.empty() ? runs[0][step] : record.smallest.answers[peers[0]];
   for (const Transcript& run : runs) {
-    if (!experiments.judge().same(run[step].view(), usual.view())) ++cause.confirmation.failures;
+    if (!experiments.judge().same(run[step].view(), usual.view())) ++record.confirmation.failures;
   }
-  return cause;
+  return record;
 }
 
 }  // namespace
@@ -129,9 +129,9 @@ std::size_t tries_for(double rate) {
   return std::clamp(static_cast<std::size_t>(tries), fewest_tries, most_tries);
 }
 
-std::optional<Cause> examine_flaky(Experiments& experiments, const Case& subject,
-                                   std::size_t member, bool afresh,
-                                   std::optional<std::size_t> witness) {
+std::optional<CoreRecord> examine_flaky(Experiments& experiments, const Case& subject,
+                                        std::size_t member, bool afresh,
+                                        std::optional<std::size_t> witness) {
   // A sequence that does not set up its state answers differently each time in anybody's process.
   const auto reads_leftovers = [&](const Case& one) {
     if (!witness || !one.is_sequence()) return false;
@@ -162,9 +162,9 @@ std::optional<Cause> examine_flaky(Experiments& experiments, const Case& subject
     reduction = {.smallest = subject, .last_generated = subject};
     runs = seen;
   }
-  Cause cause = measure(experiments, reduction.smallest, member, runs);
-  cause.original = measure(experiments, subject, member, seen).smallest;
-  return name_unsteady(experiments, std::move(cause), reduction);
+  CoreRecord record = measure(experiments, reduction.smallest, member, runs);
+  record.original = measure(experiments, subject, member, seen).smallest;
+  return name_unsteady(experiments, std::move(record), reduction);
 }
 
 }  // namespace outvote

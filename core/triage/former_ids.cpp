@@ -1,6 +1,6 @@
 #include "core/triage/former_ids.h"
 
-#include "core/store/causes.h"
+#include "core/store/cores.h"
 #include "core/triage/examine.h"
 #include "core/triage/structure.h"
 
@@ -9,10 +9,10 @@ namespace outvote {
 void link_former_ids(Experiments& experiments, const std::map<std::string, Case>& inputs,
                      Store& store, RunId run) {
   // What is found on the way was not met by the run, and is not stored with it.
-  Catalog catalog(experiments.members(), experiments.judge(), load_causes(store, run));
+  Catalog catalog(experiments.members(), experiments.judge(), load_cores(store, run));
   const std::shared_ptr<const Cores> own = catalog.cores();
   std::set<std::string> done;
-  for (const auto& [cause, former] : load_former_ids(store, run)) done.insert(former);
+  for (const auto& [record, former] : load_former_ids(store, run)) done.insert(former);
   for (const auto& [id, subject] : inputs) {
     const std::string& former = id;
     const std::unique_ptr<Structure> structure = make_structure(subject, experiments);

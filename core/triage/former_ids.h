@@ -7,7 +7,7 @@
 
 namespace outvote {
 
-/// Traces the inputs of earlier findings, which are given by id, to the causes of `run`, and stores
+/// Traces the inputs of earlier findings, which are given by id, to the cores of `run`, and stores
 /// the links. So a finding stays known, and stays ruled on, when its id has changed. An input that
 /// none of the run's triggers fits is not run. It stops once `experiments` is hurried.
 void link_former_ids(Experiments& experiments, const std::map<std::string, Case>& inputs,

@@ -240,7 +240,7 @@ void TriageQueue::refile(Task task) {
 }
 
 void TriageQueue::settle(const Task& task, const Explanation& explanation, double effort,
-                         bool new_causes) {
+                         bool new_cores) {
   const Stratum& stratum = task.key.first;
   if (const std::uint64_t weight = extract(task.key, task.serials[0]).second; weight > 0) {
     Trace& trace = unsaved_traces_.try_emplace({stratum, explanation}, Trace{stratum, explanation})
@@ -253,8 +253,8 @@ void TriageQueue::settle(const Task& task, const Explanation& explanation, doubl
   // That one input is invalid says nothing of the next.
   if (explanation.outcome == Explanation::Outcome::invalid) return release(task);
   bucket.effort += effort;
-  if (new_causes) ++bucket.finds;
-  bucket.effort_since_find = new_causes ? 0 : bucket.effort_since_find + effort;
+  if (new_cores) ++bucket.finds;
+  bucket.effort_since_find = new_cores ? 0 : bucket.effort_since_find + effort;
   release(task);
 }
 

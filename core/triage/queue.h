@@ -47,9 +47,9 @@ class TriageQueue {
   std::optional<Task> take(Urgency urgency, std::size_t cores);
   /// Gives back a stale task, whose cases have been screened anew.
   void refile(Task task);
-  /// `effort` is 1 for a reduction that takes no time. `new_causes` says whether examining it added
+  /// `effort` is 1 for a reduction that takes no time. `new_cores` says whether examining it added
   /// a core.
-  void settle(const Task& task, const Explanation& explanation, double effort, bool new_causes);
+  void settle(const Task& task, const Explanation& explanation, double effort, bool new_cores);
   /// It stays stored, but this process does not come back to it.
   void postpone(const Task& task);
   void release(const Task& task);

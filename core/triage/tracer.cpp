@@ -250,43 +250,43 @@ Cores Tracer::establish(const Split& cut, bool minimal, const Probe& reducing,
                                      ? make_structure(cut.subject, experiments_)->generalise(probe)
                                      : Generalisation{.core = cut.subject};
   if (!known.empty()) return known;
-  Cause cause{.smallest = typical_example(probe, general.core, general.alike),
-              .original = original,
-              .minimal = minimal,
-              .first_seen = seconds_,
-              .trigger = Trigger{general.text, general.place, encode(general.pattern)}};
-  if (!separates(cause.smallest.signature, cut.pair)) throw NotRepeated{};
+  CoreRecord record{.smallest = typical_example(probe, general.core, general.alike),
+                    .original = original,
+                    .minimal = minimal,
+                    .first_seen = seconds_,
+                    .trigger = Trigger{general.text, general.place, encode(general.pattern)}};
+  if (!separates(record.smallest.signature, cut.pair)) throw NotRepeated{};
 
-  Neighbours neighbours = vote_on_neighbours(probe, cause.smallest.subject, general.near_misses);
+  Neighbours neighbours = vote_on_neighbours(probe, record.smallest.subject, general.near_misses);
   if (!minimal) {
-    cause.set_aside = find_deciding_strays(probe, cause.smallest, neighbours);
+    record.set_aside = find_deciding_strays(probe, record.smallest, neighbours);
     // A crash or a hang is its owner's whatever else the case holds.
-    if (!cause.set_aside.empty() && !fails(cut)) throw Postponed{};
-    std::erase_if(cause.set_aside, [&](std::size_t member) {
-      return !contains(dissenters(cause.smallest.signature), member);
+    if (!record.set_aside.empty() && !fails(cut)) throw Postponed{};
+    std::erase_if(record.set_aside, [&](std::size_t member) {
+      return !contains(dissenters(record.smallest.signature), member);
     });
   } else if (depth_ < most_depth) {
-    cause.set_aside = find_set_aside(
-        probe, cause.smallest, neighbours,
+    record.set_aside = find_set_aside(
+        probe, record.smallest, neighbours,
         [this](const Example& example, Pair pair) { return trace_aside(example, pair); });
   }
   // Trees with one trigger differ only in what the grammar needs around it.
   const bool is_tree = general.pattern.is_tree();
   const Bytes form = is_tree ? general.text + crash_message(cut.contrast.own.view())
-                             : cause.smallest.subject.input;
-  if (CoreRef same = catalog_.find(core_id(cause, form, members, judge))) return {std::move(same)};
+                             : record.smallest.subject.input;
+  if (CoreRef same = catalog_.find(core_id(record, form, members, judge))) return {std::move(same)};
 
-  confirm(experiments_, cut.pair, cause);
-  cause.id = core_id(cause, form, members, judge);
-  cause.trigger->near_miss = find_near_miss(experiments_, neighbours, cause.set_aside);
-  cause.description = experiments_.describe(cause.smallest.subject);
-  if (minimal && !catalog_.has_finding(finding_id(cause, members, judge)))
-    polish(cause, probe, is_tree);
+  confirm(experiments_, cut.pair, record);
+  record.id = core_id(record, form, members, judge);
+  record.trigger->near_miss = find_near_miss(experiments_, neighbours, record.set_aside);
+  record.description = experiments_.describe(record.smallest.subject);
+  if (minimal && !catalog_.has_finding(finding_id(record, members, judge)))
+    polish(record, probe, is_tree);
   // The cuts of a case that is half reduced mostly hold its own cause, and would list it again.
   const auto is_news = [&](const Example& cut) { return minimal && cut.signature.divergent(); };
   std::ranges::copy_if(neighbours.cuts, std::back_inserter(met_), is_news);
   std::ranges::copy_if(neighbours.near_misses, std::back_inserter(met_), is_news);
-  CoreRef added = catalog_.admit(std::move(cause));
+  CoreRef added = catalog_.admit(std::move(record));
   return added ? Cores{std::move(added)} : Cores();
 }
 
@@ -300,14 +300,14 @@ Cores Tracer::trace_aside(const Example& example, Pair pair) {
   }
 }
 
-void Tracer::polish(Cause& cause, Probe& probe, bool keep_answers) {
-  if (!cause.smallest.subject.generator || !experiments_.cuts_text()) return;
-  const Signature& signature = cause.smallest.signature;
+void Tracer::polish(CoreRecord& record, Probe& probe, bool keep_answers) {
+  if (!record.smallest.subject.generator || !experiments_.cuts_text()) return;
+  const Signature& signature = record.smallest.signature;
   const MemberList cast = united(cast_of(signature), probe.pair().both());
   const auto keeps_vote = [&](std::span<const Case> candidates) {
     std::vector<bool> passed = probe.test()(candidates);
     for (std::size_t i = 0; i < passed.size(); ++i) {
-      const AnswerView before = cause.smallest.answers[probe.pair().member].view();
+      const AnswerView before = record.smallest.answers[probe.pair().member].view();
       passed[i] =
           passed[i] &&
           (!keep_answers || experiments_.judge().same(
@@ -317,13 +317,13 @@ void Tracer::polish(Cause& cause, Probe& probe, bool keep_answers) {
     }
     return passed;
   };
-  Cause polished = cause;
+  CoreRecord polished = record;
   polished.smallest =
-      experiments_.ask(experiments_.reduce(cause.smallest.subject, keeps_vote, {}).smallest);
+      experiments_.ask(experiments_.reduce(record.smallest.subject, keeps_vote, {}).smallest);
   if (!same_among(signature, polished.smallest.signature, experiments_.everyone())) return;
   confirm(experiments_, probe.pair(), polished);
   polished.description.rendering = experiments_.describe(polished.smallest.subject).rendering;
-  cause = std::move(polished);
+  record = std::move(polished);
 }
 
 }  // namespace outvote

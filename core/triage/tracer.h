@@ -48,7 +48,7 @@ class Tracer {
   /// can still be postponed, since a core whose bystanders are unknown could blame one of them.
   Cores trace_aside(const Example& example, Pair pair);
   /// Cuts a generated core as text, if the panel allows that. It changes no id.
-  void polish(Cause& cause, Probe& probe, bool keep_answers);
+  void polish(CoreRecord& record, Probe& probe, bool keep_answers);
 
   Experiments& experiments_;
   Catalog& catalog_;

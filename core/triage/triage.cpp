@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "core/model/dissent.h"
-#include "core/store/causes.h"
+#include "core/store/cores.h"
 #include "core/triage/structure.h"
 
 namespace outvote {
@@ -65,7 +65,7 @@ Triage::Triage(Store& store, RunId run, const Judge& judge, const Generators& ge
                const TriageSettings& settings)
     : generators_(generators),
       settings_(settings),
-      catalog_(load_run(store, run).members, judge, load_causes(store, run)),
+      catalog_(load_run(store, run).members, judge, load_cores(store, run)),
       queue_(store, run),
       dissents_(load_run(store, run).members.size()) {
   for (const Tally& tally : load_tallies(store, run)) count_dissents(tally.signature, tally.cases);
@@ -133,10 +133,10 @@ void Triage::add_met(std::vector<Example> examples, double seconds) {
 }
 
 void Triage::save(Store& store, RunId run) {
-  // Under the lock, so that no trace is stored without the causes that it names.
+  // Under the lock, so that no trace is stored without the cores that it names.
   const std::scoped_lock lock(mutex_);
   const Catalog::News news = catalog_.take_news();
-  for (const Cause& cause : news.causes) add_cause(store, run, cause);
+  for (const CoreRecord& record : news.cores) add_core(store, run, record);
   for (const std::string& notice : news.notices) add_notice(store, run, notice);
   queue_.save(store, run);
 }

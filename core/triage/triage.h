@@ -1,6 +1,6 @@
 #pragma once
 
-// core/triage finds out by experiment why cases diverge, and stores each answer as a Cause.
+// core/triage finds out by experiment why cases diverge, and stores each answer as a CoreRecord.
 //
 // Say one of five parsers accepts `{"k":[17,23,]}`:
 // 1. The TriggerScreen, below, finds that no known trigger fits the case, so the queue (queue.h)
@@ -13,9 +13,9 @@
 //    that is its trigger. structure.h picks the means, from text/, tree/, parts/ or
 //    choice_structure.cpp. A Probe (probe.h) asks the pair about each candidate.
 // 5. neighbours.h sets aside members that are wrong on the core for another reason, and confirm.h
-//    runs it in fresh processes. The Catalog (catalog.h) then admits the new cause.
+//    runs it in fresh processes. The Catalog (catalog.h) then admits the new core.
 //
-// All experiments go through experiments.h. Causes become findings when a run is scored, by the
+// All experiments go through experiments.h. Cores become findings when a run is scored, by the
 // grouping in core/findings.
 
 #include <mutex>

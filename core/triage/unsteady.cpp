@@ -6,7 +6,7 @@
 
 #include "core/findings/grouping.h"
 #include "core/findings/pattern.h"
-#include "core/model/cause.h"
+#include "core/model/core_record.h"
 #include "core/model/dissent.h"
 #include "core/model/stopwatch.h"
 #include "core/triage/experiments.h"
@@ -100,9 +100,9 @@ Example run_afresh(Experiments& experiments, const Case& sequence, std::size_t m
 
 /// Checks whether `member` parts from `witness` on `subject` every time that `prelude` has run
 /// before it, though not otherwise. If so, it finds the shortest such sequence.
-std::optional<Cause> examine_stateful(Experiments& experiments, std::vector<Case> prelude,
-                                      const Case& subject, std::size_t member,
-                                      std::size_t witness) {
+std::optional<CoreRecord> examine_stateful(Experiments& experiments, std::vector<Case> prelude,
+                                           const Case& subject, std::size_t member,
+                                           std::size_t witness) {
   drop_up_to_last_failure(experiments, member, prelude);
   // Only where state is meant to be kept can the witness's loss of it make a difference.
   if (subject.is_sequence()) drop_up_to_last_failure(experiments, witness, prelude);
@@ -135,12 +135,12 @@ std::optional<Cause> examine_stateful(Experiments& experiments, std::vector<Case
     if (!comparison.differ_on_last_step(last)) reduction = std::move(smaller);
   }
 
-  Cause cause{.smallest = run_afresh(experiments, reduction.smallest, member),
-              .original = run_afresh(experiments, sequence, member),
-              .confirmation = {Stability::stateful, confirmations, confirmations, {member}}};
+  CoreRecord record{.smallest = run_afresh(experiments, reduction.smallest, member),
+                    .original = run_afresh(experiments, sequence, member),
+                    .confirmation = {Stability::stateful, confirmations, confirmations, {member}}};
   experiments.refresh({member, witness});
-  if (!cause.smallest.signature.divergent()) return std::nullopt;
-  return name_unsteady(experiments, std::move(cause), reduction);
+  if (!record.smallest.signature.divergent()) return std::nullopt;
+  return name_unsteady(experiments, std::move(record), reduction);
 }
 
 /// A case that spoils its own next run shows it within this many.
@@ -187,11 +187,11 @@ Cores UnsteadySearch::find(const MemberList& changed, const MemberList& among) {
   const auto search = [&](std::size_t member) {
     if (contains(seen, member) || !contains(among, member)) return;
     seen = united(seen, {member});
-    std::optional<Cause> cause = look_into(member);
-    if (!cause) return;
+    std::optional<CoreRecord> record = look_into(member);
+    if (!record) return;
     if (experiments_.suspect_interrupt && experiments_.suspect_interrupt()) throw TriageStopped{};
-    cause->first_seen = queued_.seconds;
-    if (CoreRef core = catalog_.admit(std::move(*cause))) found.push_back(std::move(core));
+    record->first_seen = queued_.seconds;
+    if (CoreRef core = catalog_.admit(std::move(*record))) found.push_back(std::move(core));
   };
   for (const std::size_t member : changed.empty() ? dissenters(met) : changed) search(member);
   // The culprit may be in the largest camp, if that is small or the member has left it now.
@@ -218,17 +218,17 @@ CoreRef UnsteadySearch::known_fault_of(std::size_t member) const {
   return nullptr;
 }
 
-std::optional<Cause> UnsteadySearch::look_into(std::size_t member) {
+std::optional<CoreRecord> UnsteadySearch::look_into(std::size_t member) {
   const std::optional<std::size_t> witness =
       changed_witness(queued_.stratum.signature, fresh_->signature, member);
-  std::optional<Cause> cause = witness ? explain_change(member, *witness) : std::nullopt;
-  if (!cause) cause = examine_flaky(experiments_, queued_.subject, member, true, witness);
-  if (!cause && witness)
-    cause = examine_flaky(experiments_, queued_.subject, member, false, witness);
-  return cause;
+  std::optional<CoreRecord> record = witness ? explain_change(member, *witness) : std::nullopt;
+  if (!record) record = examine_flaky(experiments_, queued_.subject, member, true, witness);
+  if (!record && witness)
+    record = examine_flaky(experiments_, queued_.subject, member, false, witness);
+  return record;
 }
 
-std::optional<Cause> UnsteadySearch::explain_change(std::size_t member, std::size_t witness) {
+std::optional<CoreRecord> UnsteadySearch::explain_change(std::size_t member, std::size_t witness) {
   const Case& subject = queued_.subject;
   // Between two members, it is the one whose own answer changes that is at fault.
   const auto first_change = [&](const std::vector<Case>& cases, std::size_t from) {
@@ -253,27 +253,27 @@ std::optional<Cause> UnsteadySearch::explain_change(std::size_t member, std::siz
   return std::nullopt;
 }
 
-Cause name_unsteady(Experiments& experiments, Cause cause, const Reduction& reduction) {
-  const Case& subject = cause.smallest.subject;
-  cause.minimal = reduction.minimal;
-  cause.description = experiments.describe(subject);
-  if (cause.description.rules.empty() && cause.original.subject.generator) {
+CoreRecord name_unsteady(Experiments& experiments, CoreRecord record, const Reduction& reduction) {
+  const Case& subject = record.smallest.subject;
+  record.minimal = reduction.minimal;
+  record.description = experiments.describe(subject);
+  if (record.description.rules.empty() && record.original.subject.generator) {
     // Cut as text, it may be past its generator's telling; but it came from these.
-    cause.description.rules = experiments.describe(reduction.last_generated).rules;
+    record.description.rules = experiments.describe(reduction.last_generated).rules;
   }
-  const std::vector<std::string>& rules = cause.description.rules;
+  const std::vector<std::string>& rules = record.description.rules;
   const bool by_rules = subject.generator && reduction.leeway.empty() && !rules.empty();
-  cause.id =
-      unsteady_id(cause, experiments.members(),
+  record.id =
+      unsteady_id(record, experiments.members(),
                   by_rules ? rules : std::vector{skeleton_of(subject.input, reduction.leeway)});
   // What goes wrong after other cases does so on the last step.
-  const bool stateful = cause.confirmation.stability == Stability::stateful;
+  const bool stateful = record.confirmation.stability == Stability::stateful;
   const Pattern pattern = by_rules ? Pattern{RulePattern{rules}}
                           : stateful
                               ? Pattern{TextPattern::of(subject.steps.back().payload)}
                               : Pattern{TextPattern::of(subject.input, reduction.leeway).spread()};
-  cause.trigger = Trigger{.pattern = encode(pattern)};
-  return cause;
+  record.trigger = Trigger{.pattern = encode(pattern)};
+  return record;
 }
 
 }  // namespace outvote

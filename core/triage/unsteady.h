@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/model/cause.h"
+#include "core/model/core_record.h"
 #include "core/triage/catalog.h"
 #include "core/triage/experiments.h"
 #include "core/triage/queued_case.h"
@@ -21,7 +21,7 @@ class UnsteadySearch {
         queued_(queued),
         history_(std::move(history)) {}
 
-  /// The causes of those that disagree with themselves. `changed` have been seen to.
+  /// The cores of those that disagree with themselves. `changed` have been seen to.
   Cores find(const MemberList& changed, const MemberList& among);
 
   /// What fresh processes made of the case, if `find` had to ask them.
@@ -29,9 +29,9 @@ class UnsteadySearch {
 
  private:
   CoreRef known_fault_of(std::size_t member) const;
-  std::optional<Cause> look_into(std::size_t member);
+  std::optional<CoreRecord> look_into(std::size_t member);
   /// Looks for earlier cases that make `member` answer otherwise than it does when fresh.
-  std::optional<Cause> explain_change(std::size_t member, std::size_t witness);
+  std::optional<CoreRecord> explain_change(std::size_t member, std::size_t witness);
 
   Experiments& experiments_;
   Catalog& catalog_;
@@ -51,12 +51,12 @@ std::size_t tries_for(double rate);
 /// and again in one. If there are any, it reduces the case to where they still differ, and measures
 /// the rate.
 /// `witness` is a member that answers as this one does when both are fresh, if one is known.
-std::optional<Cause> examine_flaky(Experiments& experiments, const Case& subject,
-                                   std::size_t member, bool afresh,
-                                   std::optional<std::size_t> witness);
+std::optional<CoreRecord> examine_flaky(Experiments& experiments, const Case& subject,
+                                        std::size_t member, bool afresh,
+                                        std::optional<std::size_t> witness);
 
-/// Completes a flaky or stateful cause with its description, its trigger and its id. Redrawing its
+/// Completes a flaky or stateful core with its description, its trigger and its id. Redrawing its
 /// parts would prove little, so the trigger is no more than reduction showed.
-Cause name_unsteady(Experiments& experiments, Cause cause, const Reduction& reduction);
+CoreRecord name_unsteady(Experiments& experiments, CoreRecord record, const Reduction& reduction);
 
 }  // namespace outvote

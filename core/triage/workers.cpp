@@ -116,11 +116,11 @@ class TriageWorkers::Worker {
     if (!result) return triage_.with_queue([&](TriageQueue& queue) { queue.release(task); });
     if (result->away) return put_off(task, *result->away);
 
-    const bool new_causes = std::ranges::any_of(result->cores, [&](const CoreRef& core) {
+    const bool new_cores = std::ranges::any_of(result->cores, [&](const CoreRef& core) {
       return std::ranges::count(*known, core) == 0 && !core->place.empty();
     });
     if (catalog.findings() > findings) all_.last_finding_ = all_.context_.clock.seconds();
-    if (new_causes) {
+    if (new_cores) {
       all_.fruitless_ = 0;
     } else if (task.urgency == Urgency::urgent && queued.origin != QueuedCase::Origin::corpus) {
       ++all_.fruitless_;
@@ -131,7 +131,7 @@ class TriageWorkers::Worker {
       triage_.add_met(std::move(result->met), queued.seconds);
     triage_.with_queue([&](TriageQueue& queue) {
       if (result->postponed) return queue.postpone(task);
-      queue.settle(task, result->explanation, effort, new_causes);
+      queue.settle(task, result->explanation, effort, new_cores);
     });
   }
 

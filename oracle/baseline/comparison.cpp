@@ -8,7 +8,7 @@
 
 #include "core/model/dissent.h"
 #include "core/model/error.h"
-#include "core/store/causes.h"
+#include "core/store/cores.h"
 #include "core/store/examples.h"
 #include "core/store/reviews.h"
 #include "core/store/runs.h"
@@ -43,27 +43,29 @@ constexpr std::size_t most_reductions = 4;
 
 class HiddenFinder {
  public:
-  HiddenFinder(const HiddenSearch& search, std::size_t cases, const std::vector<Cause>& causes)
+  HiddenFinder(const HiddenSearch& search, std::size_t cases,
+               const std::vector<CoreRecord>& records)
       : search_(search),
         judge_(*search.live.judge),
         time_("comparing with the baseline", cases, most_seconds),
         experiments_(
             search.live.roster, judge_, search.generators, search.settings,
             [this] { return time_.stop().load(); }, &interrupted()) {
-    for (const Cause& cause : causes) {
-      const Case subject = deciding_part(cause.smallest);
+    for (const CoreRecord& core_record : records) {
+      const Case subject = deciding_part(core_record.smallest);
       const Answer before = search.build.ask({&subject, 1}).front();
-      const bool varies = contains(cause.confirmation.inconsistent, search.member);
-      if (!varies &&
-          same_but_for_masks(judge_, before.view(), cause.smallest.answers[search.member].view())) {
+      const bool varies = contains(core_record.confirmation.inconsistent, search.member);
+      if (!varies && same_but_for_masks(judge_, before.view(),
+                                        core_record.smallest.answers[search.member].view())) {
         continue;
       }
       shown_inputs_.insert(input_key(subject));
-      if (cause.trigger) shown_patterns_.push_back(decode_pattern(cause.trigger->pattern));
+      if (core_record.trigger)
+        shown_patterns_.push_back(decode_pattern(core_record.trigger->pattern));
     }
   }
 
-  std::optional<Cause> find(std::span<const Case> cases) {
+  std::optional<CoreRecord> find(std::span<const Case> cases) {
     std::size_t reductions = 0;
     for (; !cases.empty() && !time_.stop();
          cases = cases.subspan(std::min(cases.size(), batch_size))) {
@@ -74,7 +76,7 @@ class HiddenFinder {
       const std::vector<bool> regressed = test(batch);
       for (std::size_t index = 0; index < batch.size(); ++index) {
         if (!regressed[index] || !experiments_.valid(batch[index])) continue;
-        if (std::optional<Cause> cause = establish(batch[index])) return cause;
+        if (std::optional<CoreRecord> core_record = establish(batch[index])) return core_record;
         if (++reductions == most_reductions) return std::nullopt;
       }
       time_.count(0, std::min(cases.size(), batch_size));
@@ -108,21 +110,21 @@ class HiddenFinder {
     return regressed;
   }
 
-  std::optional<Cause> establish(const Case& subject) {
+  std::optional<CoreRecord> establish(const Case& subject) {
     const Example original = experiments_.ask(subject);
     const Reduction reduction = experiments_.reduce(
         subject, [this](std::span<const Case> candidates) { return test(candidates); }, {});
     if (is_shown(reduction.smallest)) return std::nullopt;
-    Cause cause{.id = id_of_input(reduction.smallest),
-                .smallest = experiments_.ask(reduction.smallest),
-                .original = original,
-                .minimal = reduction.minimal,
-                .description = experiments_.describe(reduction.smallest)};
-    for (const MemberList& camp : camps_of(cause.smallest.signature)) {
+    CoreRecord core_record{.id = id_of_input(reduction.smallest),
+                           .smallest = experiments_.ask(reduction.smallest),
+                           .original = original,
+                           .minimal = reduction.minimal,
+                           .description = experiments_.describe(reduction.smallest)};
+    for (const MemberList& camp : camps_of(core_record.smallest.signature)) {
       if (contains(camp, search_.member)) continue;
       try {
-        confirm(experiments_, {search_.member, camp.front()}, cause);
-        return cause;
+        confirm(experiments_, {search_.member, camp.front()}, core_record);
+        return core_record;
       } catch (const NotRepeated&) {
         return std::nullopt;
       }
@@ -140,14 +142,15 @@ class HiddenFinder {
 
 /// Triage knows nothing of the baseline, so it may trace a step back to an old fault that looks the
 /// same, or not get to it. This looks for such a one among `cases`, reduces it so that the baseline
-/// stays right, confirms it and stores it as a cause of `run`.
+/// stays right, confirms it and stores it as a core of `run`.
 void store_hidden_regressions(const HiddenSearch& search, std::span<const Case> cases, Store& store,
                               RunId run) {
-  const std::vector<Cause> causes = load_causes(store, run);
+  const std::vector<CoreRecord> records = load_cores(store, run);
   try {
-    const std::optional<Cause> cause = HiddenFinder(search, cases.size(), causes).find(cases);
-    if (!cause || std::ranges::count(causes, cause->id, &Cause::id) > 0) return;
-    add_cause(store, run, *cause);
+    const std::optional<CoreRecord> core_record =
+        HiddenFinder(search, cases.size(), records).find(cases);
+    if (!core_record || std::ranges::count(records, core_record->id, &CoreRecord::id) > 0) return;
+    add_core(store, run, *core_record);
     store.commit();
   } catch (const TriageStopped&) {
     stop_if_interrupted();

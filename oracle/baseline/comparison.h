@@ -29,7 +29,7 @@ class BaselineComparison {
   void observe(const Case& subject, const Signature& signature);
 
   /// Looks among those cases for a step back that no finding shows, as when an old fault and a new
-  /// one look alike, and stores it with `run` as a cause of its own.
+  /// one look alike, and stores it with `run` as a core of its own.
   void find_hidden(const LivePanel& live, const Generators& generators,
                    const TriageSettings& settings, Store& store, RunId run);
 

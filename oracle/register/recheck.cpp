@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/model/dissent.h"
-#include "core/store/causes.h"
+#include "core/store/cores.h"
 #include "oracle/process/process.h"
 #include "oracle/register/history.h"
 #include "oracle/register/rechecker.h"
@@ -54,21 +54,22 @@ class AgendaMaker {
 
   void add(const Finding& core, std::size_t run, const RegisterEntry& entry, bool is_head) {
     const bool closed = entry.state >= FindingState::fixed;
-    std::optional<Cause> cause = cause_of(core, run);
+    std::optional<CoreRecord> record = record_of(core, run);
     if (core.core.empty()) {
       agenda_.inputs.push_back({deciding_part(core.vote.example), tries_for(core.confirmation)});
-      // What all accepted needs a cause once one of them refuses it. A ruled input needs none.
+      // What all accepted needs a core once one of them refuses it. A ruled input needs none.
       const bool stays_listed = !core.vector.empty() || !core.ruling ||
                                 (core.ruling->source == Ruling::Source::person &&
                                  core.ruling->scope != Ruling::Scope::inputs);
-      if (!stays_listed) cause = Cause{.smallest = core.vote.example, .original = core.original};
+      if (!stays_listed)
+        record = CoreRecord{.smallest = core.vote.example, .original = core.original};
     }
-    if (!cause) return;
+    if (!record) return;
     const Turn turn{closed, !is_head, has_status(core.vote.example.signature, Status::timeout),
                     run};
     by_turn_.emplace(
         turn,
-        EarlierCore{for_members(std::move(*cause), history_.runs[run].info.members, live_.members,
+        EarlierCore{for_members(std::move(*record), history_.runs[run].info.members, live_.members,
                                 *live_.judge),
                     core.group.empty() ? entry.finding.id : core.group, closed, is_avoided(core)});
   }
@@ -78,16 +79,16 @@ class AgendaMaker {
     return std::ranges::find_first_of(avoided_, rules, names_rule) != avoided_.end();
   }
 
-  std::optional<Cause> cause_of(const Finding& core, std::size_t run) {
-    if (!causes_.contains(run)) {
-      auto& by_id = causes_[run];
-      for (Cause& cause : load_causes(store_, run_ids_[history_.runs[run].number - 1])) {
-        const std::string id = cause.id;
-        by_id.emplace(id, std::move(cause));
+  std::optional<CoreRecord> record_of(const Finding& core, std::size_t run) {
+    if (!records_.contains(run)) {
+      auto& by_id = records_[run];
+      for (CoreRecord& record : load_cores(store_, run_ids_[history_.runs[run].number - 1])) {
+        const std::string id = record.id;
+        by_id.emplace(id, std::move(record));
       }
     }
-    const auto found = causes_[run].find(core.core);
-    return found == causes_[run].end() ? std::nullopt : std::optional(found->second);
+    const auto found = records_[run].find(core.core);
+    return found == records_[run].end() ? std::nullopt : std::optional(found->second);
   }
 
   const Register& history_;
@@ -95,7 +96,7 @@ class AgendaMaker {
   Store& store_;
   std::vector<RunId> run_ids_;
   std::vector<std::string> avoided_;
-  std::map<std::size_t, std::map<std::string, Cause>> causes_;
+  std::map<std::size_t, std::map<std::string, CoreRecord>> records_;
   std::multimap<Turn, EarlierCore> by_turn_;
   Agenda agenda_;
 };
@@ -143,7 +144,7 @@ void recheck_findings(const LivePanel& live, const Spec& spec, const Generators&
     complete &= recheck_cores(agenda.cores, rechecker, time, store);
     const auto ruled_ids = trace_ruled_findings(experiments, rechecker.catalog(), spec.rulings());
     rechecker.save_news();
-    for (const auto& [cause, finding] : ruled_ids) add_former_id(store, run, cause, finding);
+    for (const auto& [record, finding] : ruled_ids) add_former_id(store, run, record, finding);
   } catch (const TriageStopped&) {
     rechecker.save_news();
     complete = false;

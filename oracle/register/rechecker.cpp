@@ -4,7 +4,7 @@
 
 #include "core/findings/grouping.h"
 #include "core/model/dissent.h"
-#include "core/store/causes.h"
+#include "core/store/cores.h"
 #include "core/store/reviews.h"
 #include "oracle/rulings/carry.h"
 #include "voting/register/fix_evidence.h"
@@ -37,16 +37,16 @@ Rechecker::Rechecker(Experiments& experiments, Store& store, RunId run)
       judge_(experiments.judge()),
       store_(store),
       run_(run),
-      catalog_(experiments.members(), judge_, load_causes(store, run)) {
-  for (const Cause& cause : load_causes(store, run)) stored_.insert(cause.id);
+      catalog_(experiments.members(), judge_, load_cores(store, run)) {
+  for (const CoreRecord& record : load_cores(store, run)) stored_.insert(record.id);
   for (const RuledInput& input : load_ruled_inputs(store, run)) {
     asked_.insert(input_key(input.example.subject));
   }
 }
 
-Example Rechecker::ask_afresh(const Cause& cause, const MemberList& who) {
-  const Case subject = deciding_part(cause.smallest);
-  const MemberList& stateful = cause.confirmation.inconsistent;
+Example Rechecker::ask_afresh(const CoreRecord& record, const MemberList& who) {
+  const Case subject = deciding_part(record.smallest);
+  const MemberList& stateful = record.confirmation.inconsistent;
   experiments_.refresh(subject.is_sequence() ? experiments_.everyone() : who);
   if (stateful.empty()) return experiments_.ask(subject, experiments_.everyone(), retry_patience);
   // Its first steps only build up the state, and the members may well differ on those.
@@ -55,25 +55,25 @@ Example Rechecker::ask_afresh(const Cause& cause, const MemberList& who) {
 }
 
 std::optional<Example> Rechecker::ask_again(const EarlierCore& core) {
-  const Cause& cause = core.cause;
-  if (stored_.contains(cause.id)) {
-    add_filing(store_, run_, cause.id, core.finding);
+  const CoreRecord& record = core.record;
+  if (stored_.contains(record.id)) {
+    add_filing(store_, run_, record.id, core.finding);
     return std::nullopt;
   }
-  if (cause.confirmation.stability == Stability::flaky) return ask_flaky(core);
+  if (record.confirmation.stability == Stability::flaky) return ask_flaky(core);
 
-  Example now = experiments_.ask(deciding_part(cause.smallest));
+  Example now = experiments_.ask(deciding_part(record.smallest));
   if (core.closed && !now.signature.divergent()) return std::nullopt;
   // What the processes ran before may hide a fault, or be behind one.
-  if (const MemberList changed = changed_members(cause.smallest, now, judge_); !changed.empty()) {
-    now = ask_afresh(cause, changed);
+  if (const MemberList changed = changed_members(record.smallest, now, judge_); !changed.empty()) {
+    now = ask_afresh(record, changed);
   }
-  const bool is_core = cause.trigger && cause.minimal;
+  const bool is_core = record.trigger && record.minimal;
   if (!now.signature.divergent()) {
     note_answers(core, now, 1);
   } else if (core.avoided) {
     return std::nullopt;
-  } else if (std::optional<Cause> same = with_answers(cause, now, judge_); same && is_core) {
+  } else if (std::optional<CoreRecord> same = with_answers(record, now, judge_); same && is_core) {
     carry(std::move(*same), core.finding);
   } else {
     return now;
@@ -82,10 +82,10 @@ std::optional<Example> Rechecker::ask_again(const EarlierCore& core) {
 }
 
 std::optional<Example> Rechecker::ask_flaky(const EarlierCore& core) {
-  const Case subject = deciding_part(core.cause.smallest);
+  const Case subject = deciding_part(core.record.smallest);
   const std::vector<Case> repeats(runs_per_process, subject);
-  const std::uint32_t tries = core.closed ? tries_once_fixed : tries_for(core.cause.confirmation);
-  for (const std::size_t member : core.cause.confirmation.inconsistent) {
+  const std::uint32_t tries = core.closed ? tries_once_fixed : tries_for(core.record.confirmation);
+  for (const std::size_t member : core.record.confirmation.inconsistent) {
     std::optional<Transcript> first;
     std::optional<Transcript> other;
     bool cut_short = false;
@@ -103,13 +103,13 @@ std::optional<Example> Rechecker::ask_flaky(const EarlierCore& core) {
     });
     if (cut_short || (other && core.avoided)) return std::nullopt;
     if (!other) continue;
-    Cause cause = core.cause;
-    cause.smallest = experiments_.example_with(subject, member, *other);
-    if (!contains(suspects_in(cause.smallest.signature), member) ||
-        !cause.smallest.signature.divergent()) {
-      cause.smallest = experiments_.example_with(subject, member, *first);
+    CoreRecord record = core.record;
+    record.smallest = experiments_.example_with(subject, member, *other);
+    if (!contains(suspects_in(record.smallest.signature), member) ||
+        !record.smallest.signature.divergent()) {
+      record.smallest = experiments_.example_with(subject, member, *first);
     }
-    if (cause.smallest.signature.divergent()) carry(std::move(cause), core.finding);
+    if (record.smallest.signature.divergent()) carry(std::move(record), core.finding);
     return std::nullopt;
   }
   Example now = experiments_.ask(subject);
@@ -119,7 +119,7 @@ std::optional<Example> Rechecker::ask_flaky(const EarlierCore& core) {
 }
 
 bool Rechecker::examine_anew(const EarlierCore& core, const Example& now) {
-  const Cause& earlier = core.cause;
+  const CoreRecord& earlier = core.record;
   const QueuedCase queued{
       {without_stale_choices(earlier.smallest.subject, experiments_.generators()),
        {now.signature},
@@ -142,13 +142,14 @@ bool Rechecker::examine_anew(const EarlierCore& core, const Example& now) {
   if (ended) note_answers(core, now, 1);
   if (ended || filed || earlier.id.empty()) return ended || filed;
   // It stays listed as it was, if that is all that the time allows.
-  std::optional<Cause> same = with_answers(earlier, now, judge_);
+  std::optional<CoreRecord> same = with_answers(earlier, now, judge_);
   if (same) carry(std::move(*same), core.finding);
   return same.has_value();
 }
 
 /// The input may have gained a second fault, or have had one put in the place of the first.
-bool Rechecker::goes_on_in(const KnownCore& found, const Cause& earlier, const Example& now) const {
+bool Rechecker::goes_on_in(const KnownCore& found, const CoreRecord& earlier,
+                           const Example& now) const {
   const Signature before = effective_signature(earlier, judge_);
   const MemberList changed = changed_members(earlier.smallest, now, judge_);
   const bool same_place = earlier.trigger && earlier.trigger->place == found.place;
@@ -159,17 +160,17 @@ bool Rechecker::goes_on_in(const KnownCore& found, const Cause& earlier, const E
   });
 }
 
-void Rechecker::carry(Cause cause, const std::string& finding) {
-  cause.first_seen = 0;
-  if (cause.trigger && cause.trigger->near_miss) {
-    std::optional<Example>& near_miss = cause.trigger->near_miss;
+void Rechecker::carry(CoreRecord record, const std::string& finding) {
+  record.first_seen = 0;
+  if (record.trigger && record.trigger->near_miss) {
+    std::optional<Example>& near_miss = record.trigger->near_miss;
     near_miss = experiments_.ask(near_miss->subject);
-    if (signature_without(*near_miss, cause.set_aside, judge_).divergent()) near_miss.reset();
+    if (signature_without(*near_miss, record.set_aside, judge_).divergent()) near_miss.reset();
   }
-  std::string id = cause.id;
-  if (!cause.trigger) {
-    if (stored_.insert(id).second) add_cause(store_, run_, cause);
-  } else if (const CoreRef core = catalog_.admit(std::move(cause))) {
+  std::string id = record.id;
+  if (!record.trigger) {
+    if (stored_.insert(id).second) add_core(store_, run_, record);
+  } else if (const CoreRef core = catalog_.admit(std::move(record))) {
     id = core->id;
     save_news();
   }
@@ -177,7 +178,7 @@ void Rechecker::carry(Cause cause, const std::string& finding) {
 }
 
 void Rechecker::note_answers(const EarlierCore& core, const Example& now, std::uint32_t tries) {
-  const bool flaky = core.cause.confirmation.stability == Stability::flaky;
+  const bool flaky = core.record.confirmation.stability == Stability::flaky;
   // A ruling's input has been asked already, but perhaps too seldom for a flaky fault.
   const bool is_news = asked_.insert(input_key(now.subject)).second || (flaky && tries > 1);
   if (core.closed || !is_news) return;
@@ -187,8 +188,8 @@ void Rechecker::note_answers(const EarlierCore& core, const Example& now, std::u
 
 void Rechecker::save_news() {
   const Catalog::News news = catalog_.take_news();
-  for (const Cause& cause : news.causes) {
-    if (stored_.insert(cause.id).second) add_cause(store_, run_, cause);
+  for (const CoreRecord& record : news.cores) {
+    if (stored_.insert(record.id).second) add_core(store_, run_, record);
   }
   for (const std::string& notice : news.notices) add_notice(store_, run_, notice);
 }

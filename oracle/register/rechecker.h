@@ -12,7 +12,7 @@ namespace outvote {
 
 /// A core of an earlier run, with its answers laid out for today's members.
 struct EarlierCore {
-  Cause cause;
+  CoreRecord record;
   std::string finding;  ///< The id that it stays filed under.
   bool closed = false;  ///< It was fixed, so there is nothing to store unless it is back.
   /// It uses a rule that the run avoids, so there is nothing to store unless it is fixed.
@@ -36,18 +36,18 @@ class Rechecker {
   void save_news();
 
  private:
-  Example ask_afresh(const Cause& cause, const MemberList& who);
+  Example ask_afresh(const CoreRecord& record, const MemberList& who);
   std::optional<Example> ask_flaky(const EarlierCore& core);
-  void carry(Cause cause, const std::string& finding);
+  void carry(CoreRecord record, const std::string& finding);
   void note_answers(const EarlierCore& core, const Example& now, std::uint32_t tries);
-  bool goes_on_in(const KnownCore& found, const Cause& earlier, const Example& now) const;
+  bool goes_on_in(const KnownCore& found, const CoreRecord& earlier, const Example& now) const;
 
   Experiments& experiments_;
   const Judge& judge_;
   Store& store_;
   RunId run_;
   Catalog catalog_;
-  std::set<std::string> stored_;   ///< The ids of the run's causes.
+  std::set<std::string> stored_;   ///< The ids of the run's cores.
   std::set<std::uint64_t> asked_;  ///< The inputs whose answers are stored apart from those.
 };
 

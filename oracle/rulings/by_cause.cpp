@@ -32,7 +32,7 @@ Verdict joined_verdict(Verdict verdict, const Explanation& explanation,
   bool invalid = false;
   MemberList excused;
   for (const Charge& charge : explanation.charges) {
-    const Finding& core = cores.at(charge.cause);
+    const Finding& core = cores.at(charge.core);
     const Verdict& own = core.vote.verdict;
     invalid |= own.kind == VerdictKind::inconclusive;
     excused = united(excused, core.excused);
@@ -88,7 +88,7 @@ CauseJudge::CauseJudge(const LivePanel& live, const Spec& spec, const Rulebook& 
       record_{.run = {.members = live.members}} {}
 
 std::map<std::string, Finding> CauseJudge::rule_on_cores(const Examination& result) {
-  std::ranges::move(catalog_.take_news().causes, std::back_inserter(record_.causes));
+  std::ranges::move(catalog_.take_news().cores, std::back_inserter(record_.causes));
   const auto apply_rulings = [&](std::vector<Finding>& findings) {
     review_findings(rulebook_, {}, findings);
   };

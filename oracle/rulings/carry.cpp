@@ -28,16 +28,16 @@ MemberList for_members(const MemberList& list, const std::vector<Member>& from,
   return mapped;
 }
 
-Cause for_members(Cause cause, const std::vector<Member>& from, const std::vector<Member>& to,
-                  const Judge& judge) {
-  cause.smallest = for_members(cause.smallest, from, to, judge);
-  cause.original = for_members(cause.original, from, to, judge);
-  cause.set_aside = for_members(cause.set_aside, from, to);
-  cause.confirmation.inconsistent = for_members(cause.confirmation.inconsistent, from, to);
-  if (cause.trigger && cause.trigger->near_miss) {
-    cause.trigger->near_miss = for_members(*cause.trigger->near_miss, from, to, judge);
+CoreRecord for_members(CoreRecord record, const std::vector<Member>& from,
+                       const std::vector<Member>& to, const Judge& judge) {
+  record.smallest = for_members(record.smallest, from, to, judge);
+  record.original = for_members(record.original, from, to, judge);
+  record.set_aside = for_members(record.set_aside, from, to);
+  record.confirmation.inconsistent = for_members(record.confirmation.inconsistent, from, to);
+  if (record.trigger && record.trigger->near_miss) {
+    record.trigger->near_miss = for_members(*record.trigger->near_miss, from, to, judge);
   }
-  return cause;
+  return record;
 }
 
 MemberList changed_members(const Example& before, const Example& now, const Judge& judge) {
@@ -49,9 +49,9 @@ MemberList changed_members(const Example& before, const Example& now, const Judg
   return changed;
 }
 
-std::optional<Cause> with_answers(Cause cause, Example now, const Judge& judge) {
-  const MemberList changed = changed_members(cause.smallest, now, judge);
-  const std::vector<MemberList> camps = camps_of(effective_signature(cause, judge));
+std::optional<CoreRecord> with_answers(CoreRecord record, Example now, const Judge& judge) {
+  const MemberList changed = changed_members(record.smallest, now, judge);
+  const std::vector<MemberList> camps = camps_of(effective_signature(record, judge));
   for (const std::size_t member : changed) {
     const auto has_joined = [&](std::size_t leader) {
       return !contains(changed, leader) && together(now.signature, member, leader);
@@ -62,16 +62,16 @@ std::optional<Cause> with_answers(Cause cause, Example now, const Judge& judge) 
   for (const std::size_t member : participants(now.signature)) {
     Answer& answer = now.answers[member];
     if (!contains(changed, member) && answer.log.empty()) {
-      answer.log = cause.smallest.answers[member].log;
+      answer.log = record.smallest.answers[member].log;
     }
   }
-  now.subject = std::move(cause.smallest.subject);
-  cause.smallest = std::move(now);
-  std::erase_if(cause.set_aside, [&](std::size_t member) {
-    return contains(changed, member) || abstains(cause.smallest.signature, member);
+  now.subject = std::move(record.smallest.subject);
+  record.smallest = std::move(now);
+  std::erase_if(record.set_aside, [&](std::size_t member) {
+    return contains(changed, member) || abstains(record.smallest.signature, member);
   });
-  if (!effective_signature(cause, judge).divergent()) return std::nullopt;
-  return cause;
+  if (!effective_signature(record, judge).divergent()) return std::nullopt;
+  return record;
 }
 
 }  // namespace outvote

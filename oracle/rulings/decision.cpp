@@ -8,11 +8,9 @@
 #include "core/execution/roster.h"
 #include "core/model/dissent.h"
 #include "core/model/error.h"
-#include "core/model/files.h"
 #include "core/model/nearest.h"
 #include "core/secrets/answers.h"
 #include "oracle/panel/sections.h"
-#include "voting/judge.h"
 #include "voting/register/fix_evidence.h"
 
 namespace outvote {

@@ -1,7 +1,7 @@
 #include "oracle/rulings/former_ids.h"
 
 #include "core/model/stopwatch.h"
-#include "core/store/causes.h"
+#include "core/store/cores.h"
 #include "core/triage/former_ids.h"
 #include "oracle/process/process.h"
 

@@ -8,7 +8,7 @@
 
 namespace outvote {
 
-/// The step after a campaign: links its causes to the ids under which rulings, and runs of store
+/// The step after a campaign: links its cores to the ids under which rulings, and runs of store
 /// format 1, know them.
 void store_former_ids(const LivePanel& live, const Generators& generators,
                       const TriageSettings& settings, const std::vector<FiledRuling>& rulings,

@@ -7,7 +7,7 @@
 #include "core/campaign/shards.h"
 #include "core/inputs/corpus_folder.h"
 #include "core/model/error.h"
-#include "core/store/causes.h"
+#include "core/store/cores.h"
 #include "core/store/no_run_error.h"
 #include "oracle/baseline/comparison.h"
 #include "oracle/inputs/sources.h"

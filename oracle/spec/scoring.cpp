@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/execution/follow_up.h"
-#include "core/store/causes.h"
+#include "core/store/cores.h"
 #include "core/store/effort.h"
 #include "core/store/examples.h"
 #include "core/store/follow_ups.h"
@@ -119,7 +119,7 @@ Scorecard score_run(Store& store, RunId run, const Spec& spec, RankBy order) {
 
 Scorecard sketch_run(Store& store, RunId run, const Spec& spec) {
   return review({.run = load_run(store, run),
-                 .causes = load_causes(store, run),
+                 .causes = load_cores(store, run),
                  .former_ids = load_former_ids(store, run),
                  .filings = load_filings(store, run)},
                 store, run, spec, RankBy::outliers);

@@ -32,7 +32,7 @@ class Scoring : public testing::Test {
     return made;
   }
 
-  void add_cause(const Bytes& input, std::string_view letters, const Bytes& place) {
+  void add_core(const Bytes& input, std::string_view letters, const Bytes& place) {
     record.causes.push_back({.id = input,
                              .smallest = example(input, letters),
                              .original = example(input, letters),
@@ -76,8 +76,8 @@ class Scoring : public testing::Test {
 };
 
 TEST_F(Scoring, AMixtureIsChargedToItsCausesAndARulingMovesOnlyWhomItConcerns) {
-  add_cause("d1", "xxxyx", "one");
-  add_cause("e1", "xxxxy", "two");
+  add_core("d1", "xxxyx", "one");
+  add_core("e1", "xxxxy", "two");
   add_traced("xxxyx", 10, {{"d1", {0, 1, 2, 3, 4}}});
   add_traced("xxxyy", 7, {{"d1", {0, 1, 2, 3}}, {"e1", {0, 1, 2, 4}}});
   EXPECT_THAT(charged(score()), testing::ElementsAre(0, 0, 0, 17, 7));
@@ -86,8 +86,8 @@ TEST_F(Scoring, AMixtureIsChargedToItsCausesAndARulingMovesOnlyWhomItConcerns) {
 }
 
 TEST_F(Scoring, TheRankingGoesByTheCasesThatWereNotSteered) {
-  add_cause("d1", "xxxyx", "one");
-  add_cause("e1", "xxxxy", "two");
+  add_core("d1", "xxxyx", "one");
+  add_core("e1", "xxxxy", "two");
   record.run.sampled = true;
   add_cases("xxxxx", 9000);
   add_traced("xxxxy", 900, {{"e1", {4}}});
@@ -126,8 +126,8 @@ TEST(Ranking, TwoThatAreEachLevelWithAThirdAreStillToldApart) {
 TEST_F(Scoring, TheIntervalHoldsTheTrueShareInNineRunsOfTen) {
   // One case in twenty has this signature, and in three of ten of those only d is at fault.
   constexpr double true_share = 0.05 * 0.7;
-  add_cause("d1", "xxxyx", "one");
-  add_cause("e1", "xxxxy", "two");
+  add_core("d1", "xxxyx", "one");
+  add_core("e1", "xxxxy", "two");
   record.run.sampled = true;
   const RunRecord blank = record;
   std::mt19937 random(1);
@@ -154,7 +154,7 @@ TEST_F(Scoring, TheIntervalHoldsTheTrueShareInNineRunsOfTen) {
 TEST_F(Scoring, AFindingNeverOutweighsOneThatItBlames) {
   record.run.members.push_back({"f", "f", "f"});
   judge = make_judge(record.run.members, {}, {});
-  add_cause("both", "xxxxyy", "one");
+  add_core("both", "xxxxyy", "one");
   add_traced("xxxxyy", 3, {{"both", {4, 5}}});
   add_traced("xxxxxy", 20, {{"both", {5}}});
   const Scorecard card = score();
@@ -163,9 +163,9 @@ TEST_F(Scoring, AFindingNeverOutweighsOneThatItBlames) {
 }
 
 TEST_F(Scoring, CoresAtOnePlaceAreOneFindingInAnyOrder) {
-  add_cause("long", "xxxxy", "place");
-  add_cause("s", "xxxxz", "place");
-  add_cause("other", "xxxyx", "place");
+  add_core("long", "xxxxy", "place");
+  add_core("s", "xxxxz", "place");
+  add_core("other", "xxxyx", "place");
   const auto outline = [&] {
     std::map<std::string, std::vector<Bytes>> inputs;
     for (const Finding& finding : score().findings) {
@@ -183,8 +183,8 @@ TEST_F(Scoring, CoresAtOnePlaceAreOneFindingInAnyOrder) {
 }
 
 TEST_F(Scoring, ARulingOnOneCoreLeavesItsSiblingStanding) {
-  add_cause("s", "xxxxy", "place");
-  add_cause("long", "xxxxy", "place");
+  add_core("s", "xxxxy", "place");
+  add_core("long", "xxxxy", "place");
   const std::string id = score().findings.at(0).id;
   const auto standing = [&](const FiledRuling& ruling) {
     return std::ranges::count_if(score({ruling}).findings, &Finding::stands);
@@ -195,7 +195,7 @@ TEST_F(Scoring, ARulingOnOneCoreLeavesItsSiblingStanding) {
 }
 
 TEST_F(Scoring, CasesThatFitNoTriggerAreNotGuessedAt) {
-  add_cause("e1", "xxxxy", "place");
+  add_core("e1", "xxxxy", "place");
   const Signature signature = add_cases("xxxxy", 100);
   record.traces.push_back({{signature, Match::firm}, {Outcome::traced, {{"e1", {4}}}}, 5, 5});
   record.waiting = {{{signature, Match::firm}, 65}, {{signature, Match::none}, 30}};
@@ -207,8 +207,8 @@ TEST_F(Scoring, CasesThatFitNoTriggerAreNotGuessedAt) {
 }
 
 TEST_F(Scoring, AnUnexaminedVoteIsListedOnlyIfNoKnownCauseCouldHaveMadeIt) {
-  add_cause("d1", "xxxyx", "one");
-  add_cause("e1", "xxxxy", "two");
+  add_core("d1", "xxxyx", "one");
+  add_core("e1", "xxxxy", "two");
   add_cases("xxxyz", 4);
   add_cases("xxyxx", 2);
   const Scorecard card = score();
@@ -219,9 +219,9 @@ TEST_F(Scoring, AnUnexaminedVoteIsListedOnlyIfNoKnownCauseCouldHaveMadeIt) {
 }
 
 TEST_F(Scoring, TheSecondFindingIsTheOneLeastLikeTheFirst) {
-  add_cause("number 1", "xxxxy", "one");
-  add_cause("number 2", "xxxxy", "two");
-  add_cause("{string}", "xxxyx", "three");
+  add_core("number 1", "xxxxy", "one");
+  add_core("number 2", "xxxxy", "two");
+  add_core("{string}", "xxxyx", "three");
   add_traced("xxxxy", 9, {{"number 1", {4}}, {"number 2", {4}}});
   add_traced("xxxyx", 1, {{"{string}", {3}}});
   EXPECT_EQ(score().findings.at(1).core, "{string}");

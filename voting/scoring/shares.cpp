@@ -69,8 +69,8 @@ class Division {
     }
   }
 
-  /// Store format 1 tells how many cases hold each cause, but neither whose answers are due to it
-  /// nor which causes came together. So all members are named, and the causes are taken to overlap
+  /// Store format 1 tells how many cases hold each core, but neither whose answers are due to it
+  /// nor which cores came together. So all members are named, and the cores are taken to overlap
   /// no more than they must.
   void follow(const Attribution& attribution, const Signature& signature) {
     const Evidence& total = attribution.total;
@@ -83,7 +83,7 @@ class Division {
     }
     const std::uint64_t whole = left_;
     if (whole == 0 || total.traced + total.examined == 0) return;
-    // Each cause covers a stretch of the cases, which starts where the last ended and wraps around.
+    // Each core covers a stretch of the cases, which starts where the last ended and wraps around.
     std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> stretches;
     std::set<std::uint64_t> ends{whole};
     std::uint64_t start = 0;
@@ -164,9 +164,9 @@ class Partings {
  public:
   explicit Partings(const Judge& judge) : judge_(judge) {}
 
-  void add(const Cause& cause, const Example& example) {
-    seen_.push_back(
-        {&example, effective_signature(cause, judge_), cause.confirmation.inconsistent});
+  void add(const CoreRecord& core_record, const Example& example) {
+    seen_.push_back({&example, effective_signature(core_record, judge_),
+                     core_record.confirmation.inconsistent});
   }
 
   bool cover(const Example& example) const {
@@ -220,15 +220,16 @@ std::map<Signature, std::vector<Share>> divide_cases(const RunRecord& record) {
   return shares;
 }
 
-std::vector<Cause> add_stand_ins(const RunRecord& record, const Judge& judge,
-                                 std::map<Signature, std::vector<Share>>& shares) {
+std::vector<CoreRecord> add_stand_ins(const RunRecord& record, const Judge& judge,
+                                      std::map<Signature, std::vector<Share>>& shares) {
   Partings partings(judge);
-  for (const Cause& cause : record.causes) partings.add(cause, cause.smallest);
+  for (const CoreRecord& core_record : record.causes)
+    partings.add(core_record, core_record.smallest);
   std::multimap<std::size_t, const Sample*> by_dissenters;
   for (const Sample& sample : record.samples) {
     by_dissenters.emplace(dissenters(sample.example.signature).size(), &sample);
   }
-  std::vector<Cause> stand_ins;
+  std::vector<CoreRecord> stand_ins;
   for (const auto& [count, sample] : by_dissenters) {
     const Signature& signature = sample->example.signature;
     const auto own = shares.find(signature);
@@ -249,8 +250,8 @@ std::vector<Cause> add_stand_ins(const RunRecord& record, const Judge& judge,
   return stand_ins;
 }
 
-std::uint64_t count_awaiting_followers(std::span<const Cause> causes,
-                                       std::span<const Cause> stand_ins,
+std::uint64_t count_awaiting_followers(std::span<const CoreRecord> records,
+                                       std::span<const CoreRecord> stand_ins,
                                        const std::map<Signature, std::vector<Share>>& shares) {
   std::uint64_t cases = 0;
   for (const auto& entry : shares) {
@@ -258,11 +259,11 @@ std::uint64_t count_awaiting_followers(std::span<const Cause> causes,
     if (unasked_in(signature).empty()) continue;
     const std::size_t witness = camps_of(signature)[0][0];
     const auto is_shown = [&](std::size_t member) {
-      const auto shows = [&](const Cause& cause) {
-        return contains(cause.confirmation.inconsistent, member) ||
-               parts_alike(cause.smallest.signature, signature, {member, witness});
+      const auto shows = [&](const CoreRecord& core_record) {
+        return contains(core_record.confirmation.inconsistent, member) ||
+               parts_alike(core_record.smallest.signature, signature, {member, witness});
       };
-      return std::ranges::any_of(causes, shows) || std::ranges::any_of(stand_ins, shows);
+      return std::ranges::any_of(records, shows) || std::ranges::any_of(stand_ins, shows);
     };
     if (std::ranges::all_of(dissenters(signature), is_shown)) continue;
     for (const Share& share : entry.second) cases += is_unexplained(share) ? share.cases : 0;

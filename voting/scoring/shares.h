@@ -4,7 +4,7 @@
 // ranking, and the judgements that are made on a finished scorecard.
 //
 // Say 1,000 of 100,000 unsteered cases have one signature. Triage examined 50 of them, and traced
-// 30 to a cause that blames member a, and 20 to one that blames b.
+// 30 to a core that blames member a, and 20 to one that blames b.
 // 1. This header divides the 1,000 likewise, into shares of about 600 and 400.
 // 2. rates.h makes of that a rate of 0.6% for a, with an interval for what was only sampled.
 // 3. ranking.h orders the members by their rates, and the findings by how firm they are.
@@ -31,16 +31,16 @@ struct Share {
 /// are unexplained. The shares of a signature add up to its tally.
 std::map<Signature, std::vector<Share>> divide_cases(const RunRecord& record);
 
-/// Makes an unconfirmed cause of the sample of each signature that has unexplained cases, if it
-/// shows two members parting as no cause does. So a fault that triage did not get to is still seen,
+/// Makes an unconfirmed core of the sample of each signature that has unexplained cases, if it
+/// shows two members parting as no core does. So a fault that triage did not get to is still seen,
 /// while a mixture of known ones raises nothing. Those cases are then charged to it in `shares`.
-std::vector<Cause> add_stand_ins(const RunRecord& record, const Judge& judge,
-                                 std::map<Signature, std::vector<Share>>& shares);
+std::vector<CoreRecord> add_stand_ins(const RunRecord& record, const Judge& judge,
+                                      std::map<Signature, std::vector<Share>>& shares);
 
 /// The unexplained cases that followers were not given, and that show two members parting as none
-/// of the causes does.
-std::uint64_t count_awaiting_followers(std::span<const Cause> causes,
-                                       std::span<const Cause> stand_ins,
+/// of the cores does.
+std::uint64_t count_awaiting_followers(std::span<const CoreRecord> records,
+                                       std::span<const CoreRecord> stand_ins,
                                        const std::map<Signature, std::vector<Share>>& shares);
 
 }  // namespace outvote

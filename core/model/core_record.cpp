@@ -1,4 +1,4 @@
-#include "core/model/cause.h"
+#include "core/model/core_record.h"
 
 #include <array>
 

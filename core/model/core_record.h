@@ -33,7 +33,7 @@ struct Confirmation {
 struct Trigger {
   /// The smallest input, with holes such as `<any Int>` where it may vary. Foreign text.
   std::string text;
-  /// The part of it that is not free. Causes with one place and one dissent are one finding. Empty
+  /// The part of it that is not free. Cores with one place and one dissent are one finding. Empty
   /// if that part is not known.
   Bytes place;
   Bytes pattern;                     ///< What triage knows it by in other inputs.
@@ -44,7 +44,7 @@ struct Trigger {
 
 /// A core, which is a smallest divergent input, with what triage found out about it: facts, with
 /// no verdict in them.
-struct Cause {
+struct CoreRecord {
   std::string id;  ///< Lower-case hex digits, from who dissents and from the input.
   Example smallest;
   Example original;  ///< As it was met.
@@ -52,12 +52,16 @@ struct Cause {
   bool minimal = false;     ///< Reduction came to its end, rather than to that of its budget.
   Description description;  ///< Of the smallest input.
   double first_seen = 0;    ///< Seconds into the run.
-  /// A cause that has none is a finding by itself, under its own id.
+  /// A core that has none is a finding by itself, under its own id.
   std::optional<Trigger> trigger;
   /// Those whose answer to the smallest input is due to another fault. They cast no vote on it.
   MemberList set_aside;
 
-  bool operator==(const Cause&) const = default;
+  bool operator==(const CoreRecord&) const = default;
 };
+
+/// Its name in release 0.1. It stands here and not in oracle/compat, since other headers of that
+/// release bring it along.
+using Cause = CoreRecord;
 
 }  // namespace outvote

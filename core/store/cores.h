@@ -8,24 +8,24 @@
 
 namespace outvote {
 
-/// The run must not have a cause with that id yet.
-void add_cause(Store& store, RunId run, const Cause& cause);
+/// The run must not have a core with that id yet.
+void add_core(Store& store, RunId run, const CoreRecord& record);
 /// In the order in which they were added.
-std::vector<Cause> load_causes(Store& store, RunId run);
+std::vector<CoreRecord> load_cores(Store& store, RunId run);
 
-/// Notes that the causes that the run has now were known before its first case.
-void mark_inherited_causes(Store& store, RunId run);
-std::vector<Cause> load_inherited_causes(Store& store, RunId run);
+/// Notes that the cores that the run has now were known before its first case.
+void mark_inherited_cores(Store& store, RunId run);
+std::vector<CoreRecord> load_inherited_cores(Store& store, RunId run);
 
-/// The smallest inputs of the causes that have no trigger, by id, of all runs of the same panel up
+/// The smallest inputs of the cores that have no trigger, by id, of all runs of the same panel up
 /// to `run`.
 std::map<std::string, Case> load_untriggered_inputs(Store& store, RunId run);
 
-void add_former_id(Store& store, RunId run, const std::string& cause, const std::string& former);
+void add_former_id(Store& store, RunId run, const std::string& record, const std::string& former);
 std::multimap<std::string, std::string> load_former_ids(Store& store, RunId run);
 
-/// Notes that `finding` had this cause, or its input, before the run, so that it keeps its id.
-void add_filing(Store& store, RunId run, const std::string& cause, const std::string& finding);
+/// Notes that `finding` had this core, or its input, before the run, so that it keeps its id.
+void add_filing(Store& store, RunId run, const std::string& record, const std::string& finding);
 std::multimap<std::string, std::string> load_filings(Store& store, RunId run);
 
 // What only runs of store format 1 have.

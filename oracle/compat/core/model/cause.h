@@ -1,0 +1,3 @@
+#pragma once
+
+#include "core/model/core_record.h"
