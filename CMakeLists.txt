@@ -3,7 +3,7 @@ project(outvote VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "N-way majority-vote conformance oracle")
 
 option(OUTVOTE_TESTS "Build the tests" OFF)
-option(CMAKE_UNITY_BUILD "Compile the files of a folder as one unit" ON)
+option(OUTVOTE_UNITY_BUILD "Compile the files of a folder as one unit" ON)
 set(OUTVOTE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_CXX_STANDARD 20)

@@ -3,7 +3,7 @@
 #
 # Most of a file's compile time goes to headers that its neighbours parse too, so the files of one
 # folder are compiled as one unit. A file that was edited since the first build is compiled by
-# itself, so that the next edit takes seconds. -DCMAKE_UNITY_BUILD=OFF compiles every file so.
+# itself, so that the next edit takes seconds. With OUTVOTE_UNITY_BUILD off, every file is.
 function(outvote_sources target pattern)
   cmake_parse_arguments(arg "" "EXCLUDE" "" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${pattern})
@@ -11,7 +11,8 @@ function(outvote_sources target pattern)
     list(FILTER sources EXCLUDE REGEX ${arg_EXCLUDE})
   endif()
   target_sources(${target} PRIVATE ${sources})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${OUTVOTE_UNITY_BUILD}
+                                             UNITY_BUILD_MODE GROUP)
 
   set(first_build ${CMAKE_CURRENT_BINARY_DIR}/first_build)
   set(edited "")
