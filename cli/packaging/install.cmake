@@ -43,7 +43,7 @@ install(SCRIPT ${packaging}/man_page.cmake)
 install(FILES ${generated}/outvote.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 # The pkg-config modules that the static libraries need at link time.
-set(link_modules "fmt sqlite3 libxxhash re2 libb2 tomlplusplus")
+set(link_modules "fmt sqlite3 libxxhash re2 libb2")
 if(cpp_httplib_FOUND)
   string(APPEND link_modules " cpp-httplib")
 endif()
@@ -75,5 +75,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3 (>= 3.10)")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "pkg-config, libfmt-dev, libsqlite3-dev, libxxhash-dev, libre2-dev, libb2-dev, libtomlplusplus-dev, libcpp-httplib-dev")
+    "pkg-config, libfmt-dev, libsqlite3-dev, libxxhash-dev, libre2-dev, libb2-dev, libcpp-httplib-dev")
 include(CPack)
