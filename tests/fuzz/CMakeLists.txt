@@ -33,7 +33,7 @@ endfunction()
 fuzzer(frames transports/framing/*.cpp transports/failures.cpp)
 fuzzer(abnf core/inputs/abnf/*.cpp)
 outvote_embed(fuzz_abnf ${PROJECT_SOURCE_DIR}/core/inputs/abnf/core.abnf)
-fuzzer(shapes core/inputs/shapes/*.cpp)
+fuzzer(shapes core/inputs/shapes/*.cpp core/model/syntax.cpp)
 fuzzer(json core/json/*.cpp voting/compare/json_canonical.cpp voting/compare/json_paths.cpp
        voting/compare/toml_tags.cpp)
 fuzzer(sequence core/model/case.cpp)
