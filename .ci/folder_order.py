@@ -29,7 +29,6 @@ ORDER = """
 
     oracle/process oracle/panel oracle/vectors oracle/inputs oracle/spec oracle/rulings
     oracle/register oracle/replay oracle/baseline oracle/suites oracle/check oracle/run oracle
-    oracle/compat
 
     cli
 """.split()

@@ -81,7 +81,7 @@ def c_units(files: list[Path]) -> Iterator[tidy.Unit]:
     known = compiler_commands()
     for file in with_suffix(files, ".c", ".cpp"):
         standard = ["cc", "-std=gnu11"] if file.suffix == ".c" else ["c++", "-std=c++20"]
-        folders = (".", "transports/sdk", "oracle/include", "oracle/compat")
+        folders = (".", "transports/sdk", "oracle/include")
         fallback = [*standard, *(f"-I{ROOT / folder}" for folder in folders)]
         yield tidy.Unit(file, known.get(ROOT / file, fallback))
 

@@ -23,7 +23,7 @@ DECLARATION = re.compile(
     r"[^=({;]*?([\w:]+)(?: final| :|\s*[=({;])"
 )
 UNITY_BUILT = re.compile(
-    r"(tests/)?(core|transports|voting|reports|oracle|cli)/(?!ffi/host/|compat/).*\.cpp"
+    r"(tests/)?(core|transports|voting|reports|oracle|cli)/(?!ffi/host/).*\.cpp"
 )
 
 

@@ -21,7 +21,6 @@ set(value_types answer answer_list budget bytes case core_record error example f
     topic verdict)
 list(TRANSFORM value_types REPLACE ".+" "core/model/\\0.h")
 install_headers(${value_types})
-include(oracle/compat/release_0_1.cmake)
 
 install(FILES transports/sdk/outvote.h transports/sdk/outvote_pipe.h TYPE INCLUDE)
 install(DIRECTORY transports/sdk DESTINATION ${CMAKE_INSTALL_DATADIR}/outvote

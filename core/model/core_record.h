@@ -60,8 +60,4 @@ struct CoreRecord {
   bool operator==(const CoreRecord&) const = default;
 };
 
-/// Its name in release 0.1. It stands here and not in oracle/compat, since other headers of that
-/// release bring it along.
-using Cause = CoreRecord;
-
 }  // namespace outvote

@@ -92,23 +92,6 @@ def test_every_header_that_an_installed_one_includes_is_installed(prefix):
     assert [name for name in included if not (folder / name).exists()] == []
 
 
-def test_a_moved_header_still_brings_the_old_names_of_those_that_it_included(prefix, tmp_path):
-    source = tmp_path / "old.cpp"
-    source.write_text(
-        '#include "core/campaign/campaign.h"\nusing namespace outvote;\n'
-        "auto size = sizeof(Repairer) + sizeof(Poll) + sizeof(Crew) + sizeof(Seat);\n"
-    )
-    run("c++", "-std=c++20", "-fsyntax-only", f"-I{prefix}/include/outvote", source)
-
-
-@needs_plain_build
-def test_programs_written_against_the_first_release_still_build_and_run(prefix, tmp_path):
-    build = build_against(prefix, ROOT / "tests/e2e/frozen")
-    count, *findings = run(build / "numbers_0_1", tmp_path).splitlines()
-    assert count == "5000 cases"
-    assert {finding.partition(": ")[2] for finding in findings} == {"outlier from_chars"}
-
-
 @pytest.mark.parametrize(
     "version, wanted, status", [("0.2.0", "0.1", 0), ("3.0.0", "0.1", 0), ("0.2.0", "0.3", 1)]
 )

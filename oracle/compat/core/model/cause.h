@@ -1,3 +1,0 @@
-#pragma once
-
-#include "core/model/core_record.h"
