@@ -5,4 +5,4 @@ outvote_library(core)
 target_link_libraries(outvote_core PRIVATE SQLite::SQLite3 PkgConfig::xxhash PkgConfig::re2 Threads::Threads
                                            $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 outvote_embed(outvote_core store/schema.sql store/upgrade_to_2.sql store/upgrade_to_3.sql
-              store/upgrade_to_4.sql store/queries.sql inputs/abnf/core.abnf)
+              store/upgrade_to_4.sql store/upgrade_to_5.sql store/queries.sql inputs/abnf/core.abnf)

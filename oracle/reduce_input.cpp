@@ -6,11 +6,11 @@
 
 #include "core/model/dissent.h"
 #include "core/secrets/answers.h"
-#include "core/triage/examine.h"
+#include "core/triage/triage.h"
 #include "oracle/inputs/sources.h"
 #include "oracle/panel/live_panel.h"
 #include "oracle/process/process.h"
-#include "voting/scorecard.h"
+#include "voting/scoring/listing.h"
 
 namespace outvote {
 namespace {
@@ -19,18 +19,19 @@ namespace {
 constexpr std::uint32_t looks = 12;
 constexpr int budget_factor = 20;
 
-std::optional<Signature> divergence_of(Experiments& experiments, const Case& subject) {
+std::optional<Example> divergence_of(Experiments& experiments, const Case& subject) {
   const MemberList& everyone = experiments.everyone();
-  Signature signature;
+  Example example;
+  const Signature& signature = example.signature;
   // The processes are new at the first look.
   experiments.rerun(
       {.processes = looks, .fresh = everyone, .first_fresh = MemberList()}, [&](Rerun::Try) {
         stop_if_interrupted();
-        signature = experiments.ask(subject, everyone, retry_patience).signature;
+        example = experiments.ask(subject, everyone, retry_patience);
         return signature.divergent() || has_status(signature, Status::timeout) ? Rerun::Next::stop
                                                                                : Rerun::Next::run;
       });
-  return signature.divergent() ? std::optional(signature) : std::nullopt;
+  return signature.divergent() ? std::optional(example) : std::nullopt;
 }
 
 }  // namespace
@@ -41,33 +42,33 @@ ReducedInput reduce_input(const Panel& given, const Case& subject, const ReduceL
   TriageSettings settings = triage_settings(panel);
   settings.tries = limits.tries.value_or(budget_factor * settings.tries);
   settings.seconds = limits.seconds.value_or(budget_factor * settings.seconds);
-  const Generators languages = load_languages(panel);
   // What an interrupt leaves must still be confirmed, so it only hurries the work.
-  Experiments experiments(
-      live.roster, *live.judge, languages, settings, [] { return interrupted().load(); }, nullptr);
-  const std::optional<Signature> signature = divergence_of(experiments, subject);
-  if (!signature) return {};
+  Triage triage(live.roster, *live.judge, load_languages(panel), settings);
+  Experiments& experiments = triage.experiments();
+  // The limits are for all of the input's symptoms together.
+  experiments.most_tries = settings.tries;
+  const Stopwatch watch;
+  experiments.hurry = [&] { return interrupted() || watch.seconds() > settings.seconds; };
+  const std::optional<Example> example = divergence_of(experiments, subject);
+  if (!example) return {};
 
-  Catalog catalog(live.members, *live.judge, {});
-  const Examination result =
-      examine(experiments, catalog, QueuedCase{{subject, {*signature}}}, true);
-  if (result.explanation.outcome == Explanation::Outcome::invalid) {
-    return {.diverged = true, .invalid = true};
+  ReducedInput reduced{.diverged = true, .members = live.members};
+  std::set<Bytes> inputs;
+  for (const auto& [symptom, result] : triage.examine(*example)) {
+    if (result.outcome == Explanation::Outcome::invalid) return {.diverged = true, .invalid = true};
+    if (result.away) {
+      throw Error(fmt::format("{} could no longer be started or reached: {}",
+                              live.members[result.away->member].name, result.away->reason));
+    }
+    if (result.postponed) reduced.unfinished = result.postponed;
+    for (const CoreRef& core : result.cores) {
+      const CoreRecord& record = core->record;
+      if (!inputs.insert(record.smallest.subject.input).second) continue;
+      if (reduced.findings.empty()) reduced.smallest = record.smallest.subject;
+      hide_secrets_in(reduced.findings.emplace_back(make_finding(record, *live.judge)).vote);
+    }
   }
-  if (result.away) {
-    throw Error(fmt::format("{} could no longer be started or reached: {}",
-                            live.members[result.away->member].name, result.away->reason));
-  }
-  ReducedInput reduced{.diverged = true,
-                       .unfinished = result.postponed,
-                       .members = live.members,
-                       .tries = experiments.tries()};
-  const std::vector<CoreRecord> records = catalog.take_news().cores;
-  for (const CoreRef& core : result.cores) {
-    const CoreRecord& record = *std::ranges::find(records, core->id, &CoreRecord::id);
-    if (reduced.findings.empty()) reduced.smallest = record.smallest.subject;
-    hide_secrets_in(reduced.findings.emplace_back(make_finding(record, *live.judge)).vote);
-  }
+  reduced.tries = experiments.tries();
   return reduced;
 }
 

@@ -6,29 +6,24 @@
 #include "core/model/judge.h"
 #include "core/model/record.h"
 #include "core/model/scorecard.h"
+#include "voting/rulings/ruling.h"
 
 namespace outvote {
 
 struct ScoreOptions {
   RankBy order = RankBy::outliers;
-  /// Sees the findings before anything is counted, and may be empty. It may change their votes,
-  /// rulings and novelty, and add findings; each added one counts for its own `cases`.
+  /// Sees the findings before they are dealt to implementations and counted, and may be empty. It
+  /// may change their votes and rulings, and add findings.
   std::function<void(std::vector<Finding>&)> review;
+  std::span<const FiledRuling> rulings;  ///< Those of kind `same` join findings.
 };
-
-/// The finding that `core_record` makes under `judge`, with no cases counted yet.
-Finding make_finding(const CoreRecord& core_record, const Judge& judge);
 
 /// Scores a run under `judge`, which need not have the voting policy that the run had.
 ///
-/// A member is charged with the cases that were traced to findings that blame it, after the review.
-/// The ranking goes by the share of the unsteered cases that is charged.
-/// The verdicts and outliers are the votes as they were cast, less the cases that triage dismissed.
-Scorecard make_scorecard(const RunRecord& record, const Judge& judge,
-                         const ScoreOptions& options = {});
-
-inline Scorecard make_scorecard(const RunRecord& record, const Judge& judge, RankBy order) {
-  return make_scorecard(record, judge, ScoreOptions{.order = order});
-}
+/// A member is charged with the cases in which it is outvoted, less those that a ruling excuses and
+/// those that triage showed to be coincidences. The ranking goes by the share of the unsteered cases
+/// that is charged. The verdicts and outliers are the votes as they were cast, less the cases that
+/// triage dismissed.
+Scorecard make_scorecard(RunRecord record, const Judge& judge, const ScoreOptions& options = {});
 
 }  // namespace outvote

@@ -41,6 +41,7 @@ void declare_decision(Flags& flags, Decision& decision) {
       Flags::Count::any);
   flags.add("--unsupported", "A,B", "These do not claim the feature, and abstain",
             append_items_to(decision.unsupported), Flags::Count::any);
+  flags.add_switch("--same", "These findings are one bug", decision.same);
   flags.add_switch("--forget", "Remove the ruling", decision.forget);
   flags.add("--for", "A,B", "It is only about these implementations",
             append_items_to(decision.about), Flags::Count::any);

@@ -14,66 +14,9 @@ constexpr std::size_t cases_kept = 3000;
 constexpr std::size_t bytes_kept = std::size_t{2} << 20;
 constexpr std::size_t most_spares = 3;
 
-/// Screens the divergent cases of a job's latest batch, and copies no more of them than triage has
-/// room for. The others are only counted.
-class DivergenceFilter {
- public:
-  DivergenceFilter(Triage& triage, RecentBatches& recent, double seconds)
-      : triage_(triage), recent_(recent), seconds_(seconds) {}
-
-  /// Takes the case at `index`. `answers` may be left empty if nobody crashed.
-  void add(std::size_t index, const Signature& signature, std::span<const AnswerView> answers,
-           bool from_corpus, bool steered);
-  void add(std::size_t member, const UnexplainedDeath& death);
-
-  Divergences take() { return std::move(divergences_); }
-
- private:
-  const std::shared_ptr<const History>& history();
-
-  Triage& triage_;
-  RecentBatches& recent_;
-  double seconds_;
-  std::optional<TriggerScreen> screen_;
-  std::map<TriageQueue::Key, std::size_t> room_;
-  Divergences divergences_;
-};
-
-void DivergenceFilter::add(std::size_t index, const Signature& signature,
-                           std::span<const AnswerView> answers, bool from_corpus, bool steered) {
-  if (!screen_) screen_.emplace(triage_.screen());
-  const Case& subject = recent_.latest()[index];
-  Crashes crashes = crashes_in(answers, subject.input);
-  const TriageQueue::Key key{
-      {signature, screen_->match(subject, signature, crashes), steered},
-      from_corpus ? QueuedCase::Origin::corpus : QueuedCase::Origin::campaign};
-  const auto [room, added] = room_.try_emplace(key);
-  if (added) {
-    room->second = triage_.with_queue([&](const TriageQueue& queue) { return queue.room(key); });
-  }
-  if (room->second == 0) {
-    ++divergences_.passed_over[key.first];
-    return;
-  }
-  --room->second;
-  divergences_.cases.push_back({{subject, key.first, seconds_, key.second},
-                                std::move(crashes),
-                                screen_->size(),
-                                key.first.match == Match::firm ? nullptr : history(),
-                                index});
-}
-
-void DivergenceFilter::add(std::size_t member, const UnexplainedDeath& death) {
-  const std::size_t end = std::min(death.end_case, recent_.latest_count());
-  if (death.first_case >= end) return;
-  divergences_.deaths.push_back(
-      {member, death.failure, history(), death.first_case, end, seconds_});
-}
-
-const std::shared_ptr<const History>& DivergenceFilter::history() {
-  if (!divergences_.history) divergences_.history = recent_.history();
-  return divergences_.history;
-}
+/// The refusals of a run's first cases are counted, and then those of one case in so many.
+constexpr std::uint64_t first_refusals_counted = 256;
+constexpr std::uint64_t refusal_sampling = 64;
 
 /// Larger batches fall out of the cache, and smaller ones cost more hand-overs between threads.
 constexpr std::size_t max_batch_size = 2048;
@@ -84,8 +27,6 @@ constexpr double target_batch_seconds = 0.1;
 struct Group {
   std::size_t tally = 0;
   bool divergent = false;
-  bool crashes = false;
-  std::size_t shortest = 0;  ///< Its index in the batch; kept only if they diverge.
 };
 
 }  // namespace
@@ -157,12 +98,15 @@ std::optional<BatchResult> BatchVoter::run(std::span<const Provenance> provenanc
   }
   if (cases_.empty()) return std::nullopt;
   recent_.set_count(cases_.size());
+  history_.reset();
   BatchResult result{.cases = {.count = cases_.size()}};
   count(watch, result);
 
   auto repaired = repairer_.repair(cases_, {.stop = options.stop});
   if (!repaired) return std::nullopt;
   result.repairs = repairer_.rates();
+  for (const Repaired& each : *repaired) divergent_.erase(each.index);
+  for (auto& [index, example] : divergent_) hand_over(std::move(example), index, index, result);
   if (!repaired->empty()) count_variants(std::move(*repaired), result);
   result.effort.seconds = runner_.take_seconds();
   adapt_size(cases_.size());
@@ -172,8 +116,7 @@ std::optional<BatchResult> BatchVoter::run(std::span<const Provenance> provenanc
 void BatchVoter::count(const Watcher& watch, BatchResult& result) {
   std::unordered_map<Bytes, Group> groups;
   auto last = groups.end();
-  const double now = context_.clock.seconds();
-  DivergenceFilter filter(context_.triage, recent_, now);
+  divergent_.clear();
   tally_of_.resize(cases_.size());
   for (std::size_t index = 0; index < cases_.size(); ++index) {
     const std::size_t step = runner_.sign(index, signature_);
@@ -182,8 +125,7 @@ void BatchVoter::count(const Watcher& watch, BatchResult& result) {
       last = groups.find(signature_.bytes());
     }
     if (last == groups.end()) {
-      const Group first{result.tallies.size(), signature_.divergent(),
-                        has_status(signature_, Status::crash), index};
+      const Group first{result.tallies.size(), signature_.divergent()};
       last = groups.emplace(signature_.bytes(), first).first;
       result.tallies.push_back({signature_});
     }
@@ -193,26 +135,25 @@ void BatchVoter::count(const Watcher& watch, BatchResult& result) {
     ++result.tallies[group.tally].cases;
     if (steered) ++result.tallies[group.tally].steered;
     if (const auto& observe = context_.settings.observe) observe(cases_[index], signature_);
-    if (!group.divergent) continue;
-    if (cases_[index].input.size() < cases_[group.shortest].input.size()) group.shortest = index;
-    filter.add(index, signature_,
-               group.crashes ? runner_.answers(index, step) : std::span<const AnswerView>(),
-               is_from_corpus(index), steered);
+    const std::uint64_t number = provenances_[index].number;
+    if ((number < first_refusals_counted || number % refusal_sampling == 0) &&
+        has_status(signature_, Status::error)) {
+      count_refusals(index, step, result.divergences.refusals);
+    }
+    if (group.divergent) divergent_.emplace(index, runner_.example(index));
   }
 
-  for (const auto& [bytes, group] : groups) {
-    const std::size_t index = group.shortest;
-    if (group.divergent && wants_sample(result.tallies[group.tally].signature, cases_[index])) {
-      result.samples.push_back({runner_.example(index), provenances_[index].number, now});
-    }
-  }
   for (const std::size_t member : runner_.everyone()) {
-    for (const UnexplainedDeath& death : runner_.list(member).deaths) filter.add(member, death);
+    for (const UnexplainedDeath& death : runner_.list(member).deaths) {
+      const std::size_t end = std::min(death.end_case, cases_.size());
+      if (death.first_case >= end) continue;
+      result.divergences.deaths.push_back(
+          {member, death.failure, history(result), death.first_case, end, context_.clock.seconds()});
+    }
     if (const std::optional<BytesView> reason = runner_.absence(member, cases_.size())) {
       result.absences.push_back({member, Bytes(*reason)});
     }
   }
-  result.divergences = filter.take();
 }
 
 void BatchVoter::count_variants(std::vector<Repaired> repaired, BatchResult& result) {
@@ -221,8 +162,7 @@ void BatchVoter::count_variants(std::vector<Repaired> repaired, BatchResult& res
   for (const Repaired& each : repaired) variants.push_back(each.variant.subject);
   recent_.set_count(variants.size());
 
-  const double now = context_.clock.seconds();
-  DivergenceFilter filter(context_.triage, recent_, now);
+  history_.reset();
   for (std::size_t index = 0; index < repaired.size(); ++index) {
     const std::size_t place = repaired[index].index;
     Example& variant = repaired[index].variant;
@@ -231,29 +171,39 @@ void BatchVoter::count_variants(std::vector<Repaired> repaired, BatchResult& res
     --original.cases;
     original.steered -= steered;
     result.tallies.push_back({variant.signature, 1, steered});
-    if (!variant.signature.divergent()) continue;
-    filter.add(index, variant.signature, views_of(variant.answers), is_from_corpus(place),
-               steered > 0);
-    if (wants_sample(variant.signature, variant.subject)) {
-      result.samples.push_back({std::move(variant), provenances_[place].number, now});
-    }
+    if (variant.signature.divergent()) hand_over(std::move(variant), place, index, result);
   }
-
-  Divergences more = filter.take();
-  Divergences& all = result.divergences;
-  for (const auto& [stratum, cases] : more.passed_over) all.passed_over[stratum] += cases;
-  std::ranges::move(more.cases, std::back_inserter(all.cases));
-  if (!all.history) all.history = std::move(more.history);
 }
 
-/// Triage passes over no case of the corpus, and with followers it gets each with the whole vote.
-bool BatchVoter::is_from_corpus(std::size_t index) const {
-  return runner_.unasked().empty() && provenances_[index].number < context_.inputs.corpus_size();
+void BatchVoter::count_refusals(std::size_t index, std::size_t step, Refusals& refusals) {
+  const std::span<const AnswerView> answers = runner_.answers(index, step);
+  const MemberList outvoted =
+      signature_.divergent() ? context_.judge.decide(signature_).outliers : MemberList();
+  for (std::size_t member = 0; member < answers.size(); ++member) {
+    if (answers[member].status != Status::error) continue;
+    refusals[{member, gist_of(answers[member].value, cases_[index].input)}] +=
+        contains(outvoted, member) ? 0 : 1;
+  }
 }
 
-/// A sample can become an unconfirmed finding, so it needs the whole panel's vote.
-bool BatchVoter::wants_sample(const Signature& signature, const Case& subject) const {
-  return runner_.unasked().empty() && context_.sequencer.wants(signature, subject.input.size());
+void BatchVoter::hand_over(Example example, std::size_t index, std::size_t place,
+                           BatchResult& result) {
+  // Triage passes over no case of the corpus, and with followers it gets each with the whole vote.
+  const bool is_from_corpus =
+      runner_.unasked().empty() && provenances_[index].number < context_.inputs.corpus_size();
+  const auto origin = is_from_corpus ? QueuedCase::Origin::corpus : QueuedCase::Origin::campaign;
+  for (QueuedCase& queued :
+       context_.triage.cases_of(std::move(example), origin, context_.clock.seconds())) {
+    queued.history = history(result);
+    queued.place = place;
+    queued.steered = provenances_[index].steered;
+    result.divergences.cases.push_back(std::move(queued));
+  }
+}
+
+const std::shared_ptr<const History>& BatchVoter::history(BatchResult& result) {
+  if (!history_) result.divergences.histories.push_back(history_ = recent_.history());
+  return history_;
 }
 
 void BatchVoter::adapt_size(std::size_t cases) {

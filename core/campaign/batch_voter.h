@@ -9,7 +9,7 @@
 #include "core/campaign/run_campaign.h"
 #include "core/execution/panel_runner.h"
 #include "core/model/stopwatch.h"
-#include "core/triage/queued_case.h"
+#include "core/triage/queue.h"
 
 namespace outvote {
 
@@ -96,8 +96,10 @@ class BatchVoter {
   void count(const Watcher& watch, BatchResult& result);
   /// Lets the votes on repaired variants count in place of those on their cases.
   void count_variants(std::vector<Repaired> repaired, BatchResult& result);
-  bool is_from_corpus(std::size_t index) const;
-  bool wants_sample(const Signature& signature, const Case& subject) const;
+  void count_refusals(std::size_t index, std::size_t step, Refusals& refusals);
+  /// Gives triage the case at `index`, or its variant, which ran at `place` in the latest batch.
+  void hand_over(Example example, std::size_t index, std::size_t place, BatchResult& result);
+  const std::shared_ptr<const History>& history(BatchResult& result);
   void adapt_size(std::size_t cases);
 
   const JobContext& context_;
@@ -111,6 +113,8 @@ class BatchVoter {
   std::span<const Case> cases_;
   std::span<const Provenance> provenances_;
   std::vector<std::size_t> tally_of_;
+  std::map<std::size_t, Example> divergent_;  ///< By index in the batch.
+  std::shared_ptr<const History> history_;
   Signature signature_;
 };
 

@@ -4,34 +4,16 @@
 
 #include <algorithm>
 
-#include "core/model/case_parts.h"
 #include "core/model/crash.h"
-#include "core/secrets/secrets.h"
+#include "core/secrets/quote.h"
 
 namespace outvote {
 namespace {
 
-constexpr std::size_t longest_quote = 120;
 /// Below this share of a core, the load is the likeliest reason for a late answer.
 constexpr double crowded_share = 0.5;
 
-std::string quote(BytesView text) {
-  const std::string shown = hide_secrets(Bytes(text));
-  return fmt::format("{:?}{}", shown.substr(0, longest_quote),
-                     shown.size() > longest_quote ? "..." : "");
-}
-
 }  // namespace
-
-std::string quote_input(const Case& subject) {
-  const std::optional<CaseParts> parts = split_parts(subject.input);
-  if (!parts) return quote(subject.input);
-  std::string quotes;
-  for (const auto& [name, text] : *parts) {
-    quotes += fmt::format("{}{}={}", quotes.empty() ? "" : " ", name, quote(text));
-  }
-  return quotes;
-}
 
 DeathNotices::Kind DeathNotices::kind_of(const UnexplainedDeath& death) {
   using Sequel = UnexplainedDeath::Sequel;

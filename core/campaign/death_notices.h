@@ -38,7 +38,4 @@ class DeathNotices {
   std::map<std::pair<std::string, Kind>, Entry> entries_;
 };
 
-/// The start of an input in quotes, for a notice.
-std::string quote_input(const Case& subject);
-
 }  // namespace outvote

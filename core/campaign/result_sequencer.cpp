@@ -8,6 +8,7 @@
 #include "core/secrets/secrets.h"
 #include "core/store/effort.h"
 #include "core/store/input_counts.h"
+#include "core/secrets/quote.h"
 
 namespace outvote {
 namespace {
@@ -15,45 +16,6 @@ namespace {
 constexpr std::string_view backlog_notice_start = "the run ended before the followers had ";
 
 }  // namespace
-
-SampleKeeper::SampleKeeper(Store& store, RunId run) {
-  for (const SampleEntry& entry : load_samples(store, run)) {
-    slots_[entry.signature.bytes()].push_back({entry.size, entry.example});
-  }
-}
-
-bool SampleKeeper::has(const Signature& signature) const {
-  const std::scoped_lock lock(mutex_);
-  return slots_.contains(signature.bytes());
-}
-
-bool SampleKeeper::wants(const Signature& signature, std::size_t size) const {
-  const std::scoped_lock lock(mutex_);
-  const auto known = slots_.find(signature.bytes());
-  if (known == slots_.end()) return slots_.size() < max_signatures;
-  return known->second.size() < per_signature || size < known->second.back().size;
-}
-
-void SampleKeeper::offer(Sample sample) {
-  const std::size_t size = sample.example.subject.input.size();
-  if (!wants(sample.example.signature, size)) return;
-  const std::scoped_lock lock(mutex_);
-  std::vector<Slot>& slots = slots_[*unsaved_.insert(sample.example.signature.bytes()).first];
-  const auto longer = std::ranges::upper_bound(slots, size, {}, &Slot::size);
-  slots.insert(longer, {.size = size, .unsaved = std::make_unique<Sample>(std::move(sample))});
-  if (slots.size() <= per_signature) return;
-  if (!slots.back().unsaved) displaced_.push_back(slots.back().example);
-  slots.pop_back();
-}
-
-void SampleKeeper::save(Store& store, RunId run) {
-  for (const ExampleId example : std::exchange(displaced_, {})) remove_example(store, example);
-  for (const Bytes& signature : std::exchange(unsaved_, {})) {
-    for (Slot& slot : slots_.at(signature)) {
-      if (slot.unsaved) slot.example = add_sample(store, run, *std::exchange(slot.unsaved, {}));
-    }
-  }
-}
 
 ResultSequencer::ResultSequencer(Store& store, RunId run, Recipients recipients,
                                  MemberList followers, Progress& progress)
@@ -63,7 +25,6 @@ ResultSequencer::ResultSequencer(Store& store, RunId run, Recipients recipients,
       followers_(std::move(followers)),
       progress_(progress),
       info_(load_run(store, run)),
-      samples_(store, run),
       position_(info_.cases) {
   for (const Tally& tally : load_tallies(store, run)) {
     if (tally.signature.divergent()) divergent_ += tally.cases;
@@ -102,7 +63,6 @@ void ResultSequencer::record_votes(BatchResult& result) {
     sum.steered += tally.steered;
     if (tally.signature.divergent()) divergent_ += tally.cases;
   }
-  for (Sample& sample : result.samples) samples_.offer(std::move(sample));
   recipients_.triage.add(std::move(result.divergences));
   for (const Absence& absence : result.absences) note(absence);
   unsaved_repairs_.insert(unsaved_repairs_.end(), result.repairs.begin(), result.repairs.end());
@@ -149,20 +109,13 @@ void ResultSequencer::note_backlog() {
 void ResultSequencer::note_unrecorded() {
   const Case* first = nullptr;
   std::uint64_t cases = 0;
-  const auto count = [&](const BatchResult& result, const Signature& vote, const Case& subject) {
-    const auto tally = std::ranges::find(result.tallies, vote, &Tally::signature);
-    if (tally == result.tallies.end()) return;
-    if (first == nullptr) first = &subject;
-    cases += tally->cases;
-  };
   for (const auto& [position, result] : early_) {
-    for (const Sample& sample : result.samples) {
-      const Example& example = sample.example;
-      if (!samples_.has(example.signature)) count(result, example.signature, example.subject);
-    }
-    for (const OwedCase& owed : result.owed) {
-      if (owed.reason != OwedCase::Reason::divergence) continue;
-      if (!recipients_.backlog.has_met(owed.vote)) count(result, owed.vote, owed.subject);
+    const Example* counted = nullptr;
+    for (const QueuedCase& queued : result.divergences.cases) {
+      const auto is_known = [&](const TriageQueue& queue) { return queue.knows(queued.symptom); };
+      if (queued.example.get() == counted || recipients_.triage.with_queue(is_known)) continue;
+      counted = queued.example.get();
+      if (cases++ == 0) first = &counted->subject;
     }
   }
   if (first == nullptr) return;
@@ -197,7 +150,6 @@ void ResultSequencer::save() {
   unsaved_effort_.seconds.resize(info_.members.size());
   unsaved_effort_.followers = followers_;
   add_effort(store_, run_, std::exchange(unsaved_effort_, {}));
-  samples_.save(store_, run_);
   deaths_.save(store_, run_);
   recipients_.triage.save(store_, run_);
   recipients_.guidance.save();

@@ -17,37 +17,6 @@
 
 namespace outvote {
 
-/// Decides which divergent cases are stored: the shortest few of each signature. Safe to use from
-/// several threads; it touches the store only as it is made and in `save`.
-class SampleKeeper {
- public:
-  static constexpr std::size_t per_signature = 2;
-  static constexpr std::size_t max_signatures = 5000;
-
-  /// Goes on from the samples that `run` has already.
-  SampleKeeper(Store& store, RunId run);
-
-  bool has(const Signature& signature) const;
-  /// Whether a case of this size would be kept, so that others need not be copied.
-  bool wants(const Signature& signature, std::size_t size) const;
-  void offer(Sample sample);
-
-  /// Not while another thread offers one.
-  void save(Store& store, RunId run);
-
- private:
-  struct Slot {
-    std::size_t size = 0;
-    ExampleId example = 0;
-    std::unique_ptr<Sample> unsaved;
-  };
-
-  mutable std::mutex mutex_;  ///< For the keys and the sizes, which `wants` reads.
-  std::unordered_map<Bytes, std::vector<Slot>> slots_;  ///< Each shortest first.
-  std::set<Bytes> unsaved_;
-  std::vector<ExampleId> displaced_;
-};
-
 /// The cases at positions [first, first + count) of this shard. It lies within one round.
 struct CaseRange {
   std::uint64_t first = 0;
@@ -64,7 +33,6 @@ struct Absence {
 struct BatchResult {
   CaseRange cases;
   std::vector<Tally> tallies;
-  std::vector<Sample> samples;
   Divergences divergences;
   std::vector<Absence> absences;
   Feedback feedback;
@@ -91,10 +59,6 @@ class ResultSequencer {
   /// Goes on from what `run` has already. Nothing else may use `store` or `progress` meanwhile.
   ResultSequencer(Store& store, RunId run, Recipients recipients, MemberList followers,
                   Progress& progress);
-
-  bool wants(const Signature& signature, std::size_t size) const {
-    return samples_.wants(signature, size);
-  }
 
   /// Returns the position before which all cases are now recorded.
   std::uint64_t submit(BatchResult result);
@@ -131,7 +95,6 @@ class ResultSequencer {
   MemberList followers_;
   Progress& progress_;
   RunInfo info_;
-  SampleKeeper samples_;
   std::uint64_t position_;
   std::uint64_t divergent_ = 0;
   std::map<std::uint64_t, BatchResult> early_;         ///< By first position.

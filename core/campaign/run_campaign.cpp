@@ -51,12 +51,13 @@ class Campaign {
         end_(shard_size(inputs, settings.budget, info_.shard)),
         clock_(info_.seconds + settings.seconds_spent),
         guidance_(inputs, settings.triage, store, run),
-        triage_(store, run, judge, inputs.generators(), settings.triage),
+        triage_(roster, judge, inputs.generators(), settings.triage),
         backlog_(store, run),
         sequencer_(store, run, {guidance_, triage_, backlog_}, followers_of(roster), progress),
         schedule_({info_.cases, end_, inputs.round_size(), rounds_ahead}),
         context_{roster, judge, inputs, settings, info_, clock_, sequencer_, triage_, backlog_},
-        workers_({roster, judge, inputs.generators(), settings.triage, triage_, clock_}) {
+        workers_(triage_, clock_) {
+    triage_.load(store, run);
     if (const std::optional<double> limit = settings.budget.seconds) {
       end_triage(std::max(*limit, clock_.seconds()), grace_after(*limit));
     }
@@ -223,8 +224,9 @@ void run_campaign(const Roster& roster, const Judge& judge, const Inputs& inputs
 void continue_triage(const Roster& roster, const Judge& judge, const Generators& generators,
                      const CampaignSettings& settings, double seconds, Store& store, RunId run) {
   const Stopwatch clock;
-  Triage triage(store, run, judge, generators, settings.triage);
-  TriageWorkers workers({roster, judge, generators, settings.triage, triage, clock});
+  Triage triage(roster, judge, generators, settings.triage);
+  triage.load(store, run);
+  TriageWorkers workers(triage, clock);
   workers.hurry_from(seconds - std::min(least_grace_seconds, seconds / 2));
   workers.wind_up(seconds, std::max(least_grace_seconds, grace_share * seconds));
   std::vector<std::future<void>> threads;
@@ -237,6 +239,8 @@ void continue_triage(const Roster& roster, const Judge& judge, const Generators&
       const bool interrupted = settings.interrupt != nullptr && *settings.interrupt;
       if (interrupted) workers.hurry_from(clock.seconds());
       if (interrupted || clock.seconds() >= seconds) workers.halt();
+      triage.save(store, run);
+      store.commit();
     }
   }
   for (std::future<void>& thread : threads) thread.get();

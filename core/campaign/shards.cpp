@@ -106,8 +106,8 @@ void add_counts(const Part& part, Part& whole) {
   whole.tallies.insert(whole.tallies.end(), part.tallies.begin(), part.tallies.end());
   whole.repairs.insert(whole.repairs.end(), part.repairs.begin(), part.repairs.end());
   whole.traces.insert(whole.traces.end(), part.traces.begin(), part.traces.end());
-  whole.attributions.insert(part.attributions.begin(), part.attributions.end());
-  for (const auto& [stratum, cases] : part.waiting) whole.waiting[stratum] += cases;
+  whole.symptoms.insert(whole.symptoms.end(), part.symptoms.begin(), part.symptoms.end());
+  for (const auto& [key, cases] : part.refusals) whole.refusals[key] += cases;
   for (const auto& [rule, count] : part.rule_use) {
     whole.rule_use[rule].cases += count.cases;
     whole.rule_use[rule].used |= count.used;
@@ -115,8 +115,8 @@ void add_counts(const Part& part, Part& whole) {
 }
 
 /// The best of the parts' `items` for each key. Of equals, the lowest shard's wins.
-template <typename Item, typename KeyOf, typename RankOf>
-std::vector<Item> best_of_each(const std::vector<Part>& parts, std::vector<Item> Part::* items,
+template <typename Item, typename Owner, typename KeyOf, typename RankOf>
+std::vector<Item> best_of_each(const std::vector<Part>& parts, std::vector<Item> Owner::* items,
                                KeyOf key_of, RankOf rank_of) {
   std::map<std::invoke_result_t<KeyOf, const Item&>, const Item*> best;
   for (const Part& part : parts) {
@@ -132,11 +132,9 @@ std::vector<Item> best_of_each(const std::vector<Part>& parts, std::vector<Item>
 }
 
 std::vector<Sample> join_samples(const std::vector<Part>& parts) {
-  const auto signature = [](const Sample& sample) { return sample.example.signature; };
-  const auto rank = [](const Sample& sample) {
-    return std::pair(sample.example.subject.input.size(), sample.index);
-  };
-  return best_of_each(parts, &Part::samples, signature, rank);
+  return best_of_each(
+      parts, &Part::samples, [](const Sample& sample) { return sample.symptom; },
+      [](const Sample& sample) { return sample.example.subject.input.size(); });
 }
 
 std::vector<CoreRecord> join_cores(const std::vector<Part>& parts) {
@@ -215,11 +213,9 @@ bool supersede(const std::vector<Part>& parts, const std::vector<Part>& earlier)
 }
 
 Part join_parts(const std::vector<Part>& parts) {
-  Part whole{.run = parts.front().run,
-             .budget = parts.front().budget,
-             .samples = join_samples(parts),
-             .cores = join_cores(parts),
-             .ruled_inputs = join_ruled_inputs(parts)};
+  Part whole{{.run = parts.front().run, .samples = join_samples(parts), .cores = join_cores(parts)}};
+  whole.budget = parts.front().budget;
+  whole.ruled_inputs = join_ruled_inputs(parts);
   whole.run.shard = {};
   whole.run.cases = 0;
   std::set<BytesView> corpus;
@@ -227,8 +223,7 @@ Part join_parts(const std::vector<Part>& parts) {
     add_counts(part, whole);
     whole.listings.insert(part.listings.begin(), part.listings.end());
     whole.pending.insert(whole.pending.end(), part.pending.begin(), part.pending.end());
-    whole.former_ids.insert(part.former_ids.begin(), part.former_ids.end());
-    whole.filings.insert(part.filings.begin(), part.filings.end());
+    whole.aliases.insert(part.aliases.begin(), part.aliases.end());
     if (whole.vector_scores.vectors == 0) whole.vector_scores = part.vector_scores;
     whole.run.sampled &= part.run.sampled;
     corpus.insert(part.corpus.begin(), part.corpus.end());

@@ -3,149 +3,217 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
-#include <tuple>
-#include <utility>
-
-#include "core/findings/symptom.h"
-#include "core/model/dissent.h"
+#include <numeric>
 
 namespace outvote {
 namespace {
 
-std::string id_of(std::initializer_list<std::vector<std::string>> lists) {
-  std::uint64_t hash = 0;
-  for (const std::vector<std::string>& parts : lists) {
-    for (const std::string& part : parts) hash = hash_bytes(part, hash);
-    hash = hash_bytes("", hash);
-  }
-  return fmt::format("{:010x}", hash >> 24);
+auto plainness(const CoreRecord& record) {
+  const BytesView input = record.smallest.subject.input;
+  return std::tuple(!record.minimal, record.set_aside.size(), input.size(), input,
+                    std::string_view(record.id));
 }
 
-bool is_latent(const CoreRecord& record) {
-  return record.trigger && record.trigger->place.starts_with(latent_place);
+Bytes place_of(const CoreRecord& record) {
+  return record.trigger ? record.trigger->place : Bytes();
+}
+
+Joins join_on_evidence(const std::vector<const CoreRecord*>& cores, const RunRecord& record,
+                       const Judge& judge, std::span<const Sameness> by_person) {
+  std::map<std::string_view, std::size_t> indices;
+  for (const CoreRecord* core : cores) indices.emplace(core->id, indices.size());
+  Joins joins(cores.size());
+  const Reasons reasons(record.run.members, record.refusals);
+  for (std::size_t index = 0; index < cores.size(); ++index) {
+    const CoreRecord& core = *cores[index];
+    // What a flaky member says varies, and earlier formats were grouped without reasons.
+    if (core.shared || !core.confirmation.inconsistent.empty()) continue;
+    const std::string reason = telling_reason(
+        core.smallest, judge.decide(effective_signature(core, judge)), core.owner, reasons, judge);
+    if (reason.empty()) continue;
+    joins.join_by_key(index, party_of(core, record.run.members, judge) + '\0' + reason,
+                      JoinedBy::reason);
+  }
+  for (std::size_t index = 0; index < cores.size(); ++index) {
+    const CoreRecord& core = *cores[index];
+    for (const std::string& id : core.cured_with) {
+      const auto other = indices.find(id);
+      if (other == indices.end() || cores[other->second]->owner != core.owner) continue;
+      joins.join(index, other->second, JoinedBy::repair);
+    }
+    if (place_of(core).empty()) continue;
+    joins.join_by_key(index, party_of(core, record.run.members, judge) + '\1' + place_of(core),
+                      JoinedBy::repair);
+  }
+  for (const auto& [id, label] : by_person) {
+    const auto index = indices.find(id);
+    if (index == indices.end()) continue;
+    const std::size_t owner = cores[index->second]->owner.value_or(SIZE_MAX);
+    joins.join_by_key(index->second, fmt::format("{}\2{}", owner, label), JoinedBy::person);
+  }
+  return joins;
+}
+
+/// `groups` have their own ids, and the plainest comes first.
+void keep_ids(std::vector<Group>& groups, const std::set<Alias>& aliases) {
+  std::set<std::string> taken;
+  std::vector<std::vector<std::string>> claims;
+  for (const Group& group : groups) {
+    std::vector<std::string>& ids = claims.emplace_back();
+    for (const Group::Core& core : group.cores) {
+      for (auto alias = aliases.lower_bound({core.record->id});
+           alias != aliases.end() && alias->core == core.record->id; ++alias) {
+        if (alias->kept && std::ranges::count(ids, alias->id) == 0) ids.push_back(alias->id);
+      }
+    }
+    // Nobody takes from a group the id that it both had and would have anyway.
+    if (std::ranges::count(ids, group.id) > 0) taken.insert(group.id);
+  }
+  std::vector<bool> named(groups.size());
+  for (std::size_t index = 0; index < groups.size(); ++index) {
+    std::vector<std::string>& ids = claims[index];
+    auto kept = std::ranges::find(ids, groups[index].id);
+    if (kept == ids.end()) {
+      kept = std::ranges::find_if(ids, [&](const auto& id) { return taken.insert(id).second; });
+    }
+    named[index] = kept != ids.end();
+    if (named[index]) groups[index].id = *kept;
+    std::erase(ids, groups[index].id);
+    groups[index].former_ids = std::move(ids);
+  }
+  for (std::size_t index = 0; index < groups.size(); ++index) {
+    Group& group = groups[index];
+    if (!named[index] && !taken.insert(group.id).second) group.id = group.cores[0].record->id;
+  }
 }
 
 }  // namespace
 
-Signature signature_without(const Example& example, const MemberList& who, const Judge& judge) {
-  if (who.empty()) return example.signature;
-  std::vector<AnswerView> answers = views_of(example.answers);
-  for (const std::size_t member : who) answers[member] = {Status::skip};
-  Signature signature;
-  judge.sign(answers, signature);
-  return signature;
+std::string id_of(std::initializer_list<BytesView> parts) {
+  std::uint64_t hash = 0;
+  for (const BytesView part : parts) hash = hash_bytes(part, hash + 1);
+  return fmt::format("{:010x}", hash >> 24);
 }
 
 Signature effective_signature(const CoreRecord& record, const Judge& judge) {
   return signature_without(record.smallest, record.set_aside, judge);
 }
 
-Bytes dissent_of(const CoreRecord& record, std::span<const Member> members, const Judge& judge) {
-  const Example& example = record.smallest;
-  const Signature signature = effective_signature(record, judge);
-  const std::vector<MemberList> camps = camps_of(signature);
-  const BytesView input = example.subject.input;
-  std::vector<std::string> lines;
-  for (const std::size_t member : suspects_in(signature)) {
-    const AnswerView answer = example.answers[member].view();
-    std::vector<std::string> details;
-    if (!is_latent(record)) details = crash_site(answer, input);
-    if (answered(answer.status)) {
-      details = fields_between(judge, input, example.answers[camps[0][0]].view(), answer);
+std::string party_of(const CoreRecord& record, std::span<const Member> members,
+                     const Judge& judge) {
+  if (record.owner) return members[*record.owner].name;
+  std::set<std::string> camps;
+  for (const MemberList& camp : camps_of(effective_signature(record, judge))) {
+    std::set<std::string_view> names;
+    for (const std::size_t member : camp) names.insert(members[member].name);
+    camps.insert(fmt::format("{}\n", fmt::join(names, " ")));
+  }
+  return fmt::format("{}", fmt::join(camps, ""));
+}
+
+std::string telling_reason(const Example& example, const Verdict& verdict,
+                           std::optional<std::size_t> member, const Reasons& reasons,
+                           const Judge& judge) {
+  const std::optional<Symptom> symptom = reasons.symptom_on(judge, example, verdict, member);
+  if (!symptom || !reasons.is_telling(*symptom)) return {};
+  return fmt::format("{} {} {}", to_string(symptom->own), symptom->speaker, symptom->reason);
+}
+
+Joins::Joins(std::size_t count) : edges_(count), set_of_(count) {
+  std::iota(set_of_.begin(), set_of_.end(), 0);
+}
+
+void Joins::join(std::size_t one, std::size_t other, JoinedBy evidence) {
+  const auto [kept, ended] = std::minmax({set_of_[one], set_of_[other]});
+  if (kept == ended) return;
+  std::ranges::replace(set_of_, ended, kept);
+  edges_[one].emplace_back(other, evidence);
+  edges_[other].emplace_back(one, evidence);
+}
+
+void Joins::join_by_key(std::size_t one, const std::string& key, JoinedBy evidence) {
+  if (!key.empty()) join(one, firsts_.try_emplace(key, one).first->second, evidence);
+}
+
+std::vector<std::vector<std::size_t>> Joins::sets() const {
+  std::vector<std::vector<std::size_t>> all(set_of_.size());
+  for (std::size_t one = 0; one < set_of_.size(); ++one) all[set_of_[one]].push_back(one);
+  std::erase(all, std::vector<std::size_t>());
+  return all;
+}
+
+/// The weakest on the path between them, so that all who came in with a person's word say so.
+JoinedBy Joins::evidence(std::size_t one, std::size_t head) const {
+  std::vector<std::tuple<std::size_t, std::size_t, JoinedBy>> left{{head, head, JoinedBy::repair}};
+  while (!left.empty()) {
+    const auto [at, from, so_far] = left.back();
+    left.pop_back();
+    if (at == one) return so_far;
+    for (const auto& [next, own] : edges_[at]) {
+      if (next != from) left.emplace_back(next, at, std::max(so_far, own));
     }
-    lines.push_back(fmt::format("{} {} {} {}", members[member].name, to_string(answer.status),
-                                to_string(signature.stage(member)), fmt::join(details, " ")));
   }
-  std::ranges::sort(lines);
-  // A crash is the same crash whatever the others make of the input.
-  const bool answers_differ = camps.size() > 1 && has_lead(camps);
-  if (answers_differ) lines.emplace_back(to_string(signature.status(camps[0][0])));
-  return fmt::format("{}", fmt::join(lines, "\n"));
+  return JoinedBy::repair;
 }
 
-std::string finding_id(const CoreRecord& record, std::span<const Member> members,
-                       const Judge& judge) {
-  if (!record.trigger || !record.confirmation.inconsistent.empty()) return record.id;
-  // Where a crash names its line, that line is its place, whichever inputs lead there.
-  const Example& example = record.smallest;
-  const MemberList dissenting = dissenters(effective_signature(record, judge));
-  const bool located =
-      !is_latent(record) && std::ranges::all_of(dissenting, [&](std::size_t member) {
-        return names_a_line(crash_site(example.answers[member].view(), example.subject.input));
-      });
-  return id_of({{located ? "" : record.trigger->place, dissent_of(record, members, judge)}});
-}
-
-std::string core_id(const CoreRecord& record, BytesView form, std::span<const Member> members,
-                    const Judge& judge) {
-  return id_of({{finding_id(record, members, judge)}, {Bytes(form)}});
-}
-
-std::string unsteady_id(const CoreRecord& record, std::span<const Member> members,
-                        const std::vector<std::string>& outline) {
-  // One such fault may show as a crash in one run and as a wrong value in the next.
-  std::vector<std::string> names;
-  for (const std::size_t member : record.confirmation.inconsistent) {
-    names.push_back(members[member].name + '\n');
+std::map<std::string, std::string> refined_cores(const RunRecord& record) {
+  std::map<std::string_view, const CoreRecord*> by_id;
+  for (const CoreRecord& core : record.cores) by_id.emplace(core.id, &core);
+  std::map<std::string, std::string> refined;
+  for (const Alias& alias : record.aliases) {
+    const auto rough = by_id.find(alias.id);
+    const auto fine = by_id.find(alias.core);
+    if (rough == by_id.end() || fine == by_id.end()) continue;
+    // A run that an earlier release began has its cores twice, if it was resumed.
+    const bool is_better = rough->second->shared ? !fine->second->shared
+                                                 : plainness(*fine->second) < plainness(*rough->second);
+    if ((!rough->second->minimal || rough->second->shared) && is_better) {
+      refined.emplace(alias.id, alias.core);
+    }
   }
-  std::ranges::sort(names);
-  return id_of({{std::string(to_string(record.confirmation.stability)),
-                 fmt::format("{}", fmt::join(names, ""))},
-                outline});
+  for (auto& [rough, fine] : refined) {
+    while (refined.contains(fine)) fine = refined.at(fine);
+  }
+  return refined;
 }
 
-std::vector<Group> group_cores(std::span<const CoreRecord> records, std::span<const Member> members,
-                               const Judge& judge) {
-  std::map<std::string, std::vector<const CoreRecord*>> by_id;
-  for (const CoreRecord& record : records)
-    by_id[finding_id(record, members, judge)].push_back(&record);
+std::vector<Group> group_cores(const RunRecord& record, const Judge& judge,
+                               std::span<const Sameness> by_person) {
+  const std::map<std::string, std::string> refined = refined_cores(record);
+  std::set<Alias> aliases;
+  for (Alias alias : record.aliases) {
+    if (refined.contains(alias.core)) alias.core = refined.at(alias.core);
+    aliases.insert(std::move(alias));
+  }
+  std::vector<const CoreRecord*> cores;
+  for (const CoreRecord& core : record.cores) {
+    if (!refined.contains(core.id)) cores.push_back(&core);
+  }
+  std::ranges::sort(cores, {}, [](const CoreRecord* core) { return plainness(*core); });
+
+  const Joins joins = join_on_evidence(cores, record, judge, by_person);
   std::vector<Group> groups;
-  groups.reserve(by_id.size());
-  for (auto& [id, cores] : by_id) {
-    std::ranges::sort(cores, {}, [](const CoreRecord* record) {
-      const BytesView input = record->smallest.subject.input;
-      return std::tuple(record->set_aside.size(), input.size(), input,
-                        std::string_view(record->id));
-    });
-    groups.push_back({id, std::move(cores)});
+  for (const std::vector<std::size_t>& set : joins.sets()) {
+    const CoreRecord& head = *cores[set[0]];
+    Group& group = groups.emplace_back();
+    group.id = place_of(head).empty()
+                   ? head.id
+                   : id_of({party_of(head, record.run.members, judge), place_of(head)});
+    for (const std::size_t index : set) {
+      group.cores.push_back({cores[index], joins.evidence(index, set[0])});
+    }
   }
+  keep_ids(groups, aliases);
+  for (Group& group : groups) {
+    for (Group::Core& core : group.cores) {
+      for (auto alias = aliases.lower_bound({core.record->id});
+           alias != aliases.end() && alias->core == core.record->id; ++alias) {
+        if (!alias->kept) core.aliases.push_back(alias->id);
+      }
+    }
+  }
+  std::ranges::sort(groups, {}, &Group::id);
   return groups;
-}
-
-std::vector<std::vector<std::string>> keep_ids(
-    std::vector<Group>& groups, const std::multimap<std::string, std::string>& filings) {
-  std::vector<std::set<std::string>> claims(groups.size());
-  std::map<std::string, std::size_t> heirs;
-  for (std::size_t index = 0; index < groups.size(); ++index) heirs[groups[index].id] = index;
-  const auto precedence = [&](std::size_t index, const std::string& id) {
-    const BytesView input = groups[index].cores.front()->smallest.subject.input;
-    return std::tuple(groups[index].id != id, input.size(), input);
-  };
-  for (std::size_t index = 0; index < groups.size(); ++index) {
-    for (const CoreRecord* record : groups[index].cores) {
-      const auto [first, end] = filings.equal_range(record->id);
-      for (auto filing = first; filing != end; ++filing) claims[index].insert(filing->second);
-    }
-    for (const std::string& id : claims[index]) {
-      std::size_t& heir = heirs.try_emplace(id, index).first->second;
-      if (precedence(index, id) < precedence(heir, id)) heir = index;
-    }
-  }
-
-  std::vector<std::vector<std::string>> others(groups.size());
-  for (std::size_t index = 0; index < groups.size(); ++index) {
-    std::set<std::string>& ids = claims[index];
-    const auto kept = std::ranges::find_if(ids, [&](auto& id) { return heirs[id] == index; });
-    if (kept != ids.end() && !ids.contains(groups[index].id)) {
-      // A store that never had the finding knows it by the id that its dissent gives.
-      ids.insert(std::exchange(groups[index].id, *kept));
-    }
-    ids.erase(groups[index].id);
-    others[index].assign(ids.begin(), ids.end());
-  }
-  return others;
 }
 
 }  // namespace outvote

@@ -1,69 +1,87 @@
+// core/findings says how answers differ, what a trigger matches, and which cores are one finding.
+// It runs no implementation and touches no store.
+//
+// Say a parser accepts a raw tab in a string, where the others say "control character in string".
+// - symptom.h gives the case its symptom: that parser, "accepts", and that reason.
+// - The core is a quote, a tab and a quote. Its Pattern (pattern.h) matches `["a<TAB>b"]` too, and
+//   can take the tab out, so that triage can test whether that was the only fault.
+// - This header gives cores and findings their ids. It joins a second core of that parser to the
+//   first if the same repair cures it, if it has the same telling reason, or if a person says so.
+// - shared_cores.h reads the cores of earlier store formats, in which members shared a finding.
+
 #pragma once
 
-// core/findings says what a trigger matches, and which cores are one finding. It runs no
-// implementation and touches no store.
-//
-// Say a parser accepts a raw tab in a string. The core is a quote, a tab and a quote. Its Pattern
-// matches `["a<TAB>b"]` too, and can heal that input by taking the tab out, so that triage can test
-// whether the tab was its only fault. A second core joins the same finding if its trigger has the
-// same place, and the same members dissent on it in the same way.
-// - pattern.h has the patterns for trees, JSON data and a generator's rules, and how a pattern is
-//   stored. text_pattern.h has the one for raw bytes.
-// - symptom.h says how two answers differ, apart from their values, and tells one crash from
-//   another.
-// - This header gives cores and findings their ids, and groups them.
-
-#include <map>
-#include <span>
-#include <string>
-#include <vector>
-
-#include "core/model/core_record.h"
-#include "core/model/judge.h"
-
-// Which cores are one finding: those with the same place, the same dissenters and the same
-// symptoms. That is a key of each core alone, so no order matters and nothing is folded by
-// likeness. A run, `merge` and `report` all group by it.
+#include "core/findings/symptom.h"
+#include "core/model/finding.h"
 
 namespace outvote {
 
-/// How the place of a latent fault starts. Its crashes come later, wherever its value is used, so
-/// what they say does not tell it from another.
-inline constexpr std::string_view latent_place = "latent ";
+/// Ten hex digits.
+std::string id_of(std::initializer_list<BytesView> parts);
 
 /// The vote on a core, without those that are set aside.
 Signature effective_signature(const CoreRecord& record, const Judge& judge);
-Signature signature_without(const Example& example, const MemberList& who, const Judge& judge);
 
-/// Who dissents, by name, and how. It does not change with who else agrees.
-Bytes dissent_of(const CoreRecord& record, std::span<const Member> members, const Judge& judge);
+/// What its ids say of whose it is: its owner's name, or for a question who is in which camp.
+std::string party_of(const CoreRecord& record, std::span<const Member> members, const Judge& judge);
 
-/// The id of the finding that `record` belongs to.
-std::string finding_id(const CoreRecord& record, std::span<const Member> members,
-                       const Judge& judge);
+/// Equal for two cores of one party exactly if they have one telling reason. Empty if it has none.
+/// `member` is the one that it is held against, if any.
+std::string telling_reason(const Example& example, const Verdict& verdict,
+                           std::optional<std::size_t> member, const Reasons& reasons,
+                           const Judge& judge);
 
-/// The id for a core that has a trigger. `form` tells it from the finding's other cores.
-std::string core_id(const CoreRecord& record, BytesView form, std::span<const Member> members,
-                    const Judge& judge);
+/// Things that are joined one pair at a time. The sets do not depend on the order of the joins.
+class Joins {
+ public:
+  explicit Joins(std::size_t count);
 
-/// The id for one of a member that disagrees with itself, which is known by `outline`.
-std::string unsteady_id(const CoreRecord& record, std::span<const Member> members,
-                        const std::vector<std::string>& outline);
+  void join(std::size_t one, std::size_t other, JoinedBy evidence);
 
-struct Group {
-  std::string id;
-  std::vector<const CoreRecord*> cores;  ///< The head first: the plainest, and then the smallest.
+  /// Joins it to the first that came with that key. An empty key joins nothing.
+  void join_by_key(std::size_t one, const std::string& key, JoinedBy evidence);
+
+  /// Each in ascending order.
+  std::vector<std::vector<std::size_t>> sets() const;
+
+  /// The evidence of the join that brought `one` together with `head`.
+  JoinedBy evidence(std::size_t one, std::size_t head) const;
+
+ private:
+  /// Of the joins that made two sets one, so between two things there is one path at most.
+  std::vector<std::vector<std::pair<std::size_t, JoinedBy>>> edges_;
+  std::vector<std::size_t> set_of_;
+  std::map<std::string, std::size_t> firsts_;
 };
 
-/// In the order of their ids.
-std::vector<Group> group_cores(std::span<const CoreRecord> records, std::span<const Member> members,
-                               const Judge& judge);
+/// A person has said that the cores with one `label` are one bug.
+struct Sameness {
+  std::string core;
+  std::string label;
+};
 
-/// Gives each group the id that its cores were filed under before the run, so that a finding keeps
-/// its id when one of its dissenters is fixed. `filings` has those ids by core. If the cores of a
-/// finding now fall into several groups, one keeps the id: the one whose dissent it still names, or
-/// else the one with the smallest input. Returns, by group, the other ids that it was filed under.
-std::vector<std::vector<std::string>> keep_ids(
-    std::vector<Group>& groups, const std::multimap<std::string, std::string>& filings);
+/// The cores of one owner, or of one question, that have one cause.
+struct Group {
+  struct Core {
+    const CoreRecord* record = nullptr;
+    JoinedBy joined_by = JoinedBy::repair;
+    std::vector<std::string> aliases;  ///< The ids of the inputs that were traced to it.
+  };
+
+  std::string id;
+  std::vector<Core> cores;  ///< The head first: the plainest, and then the smallest.
+  std::vector<std::string> former_ids;  ///< Those that it had, and did not keep.
+};
+
+/// By the id of each half-reduced core that triage went on with: the core that it came to.
+std::map<std::string, std::string> refined_cores(const RunRecord& record);
+
+/// Groups a run's cores by the evidence that is stored with them, in the order of their ids.
+///
+/// A group's id is a hash of its head's party and place, unless its cores had an id before the run.
+/// If the cores of an earlier finding now fall into several groups, the one with the smallest input
+/// keeps its id.
+std::vector<Group> group_cores(const RunRecord& record, const Judge& judge,
+                               std::span<const Sameness> by_person = {});
 
 }  // namespace outvote

@@ -1,11 +1,12 @@
 #include "core/findings/pattern.h"
 
-#include <nlohmann/json.hpp>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
-#include "core/json/edit.h"
 #include "core/model/error.h"
+#include "core/reduce/tokens.h"
 
 template <>
 struct nlohmann::adl_serializer<outvote::ByteSet> {
@@ -18,216 +19,244 @@ struct nlohmann::adl_serializer<outvote::ByteSet> {
 namespace outvote {
 namespace {
 
-using Kind = Syntax::Rule::Kind;
-using Node = TreePattern::Node;
+using Units = std::vector<Pattern::Unit>;
+using Positions = std::vector<std::size_t>;
+using Place = Pattern::Repair::Place;
 
-constexpr std::size_t stand_ins = 2;
+/// A longer number or run is past some limit, and its exact size says no more than that.
+constexpr std::size_t longest_exact_run = 8;
 
-Match meets(const Syntax& syntax, const Tree& operand, const TreePattern::Demand& demand) {
-  if (!syntax.is(operand, Kind::literal)) return demand.computed ? Match::firm : Match::loose;
-  if (demand.showing.contains(operand.word)) return Match::firm;
-  return demand.others.contains(operand.word) ? Match::none : Match::loose;
+bool holds(const ByteSet& set, char byte) {
+  return set[static_cast<unsigned char>(byte)];
 }
 
-Match match_at(const Syntax& syntax, const Site& site, const Node& node) {
-  const Syntax::Rule& rule = syntax.rule(*site.node);
-  if (rule.outline != node.outline) return Match::none;
-  Match match = rule.typed_outline == node.typed_outline ? Match::firm : Match::loose;
-  if (node.demands.empty()) return match;
-  const std::vector<Site> operands = syntax.operands_of(site);
-  // In a list of another length, there is no telling which item is which.
-  const bool lines_up = operands.size() == node.operands;
-  for (const TreePattern::Demand& demand : node.demands) {
-    const bool known = lines_up || (demand.operand < operands.size() &&
-                                    operands[demand.operand].path.back() == demand.operand &&
-                                    operands[demand.operand].path.size() == site.path.size() + 1);
-    match = std::min(match,
-                     known ? meets(syntax, *operands[demand.operand].node, demand) : Match::loose);
-  }
-  return match;
-}
-
-/// The sites that match best, the last first: changing one then leaves the others where they are.
-std::vector<Site> occurrences(const Syntax& syntax, const std::vector<Site>& sites,
-                              const Node& node) {
-  for (const Match wanted : {Match::firm, Match::loose}) {
-    std::vector<Site> found;
-    std::copy_if(sites.rbegin(), sites.rend(), std::back_inserter(found),
-                 [&](const Site& site) { return match_at(syntax, site, node) == wanted; });
-    if (!found.empty()) return found;
-  }
-  return {};
-}
-
-Tree with_operand(const Syntax& syntax, Tree root, const std::vector<Site>& sites,
-                  std::size_t index, const Bytes& word) {
-  for (const Site& site : sites) {
-    const std::vector<Site> operands = syntax.operands_of(site);
-    if (index >= operands.size()) continue;
-    const std::vector<Tree>& literals = syntax.slots()[operands[index].slot].literals;
-    const auto literal = std::ranges::find(literals, word, &Tree::word);
-    if (literal != literals.end()) node_at(root, operands[index].path) = *literal;
-  }
-  return root;
-}
-
-/// An item of a list goes, if the list can spare it; anything else gives way to a literal.
-Tree without(const Syntax& syntax, Tree root, const std::vector<Site>& sites, std::size_t choice) {
-  for (const Site& site : sites) {
-    const Syntax::Slot& slot = syntax.slots()[site.slot];
-    if (!site.path.empty() && choice == 0) {
-      Tree& parent = node_at(root, {site.path.begin(), site.path.end() - 1});
-      if (syntax.is(parent, Kind::list) && parent.parts.size() > syntax.rule(parent).least) {
-        parent.parts.erase(parent.parts.begin() + site.path.back());
-        continue;
-      }
+/// Where `unit` can stand after the unit before it has stood at one of `before`.
+Positions successors(const Pattern::Unit& unit, BytesView text, const Positions& before) {
+  Positions found;
+  std::size_t unseen = 0;
+  for (const std::size_t last : before) {
+    for (std::size_t at = std::max(unseen, last + 1); at < text.size(); ++at) {
+      if (at > last + 1 && !holds(unit.gap, text[at - 1])) break;
+      if (holds(unit.values, text[at])) found.push_back(at);
+      unseen = at + 1;
     }
-    const bool literal =
-        choice > 0 && choice < slot.literals.size() && slot.simplest == slot.literals.front();
-    if (slot.simplest) node_at(root, site.path) = literal ? slot.literals[choice] : *slot.simplest;
   }
-  return root;
+  return found;
 }
 
-std::string_view sample_like(json::Value value) {
-  const std::string_view text = value.text();
-  if (value.is_container()) {
-    if (value.begin() != value.end()) return {};
-    return value.kind() == json::Kind::array ? "[]" : "{}";
+/// Where the unit at `index` stands in some match of all the units.
+Positions places_of(const Units& units, std::size_t index, BytesView text) {
+  std::vector<Positions> reached(1);
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (holds(units[0].values, text[at])) reached[0].push_back(at);
   }
-  if (value.kind() == json::Kind::string) return text.size() == 2 ? text : R"("a")";
-  if (value.kind() != json::Kind::number || text == "0") return text;
-  if (text.starts_with('-')) return "-1";
-  return text.find_first_of(".eE") == std::string_view::npos ? "1" : "1.5";
+  while (reached.size() < units.size()) {
+    if (reached.back().empty()) return {};
+    reached.push_back(successors(units[reached.size()], text, reached.back()));
+  }
+  for (std::size_t next = units.size() - 1; next > index; --next) {
+    const Positions& later = reached[next];
+    std::size_t gap_end = 0;
+    std::erase_if(reached[next - 1], [&](std::size_t at) {
+      const auto nearest = std::ranges::upper_bound(later, at);
+      if (nearest == later.end()) return true;
+      // The places ascend, so each byte of a gap is looked at once.
+      gap_end = std::max(gap_end, at + 1);
+      while (gap_end < *nearest && holds(units[next].gap, text[gap_end])) ++gap_end;
+      return gap_end < *nearest;
+    });
+  }
+  return std::move(reached[index]);
+}
+
+/// Letters and digits are what reduction leaves where any would do, so they are not looked for.
+bool is_fixed(const Pattern::Unit& unit) {
+  return !unit.values['a'] && !unit.values['0'];
+}
+
+Positions places_within(const Units& units, std::size_t index, Pattern::Reach reach,
+                        BytesView text) {
+  if (reach == Pattern::Reach::whole) return places_of(units, index, text);
+  Units fewer;
+  std::size_t own = 0;
+  for (std::size_t at = 0; at < units.size(); ++at) {
+    if (at == index) own = fewer.size();
+    const bool is_beside = at + 1 >= index && at <= index + 1;
+    if (at != index && (!is_fixed(units[at]) || (reach == Pattern::Reach::near && !is_beside))) {
+      continue;
+    }
+    fewer.push_back(units[at]);
+    if (reach == Pattern::Reach::any) fewer.back().gap.set();
+  }
+  return places_of(fewer, own, text);
+}
+
+/// Whether the fixed units stand in `text` in their order.
+bool holds_in_order(const Units& units, BytesView text) {
+  const auto* next = text.begin();
+  return std::ranges::all_of(units, [&](const Pattern::Unit& unit) {
+    if (!is_fixed(unit)) return true;
+    next = std::find_if(next, text.end(), [&](char byte) { return holds(unit.values, byte); });
+    return next != text.end() && (++next, true);
+  });
+}
+
+Match match_node(const Pattern::Need& need, const InputTree& tree, std::size_t branch,
+                 const TreeNode& node) {
+  if (node.outline != need.rule) return Match::none;
+  for (std::size_t index = 0; index < need.operands.size(); ++index) {
+    const std::set<Bytes>& texts = need.operands[index];
+    if (texts.empty()) continue;
+    if (node.operands.size() != need.operands.size() ||
+        !texts.contains(Bytes(tree.nodes(branch)[node.operands[index]].in(tree.text(branch))))) {
+      return Match::loose;
+    }
+  }
+  return Match::firm;
+}
+
+Match match_branch(const Pattern::Need& need, const InputTree& tree, std::size_t branch) {
+  if (need.branch != tree.branches()[branch].name) return Match::none;
+  const Bytes& text = tree.text(branch);
+  if (tree.branches()[branch].maker != nullptr) {
+    return std::ranges::binary_search(tree.rules(branch), need.rule) ? Match::firm : Match::none;
+  }
+  if (need.rule.empty()) {
+    if (need.units.empty()) return text.empty() || tree.has_steps() ? Match::firm : Match::none;
+    if (!holds_in_order(need.units, text)) return Match::none;
+    return places_of(need.units, need.units.size() - 1, text).empty() ? Match::loose : Match::firm;
+  }
+  Match best = Match::none;
+  if (!tree.is_typed(branch)) return best;
+  for (const TreeNode& node : tree.nodes(branch)) {
+    best = std::max(best, match_node(need, tree, branch, node));
+  }
+  return best;
+}
+
+/// The number, or else the name, that holds the letter or digit at `at`.
+Range word_around(BytesView text, std::size_t at) {
+  const bool is_number = class_of(text[at]) == ByteClass::digit;
+  const auto belongs = [&](char byte) {
+    return is_number ? class_of(byte) == ByteClass::digit : is_alphanumeric(byte);
+  };
+  Range word{at, at + 1};
+  while (word.begin > 0 && belongs(text[word.begin - 1])) --word.begin;
+  while (word.end < text.size() && belongs(text[word.end])) ++word.end;
+  return word;
+}
+
+std::vector<Range> ranges_in(const Pattern::Need& need, const Pattern::Repair& repair,
+                             Pattern::Reach reach, const InputTree& tree, std::size_t branch) {
+  const Bytes& text = tree.text(branch);
+  if (repair.place == Place::end) return {{text.size(), text.size()}};
+  std::vector<Range> ranges;
+  if (need.rule.empty()) {
+    for (const std::size_t at : places_within(need.units, repair.index, reach, text)) {
+      const std::size_t size = repair.place == Place::before ? 0 : character_at(text, at).size();
+      ranges.push_back(repair.place == Place::word ? word_around(text, at) : Range{at, at + size});
+    }
+    return ranges;
+  }
+  const Match wanted = reach == Pattern::Reach::any ? Match::loose : Match::firm;
+  for (const TreeNode& node : tree.nodes(branch)) {
+    if (match_node(need, tree, branch, node) < wanted) continue;
+    if (repair.place == Place::operand && repair.index >= node.operands.size()) continue;
+    const TreeNode& site =
+        repair.place == Place::node ? node : tree.nodes(branch)[node.operands[repair.index]];
+    ranges.push_back({site.begin, site.end});
+  }
+  std::ranges::stable_sort(ranges, {}, &Range::begin);
+  return ranges;
 }
 
 }  // namespace
 
-Match TreePattern::match(const Syntax& syntax, const std::vector<Site>& sites) const {
-  Match all = nodes.empty() ? Match::loose : Match::firm;
-  for (const Node& node : nodes) {
+Pattern Pattern::spread(const InputTree& tree) {
+  Pattern pattern;
+  for (std::size_t branch = 0; branch < tree.branches().size(); ++branch) {
+    const std::string& name = tree.branches()[branch].name;
+    for (const std::string& rule : tree.rules(branch)) pattern.needs.push_back({name, rule});
+    if (tree.branches()[branch].maker != nullptr || tree.text(branch).empty()) continue;
+    Need& need = pattern.needs.emplace_back(Need{name});
+    for (const unsigned char byte : tree.text(branch)) {
+      need.units.push_back({ByteSet().set(byte), ByteSet().set()});
+    }
+  }
+  return pattern;
+}
+
+Match Pattern::match(const InputTree& tree) const {
+  Match all = needs.empty() ? Match::none : Match::firm;
+  for (auto need = needs.begin(); need != needs.end() && all != Match::none; ++need) {
+    // If the core lacks its end, then a text that has that end is not like it.
+    const bool lacks_end = !repairs.empty() && repairs[0].place == Place::end &&
+                           &needs[repairs[0].need] == &*need;
     Match best = Match::none;
-    for (const Site& site : sites) best = std::max(best, match_at(syntax, site, node));
-    if (best == Match::none) return best;
+    for (std::size_t branch = 0; branch < tree.branches().size(); ++branch) {
+      if (lacks_end && tree.text(branch).ends_with(repairs[0].with)) continue;
+      best = std::max(best, match_branch(*need, tree, branch));
+    }
     all = std::min(all, best);
   }
   return all;
 }
 
-std::vector<Tree> TreePattern::healed(const Syntax& syntax, const Tree& root) const {
-  if (nodes.empty()) return {};
-  const Node& innermost = nodes.back();
-  const std::vector<Site> found = occurrences(syntax, syntax.sites_of(root), innermost);
-  std::vector<Tree> trees;
-  for (const Demand& demand : innermost.demands) {
-    for (const Bytes& cure : demand.cures) {
-      trees.push_back(with_operand(syntax, root, found, demand.operand, cure));
+Edit Pattern::sites(const InputTree& tree, const Repair& repair, Reach reach) const {
+  const Need& need = needs[repair.need];
+  Edit edit;
+  for (std::size_t branch = 0; branch < tree.branches().size(); ++branch) {
+    if (match_branch(need, tree, branch) == Match::none) continue;
+    std::size_t end = 0;
+    for (const Range range : ranges_in(need, repair, reach, tree, branch)) {
+      if (range.begin < end) continue;
+      edit.push_back({branch, range.begin, range.end, repair.with});
+      end = range.end;
     }
   }
-  for (std::size_t choice = trees.empty() ? 0 : stand_ins; choice < stand_ins; ++choice) {
-    trees.push_back(without(syntax, root, found, choice));
-  }
-  std::erase(trees, root);
-  return trees;
+  return edit;
 }
 
-const LeafKind* kind_of_leaf(json::Value value) {
-  const auto* kind = std::ranges::find(leaf_kinds, sample_like(value), &LeafKind::sample);
-  return kind == leaf_kinds.end() ? nullptr : kind;
-}
-
-bool JsonPattern::Leaf::fits(json::Value value) const {
-  const LeafKind* kind = kind_of_leaf(value);
-  if (kind == nullptr) return false;
-  return std::ranges::count(kinds, kind->name) > 0 ||
-         (!text.empty() && value.text().find(text) != std::string_view::npos);
-}
-
-Match JsonPattern::match(BytesView text) const {
-  json::Document document;
-  if (!document.parse(text)) return Match::none;
-  const std::vector<json::Value> values = json::all_values(document.root());
-  const auto has_key = [&](const std::string& key) {
-    return std::ranges::count(values, key, &json::Value::escaped_key) > 0;
-  };
-  const auto has_leaf = [&](const Leaf& leaf) {
-    return std::ranges::any_of(values, [&](json::Value value) { return leaf.fits(value); });
-  };
-  return std::ranges::all_of(keys, has_key) && std::ranges::all_of(leaves, has_leaf) ? Match::firm
-                                                                                     : Match::none;
-}
-
-std::vector<Bytes> JsonPattern::healed(BytesView text) const {
-  json::Document document;
-  if (!document.parse(text)) return {};
-  std::vector<Bytes> texts;
-  for (const Leaf& leaf : leaves) {
-    if (leaf.cure.empty()) continue;
-    texts.push_back(json::write_changed(document.root(), [&](json::Value value) {
-      return leaf.fits(value) ? std::optional(leaf.cure) : std::nullopt;
-    }));
-  }
-  return texts;
-}
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TextPattern::Unit, values, gap)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TextPattern::Cure, unit, with, place)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TextPattern, units, window_begin, window_end, not_before,
-                                   not_after, cures, missing_end)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TreePattern::Demand, operand, showing, others, cures, computed)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TreePattern::Node, outline, typed_outline, operands, demands)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TreePattern, nodes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RulePattern, rules)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JsonPattern::Leaf, kinds, text, cure)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JsonPattern, keys, leaves)
-
-void to_json(nlohmann::json& out, const Pattern& pattern);
-void from_json(const nlohmann::json& in, Pattern& pattern);
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartsPattern, names, patterns)
-
-void to_json(nlohmann::json& out, const Pattern& pattern) {
-  out = {{"cured_by_refusal", pattern.cured_by_refusal}};
-  if (const auto* text = std::get_if<TextPattern>(&pattern.form)) out["text"] = *text;
-  if (const auto* tree = std::get_if<TreePattern>(&pattern.form)) out["tree"] = *tree;
-  if (const auto* rules = std::get_if<RulePattern>(&pattern.form)) out["rules"] = *rules;
-  if (const auto* data = std::get_if<JsonPattern>(&pattern.form)) out["json"] = *data;
-  if (const auto* parts = std::get_if<PartsPattern>(&pattern.form)) out["parts"] = *parts;
-}
-
-void from_json(const nlohmann::json& in, Pattern& pattern) {
-  pattern.cured_by_refusal = in.at("cured_by_refusal");
-  if (in.contains("text")) pattern.form = in["text"].get<TextPattern>();
-  if (in.contains("tree")) pattern.form = in["tree"].get<TreePattern>();
-  if (in.contains("rules")) pattern.form = in["rules"].get<RulePattern>();
-  if (in.contains("json")) pattern.form = in["json"].get<JsonPattern>();
-  if (in.contains("parts")) pattern.form = in["parts"].get<PartsPattern>();
-}
-
-bool Pattern::is_tree() const {
-  const auto* parts = std::get_if<PartsPattern>(&form);
-  return parts != nullptr ? std::ranges::all_of(parts->patterns, &Pattern::is_tree)
-                          : std::holds_alternative<TreePattern>(form);
-}
-
-bool Pattern::is_text() const {
-  const auto* parts = std::get_if<PartsPattern>(&form);
-  return parts != nullptr ? std::ranges::any_of(parts->patterns, &Pattern::is_text)
-                          : std::holds_alternative<TextPattern>(form);
-}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern::Unit, values, gap)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern::Need, branch, rule, operands, units)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern::Repair, need, place, index, with)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern, needs, repairs)
 
 // CBOR, since the strings need not be UTF-8.
 Bytes encode(const Pattern& pattern) {
   Bytes bytes;
-  nlohmann::json::to_cbor(nlohmann::json(pattern), bytes);
+  if (!pattern.needs.empty()) nlohmann::json::to_cbor(nlohmann::json(pattern), bytes);
   return bytes;
 }
 
 Pattern decode_pattern(BytesView bytes) {
   try {
-    return nlohmann::json::from_cbor(bytes).get<Pattern>();
+    Pattern pattern = bytes.empty() ? Pattern() : nlohmann::json::from_cbor(bytes).get<Pattern>();
+    for (const Pattern::Repair& repair : pattern.repairs) {
+      const Pattern::Need& need = pattern.needs.at(repair.need);
+      if (need.rule.empty() && repair.place != Place::end && repair.index >= need.units.size()) {
+        throw Error("a repair has no place");
+      }
+    }
+    return pattern;
   } catch (const std::exception& error) {
     throw Error(std::string("a stored trigger is damaged: ") + error.what());
   }
+}
+
+Bytes skeleton_of(BytesView text) {
+  Bytes skeleton;
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
+    const bool is_number = class_of(text[begin]) == ByteClass::digit;
+    end = is_number ? word_around(text, begin).end
+                    : std::min(text.find_first_not_of(text[begin], begin), text.size());
+    if (end - begin <= longest_exact_run) {
+      skeleton += text.substr(begin, end - begin);
+    } else {
+      skeleton += is_number ? "<long number>" : fmt::format("<many {}>", text[begin]);
+    }
+  }
+  return skeleton;
 }
 
 }  // namespace outvote

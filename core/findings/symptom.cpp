@@ -1,112 +1,322 @@
 #include "core/findings/symptom.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <map>
 
 #include "core/model/byte_class.h"
 #include "core/model/crash.h"
-#include "core/model/dissent.h"
+#include "core/model/marked_value.h"
+#include "core/model/regex.h"
+#include "core/secrets/secrets.h"
 
 namespace outvote {
 namespace {
 
-bool opens_quote(std::string_view text, std::size_t at) {
-  return (text[at] == '"' || text[at] == '\'') &&
-         (at == 0 || !is_alphanumeric(text[at - 1]) || text[at - 1] == 'b');
+/// Only so much of a message, or of where two values differ, is read.
+constexpr std::size_t most_bytes_read = 256;
+/// A longer word in a value is data, such as a hash, and no part of the format.
+constexpr std::size_t longest_keyword = 12;
+/// A member with fewer different messages has only general ones.
+constexpr std::size_t least_kinds = 3;
+/// A message that stands for more of a member's refusals tells nothing.
+constexpr double most_telling_share = 0.25;
+
+using Words = std::vector<BytesView>;
+
+bool is_letter(char c) {
+  return is_alphanumeric(c) && class_of(c) != ByteClass::digit;
 }
 
-/// A number counts only as the line of a file, where it follows a colon.
-std::vector<std::string> words_of(std::string_view text) {
-  std::vector<std::string> words;
+bool in_word(char c) {
+  return is_alphanumeric(c) || c == '_' || class_of(c) == ByteClass::high;
+}
+
+std::size_t word_end(BytesView text, std::size_t at) {
+  while (at < text.size() && in_word(text[at])) ++at;
+  return at;
+}
+
+bool holds_word(BytesView text, BytesView word) {
+  for (std::size_t at = 0; (at = text.find(word, at)) != BytesView::npos; ++at) {
+    if ((at == 0 || !in_word(text[at - 1])) && word_end(text, at) == at + word.size()) return true;
+  }
+  return false;
+}
+
+/// Where a message goes on after the sign at `at`, which may open a quotation or a position.
+std::size_t after_sign(BytesView text, std::size_t at) {
+  const BytesView rest = text.substr(at);
+  char closer = rest.starts_with("(at ") ? ')' : rest[0] == '[' ? ']' : '\0';
+  const bool after_word = at > 0 && in_word(text[at - 1]);
+  if (rest[0] == '"' || rest[0] == '`' || (rest[0] == '\'' && !after_word)) closer = rest[0];
+  if (closer == '\0') return at + 1;
+  // What is quoted may be the quote itself, so the end is one that a word does not go on from.
+  for (std::size_t end = at + 1; end < text.size(); ++end) {
+    const bool closes = text[end] == closer || (closer == '`' && text[end] == '\'');
+    const char next = end + 1 < text.size() ? text[end + 1] : ' ';
+    if (closes && next != closer && !in_word(next)) return end + 1;
+  }
+  return closer == ']' ? at + 1 : text.size();
+}
+
+bool leads_to_position(BytesView word) {
+  static const Words words = {"at", "on", "line", "column", "col", "position", "pos", "offset"};
+  return std::ranges::count(words, word) > 0;
+}
+
+/// A file's name with a line, as `lexer.c:99`.
+std::optional<BytesView> frame_in(BytesView text) {
+  static const Regex frame(R"(([\w-]+\.[A-Za-z]{1,4}:\d+))");
+  return frame.extract(text);
+}
+
+std::string crash_reason(AnswerView answer, BytesView input) {
+  std::string message = crash_message(answer);
+  // Go and Rust print the frames after the message.
+  const std::size_t after = std::min(answer.log.rfind(message), answer.log.size());
+  const std::string frame(frame_in(message).value_or(frame_in(answer.log.substr(after)).value_or("")));
+  if (const std::size_t at = message.find(frame); !frame.empty() && at != std::string::npos) {
+    const std::size_t path = message.find_last_of(" (", at) + 1;
+    message.replace(path, at + frame.size() - path, "0");
+  }
+  const std::string gist = gist_of(message, input);
+  return fmt::format("{}{}{}{}{}{}", gist_of(answer.value, ""),
+                     answer.stage == Stage::compile ? " while compiling" : "",
+                     gist.empty() ? "" : ": ", gist, frame.empty() ? "" : " at ", frame);
+}
+
+/// Words, tags such as `<em`, and single other bytes.
+void count_tokens(BytesView text, int step, std::map<BytesView, int>& counts) {
   for (std::size_t at = 0; at < text.size();) {
-    std::size_t end = at + 1;
-    if (opens_quote(text, at)) {
-      const std::size_t closing = text.find(text[at], end);
-      if (closing != std::string_view::npos) end = closing + 1;
-    } else if (is_alphanumeric(text[at])) {
-      while (end < text.size() && is_alphanumeric(text[end])) ++end;
-      const bool is_line = at > 0 && text[at - 1] == ':';
-      if (is_line || class_of(text[at]) != ByteClass::digit) {
-        words.emplace_back(is_line ? text.substr(at - 1, end - at + 1) : text.substr(at, end - at));
-      }
-    }
+    const bool is_tag = text[at] == '<' && at + 1 < text.size() && is_letter(text[at + 1]);
+    const std::size_t end = std::max(at + 1, word_end(text, at + (is_tag ? 1 : 0)));
+    // An end tag says no more than its start.
+    if (at < 2 || text.substr(at - 2, 2) != "</") counts[text.substr(at, end - at)] += step;
     at = end;
   }
-  return words;
 }
 
-std::vector<std::string> all_words(AnswerView answer) {
-  if (answer.status != Status::crash) return {};
-  std::vector<std::string> words = words_of(crash_message(answer));
-  words.emplace_back(answer.value);
-  return words;
+/// A word of the format stands for itself. Data is known only by its kind, in brackets.
+std::string kind_of_token(BytesView token, BytesView input) {
+  if (class_of(token[0]) == ByteClass::digit) return "(number)";
+  if (class_of(token[0]) == ByteClass::punctuation && token.size() == 1) return {'(', token[0], ')'};
+  if (token[0] == ' ' || token[0] == '\t' || token[0] == '\n') return "(blank)";
+  const auto is_plain = [](char c) { return class_of(c) <= ByteClass::lower; };
+  const bool is_keyword = token.size() <= longest_keyword && (token[0] == '<' || is_letter(token[0])) &&
+                          std::ranges::all_of(token.substr(1), is_plain);
+  return is_keyword && input.find(token) == BytesView::npos ? Bytes(token) : "(text)";
 }
 
-std::vector<std::string> without_echoes(std::vector<std::string> words, BytesView input) {
-  std::erase_if(words,
-                [&](const std::string& word) { return input.find(word) != BytesView::npos; });
-  return words;
+/// The two without the words that both start and end with.
+std::pair<BytesView, BytesView> differing_middles(BytesView a, BytesView b) {
+  auto start = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+  while (start > 0 && (in_word(a[start - 1]) || a[start - 1] == '<' || a[start - 1] == '/')) --start;
+  a.remove_prefix(start);
+  b.remove_prefix(start);
+  return {a.substr(0, most_bytes_read), b.substr(0, most_bytes_read)};
+}
+
+std::string value_reason(const Judge& judge, BytesView input, AnswerView own, AnswerView other) {
+  if (const auto fields = fields_between(judge, input, other, own); !fields.empty()) {
+    return fmt::format("/{}", fmt::join(fields, " /"));
+  }
+  Bytes expected;
+  Bytes actual;
+  for (const Difference& difference : judge.differences(other, own)) {
+    const bool whole = difference.kind == Difference::Kind::byte;
+    expected.append(whole ? MarkedValue::of(other.value).body : difference.expected.value_or("")) += '\n';
+    actual.append(whole ? MarkedValue::of(own.value).body : difference.actual.value_or("")) += '\n';
+  }
+  expected = hide_secrets(expected, input);
+  actual = hide_secrets(actual, input);
+  const auto [has, lacks] = differing_middles(actual, expected);
+  std::map<BytesView, int> counts;
+  count_tokens(has, 1, counts);
+  count_tokens(lacks, -1, counts);
+  std::set<std::string> keywords;
+  std::set<std::string> data;
+  for (const auto& [token, count] : counts) {
+    if (count == 0) continue;
+    const std::string kind = kind_of_token(token, input);
+    (kind[0] == '(' ? data : keywords).insert((count > 0 ? "+" : "-") + kind);
+  }
+  return fmt::format("{}", fmt::join(keywords.empty() ? data : keywords, " "));
+}
+
+bool is_about_values(const Symptom& symptom) {
+  return symptom.own == Status::ok && symptom.other == Status::ok;
+}
+
+/// The terms of a reason for values that start with one of `signs`, and are no kinds of data.
+std::set<BytesView> terms_of(BytesView reason, BytesView signs) {
+  std::set<BytesView> terms;
+  while (!reason.empty()) {
+    const BytesView term = reason.substr(0, reason.find(' '));
+    if (signs.find(term[0]) != BytesView::npos && term[1] != '(') terms.insert(term);
+    reason.remove_prefix(std::min(reason.size(), term.size() + 1));
+  }
+  return terms;
 }
 
 }  // namespace
 
-bool separates(const Signature& signature, Pair pair) {
-  const auto [member, witness] = pair;
-  return !abstains(signature, member) && !abstains(signature, witness) &&
-         (answered(signature.status(member)) || answered(signature.status(witness))) &&
-         !together(signature, member, witness);
+std::string gist_of(BytesView message, BytesView input) {
+  // A traceback ends with its message. Any other goes on to show the input, or further errors.
+  const Bytes whole = hide_secrets(
+      message.starts_with("Traceback") ? crash_message({Status::crash, "", message}) : message, input);
+  BytesView text = BytesView(whole).substr(std::min(whole.find_first_not_of(" \r\n"), whole.size()));
+  text = text.substr(0, std::min(text.find('\n'), most_bytes_read));
+  Words words;
+  for (std::size_t at = 0; at < text.size();) {
+    const BytesView word = text.substr(at, word_end(text, at) - at);
+    at = word.empty() ? after_sign(text, at) : at + word.size();
+    if (word.empty()) continue;
+    if (!std::ranges::all_of(word, [](char c) { return is_letter(c) || c == '_'; })) {
+      while (!words.empty() && leads_to_position(words.back())) words.pop_back();
+    } else if (word.size() > 1 && at != most_bytes_read && !holds_word(input, word)) {
+      words.push_back(word);
+    }
+  }
+  return fmt::format("{}", fmt::join(words, " "));
 }
 
-bool parts_alike(const Signature& core, const Signature& met, Pair pair) {
-  const auto fails_alike = [&](std::size_t member) {
-    return core.status(member) == met.status(member) ||
-           (answered(core.status(member)) && answered(met.status(member)));
+Symptom symptom_of(const Judge& judge, BytesView input, std::span<const AnswerView> answers,
+                   Pair pair) {
+  const AnswerView own = answers[pair.member];
+  const AnswerView other = answers[pair.witness];
+  Symptom symptom{pair.member, false, own.status, other.status, pair.member};
+  if (is_about_values(symptom)) {
+    symptom.reason = value_reason(judge, input, own, other);
+    return symptom;
+  }
+  if (own.status == Status::ok || (failed(other.status) && !failed(own.status))) {
+    symptom.speaker = pair.witness;
+  }
+  const AnswerView said = answers[symptom.speaker];
+  if (said.status == Status::error) symptom.reason = gist_of(said.value, input);
+  if (said.status == Status::crash) symptom.reason = crash_reason(said, input);
+  return symptom;
+}
+
+Symptom symptom_of(const Judge& judge, const Example& example, Pair pair) {
+  return symptom_of(judge, example.subject.input, views_of(example.answers), pair);
+}
+
+bool persists(const Symptom& first, const Symptom& later, bool tokens_vary) {
+  // A crash is the same crash whatever the others make of the input.
+  if (first.own != later.own || (first.other != later.other && !failed(first.own))) return false;
+  if (!is_about_values(first)) return first.reason == later.reason;
+  if (const auto fields = terms_of(first.reason, "/"); !fields.empty()) {
+    const auto left = terms_of(later.reason, "/");
+    return !left.empty() && std::ranges::includes(fields, left);
+  }
+  if (tokens_vary) return true;
+  const std::set<BytesView> before = terms_of(first.reason, "+-");
+  const std::set<BytesView> after = terms_of(later.reason, "+-");
+  if (std::ranges::find_first_of(before, after) != before.end()) return true;
+  // An encoder's output is all words of its own, and other ones for each input.
+  const auto sides = [](const Symptom& one) {
+    return std::pair(terms_of(one.reason, "+").empty(), terms_of(one.reason, "-").empty());
   };
-  return separates(core, pair) && fails_alike(pair.member) && fails_alike(pair.witness);
+  return sides(first) == sides(later);
 }
 
-bool names_a_line(const std::vector<std::string>& site) {
-  return std::ranges::any_of(site, [](const std::string& word) {
-    return word.size() > 1 && word[0] == ':' && class_of(word[1]) == ByteClass::digit;
+std::string lasting_reason(const Symptom& symptom) {
+  return !is_about_values(symptom) || symptom.reason.starts_with('/') ? symptom.reason : "";
+}
+
+std::string reason_text(const Symptom& symptom) {
+  if (!is_about_values(symptom) || symptom.reason.empty()) return symptom.reason;
+  if (symptom.reason.starts_with('/')) return "differs at " + symptom.reason;
+  std::map<char, std::string> sides;
+  for (BytesView rest = symptom.reason; !rest.empty();) {
+    const BytesView term = rest.substr(0, rest.find(' '));
+    rest.remove_prefix(std::min(rest.size(), term.size() + 1));
+    const BytesView kind = term[1] == '(' ? term.substr(2, term.size() - 3) : term.substr(1);
+    std::string& side = sides[term[0]];
+    side += side.empty() ? (term[0] == '+' ? "has " : "lacks ") : " ";
+    side.append(kind).append(term[1] == '<' ? ">" : "");
+  }
+  const std::string_view joint = sides.size() > 1 ? ", " : "";
+  return sides['+'].append(joint).append(sides['-']);
+}
+
+MemberList leading_camp(const Verdict& verdict, std::span<const Member> members) {
+  if (verdict.camps.empty()) return {};
+  if (verdict.winner) return verdict.camps[*verdict.winner].members;
+  const auto name = [&](std::size_t member) { return std::string_view(members[member].name); };
+  const auto rank = [&](const Camp& camp) {
+    return std::pair(-camp.votes, name(std::ranges::min(camp.members, {}, name)));
+  };
+  return std::ranges::min_element(verdict.camps, {}, rank)->members;
+}
+
+Reasons::Reasons(std::vector<Member> members, Refusals refusals)
+    : members_(std::move(members)), kinds_(members_.size()), totals_(members_.size()) {
+  add(refusals);
+}
+
+void Reasons::add(const Refusals& more) {
+  for (const auto& [key, count] : more) {
+    const auto [known, added] = refusals_.try_emplace(key);
+    known->second += count;
+    kinds_[key.first] += added ? 1 : 0;
+    totals_[key.first] += count;
+  }
+}
+
+std::size_t Reasons::clearest(const MemberList& refusers) const {
+  return std::ranges::min(refusers, {}, [&](std::size_t member) {
+    return std::pair(~kinds_[member], std::string_view(members_[member].name));
   });
 }
 
-bool same_site(const std::vector<std::string>& a, BytesView input_a,
-               const std::vector<std::string>& b, BytesView input_b) {
-  return without_echoes(a, input_b) == without_echoes(b, input_a);
+Symptom Reasons::against(const Judge& judge, const Example& example, std::size_t member,
+                         const MemberList& camp) const {
+  return symptom_of(judge, example, {member, clearest(camp)});
 }
 
-std::vector<std::string> crash_site(AnswerView answer, BytesView input) {
-  return without_echoes(all_words(answer), input);
+std::vector<Symptom> Reasons::symptoms_in(const Judge& judge, const Example& example,
+                                          const Verdict& verdict) const {
+  const MemberList lead = leading_camp(verdict, members_);
+  std::vector<Symptom> symptoms;
+  for (const std::size_t member : lead.empty() ? lead : participants(example.signature)) {
+    if (contains(lead, member)) continue;
+    // Those of one camp gave the same value, and comparing values is slow.
+    const auto mate = std::ranges::find_if(symptoms, [&](const Symptom& other) {
+      return is_about_values(other) && together(example.signature, other.member, member);
+    });
+    Symptom own = mate != symptoms.end() ? *mate : against(judge, example, member, lead);
+    if (own.speaker == own.member) own.speaker = member;
+    own.member = member;
+    own.outvoted = verdict.blames(member);
+    symptoms.push_back(std::move(own));
+  }
+  return symptoms;
 }
 
-Symptom::Side::Side(AnswerView answer, BytesView text)
-    : status(answer.status),
-      stage(failed(answer.status) ? answer.stage : Stage::run),
-      site(crash_site(answer, text)),
-      input(status == Status::crash ? text : BytesView()) {}
-
-Symptom::Symptom(const Judge& judge, BytesView input, AnswerView own, AnswerView other)
-    : own_(own, input), other_(other, input), fields_(fields_between(judge, input, other, own)) {}
-
-Symptom::Symptom(const Judge& judge, const Example& example, Pair pair)
-    : Symptom(judge, example.subject.input, example.answers[pair.member].view(),
-              example.answers[pair.witness].view()) {}
-
-bool Symptom::alike(const Side& a, const Side& b) {
-  return a.status == b.status && a.stage == b.stage && same_site(a.site, a.input, b.site, b.input);
+std::optional<Symptom> Reasons::symptom_on(const Judge& judge, const Example& example,
+                                           const Verdict& verdict,
+                                           std::optional<std::size_t> member) const {
+  const MemberList lead = leading_camp(verdict, members_);
+  if (lead.empty()) return std::nullopt;
+  if (member && !contains(lead, *member)) return against(judge, example, *member, lead);
+  const auto other = std::ranges::find_if(
+      verdict.camps, [&](const Camp& camp) { return camp.members != lead; });
+  if (other == verdict.camps.end()) return std::nullopt;
+  return member ? against(judge, example, *member, other->members)
+                : against(judge, example, clearest(other->members), lead);
 }
 
-bool Symptom::fails_like(const Symptom& other) const {
-  const auto same = [](const Side& a, const Side& b) {
-    return (answered(a.status) && answered(b.status)) || alike(a, b);
-  };
-  return same(own_, other.own_) && same(other_, other.other_);
-}
-
-bool Symptom::persists_in(const Symptom& later) const {
-  return alike(own_, later.own_) && alike(other_, later.other_) &&
-         (fields_.empty() ||
-          (!later.fields_.empty() && std::ranges::includes(fields_, later.fields_)));
+bool Reasons::is_telling(const Symptom& symptom) const {
+  if (symptom.own == Status::crash) return frame_in(symptom.reason).has_value();
+  if (is_about_values(symptom) || symptom.reason.empty()) return false;
+  const auto known = refusals_.find({symptom.speaker, symptom.reason});
+  const auto count = static_cast<double>(known == refusals_.end() ? 0 : known->second);
+  return kinds_[symptom.speaker] >= least_kinds &&
+         count <= most_telling_share * static_cast<double>(totals_[symptom.speaker]);
 }
 
 }  // namespace outvote

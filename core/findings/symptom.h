@@ -1,68 +1,71 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "core/model/example.h"
-#include "core/model/judge.h"
+#include "core/model/dissent.h"
+#include "core/model/record.h"
 
 namespace outvote {
 
-/// Two members whose answers are held against each other. Either may be the one at fault.
-struct Pair {
-  std::size_t member = 0;
-  std::size_t witness = 0;
+/// A message without what varies from input to input: numbers, positions, quoted text and words of
+/// the input. `Illegal character '!' (at line 1, column 5)` gives `Illegal character`.
+std::string gist_of(BytesView message, BytesView input);
 
-  MemberList both() const { return {std::min(member, witness), std::max(member, witness)}; }
-  auto operator<=>(const Pair&) const = default;
-};
+/// The symptom of `pair.member`, as not outvoted. Its reason depends on how the two differ:
+/// - For a refusal, on either side, it is the gist of the message.
+/// - For a crash, it is how it died, the gist of its last words, and its top frame.
+/// - For two values, it is a list of the fields that differ, as `/gas`, or else of the kinds of
+///   token that the member's has and the other lacks, and the reverse, as `+<em -*`.
+Symptom symptom_of(const Judge& judge, BytesView input, std::span<const AnswerView> answers,
+                   Pair pair);
+Symptom symptom_of(const Judge& judge, const Example& example, Pair pair);
 
-/// Whether both took part and did not answer alike. Two that failed do not count as apart.
-bool separates(const Signature& signature, Pair pair);
+/// Whether `later`, which a changed input gave, is still the same symptom. Two values may come to
+/// differ in fewer ways. Where `tokens_vary`, as the results of a program do, tokens do not count.
+bool persists(const Symptom& first, const Symptom& later, bool tokens_vary = false);
 
-/// Whether `core` separates the pair, and neither fails there but not in `met`, or the reverse.
-bool parts_alike(const Signature& core, const Signature& met, Pair pair);
+/// Its reason, less the tokens, which depend on what stands around a fault.
+std::string lasting_reason(const Symptom& symptom);
 
-/// The words by which one crash is told from another: its reason and its message, less numbers and
-/// whatever is quoted or comes from `input`. Empty for any other answer.
-std::vector<std::string> crash_site(AnswerView answer, BytesView input);
+/// As a person reads it. May be empty.
+std::string reason_text(const Symptom& symptom);
 
-/// Whether a site holds a line of source code.
-bool names_a_line(const std::vector<std::string>& site);
+/// The camp that the others are held against: the winner, or else the one with the most votes.
+/// Names break a tie, so that the order of the panel does not. Empty if nobody answered.
+MemberList leading_camp(const Verdict& verdict, std::span<const Member> members);
 
-/// Whether two sites, each with the input that it was met on, are one.
-bool same_site(const std::vector<std::string>& a, BytesView input_a,
-               const std::vector<std::string>& b, BytesView input_b);
-
-/// How one answer differs from another, without the values.
-class Symptom {
+/// Knows which messages tell one bug from another. If a parser says "invalid input" of nine
+/// refusals in ten, that tells nothing; if it says "index out of range" of one in a hundred, that
+/// does. A value.
+class Reasons {
  public:
-  Symptom() = default;
-  Symptom(const Judge& judge, BytesView input, AnswerView own, AnswerView other);
-  Symptom(const Judge& judge, const Example& example, Pair pair);
+  Reasons(std::vector<Member> members, Refusals refusals);
 
-  /// Whether `later`, which a changed input gave, is still this one. It may have fewer fields.
-  bool persists_in(const Symptom& later) const;
-  /// Whether any crash or hang is the same in both. Answers may differ as they like.
-  bool fails_like(const Symptom& other) const;
-  bool has(Status status) const { return own_.status == status || other_.status == status; }
+  void add(const Refusals& more);
+
+  /// Of some that refuse, the one whose messages say most, since it has the most different ones.
+  std::size_t clearest(const MemberList& refusers) const;
+
+  /// The symptom of each member that is outside the verdict's leading camp.
+  std::vector<Symptom> symptoms_in(const Judge& judge, const Example& example,
+                                   const Verdict& verdict) const;
+
+  /// The symptom that speaks for a core, whose vote is `verdict`: that of `member`, or for a
+  /// question that of the first who dissents. Nothing if it has none.
+  std::optional<Symptom> symptom_on(const Judge& judge, const Example& example,
+                                    const Verdict& verdict,
+                                    std::optional<std::size_t> member) const;
+
+  /// Whether two cores with this symptom are likely to have one cause. A crash's reason is telling
+  /// if it names a line of source code.
+  bool is_telling(const Symptom& symptom) const;
 
  private:
-  struct Side {
-    Side() = default;
-    Side(AnswerView answer, BytesView input);
+  Symptom against(const Judge& judge, const Example& example, std::size_t member,
+                  const MemberList& camp) const;
 
-    Status status = Status::absent;
-    Stage stage = Stage::run;
-    std::vector<std::string> site;
-    Bytes input;  ///< Kept only with a crash.
-  };
-
-  static bool alike(const Side& a, const Side& b);
-
-  Side own_;
-  Side other_;
-  std::vector<std::string> fields_;
+  std::vector<Member> members_;
+  Refusals refusals_;
+  std::vector<std::size_t> kinds_;     ///< By member: how many different reasons it has given.
+  std::vector<std::uint64_t> totals_;  ///< By member: the sum of their counts.
 };
 
 }  // namespace outvote

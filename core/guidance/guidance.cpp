@@ -5,7 +5,6 @@
 
 #include "core/model/dissent.h"
 #include "core/store/cores.h"
-#include "core/triage/structure.h"
 
 namespace outvote {
 namespace {
@@ -23,11 +22,12 @@ std::vector<CoreRecord> cores_to_skip(const Inputs& inputs, Store& store, RunId 
 
 KnownTriggers::KnownTriggers(std::span<const CoreRecord> records, const Generators& generators,
                              const TriageSettings& settings)
-    : generators_(generators), settings_(settings) {
+    : forms_{generators, settings.has_form} {
   std::set<std::pair<bool, BytesView>> seen;
   for (const CoreRecord& record : records) {
     const Signature& vote = record.smallest.signature;
-    if (!record.trigger || record.confirmation.stability != Stability::repeatable) continue;
+    if (!record.trigger || record.trigger->pattern.empty() ||
+ record.confirmation.stability != Stability::repeatable) continue;
     const bool fails = has_status(vote, Status::crash) || has_status(vote, Status::timeout);
     if (!vote.divergent() || !seen.emplace(fails, record.trigger->pattern).second) continue;
     (fails ? failures_ : others_).push_back(decode_pattern(record.trigger->pattern));
@@ -37,10 +37,8 @@ KnownTriggers::KnownTriggers(std::span<const CoreRecord> records, const Generato
 bool KnownTriggers::should_skip(const Case& subject, Random& random) const {
   const bool heeds_others = !others_.empty() && !random.one_in(passing_odds);
   if (!heeds_others && failures_.empty()) return false;
-  const std::unique_ptr<Structure> structure = make_structure(subject, generators_, settings_);
-  const auto fits = [&](const Pattern& pattern) {
-    return structure->match(pattern) == Match::firm;
-  };
+  const InputTree tree(subject, forms_);
+  const auto fits = [&](const Pattern& pattern) { return pattern.match(tree) == Match::firm; };
   return std::ranges::any_of(failures_, fits) ||
          (heeds_others && std::ranges::any_of(others_, fits));
 }

@@ -31,7 +31,6 @@ namespace outvote {
 /// and the cases must not. Safe to use from several threads.
 class KnownTriggers {
  public:
-  /// `generators` and `settings` must outlive it.
   KnownTriggers(std::span<const CoreRecord> records, const Generators& generators,
                 const TriageSettings& settings);
 
@@ -44,8 +43,7 @@ class KnownTriggers {
   bool should_skip(const Case& subject, Random& random) const;
 
  private:
-  const Generators& generators_;
-  const TriageSettings& settings_;
+  CaseForms forms_;
   std::vector<Pattern> failures_;
   std::vector<Pattern> others_;
 };

@@ -78,20 +78,4 @@ void edit_json(Bytes& text, BytesView donor, Random& random) {
   text = written_with(document.root(), target, with);
 }
 
-std::vector<Bytes> plainer_json(BytesView text) {
-  json::Document document;
-  std::vector<Bytes> forms;
-  for (const json::Value value : values_in(text, document)) {
-    Bytes items;
-    for (const json::Value child : value) {
-      forms.push_back(written_with(document.root(), value, json::write(child)));
-      items.append(items.empty() ? "" : ",").append(json::write(child));
-    }
-    if (value.kind() == json::Kind::object && !items.empty()) {
-      forms.push_back(written_with(document.root(), value, "[" + items + "]"));
-    }
-  }
-  return forms;
-}
-
 }  // namespace outvote

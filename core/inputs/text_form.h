@@ -20,8 +20,4 @@ void mend_utf8(Bytes& text, Random& random);
 /// few plain ones. It leaves alone a text that is not JSON.
 void edit_json(Bytes& text, BytesView donor, Random& random);
 
-/// `text` with one value in place of the value around it, or with an array in place of an object.
-/// The outermost come first.
-std::vector<Bytes> plainer_json(BytesView text);
-
 }  // namespace outvote

@@ -33,8 +33,8 @@ struct Confirmation {
 struct Trigger {
   /// The smallest input, with holes such as `<any Int>` where it may vary. Foreign text.
   std::string text;
-  /// The part of it that is not free. Cores with one place and one dissent are one finding. Empty
-  /// if that part is not known.
+  /// What it comes to without its free parts, and how the answers differ. Cores of one owner with
+  /// one place are one finding. Empty if the input is not fully reduced.
   Bytes place;
   Bytes pattern;                     ///< What triage knows it by in other inputs.
   std::optional<Example> near_miss;  ///< An input like the smallest, on which all agree.
@@ -45,7 +45,7 @@ struct Trigger {
 /// A core, which is a smallest divergent input, with what triage found out about it: facts, with
 /// no verdict in them.
 struct CoreRecord {
-  std::string id;  ///< Lower-case hex digits, from who dissents and from the input.
+  std::string id;  ///< Lower-case hex digits, from its owner and its input.
   Example smallest;
   Example original;  ///< As it was met.
   Confirmation confirmation;
@@ -56,6 +56,12 @@ struct CoreRecord {
   std::optional<Trigger> trigger;
   /// Those whose answer to the smallest input is due to another fault. They cast no vote on it.
   MemberList set_aside;
+  /// The member whose fault it was found as. Nothing if the vote on it blamed nobody.
+  std::optional<std::size_t> owner;
+  /// The ids of the cores whose repairs cure it, or that its own repairs cure.
+  std::vector<std::string> cured_with;
+  /// It is of store format 4 or earlier, where all who dissented on a core shared it.
+  bool shared = false;
 
   bool operator==(const CoreRecord&) const = default;
 };

@@ -16,4 +16,10 @@ std::string crash_message(AnswerView answer);
 /// out-of-memory killer, a scheduler or a person, and say little about the input.
 bool killed_from_outside(AnswerView answer);
 
+/// Whether the machine, rather than the input, may be behind it.
+inline bool may_be_accident(AnswerView answer) {
+  return answer.status == Status::absent || answer.status == Status::timeout ||
+         killed_from_outside(answer);
+}
+
 }  // namespace outvote

@@ -124,6 +124,13 @@ bool together(const Signature& signature, std::size_t a, std::size_t b) {
   return signature.camp(a) != Signature::no_camp && signature.camp(a) == signature.camp(b);
 }
 
+bool separates(const Signature& signature, Pair pair) {
+  const auto [member, witness] = pair;
+  return !abstains(signature, member) && !abstains(signature, witness) &&
+         (answered(signature.status(member)) || answered(signature.status(witness))) &&
+         !together(signature, member, witness);
+}
+
 bool same_among(const Signature& a, const Signature& b, const MemberList& who) {
   // The camps match if each is first met at the same member in both. 0 stands for not yet met.
   std::array<std::size_t, 256> first_in_a{};
@@ -172,6 +179,15 @@ void mark_fields(const Judge& judge, BytesView input, std::span<const AnswerView
     any |= filter != 0;
   }
   if (any) signature.add_fields(filters);
+}
+
+Signature signature_without(const Example& example, const MemberList& who, const Judge& judge) {
+  if (who.empty()) return example.signature;
+  std::vector<AnswerView> answers = views_of(example.answers);
+  for (const std::size_t member : who) answers[member] = {Status::skip};
+  Signature signature;
+  judge.sign(answers, signature);
+  return signature;
 }
 
 void sign_anew(const Judge& judge, Example& example) {

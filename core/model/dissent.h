@@ -42,6 +42,18 @@ MemberList suspects_in(const Signature& signature);
 /// The dissenters and two of the largest camp: the few that it takes to show the disagreement.
 MemberList cast_of(const Signature& signature);
 
+/// Two members whose answers are held against each other. Either may be the one at fault.
+struct Pair {
+  std::size_t member = 0;
+  std::size_t witness = 0;
+
+  MemberList both() const { return {std::min(member, witness), std::max(member, witness)}; }
+  auto operator<=>(const Pair&) const = default;
+};
+
+/// Whether both took part and did not answer alike. Two that failed do not count as apart.
+bool separates(const Signature& signature, Pair pair);
+
 /// Whether both answered alike. Two that failed do not.
 bool together(const Signature& signature, std::size_t a, std::size_t b);
 
@@ -61,6 +73,9 @@ std::vector<std::string> fields_between(const Judge& judge, BytesView input, Ans
 /// Adds those fields, member by member, to a signature that has none yet.
 void mark_fields(const Judge& judge, BytesView input, std::span<const AnswerView> answers,
                  Signature& signature);
+
+/// The vote on an example, had `who` skipped it.
+Signature signature_without(const Example& example, const MemberList& who, const Judge& judge);
 
 /// Works out the signature of an example whose answers have changed, with its fields.
 void sign_anew(const Judge& judge, Example& example);

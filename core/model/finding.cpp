@@ -1,6 +1,12 @@
 #include "core/model/finding.h"
+#include <array>
 
 namespace outvote {
+
+std::string_view to_string(JoinedBy evidence) {
+  constexpr std::array words = {"repair", "reason", "person"};
+  return words.at(static_cast<std::size_t>(evidence));
+}
 
 Vote make_vote(const Judge& judge, Example example, Verdict verdict) {
   Vote vote{std::move(example), std::move(verdict), {}};

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <vector>
+#include <map>
 
 #include "core/model/core_record.h"
 #include "core/model/example.h"
@@ -37,16 +38,30 @@ struct Regression {
   Answer baseline;  ///< What the earlier build answers.
 };
 
-/// The cores that have one cause, with their cases. It is shown by one of them; the others
-/// are its variants.
+/// The evidence that a variant belongs to its finding.
+enum class JoinedBy : std::uint8_t {
+  repair,  ///< It holds the trigger of another core, and what cures that one cures it.
+  reason,  ///< The answers give the same telling reason.
+  person,
+};
+
+std::string_view to_string(JoinedBy evidence);
+
+/// One bug of one implementation, or one question for the spec: the cores that have that cause,
+/// with their cases. It is shown by one of them; the others are its variants.
 struct Finding {
   std::string id;  ///< Lower-case hex digits.
+  /// Whose bug it is. Nothing for a question, a dispute, or what a ruling has settled. The verdict
+  /// may blame others on the same input too, and they have findings of their own.
+  std::optional<std::size_t> implementation;
+  std::string reason;  ///< What the answers say of it, for people. Foreign text; may be empty.
+  JoinedBy joined_by = JoinedBy::repair;  ///< Of a variant.
   /// On the smallest input, with any ruling applied. A ruling can leave a verdict that is not
   /// open, or one with outliers and no winner, if nobody gives the right answer.
   Vote vote;
   Example original;  ///< As the campaign met it.
-  /// The campaign's cases that show it in all whom it blames; a case that trips two causes counts
-  /// for both. 0 if it was met only in triage.
+  /// The campaign's cases that are charged to its implementation for it, or that raise the
+  /// question. A case counts for one finding of each implementation. 0 if it was met only in triage.
   std::uint64_t cases = 0;
   bool estimated = false;  ///< `cases` is apportioned from a sample.
   Confirmation confirmation;
@@ -60,14 +75,13 @@ struct Finding {
   std::string core;
   MemberList set_aside;           ///< As in `CoreRecord`.
   std::vector<Finding> variants;  ///< Its further cores. They have no variants or cases themselves.
-  /// By member: the cases in which its answer was traced to this finding. May be empty.
-  std::vector<std::uint64_t> cases_by_member;
   /// The ids under which earlier runs or rulings know it.
   std::vector<std::string> former_ids;
   /// The id of the finding that grouping put its core in. A ruling may have taken it out since.
   std::string group;
   MemberList known_for;  ///< Those of the outliers whose part in it is ruled known.
   MemberList excused;    ///< Those of `set_aside` whom a ruling lets abstain.
+  std::map<std::size_t, Ruling> rulings_for;  ///< The ruling for each member in those two lists.
   /// The rulings on classes that cover its core, as indices into `Scorecard::classes`.
   std::vector<std::size_t> classes;
   std::string vector;                   ///< The name of the test vector on its input. May be empty.
@@ -75,15 +89,7 @@ struct Finding {
   MemberList vector_failures;           ///< Those that do not answer as that vector says.
   std::vector<Regression> regressions;  ///< On its core.
   std::vector<std::string> key_rules;   ///< The few of `description.rules` that tell most.
-  std::vector<Novelty> novelty_by_member;  ///< Of each outlier's part in it. May be empty.
 
-  Novelty novelty_of(std::size_t member) const {
-    return member < novelty_by_member.size() ? novelty_by_member[member] : novelty;
-  }
-
-  std::uint64_t cases_of(std::size_t member) const {
-    return member < cases_by_member.size() ? cases_by_member[member] : cases;
-  }
   bool flaky() const { return confirmation.stability == Stability::flaky; }
   /// Whether it fails a run.
   bool stands() const {

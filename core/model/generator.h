@@ -12,6 +12,8 @@
 
 namespace outvote {
 
+class Language;
+
 /// The choices in [begin, end) made one part of a case. Parts with one label can stand in for each
 /// other, as two expressions of one type can.
 struct ChoiceSpan {
@@ -53,6 +55,9 @@ class Generator {
 
   /// Whether `input` belongs to its language. Nothing if it cannot tell.
   virtual std::optional<bool> accepts(BytesView /*input*/) { return std::nullopt; }
+
+  /// What it knows of any text of its own. Null if it knows its cases only by their choices.
+  virtual const Language* language() const { return nullptr; }
 
   /// False if the choices only seed it, so that changing them gives an unrelated case.
   virtual bool steerable() const { return true; }

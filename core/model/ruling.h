@@ -27,6 +27,7 @@ struct Ruling {
     known,        ///< The vote stands, but is tracked elsewhere and no longer fails a run.
     invalid,      ///< The spec says nothing about this input, so nobody is blamed.
     unsupported,  ///< Those in `only` do not claim the feature, and abstain.
+    same,         ///< Its finding is one bug with all others that have the same `same_as`.
   };
 
   /// What it is about.
@@ -53,6 +54,7 @@ struct Ruling {
   std::vector<std::string> right;  ///< Those whose answer is right on every input of the class.
   /// Paths to arrays whose order is free. Answers that differ only there are all allowed.
   std::vector<std::string> unordered;
+  std::string same_as;  ///< For `same`: the id of the first of the findings that were joined.
 
   bool operator==(const Ruling&) const = default;
 };

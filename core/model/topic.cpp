@@ -19,17 +19,20 @@ std::string_view to_string(Topic topic) {
 Topic topic_of(const Finding& finding) {
   const Verdict& verdict = finding.vote.verdict;
   if (!verdict.open()) return Topic::settled;
-  if (is_clarified(finding)) return Topic::charge;
+  if (is_clarified(finding) && finding.implementation) return Topic::charge;
   if (finding.confirmation.stability == Stability::unconfirmed) return Topic::unconfirmed;
-  if (verdict.kind == VerdictKind::outlier) return Topic::charge;
+  if (finding.implementation) return Topic::charge;
   // A split that comes and goes says nothing about the spec.
   if (is_inconsistent(finding)) return Topic::unconfirmed;
   return verdict.kind == VerdictKind::ambiguous ? Topic::question : Topic::dispute;
 }
 
-const MemberList& charged(const Finding& finding) {
-  static const MemberList nobody;
-  return topic_of(finding) == Topic::unconfirmed ? nobody : finding.vote.verdict.outliers;
+MemberList accused(const Finding& finding) {
+  return finding.implementation ? MemberList{*finding.implementation} : MemberList();
+}
+
+MemberList charged(const Finding& finding) {
+  return topic_of(finding) == Topic::unconfirmed ? MemberList() : accused(finding);
 }
 
 bool is_clarified(const Finding& finding) {
@@ -52,6 +55,10 @@ MemberList regressed_members(const Finding& finding) {
   for (const Regression& regression : finding.regressions) members.insert(regression.member);
   for (const Finding& variant : finding.variants) {
     for (const Regression& regression : variant.regressions) members.insert(regression.member);
+  }
+  // Others that are wrong on the same input have findings of their own.
+  if (const std::optional<std::size_t> own = finding.implementation) {
+    return members.contains(*own) ? MemberList{*own} : MemberList();
   }
   return {members.begin(), members.end()};
 }

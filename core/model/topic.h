@@ -24,9 +24,11 @@ enum class Topic : std::uint8_t {
 std::string_view to_string(Topic topic);
 Topic topic_of(const Finding& finding);
 
-/// Those that it counts against: nobody while it is unconfirmed. A crash counts under a question
-/// or a dispute too.
-const MemberList& charged(const Finding& finding);
+/// Its implementation, if it has one.
+MemberList accused(const Finding& finding);
+
+/// The same, but nobody while it is unconfirmed.
+MemberList charged(const Finding& finding);
 
 /// Whether a ruling says what the spec means for its input, rather than only that it is known.
 bool is_clarified(const Finding& finding);

@@ -3,22 +3,29 @@
 #include "core/model/case.h"
 #include "core/model/record.h"
 #include "core/model/signature.h"
+#include <memory>
 
 namespace outvote {
 
-/// A divergent case that waits to be examined.
+/// A divergent case that waits for one of its symptoms to be examined.
 struct PendingCase {
   /// The numbers are stored.
   enum class Origin : std::uint8_t {
     triage,  ///< Met in an experiment, so no count includes it.
     campaign,
     corpus,  ///< One of a finite number, of which none is passed over.
+    asked,   ///< The input of a ruling, a vector or an earlier finding. No count includes it.
   };
 
-  Case subject;
-  Stratum stratum;
+  /// Shared among the case's symptoms. The store keeps only the statuses of its answers.
+  std::shared_ptr<const Example> example;
+  Symptom symptom;
   double seconds = 0;  ///< When it was met.
   Origin origin = Origin::campaign;
+  std::vector<Alias> aliases;  ///< For the cores that it is traced to.
+
+  bool is_counted() const { return origin == Origin::campaign || origin == Origin::corpus; }
+  bool is_needed() const { return origin >= Origin::corpus; }
 };
 
 /// A case that has been voted on without the followers, and is to be given to them too.

@@ -1,33 +1,54 @@
 #pragma once
 
-#include <vector>
-
-#include "core/model/byte_class.h"
-#include "core/model/syntax.h"
 #include "core/reduce/problem.h"
 
 namespace outvote {
 
-/// Deletes and hoists parts of the text, coarse before fine, until no pass makes it shorter.
-void shorten_text(const View& view);
+// Passes over nodes, in node_passes.cpp.
 
-/// Cuts a word that stands in several places, as a repeated key does, in all of them at once.
-void shorten_repeats(const View& view);
+/// A whole branch gives way to its plainest sample, or to nothing.
+Edits plainest_branch(const InputTree& tree, std::size_t branch);
 
-/// Deletes and hoists the parts that a grammar finds in the text.
-void cut_parts(const View& view, const PartFinder& finder);
-
-/// Deletes runs of bytes, from half of them down to one.
-void delete_chunks(const View& view);
-
-/// Deletes, hoists, zeroes and lowers choices until no pass makes the case smaller.
-void shrink_choices(Problem& problem, Generator& generator);
-
+/// Nothing resets a process between cases, so a sequence begins with a step such as `call reset`.
+/// Without that step it would read what earlier cases left behind, so a first `call` stays.
 void delete_steps(Problem& problem);
 
-/// Moves each byte that has leeway to the simplest value that passes, so that inputs with one cause
-/// meet in one form. Returns each byte's leeway: the values of its class that pass. Returns nothing
-/// if the text is too long for it, or the budget runs out.
-std::vector<ByteSet> simplify_bytes(const View& view);
+/// The smallest part of a typed case that passes `test` by itself takes the place of the whole.
+void go_innermost(Problem& problem, const CaseTest& test);
+
+/// Runs of a list's items go, with their separators: `[1,2,3]` gives `[3]` and `[1,2]`.
+Edits item_deletions(const InputTree& tree, std::size_t branch);
+
+/// A node gives way to one within it: `f(g(1))` gives `g(1)`.
+Edits hoists(const InputTree& tree, std::size_t branch);
+
+/// A node gives way to a plainer text of its slot: `(2 * 3)` gives `0`. Only the `most` plainest
+/// are tried.
+Edits stand_ins(const InputTree& tree, std::size_t branch, std::size_t most);
+
+/// A node gives way to a simpler rule, and equal operands to a plainer pair.
+Edits rewrites(const InputTree& tree, std::size_t branch);
+
+/// Cuts that work only in two branches at once: `$.a[0]` on `{"a":[1]}` gives `$[0]` on `[1]`.
+Edits joint_cuts(const InputTree& tree, std::size_t branch);
+
+// Passes over tokens and bytes, in text_passes.cpp. They leave typed branches alone.
+
+/// Deletes runs of bytes and of tokens, from half of them down to one.
+void delete_runs(Problem& problem);
+
+/// For a short text: any one run deleted, replaced by `0`, kept alone, or stripped of its ends.
+Edits double_cuts(const InputTree& tree, std::size_t branch);
+
+/// A word that stands in several places, as a key and the query for it do, gets a plainer name in
+/// all of them.
+Edits renamings(const InputTree& tree, std::size_t branch);
+
+/// Lowers numbers, and moves each character to the plainest of a class that passes, so that inputs
+/// with one cause meet in one form.
+void simplify_characters(Problem& problem);
+
+/// The edit that puts `name` wherever `word` stands as a word, in any branch of free text.
+Edit renaming(const InputTree& tree, BytesView word, BytesView name);
 
 }  // namespace outvote

@@ -43,18 +43,8 @@ void add_piece(BytesView text, std::size_t& begin, std::size_t end, std::vector<
 
 }  // namespace
 
-std::vector<Bytes> with_repeats_cut(BytesView text) {
-  const std::vector<Range> tokens = tokens_of(text);
-  std::vector<Bytes> forms;
-  for (const Range token : tokens) {
-    const BytesView word = token.in(text);
-    const BytesView shorter = word.starts_with('"') ? BytesView(R"("")") : word.substr(0, 1);
-    const auto is_it = [&](Range other) { return other.in(text) == word; };
-    if (word.size() <= shorter.size() || std::ranges::count_if(tokens, is_it) < 2) continue;
-    Bytes& form = forms.emplace_back();
-    for (const Range other : tokens) form += is_it(other) ? shorter : other.in(text);
-  }
-  return forms;
+BytesView character_at(BytesView text, std::size_t at) {
+  return text.substr(at, decode_utf8(text.substr(at)).value_or(CodePoint{0, 1}).size);
 }
 
 Range trimmed(BytesView text, Range range) {

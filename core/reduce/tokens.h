@@ -39,8 +39,8 @@ struct Brackets {
 /// In the order of their opening brackets.
 std::vector<Brackets> blocks_of(BytesView text);
 
-/// For each word or string that stands in several places: `text` with it cut short in all of them.
-std::vector<Bytes> with_repeats_cut(BytesView text);
+/// The whole character that starts at `at`, or one byte if that is no UTF-8.
+BytesView character_at(BytesView text, std::size_t at);
 
 Range trimmed(BytesView text, Range range);
 

@@ -3,6 +3,7 @@
 #include "core/model/case.h"
 #include "core/model/member.h"
 #include "core/store/database.h"
+#include "core/model/record.h"
 
 namespace outvote {
 
@@ -27,5 +28,17 @@ inline MemberList read_members(const Database& database, BytesView bytes, std::s
   }
   return members;
 }
+
+/// A column in which each text ends in a line feed.
+Bytes pack_lines(std::span<const std::string> lines);
+std::vector<std::string> read_lines(BytesView text);
+
+/// A byte each for the member, whether it is outvoted, the two statuses and the speaker, and then
+/// the reason, with secrets masked.
+Bytes pack_symptom(const Symptom& symptom);
+Symptom read_symptom(const Database& database, BytesView bytes, std::size_t panel_size);
+
+/// Throws an Error unless it is the signature of a divergent case.
+void check_divergent(const Database& database, const Signature& signature);
 
 }  // namespace outvote

@@ -9,15 +9,6 @@
 namespace outvote {
 namespace {
 
-std::vector<std::string> split_lines(BytesView text) {
-  std::vector<std::string> lines;
-  for (std::size_t end = 0; (end = text.find('\n')) != BytesView::npos;) {
-    lines.emplace_back(text.substr(0, end));
-    text.remove_prefix(end + 1);
-  }
-  return lines;
-}
-
 Bytes pack_members(const MemberList& members) {
   return {members.begin(), members.end()};
 }
@@ -26,7 +17,7 @@ void add_trigger(Store& store, RunId run, const CoreRecord& record) {
   const Trigger& trigger = *record.trigger;
   std::optional<ExampleId> near_miss;
   if (trigger.near_miss) near_miss = add_example(store, *trigger.near_miss);
-  store.write().execute("add_trigger", run, record.id, Blob{trigger.text}, Blob{trigger.place},
+  store.write().execute("add_trigger", run, record.id, Blob{trigger.text}, Blob{hide_secrets(trigger.place, record.smallest.subject.input)},
                         Blob{trigger.pattern}, near_miss, Blob{pack_members(record.set_aside)});
 }
 
@@ -38,29 +29,17 @@ void load_trigger(Store& store, RunId run, CoreRecord& record) {
   record.set_aside = read_members(store.read(), row.bytes(), record.smallest.answers.size());
 }
 
-std::multimap<std::string, std::string> load_ids_by_core(Store& store, std::string_view query,
-                                                         RunId run) {
-  std::multimap<std::string, std::string> ids;
-  for (Rows row = store.read().query(query, run); row.next();) {
-    const std::string record = row.bytes();
-    ids.emplace(record, row.bytes());
-  }
-  return ids;
-}
-
 }  // namespace
 
 void add_core(Store& store, RunId run, const CoreRecord& record) {
   const Confirmation& confirmation = record.confirmation;
-  Bytes rules;
-  for (const std::string& rule : record.description.rules) rules += rule + '\n';
   const ExampleId smallest = add_example(store, record.smallest);
   const ExampleId original = add_example(store, record.original);
   store.write().execute(
       "add_cause", run, record.id, smallest, original, confirmation.stability, confirmation.tries,
       confirmation.failures, Blob{pack_members(confirmation.inconsistent)}, record.minimal,
-      Blob{rules}, Blob{hide_secrets(record.description.rendering, record.smallest.subject.input)},
-      record.first_seen);
+      Blob{pack_lines(record.description.rules)}, Blob{hide_secrets(record.description.rendering, record.smallest.subject.input)},
+      record.first_seen, record.owner, pack_lines(record.cured_with), record.shared);
   if (record.trigger) add_trigger(store, run, record);
 }
 
@@ -75,8 +54,14 @@ std::vector<CoreRecord> load_cores(Store& store, RunId run) {
     record.confirmation.inconsistent =
         read_members(store.read(), row.bytes(), record.smallest.answers.size());
     record.minimal = row.integer<bool>();
-    record.description = {split_lines(row.bytes()), row.bytes()};
+    record.description = {read_lines(row.bytes()), row.bytes()};
     record.first_seen = row.real();
+    if (!row.skip_null()) record.owner = row.integer<std::size_t>();
+    if (record.owner >= record.smallest.answers.size()) {
+      store.read().fail_as_damaged("a finding names no member of the panel");
+    }
+    record.cured_with = read_lines(row.bytes());
+    record.shared = row.integer<bool>();
     load_trigger(store, run, record);
     records.push_back(std::move(record));
   }
@@ -94,59 +79,33 @@ std::vector<CoreRecord> load_inherited_cores(Store& store, RunId run) {
   return records;
 }
 
-std::map<std::string, Case> load_untriggered_inputs(Store& store, RunId run) {
-  std::map<std::string, Case> inputs;
-  for (Rows row = store.read().query("untriggered_inputs", run); row.next();) {
-    Case& subject = inputs[row.bytes()];
-    subject = read_case_columns(row);
+void add_alias(Store& store, RunId run, const Alias& alias) {
+  store.write().execute("add_alias", run, alias.core, alias.id, alias.kept);
+}
+
+std::set<Alias> load_aliases(Store& store, RunId run) {
+  std::set<Alias> aliases;
+  for (Rows row = store.read().query("aliases", run); row.next();) {
+    aliases.insert({row.bytes(), row.bytes(), row.integer<bool>()});
   }
-  return inputs;
+  return aliases;
 }
 
-void add_former_id(Store& store, RunId run, const std::string& record, const std::string& former) {
-  store.write().execute("add_former_id", run, record, former);
-}
-
-std::multimap<std::string, std::string> load_former_ids(Store& store, RunId run) {
-  return load_ids_by_core(store, "former_ids", run);
-}
-
-void add_filing(Store& store, RunId run, const std::string& record, const std::string& finding) {
-  store.write().execute("add_filing", run, record, finding);
-}
-
-std::multimap<std::string, std::string> load_filings(Store& store, RunId run) {
-  return load_ids_by_core(store, "filings", run);
-}
-
-std::set<std::string> load_listed(Store& store, RunId run) {
-  std::set<std::string> ids;
-  for (Rows row = store.read().query("listed", run); row.next();) ids.insert(row.bytes());
-  return ids;
-}
-
-void add_attribution(Store& store, RunId run, const Signature& signature, const Attribution& more) {
-  const Blob key{signature.bytes()};
-  store.write().execute("add_attribution", run, key, more.total.traced, more.total.examined,
-                        more.invalid, more.not_repeated, more.dry);
-  for (const auto& [record, evidence] : more.by_cause) {
-    store.write().execute("add_evidence", run, key, record, evidence.traced, evidence.examined);
+void add_refusals(Store& store, RunId run, const Refusals& more) {
+  for (const auto& [key, cases] : more) {
+    store.write().execute("add_refusal", run, key.first, Blob{key.second}, cases);
   }
 }
 
-std::map<Signature, Attribution> load_attributions(Store& store, RunId run) {
-  std::map<Signature, Attribution> attributions;
-  const auto count = [](Rows& row) { return row.integer<std::uint64_t>(); };
-  for (Rows row = store.read().query("attributions", run); row.next();) {
-    Attribution& attribution = attributions[Signature(row.bytes())];
-    attribution = {{count(row), count(row)}, {}, count(row), count(row), row.real()};
+Refusals load_refusals(Store& store, RunId run) {
+  const std::size_t members = load_run(store, run).members.size();
+  Refusals refusals;
+  for (Rows row = store.read().query("refusals", run); row.next();) {
+    const Refusals::key_type key{row.integer<std::size_t>(), row.bytes()};
+    if (key.first >= members) store.read().fail_as_damaged("a refusal has no member");
+    refusals[key] = row.integer<std::uint64_t>();
   }
-  for (Rows row = store.read().query("evidence", run); row.next();) {
-    Attribution& attribution = attributions[Signature(row.bytes())];
-    Evidence& evidence = attribution.by_cause[row.bytes()];
-    evidence = {count(row), count(row)};
-  }
-  return attributions;
+  return refusals;
 }
 
 }  // namespace outvote

@@ -37,19 +37,6 @@ std::vector<Answer> load_answers(Store& store, ExampleId example) {
   return answers;
 }
 
-/// Sums up the traces of each signature that has no attribution yet.
-void sum_up_traces(RunRecord& record) {
-  std::map<Signature, Attribution> sums;
-  for (const auto& [stratum, explanation, examined, cases] : record.traces) {
-    Attribution& sum = sums[stratum.signature];
-    sum.total.examined += examined;
-    if (explanation.outcome == Explanation::Outcome::invalid) sum.invalid += examined;
-    if (explanation.outcome == Explanation::Outcome::not_repeated) sum.not_repeated += examined;
-    for (const Charge& charge : explanation.charges) sum.by_cause[charge.core].examined += examined;
-  }
-  record.attributions.merge(sums);
-}
-
 std::uint64_t key_of(const Example& example) {
   return hash_bytes(example.subject.input, example.step);
 }
@@ -87,41 +74,25 @@ Example load_example(Store& store, ExampleId example) {
   return loaded;
 }
 
-void remove_example(Store& store, ExampleId example) {
-  store.write().execute("remove_example", example);
-}
-
-ExampleId add_sample(Store& store, RunId run, const Sample& sample) {
+void add_sample(Store& store, RunId run, const Sample& sample) {
   const ExampleId id = add_example(store, sample.example);
-  store.write().execute("add_sample", id, run, sample.index, sample.seconds);
-  return id;
-}
-
-std::vector<SampleEntry> load_samples(Store& store, RunId run) {
-  std::vector<SampleEntry> samples;
-  for (Rows row = store.read().query("samples", run); row.next();) {
-    samples.push_back({row.integer(), Signature(row.bytes()), row.integer<std::size_t>(),
-                       row.integer<std::uint64_t>(), row.real()});
-  }
-  return samples;
+  store.write().execute("add_sample", run, Blob{pack_symptom(sample.symptom)}, id, sample.seconds);
 }
 
 RunRecord load_record(Store& store, RunId run) {
   RunRecord record{.run = load_run(store, run),
                    .tallies = load_tallies(store, run),
-                   .causes = load_cores(store, run),
-                   .attributions = load_attributions(store, run),
-                   .notices = load_notices(store, run),
+                   .symptoms = load_symptoms(store, run),
+                   .cores = load_cores(store, run),
                    .traces = load_traces(store, run),
-                   .waiting = load_waiting(store, run),
-                   .former_ids = load_former_ids(store, run),
-                   .listed = load_listed(store, run),
-                   .filings = load_filings(store, run)};
-  sum_up_traces(record);
-  std::set<Signature> seen;
-  for (const SampleEntry& entry : load_samples(store, run)) {
-    if (!seen.insert(entry.signature).second) continue;
-    record.samples.push_back({load_example(store, entry.example), entry.index, entry.seconds});
+                   .aliases = load_aliases(store, run),
+                   .refusals = load_refusals(store, run),
+                   .notices = load_notices(store, run)};
+  std::set<Symptom> seen;
+  for (Rows row = store.read().query("samples", run); row.next();) {
+    const Symptom symptom = read_symptom(store.read(), row.bytes(), record.run.members.size());
+    if (!seen.insert(symptom).second) continue;
+    record.samples.push_back({symptom, load_example(store, row.integer()), row.real()});
   }
   return record;
 }

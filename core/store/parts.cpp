@@ -12,23 +12,13 @@ namespace outvote {
 namespace {
 
 Part load_part(Store& store, RunId run) {
-  RunRecord record = load_record(store, run);
-  Part part{.run = std::move(record.run),
-            .budget = load_budget(store, run),
-            .notices = std::move(record.notices),
-            .tallies = std::move(record.tallies),
-            .samples = std::move(record.samples),
-            .cores = std::move(record.causes),
-            .traces = std::move(record.traces),
-            .waiting = std::move(record.waiting),
-            .former_ids = std::move(record.former_ids),
-            .filings = std::move(record.filings),
-            .vector_scores = load_vector_scores(store, run),
-            .repairs = load_repairs(store, run),
-            .ruled_inputs = load_ruled_inputs(store, run),
-            .corpus = load_grown_corpus(store, run),
-            .effort = load_effort(store, run)};
-  part.attributions.merge(load_attributions(store, run));
+  Part part{load_record(store, run)};
+  part.budget = load_budget(store, run);
+  part.vector_scores = load_vector_scores(store, run);
+  part.repairs = load_repairs(store, run);
+  part.ruled_inputs = load_ruled_inputs(store, run);
+  part.corpus = load_grown_corpus(store, run);
+  part.effort = load_effort(store, run);
   for (auto& [row, pending] : load_pending(store, run)) part.pending.push_back(std::move(pending));
   Database& database = store.read();
   if (part.run.shard.index >= part.run.shard.count) {
@@ -59,19 +49,12 @@ RunId add_as_run(Store& store, const Part& part) {
   for (const Sample& sample : part.samples) add_sample(store, run, sample);
   for (const CoreRecord& core_record : part.cores) add_core(store, run, core_record);
   for (const Trace& trace : part.traces) add_trace(store, run, trace);
-  for (const auto& [stratum, cases] : part.waiting) {
-    add_waiting(store, run, stratum, static_cast<std::int64_t>(cases));
-  }
+  for (const SymptomTally& counted : part.symptoms) add_symptom(store, run, counted);
   for (const PendingCase& pending : part.pending) add_pending(store, run, pending);
-  for (const auto& [core_record, former] : part.former_ids)
-    add_former_id(store, run, core_record, former);
-  for (const auto& [core_record, finding] : part.filings)
-    add_filing(store, run, core_record, finding);
+  for (const Alias& alias : part.aliases) add_alias(store, run, alias);
+  add_refusals(store, run, part.refusals);
   add_effort(store, run, part.effort);
   save_vector_scores(store, run, part.vector_scores);
-  for (const auto& [signature, attribution] : part.attributions) {
-    add_attribution(store, run, signature, attribution);
-  }
   for (const auto& [rule, count] : part.rule_use) {
     add_rule_use(store, run, rule, count.cases, count.used);
   }

@@ -12,7 +12,7 @@
 namespace outvote {
 
 /// All that merging takes from one run. A plain value.
-struct Part {
+struct Part : RunRecord {
   struct RuleCount {
     std::uint64_t cases = 0;  ///< Estimated from a sample.
     bool used = false;
@@ -20,19 +20,9 @@ struct Part {
   /// Each member's answer to one follow-up, as stored.
   using StoredListings = std::map<std::size_t, Bytes>;
 
-  RunInfo run;
   Budget budget;
-  std::vector<std::string> notices;
-  std::vector<Tally> tallies;
-  std::vector<Sample> samples;  ///< The shortest of each signature.
-  std::vector<CoreRecord> cores;
-  std::vector<Trace> traces;
-  std::map<Stratum, std::uint64_t> waiting;
   std::vector<PendingCase> pending;
-  std::multimap<std::string, std::string> former_ids;
-  std::multimap<std::string, std::string> filings;
   VectorScores vector_scores;
-  std::multimap<Signature, Attribution> attributions;  ///< Of store format 1.
   std::map<std::string, RuleCount> rule_use;
   std::vector<RepairRate> repairs;
   std::vector<RuledInput> ruled_inputs;

@@ -123,9 +123,6 @@ VALUES (?, ?, ?, ?, ?, ?) RETURNING id;
 -- name: example
 SELECT signature, step, is_sequence, generator, choices, input FROM example WHERE id = ?;
 
--- name: remove_example
-DELETE FROM example WHERE id = ?;
-
 -- name: add_answer
 INSERT INTO answer VALUES (?, ?, ?, ?, ?, ?, ?);
 
@@ -133,19 +130,17 @@ INSERT INTO answer VALUES (?, ?, ?, ?, ?, ?, ?);
 SELECT status, stage, same_as, value, log FROM answer WHERE example = ? ORDER BY member;
 
 -- name: add_sample
-INSERT INTO sample VALUES (?, ?, ?, ?);
+INSERT INTO symptom_sample VALUES (?, ?, ?, ?);
 
 -- name: samples
-SELECT example, signature, length(input), case_index, seconds
-FROM sample JOIN example ON example.id = sample.example
-WHERE run = ? ORDER BY length(input), case_index;
+SELECT symptom, example, seconds FROM symptom_sample WHERE run = ? ORDER BY rowid;
 
 -- name: add_cause
-INSERT INTO cause VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, x'');
+INSERT INTO cause VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, x'', ?, ?, ?);
 
 -- name: causes
 SELECT id, smallest, original, stability, tries, failures, inconsistent, minimal, rules, rendering,
-       first_seen
+       first_seen, owner, cured_with, shared
 FROM cause WHERE run = ? ORDER BY rowid;
 
 -- name: add_trigger
@@ -154,65 +149,43 @@ INSERT INTO cause_trigger VALUES (?, ?, ?, ?, ?, ?, ?);
 -- name: trigger
 SELECT text, place, pattern, near_miss, set_aside FROM cause_trigger WHERE run = ? AND cause = ?;
 
--- name: untriggered_inputs
-SELECT cause.id, is_sequence, generator, choices, input
-FROM cause JOIN example ON example.id = smallest JOIN run ON run.id = cause.run
-WHERE run.id <= ?1 AND panel_name = (SELECT panel_name FROM run WHERE id = ?1)
-  AND (run.id, cause.id) NOT IN (SELECT run, cause FROM cause_trigger)
-ORDER BY run.id;
+-- name: add_alias
+INSERT OR IGNORE INTO alias VALUES (?, ?, ?, ?);
 
--- name: add_former_id
-INSERT OR IGNORE INTO former_id VALUES (?, ?, ?);
+-- name: aliases
+SELECT cause, id, kept FROM alias WHERE run = ?;
 
--- name: former_ids
-SELECT cause, former FROM former_id WHERE run = ?;
+-- name: add_refusal
+INSERT INTO refusal VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET cases = cases + excluded.cases;
 
--- name: listed
-SELECT finding FROM listed WHERE run = ?;
+-- name: refusals
+SELECT member, reason, cases FROM refusal WHERE run = ?;
+
+-- name: add_symptom
+INSERT INTO symptom_tally VALUES (?, ?, ?, ?, ?)
+ON CONFLICT DO UPDATE SET cases = cases + excluded.cases, steered = steered + excluded.steered;
+
+-- name: symptoms
+SELECT symptom, signature, cases, steered FROM symptom_tally WHERE run = ?;
 
 -- name: add_trace
-INSERT INTO trace VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO symptom_trace VALUES (?, ?, ?, ?, ?, ?)
 ON CONFLICT DO UPDATE SET examined = examined + excluded.examined, cases = cases + excluded.cases;
 
 -- name: traces
-SELECT signature, fit, steered, outcome, charges, examined, cases FROM trace WHERE run = ?;
-
--- name: add_waiting
-INSERT INTO waiting VALUES (?, ?, ?, ?, ?)
-ON CONFLICT DO UPDATE SET cases = cases + excluded.cases;
-
--- name: waiting
-SELECT signature, fit, steered, cases FROM waiting WHERE run = ? AND cases > 0;
-
--- name: add_attribution
-INSERT INTO attribution VALUES (?, ?, ?, ?, ?, ?, ?)
-ON CONFLICT DO UPDATE SET
-  traced = traced + excluded.traced, examined = examined + excluded.examined,
-  invalid = invalid + excluded.invalid, not_repeated = not_repeated + excluded.not_repeated,
-  dry = dry + excluded.dry;
-
--- name: attributions
-SELECT signature, traced, examined, invalid, not_repeated, dry FROM attribution WHERE run = ?;
-
--- name: add_evidence
-INSERT INTO evidence VALUES (?, ?, ?, ?, ?)
-ON CONFLICT DO UPDATE SET
-  traced = traced + excluded.traced, examined = examined + excluded.examined;
-
--- name: evidence
-SELECT signature, cause, traced, examined FROM evidence WHERE run = ?;
+SELECT symptom, outcome, causes, examined, cases FROM symptom_trace WHERE run = ? AND cases > 0;
 
 -- name: add_pending
-INSERT INTO lead
-  (run, signature, fit, steered, seconds, origin, is_sequence, generator, choices, input)
+INSERT INTO pending
+  (run, symptom, signature, seconds, origin, aliases, is_sequence, generator, choices, input)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
 
 -- name: pending
-SELECT id, signature, fit, steered, seconds, origin, is_sequence, generator, choices, input
-FROM lead WHERE run = ? ORDER BY id;
+SELECT id, symptom, signature, seconds, origin, aliases, is_sequence, generator, choices, input
+FROM pending WHERE run = ? ORDER BY id;
 
 -- name: remove_pending
-DELETE FROM lead WHERE id = ?;
+DELETE FROM pending WHERE id = ?;
 
 -- name: add_rule_use
 INSERT INTO rule_use VALUES (?, ?, ?, ?)
@@ -275,12 +248,6 @@ INSERT INTO ruled_input VALUES (?, ?, ?, ?, ?, ?);
 -- name: ruled_inputs
 SELECT example, stability, tries, failures, inconsistent
 FROM ruled_input WHERE run = ? ORDER BY example;
-
--- name: add_filing
-INSERT OR IGNORE INTO filing VALUES (?, ?, ?);
-
--- name: filings
-SELECT cause, finding FROM filing WHERE run = ?;
 
 -- name: set_reported
 UPDATE run SET reported = 1 WHERE id = ?;
@@ -351,7 +318,7 @@ SELECT subject, member, entries FROM listing WHERE run = ?;
 PRAGMA defer_foreign_keys = ON;
 CREATE TEMP TABLE doomed AS SELECT id FROM run WHERE id >= (SELECT max(merged) FROM part);
 DELETE FROM example WHERE id IN (
-  SELECT example FROM sample WHERE run IN doomed
+  SELECT example FROM symptom_sample WHERE run IN doomed
   UNION SELECT example FROM ruled_input WHERE run IN doomed
   UNION SELECT smallest FROM cause WHERE run IN doomed
   UNION SELECT original FROM cause WHERE run IN doomed
@@ -363,17 +330,14 @@ DELETE FROM notice WHERE run IN doomed;
 DELETE FROM tally WHERE run IN doomed;
 DELETE FROM cause WHERE run IN doomed;
 DELETE FROM cause_trigger WHERE run IN doomed;
-DELETE FROM former_id WHERE run IN doomed;
-DELETE FROM listed WHERE run IN doomed;
-DELETE FROM trace WHERE run IN doomed;
-DELETE FROM waiting WHERE run IN doomed;
-DELETE FROM lead WHERE run IN doomed;
-DELETE FROM attribution WHERE run IN doomed;
-DELETE FROM evidence WHERE run IN doomed;
+DELETE FROM alias WHERE run IN doomed;
+DELETE FROM refusal WHERE run IN doomed;
+DELETE FROM symptom_tally WHERE run IN doomed;
+DELETE FROM symptom_trace WHERE run IN doomed;
+DELETE FROM pending WHERE run IN doomed;
 DELETE FROM rule_use WHERE run IN doomed;
 DELETE FROM repair WHERE run IN doomed;
 DELETE FROM listing WHERE run IN doomed;
-DELETE FROM filing WHERE run IN doomed;
 DELETE FROM vector_score WHERE run IN doomed;
 DELETE FROM baseline WHERE run IN doomed;
 DELETE FROM baseline_answer WHERE run IN doomed;
@@ -381,3 +345,33 @@ DELETE FROM part_input WHERE run IN doomed;
 DELETE FROM part WHERE run IN doomed;
 DELETE FROM run WHERE id IN doomed;
 DROP TABLE doomed;
+
+-- name: all_run_ids
+SELECT id FROM run;
+
+-- name: format_4_traces
+-- With those of format 1, which has only sums.
+SELECT signature, outcome, charges, examined, cases, '' FROM trace WHERE run = ?1
+UNION ALL
+SELECT signature, 0, x'', traced + examined, traced + examined, cause FROM evidence WHERE run = ?1
+UNION ALL
+SELECT signature, 1, x'', invalid, invalid, '' FROM attribution WHERE run = ?1
+UNION ALL
+SELECT signature, 2, x'', not_repeated, not_repeated, '' FROM attribution WHERE run = ?1;
+
+-- name: format_4_samples
+SELECT signature, example, seconds FROM sample JOIN example ON example.id = sample.example
+WHERE run = ? ORDER BY length(input), case_index;
+
+-- name: format_4_pending
+SELECT signature, seconds, origin, is_sequence, generator, choices, input
+FROM lead WHERE run = ? ORDER BY id;
+
+-- name: drop_format_4_tables
+DROP TABLE trace;
+DROP TABLE waiting;
+DROP TABLE evidence;
+DROP TABLE attribution;
+DROP TABLE sample;
+DROP TABLE listed;
+DROP TABLE lead;

@@ -3,81 +3,50 @@
 #include "core/store/case_columns.h"
 
 namespace outvote {
-namespace {
 
-Bytes pack_charges(const std::vector<Charge>& charges) {
-  Bytes bytes;
-  for (const auto& [record, members] : charges) {
-    bytes += record + ' ' + static_cast<char>(members.size());
-    bytes.append(members.begin(), members.end());
-  }
-  return bytes;
+void add_symptom(Store& store, RunId run, const SymptomTally& counted) {
+  const auto& [symptom, tally] = counted;
+  store.write().execute("add_symptom", run, Blob{pack_symptom(symptom)},
+                        Blob{tally.signature.bytes()}, tally.cases, tally.steered);
 }
 
-std::vector<Charge> unpack(Store& store, BytesView bytes, std::size_t panel_size) {
-  std::vector<Charge> charges;
-  while (!bytes.empty()) {
-    const std::size_t space = bytes.find(' ');
-    if (space >= bytes.size() - 1) store.read().fail_as_damaged("a trace is malformed");
-    const BytesView members = bytes.substr(space + 2, static_cast<std::uint8_t>(bytes[space + 1]));
-    charges.push_back(
-        {Bytes(bytes.substr(0, space)), read_members(store.read(), members, panel_size)});
-    bytes.remove_prefix(space + 2 + members.size());
+std::vector<SymptomTally> load_symptoms(Store& store, RunId run) {
+  const std::size_t members = load_run(store, run).members.size();
+  std::vector<SymptomTally> tallies;
+  for (Rows row = store.read().query("symptoms", run); row.next();) {
+    tallies.push_back(
+        {read_symptom(store.read(), row.bytes(), members),
+         {Signature(row.bytes()), row.integer<std::uint64_t>(), row.integer<std::uint64_t>()}});
   }
-  return charges;
+  return tallies;
 }
-
-Stratum read_stratum(Store& store, Rows& row) {
-  Stratum stratum{Signature(row.bytes()), row.integer<Match>(), row.integer<bool>()};
-  const Signature& signature = stratum.signature;
-  if (stratum.match > Match::firm || signature.bytes().size() <= 2 * signature.size() ||
-      !signature.divergent()) {
-    store.read().fail_as_damaged("a divergent case is malformed");
-  }
-  return stratum;
-}
-
-}  // namespace
 
 void add_trace(Store& store, RunId run, const Trace& trace) {
-  store.write().execute("add_trace", run, Blob{trace.stratum.signature.bytes()},
-                        trace.stratum.match, trace.stratum.steered, trace.explanation.outcome,
-                        Blob{pack_charges(trace.explanation.charges)}, trace.examined, trace.cases);
+  store.write().execute("add_trace", run, Blob{pack_symptom(trace.symptom)},
+                        trace.explanation.outcome, pack_lines(trace.explanation.cores),
+                        trace.examined, trace.cases);
 }
 
 std::vector<Trace> load_traces(Store& store, RunId run) {
+  const std::size_t members = load_run(store, run).members.size();
   std::vector<Trace> traces;
   for (Rows row = store.read().query("traces", run); row.next();) {
-    Trace& trace = traces.emplace_back(Trace{read_stratum(store, row)});
-    trace.explanation = {row.integer<Explanation::Outcome>(),
-                         unpack(store, row.bytes(), trace.stratum.signature.size())};
-    trace.examined = row.integer<std::uint64_t>();
-    trace.cases = row.integer<std::uint64_t>();
+    traces.push_back({read_symptom(store.read(), row.bytes(), members),
+                      {row.integer<Explanation::Outcome>(), read_lines(row.bytes())},
+                      row.integer<std::uint64_t>(),
+                      row.integer<std::uint64_t>()});
   }
   return traces;
 }
 
-void add_waiting(Store& store, RunId run, const Stratum& stratum, std::int64_t change) {
-  if (change == 0) return;
-  store.write().execute("add_waiting", run, Blob{stratum.signature.bytes()}, stratum.match,
-                        stratum.steered, change);
-}
-
-std::map<Stratum, std::uint64_t> load_waiting(Store& store, RunId run) {
-  std::map<Stratum, std::uint64_t> waiting;
-  for (Rows row = store.read().query("waiting", run); row.next();) {
-    const Stratum stratum = read_stratum(store, row);
-    waiting[stratum] = row.integer<std::uint64_t>();
-  }
-  return waiting;
-}
-
 std::int64_t add_pending(Store& store, RunId run, const PendingCase& pending) {
-  const Case& subject = pending.subject;
+  const Case& subject = pending.example->subject;
+  std::string aliases;
+  for (const Alias& alias : pending.aliases) aliases += (alias.kept ? '=' : '~') + alias.id + '\n';
   return store.write()
-      .query("add_pending", run, Blob{pending.stratum.signature.bytes()}, pending.stratum.match,
-             pending.stratum.steered, pending.seconds, pending.origin, subject.is_sequence(),
-             subject.generator, Blob{subject.choices}, Blob{subject.input})
+      .query("add_pending", run, Blob{pack_symptom(pending.symptom)},
+             Blob{pending.example->signature.bytes()}, pending.seconds, pending.origin, aliases,
+             subject.is_sequence(), subject.generator, Blob{subject.choices}, Blob{subject.input})
       .one()
       .integer();
 }
@@ -87,13 +56,26 @@ void remove_pending(Store& store, std::int64_t row) {
 }
 
 std::map<std::int64_t, PendingCase> load_pending(Store& store, RunId run) {
+  const std::size_t members = load_run(store, run).members.size();
   std::map<std::int64_t, PendingCase> cases;
   for (Rows row = store.read().query("pending", run); row.next();) {
     PendingCase& pending = cases[row.integer()];
-    pending.stratum = read_stratum(store, row);
+    pending.symptom = read_symptom(store.read(), row.bytes(), members);
+    Example example{.signature = Signature(row.bytes())};
+    check_divergent(store.read(), example.signature);
+    if (example.signature.size() != members) {
+      store.read().fail_as_damaged("a signature does not fit the panel");
+    }
+    for (std::size_t member = 0; member < members; ++member) {
+      example.answers.push_back({example.signature.status(member)});
+    }
     pending.seconds = row.real();
     pending.origin = row.integer<PendingCase::Origin>();
-    pending.subject = read_case_columns(row);
+    for (const std::string& line : read_lines(row.bytes())) {
+      if (!line.empty()) pending.aliases.push_back({"", line.substr(1), line[0] == '='});
+    }
+    example.subject = read_case_columns(row);
+    pending.example = std::make_shared<Example>(std::move(example));
   }
   return cases;
 }

@@ -10,12 +10,13 @@ namespace outvote {
 
 // How far triage has got with the divergent cases of a run.
 
-/// Adds to the counts of that stratum and explanation.
+/// Adds to the counts of that symptom and signature.
+void add_symptom(Store& store, RunId run, const SymptomTally& counted);
+std::vector<SymptomTally> load_symptoms(Store& store, RunId run);
+
+/// Adds to the counts of that symptom and explanation. Unsigned sums wrap, so it can lower them.
 void add_trace(Store& store, RunId run, const Trace& trace);
 std::vector<Trace> load_traces(Store& store, RunId run);
-
-void add_waiting(Store& store, RunId run, const Stratum& stratum, std::int64_t change);
-std::map<Stratum, std::uint64_t> load_waiting(Store& store, RunId run);
 
 /// Returns its row.
 std::int64_t add_pending(Store& store, RunId run, const PendingCase& pending);

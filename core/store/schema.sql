@@ -99,7 +99,8 @@ CREATE TABLE cause (
 CREATE INDEX cause_by_smallest ON cause (smallest);
 CREATE INDEX cause_by_original ON cause (original);
 
--- These two hold the struct Attribution of core/model/record.h.
+-- What triage made of the cases of each signature. A traced case holds the smallest input of a
+-- known cause, and an examined one was reduced.
 CREATE TABLE attribution (
   run INTEGER NOT NULL REFERENCES run,
   signature BLOB NOT NULL,

@@ -9,6 +9,7 @@
 
 #include "core/model/error.h"
 #include "core/store/no_run_error.h"
+#include "core/store/upgrade_to_5.h"
 
 namespace outvote {
 namespace fs = std::filesystem;
@@ -17,13 +18,14 @@ extern const std::string_view schema_sql;
 extern const std::string_view upgrade_to_2_sql;
 extern const std::string_view upgrade_to_3_sql;
 extern const std::string_view upgrade_to_4_sql;
+extern const std::string_view upgrade_to_5_sql;
 }  // namespace embedded
 
 namespace {
 
 /// It stands in the statement stamp_format too.
 constexpr std::int64_t application_id = 0x4f566f74;
-constexpr std::int64_t format_version = 4;
+constexpr std::int64_t format_version = 5;
 
 constexpr std::string_view file_name = "outvote.db";
 
@@ -115,6 +117,8 @@ void Store::upgrade(std::int64_t version) {
   if (version < 2) write().execute_script(embedded::upgrade_to_2_sql);
   if (version < 3) write().execute_script(embedded::upgrade_to_3_sql);
   if (version < 4) write().execute_script(embedded::upgrade_to_4_sql);
+  write().execute_script(embedded::upgrade_to_5_sql);
+  convert_to_symptoms(*this);
   commit();
 }
 

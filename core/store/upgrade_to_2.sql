@@ -1,6 +1,6 @@
 -- From format 1 to format 2, which adds what experiments showed. A new store gets this right after
 -- schema.sql. Causes of format 1 have no row in `cause_trigger`, and are counted by `attribution`
--- and `evidence`, which nothing writes to any more but a merge of such runs.
+-- and `evidence`.
 
 CREATE TABLE cause_trigger (
   run INTEGER NOT NULL REFERENCES run,
@@ -14,7 +14,7 @@ CREATE TABLE cause_trigger (
 );
 CREATE INDEX trigger_by_near_miss ON cause_trigger (near_miss);
 
--- These two hold the traces and the waiting cases of core/model/record.h.
+-- What the examined cases of each signature showed, and how many cases wait.
 CREATE TABLE trace (
   run INTEGER NOT NULL REFERENCES run,
   signature BLOB NOT NULL,

@@ -1,57 +1,94 @@
 #include "core/triage/catalog.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "core/findings/grouping.h"
-#include "core/model/dissent.h"
 
 namespace outvote {
+namespace {
 
-MemberList KnownCore::losers(Pair pair) const {
-  MemberList both = pair.both();
-  const auto answers = [&](std::size_t member) { return answered(signature.status(member)); };
-  const std::vector<MemberList> camps = camps_of(signature);
-  if (!std::ranges::all_of(both, answers)) {
-    std::erase_if(both, answers);
-  } else if (has_lead(camps)) {
-    std::erase_if(both, [&](std::size_t member) { return contains(camps[0], member); });
-  }
-  return both;
-}
+constexpr std::size_t most_cores_per_finding = 32;
 
-Catalog::Catalog(std::vector<Member> members, const Judge& judge,
-                 std::span<const CoreRecord> stored)
-    : members_(std::move(members)), judge_(judge) {
-  for (const CoreRecord& record : stored) {
-    if (record.trigger) {
-      add(make_core(record));
-    } else {
-      untriggered_.insert(record.id);
-    }
+}  // namespace
+
+Catalog::Catalog(const TriagePanel& panel)
+    : panel_(panel),
+      reasons_(panel.members, {}),
+      shared_reasons_(std::make_shared<Reasons>(reasons_)) {}
+
+void Catalog::load(std::vector<CoreRecord> stored, Refusals refusals) {
+  count_refusals(refusals);
+  const std::scoped_lock lock(mutex_);
+  news_.refusals.clear();
+  for (CoreRecord& record : stored) {
+    stored_.insert(record.id);
+    if (!record.shared) add(make_core(std::move(record)), false);
   }
 }
 
-CoreRef Catalog::make_core(const CoreRecord& record) const {
+CoreRef Catalog::make_core(CoreRecord record) const {
+  const Signature signature = effective_signature(record, panel_.judge);
+  Pattern pattern = decode_pattern(record.trigger ? record.trigger->pattern : "");
   return std::make_shared<KnownCore>(
-      KnownCore{record.id, finding_id(record, members_, judge_), record.smallest,
-                effective_signature(record, judge_), record.confirmation.inconsistent,
-                record.trigger->place, dissent_of(record, members_, judge_),
-                decode_pattern(record.trigger->pattern), record.trigger->text});
+      KnownCore{std::move(record), signature, panel_.judge.decide(signature), std::move(pattern)});
 }
 
-void Catalog::add(const CoreRef& core) {
+std::vector<std::string> Catalog::keys_of(const KnownCore& core) const {
+  const CoreRecord& record = core.record;
+  const std::string party = party_of(record, panel_.members, panel_.judge) + '\n';
+  std::vector<std::string> keys = record.cured_with;
+  for (const std::string& key :
+       {telling_reason(record.smallest, core.verdict, record.owner, reasons_, panel_.judge),
+        record.trigger ? record.trigger->place : ""}) {
+    if (!key.empty()) keys.push_back(party + key);
+  }
+  keys.push_back(record.id);
+  return keys;
+}
+
+Catalog::Admission Catalog::add(const CoreRef& core, bool within_limits) {
+  const std::vector<std::string> keys = keys_of(*core);
+  const auto known = std::ranges::find_if(keys, [&](auto& key) {
+    return head_by_key_.contains(key) && by_id_.contains(head_by_key_.at(key));
+  });
+  const std::string head = known == keys.end() ? core->id() : head_by_key_.at(*known);
+  if (within_limits && known != keys.end() && sizes_[head] >= most_cores_per_finding) {
+    return {by_id_.at(head)};
+  }
+  if (within_limits && cores_->size() >= most_kinds_kept) {
+    news_.notices.insert(fmt::format(
+        "the run has more than {} smallest inputs; the cases of the others count as unexplained",
+        most_kinds_kept));
+    return {};
+  }
+  const bool is_new_finding = known == keys.end();
+  for (const std::string& key : keys) head_by_key_[key] = head;
+  ++sizes_[head];
   auto grown = std::make_shared<Cores>(*cores_);
   grown->push_back(core);
   cores_ = std::move(grown);
-  by_id_[core->id] = core;
-  by_finding_[core->finding].push_back(core);
+  by_id_[core->id()] = core;
+  return {core, true, is_new_finding};
+}
+
+void Catalog::remove(const std::string& id) {
+  auto rest = std::make_shared<Cores>(*cores_);
+  std::erase_if(*rest, [&](const CoreRef& core) { return core->id() == id; });
+  cores_ = std::move(rest);
+  by_id_.erase(id);
 }
 
 std::shared_ptr<const Cores> Catalog::cores() const {
   const std::scoped_lock lock(mutex_);
   return cores_;
+}
+
+std::shared_ptr<const Reasons> Catalog::reasons() const {
+  const std::scoped_lock lock(mutex_);
+  return shared_reasons_;
 }
 
 CoreRef Catalog::find(const std::string& id) const {
@@ -60,37 +97,55 @@ CoreRef Catalog::find(const std::string& id) const {
   return found == by_id_.end() ? nullptr : found->second;
 }
 
-bool Catalog::has_finding(const std::string& id) const {
-  const std::scoped_lock lock(mutex_);
-  return by_finding_.contains(id);
-}
-
 std::size_t Catalog::findings() const {
   const std::scoped_lock lock(mutex_);
-  return by_finding_.size();
+  return sizes_.size();
 }
 
-CoreRef Catalog::admit(CoreRecord record) {
-  CoreRef core = make_core(record);
+void Catalog::count_refusals(const Refusals& more) {
   const std::scoped_lock lock(mutex_);
-  if (const auto known = by_id_.find(core->id); known != by_id_.end()) return known->second;
-  const auto finding = by_finding_.find(core->finding);
-  if (finding != by_finding_.end() && finding->second.size() >= most_cores_per_finding) {
-    news_.notices.insert(fmt::format(
-        "the finding {} has more than {} smallest inputs; the others are counted for it, but not "
-        "listed",
-        core->finding, most_cores_per_finding));
-    return finding->second.front();
+  const std::size_t before = reasons_seen_.size();
+  for (const auto& [key, count] : more) {
+    if (reasons_seen_.size() < most_kinds_kept) reasons_seen_.insert(key);
+    if (!reasons_seen_.contains(key)) continue;
+    reasons_.add({{key, count}});
+    news_.refusals[key] += count;
   }
-  if (cores_->size() >= most_cores) {
-    news_.notices.insert(fmt::format(
-        "the run has more than {} smallest inputs; the cases of the others count as unexplained",
-        most_cores));
-    return nullptr;
+  // The jobs go only by how many reasons each member has.
+  if (reasons_seen_.size() > before) shared_reasons_ = std::make_shared<Reasons>(reasons_);
+}
+
+Catalog::Admission Catalog::admit(CoreRecord record) {
+  const CoreRef core = make_core(std::move(record));
+  const bool is_confirmed = core->record.confirmation.stability != Stability::unconfirmed;
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = by_id_.find(core->id()); known != by_id_.end()) return {known->second};
+  Admission admission = add(core, true);
+  if (admission.is_new && is_confirmed && stored_.insert(core->id()).second) {
+    news_.cores.push_back(core->record);
   }
-  add(core);
-  if (!untriggered_.contains(record.id)) news_.cores.push_back(std::move(record));
-  return core;
+  return admission;
+}
+
+void Catalog::confirm(CoreRecord record) {
+  const CoreRef core = make_core(std::move(record));
+  const std::scoped_lock lock(mutex_);
+  auto all = std::make_shared<Cores>(*cores_);
+  std::ranges::replace(*all, by_id_.at(core->id()), core);
+  cores_ = std::move(all);
+  by_id_[core->id()] = core;
+  if (stored_.insert(core->id()).second) news_.cores.push_back(core->record);
+}
+
+void Catalog::retract(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  remove(id);
+  sizes_.erase(id);
+}
+
+void Catalog::add_alias(Alias alias) {
+  const std::scoped_lock lock(mutex_);
+  news_.aliases.insert(std::move(alias));
 }
 
 void Catalog::add_notice(std::string sentence) {

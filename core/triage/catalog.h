@@ -1,73 +1,95 @@
 #pragma once
 
-#include <map>
-#include <memory>
 #include <mutex>
-#include <set>
 
 #include "core/findings/pattern.h"
-#include "core/findings/symptom.h"
-#include "core/model/core_record.h"
+#include "core/triage/experiments.h"
 
 namespace outvote {
 
 /// A core, in the form in which other cases are held against it.
 struct KnownCore {
-  std::string id;
-  std::string finding;
-  Example example;
+  CoreRecord record;
   Signature signature;  ///< Without those that are set aside.
-  MemberList inconsistent;
-  Bytes place;
-  Bytes dissent;
+  Verdict verdict;      ///< On that.
   Pattern pattern;
-  std::string trigger;  ///< Its text.
 
-  /// Those of `pair` that it speaks against: both, if neither has the most on its side.
-  MemberList losers(Pair pair) const;
+  const std::string& id() const { return record.id; }
+
+  /// Whether it is that member's fault.
+  bool blames(std::size_t member) const {
+    return record.owner ? record.owner == member : verdict.blames(member);
+  }
 };
+
+/// A run keeps no more cores than this, nor symptoms, nor reasons for refusals.
+inline constexpr std::size_t most_kinds_kept = 20'000;
 
 using CoreRef = std::shared_ptr<const KnownCore>;
 using Cores = std::vector<CoreRef>;
 
-/// The cores of one run. Safe to use from several threads.
+/// The cores of one run. Safe to use from several threads. `panel` must outlive it.
 class Catalog {
  public:
-  static constexpr std::size_t most_cores_per_finding = 64;
-  static constexpr std::size_t most_cores = 20'000;
+  explicit Catalog(const TriagePanel& panel);
 
-  /// Of `stored`, it leaves out those with no trigger, which nothing could be traced to.
-  Catalog(std::vector<Member> members, const Judge& judge, std::span<const CoreRecord> stored);
+  /// Takes in what the run has stored. Cores of earlier store formats have no pattern, so nothing
+  /// could be traced to them.
+  void load(std::vector<CoreRecord> stored, Refusals refusals);
 
-  /// As they are now. Later cores only ever follow these.
+  /// As they are now.
   std::shared_ptr<const Cores> cores() const;
+  std::shared_ptr<const Reasons> reasons() const;
   CoreRef find(const std::string& id) const;
-  bool has_finding(const std::string& id) const;
+  /// About how many findings they make. Only scoring joins findings through a later core.
   std::size_t findings() const;
 
-  /// Returns the core with its id, adding it if there is none. Past the limit for one finding it
-  /// gives that finding's first core, and past the limit for all it gives null; both with a notice.
-  CoreRef admit(CoreRecord record);
+  void count_refusals(const Refusals& more);
+
+  struct Admission {
+    CoreRef core;  ///< Null if the run has too many.
+    bool is_new = false;
+    bool is_new_finding = false;
+  };
+
+  /// Adds the core unless there is one with its id. If its finding has too many, it gives that
+  /// finding's first. Others may use an unconfirmed core, but it is not saved.
+  Admission admit(CoreRecord record);
+
+  /// For one that was unconfirmed.
+  void confirm(CoreRecord record);
+  void retract(const std::string& id);
+
+  void add_alias(Alias alias);
+  void add_notice(std::string sentence);
 
   struct News {
     std::vector<CoreRecord> cores;
+    std::set<Alias> aliases;
     std::set<std::string> notices;
+    Refusals refusals;
   };
-  void add_notice(std::string sentence);
+
   /// What has not been taken before.
   News take_news();
 
  private:
-  CoreRef make_core(const CoreRecord& record) const;
-  void add(const CoreRef& core);
+  CoreRef make_core(CoreRecord record) const;
+  /// What it would share with the other cores of its finding.
+  std::vector<std::string> keys_of(const KnownCore& core) const;
+  Admission add(const CoreRef& core, bool within_limits);
+  void remove(const std::string& id);
 
-  const std::vector<Member> members_;
-  const Judge& judge_;
+  const TriagePanel& panel_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Cores> cores_ = std::make_shared<Cores>();
   std::map<std::string, CoreRef> by_id_;
-  std::map<std::string, Cores> by_finding_;
-  std::set<std::string> untriggered_;  ///< The ids of the stored cores that were left out.
+  std::map<std::string, std::string> head_by_key_;
+  std::map<std::string, std::size_t> sizes_;  ///< By the id of a finding's first core.
+  std::set<std::string> stored_;
+  Reasons reasons_;
+  std::shared_ptr<const Reasons> shared_reasons_;  ///< A recent copy.
+  std::set<Refusals::key_type> reasons_seen_;
   News news_;
 };
 

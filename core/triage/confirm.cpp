@@ -1,46 +1,19 @@
 #include "core/triage/confirm.h"
 
+#include <algorithm>
 #include <map>
 
 #include "core/findings/grouping.h"
 #include "core/model/crash.h"
-#include "core/model/dissent.h"
-#include "core/model/stopwatch.h"
 
 namespace outvote {
 namespace {
 
 /// Catches most flaky faults that three runs would take for repeatable, where runs are cheap.
 constexpr std::size_t runs_per_process = 6;
-constexpr std::size_t runs_before_reducing = 2;
+constexpr double cheap_run_seconds = 0.05;
 /// By then it has shown in the campaign's process and in triage's too, so one more must do.
 constexpr double dear_process_seconds = 0.5;
-constexpr double cheap_run_seconds = 0.05;
-
-}  // namespace
-
-void check_steady(Experiments& experiments, const Case& subject, Pair pair, const Contrast& seen) {
-  if (seen.own.status == Status::timeout || seen.other.status == Status::timeout) return;
-  for (std::size_t run = 0; run < runs_before_reducing; ++run) {
-    const Stopwatch watch;
-    const Example again = experiments.ask(subject, pair.both());
-    MemberList changed;
-    for (const std::size_t member : pair.both()) {
-      const Answer& before = member == pair.member ? seen.own : seen.other;
-      if (!experiments.same({before}, {again.answers[member]})) changed.push_back(member);
-    }
-    if (!changed.empty()) throw NotRepeated{changed};
-    if (watch.seconds() > cheap_run_seconds) break;
-  }
-}
-
-namespace {
-
-/// Whether the machine, rather than the input, may be behind it.
-bool may_be_accident(AnswerView answer) {
-  return answer.status == Status::absent || answer.status == Status::timeout ||
-         killed_from_outside(answer);
-}
 
 /// Asks those again, in fresh processes, who met an accident when the panel voted on `example`. To
 /// set them aside would give the others a majority that they may not have.
@@ -85,45 +58,94 @@ void place_unsteady(const Judge& judge, const std::map<std::size_t, std::vector<
   if (!varying.empty()) sign_anew(judge, example);
 }
 
-}  // namespace
 
-void confirm(Experiments& experiments, Pair pair, CoreRecord& record) {
-  Example& example = record.smallest;
-  ask_again_after_accidents(experiments, pair, example);
-  const Signature signature = effective_signature(record, experiments.judge());
-  const MemberList cast = united(cast_of(signature), pair.both());
-  const MemberList doubted = cast.size() <= 2 ? cast : dissenters(signature);
-  // The campaign has waited out a hang twice already, and each further run costs as much.
-  const bool hangs = has_status(signature, Status::timeout);
-  const Rerun plan{.processes = hangs ? 1 : confirming_processes,
-                   .runs_per_process = hangs || experiments.keeps_fresh() ? 1 : runs_per_process,
-                   .fresh = doubted,
-                   .first_fresh = cast};
-
+/// The reruns of one core.
+struct Trial {
+  UnconfirmedCore* core;
+  MemberList cast;  ///< The few that it takes to show the disagreement.
   std::map<std::size_t, std::vector<Answer>> varying;
-  const Stopwatch whole;
-  const std::uint32_t processes = experiments.rerun(plan, [&](Rerun::Try now) {
-    const Stopwatch watch;
+
+  /// Runs it once more, unless it has failed to repeat.
+  void run(Experiments& experiments) {
+    if (core->failed) return;
+    Example& example = core->record.smallest;
     const Example again = experiments.ask(example.subject, cast, retry_patience);
     for (const std::size_t member : cast) {
       const AnswerView before = example.answers[member].view();
       if (experiments.judge().same(before, again.answers[member].view())) {
         // The example may come from a batch, in which only a failure keeps its log.
         if (answered(before.status)) example.answers[member].log = again.answers[member].log;
-        continue;
+      } else if (contains(core->pair.both(), member)) {
+        core->failed = true;
+      } else if (!may_be_accident(again.answers[member].view())) {
+        varying[member].push_back(again.answers[member]);
       }
-      if (contains(pair.both(), member)) throw NotRepeated{};
-      if (may_be_accident(again.answers[member].view())) continue;
-      varying[member].push_back(again.answers[member]);
     }
+  }
+};
+
+/// The cores share each fresh process.
+void confirm_together(Experiments& experiments, const std::vector<UnconfirmedCore*>& cores) {
+  Rerun plan{.runs_per_process = experiments.keeps_fresh() ? 1 : runs_per_process,
+             .first_fresh = MemberList()};
+  std::vector<Trial> trials;
+  for (UnconfirmedCore* core : cores) {
+    ask_again_after_accidents(experiments, core->pair, core->record.smallest);
+    const Signature signature = effective_signature(core->record, experiments.judge());
+    const MemberList cast = united(cast_of(signature), core->pair.both());
+    trials.push_back({core, cast});
+    plan.first_fresh = united(*plan.first_fresh, cast);
+    plan.fresh = united(plan.fresh, cast.size() <= 2 ? cast : dissenters(signature));
+    // The campaign has waited out a hang twice already, and each further run costs as much.
+    if (has_status(signature, Status::timeout)) plan.processes = plan.runs_per_process = 1;
+  }
+  const auto count = static_cast<double>(trials.size());
+  const Stopwatch whole;
+  const std::uint32_t processes = experiments.rerun(plan, [&](Rerun::Try now) {
+    const Stopwatch watch;
+    // Another order shows up an answer that depends on the core before it.
+    if (now.run == 0) std::ranges::reverse(trials);
+    for (Trial& trial : trials) trial.run(experiments);
     // The first run of a process includes its start.
-    const bool is_cheap = now.run == 0 || watch.seconds() <= cheap_run_seconds;
+    const bool is_cheap = now.run == 0 || watch.seconds() <= cheap_run_seconds * count;
     if (is_cheap && now.run + 1 < plan.runs_per_process) return Rerun::Next::run;
     const bool is_dear = whole.seconds() > dear_process_seconds * (now.process + 1);
     return is_dear ? Rerun::Next::stop : Rerun::Next::process;
   });
-  record.confirmation = {Stability::repeatable, processes, processes};
-  place_unsteady(experiments.judge(), varying, record);
+  for (const Trial& trial : trials) {
+    if (trial.core->failed) continue;
+    trial.core->record.confirmation = {Stability::repeatable, processes, processes};
+    place_unsteady(experiments.judge(), trial.varying, trial.core->record);
+  }
+}
+
+}  // namespace
+
+Example check_steady(Experiments& experiments, const Case& subject, Pair pair) {
+  const Stopwatch watch;
+  Example first = experiments.ask(subject, pair.both());
+  if (has_status(first.signature, Status::timeout) || watch.seconds() > cheap_run_seconds) return first;
+  const Example again = experiments.ask(subject, pair.both());
+  MemberList changed = pair.both();
+  std::erase_if(changed, [&](std::size_t member) {
+    return experiments.same({first.answers[member]}, {again.answers[member]});
+  });
+  if (!changed.empty()) throw NotRepeated{changed};
+  return first;
+}
+
+void confirm(Experiments& experiments, std::span<UnconfirmedCore> cores) {
+  std::vector<UnconfirmedCore*> plain;
+  for (UnconfirmedCore& core : cores) {
+    const Example& example = core.record.smallest;
+    // A sequence may build up state, and so gets processes of its own.
+    if (example.subject.is_sequence() || has_status(example.signature, Status::timeout)) {
+      confirm_together(experiments, {&core});
+    } else {
+      plain.push_back(&core);
+    }
+  }
+  if (!plain.empty()) confirm_together(experiments, plain);
 }
 
 }  // namespace outvote

@@ -1,21 +1,22 @@
 #pragma once
 
-#include "core/model/core_record.h"
 #include "core/triage/experiments.h"
 
 namespace outvote {
 
-/// Thrown when one of a pair does not give the answer that it gave before.
-struct NotRepeated {
-  MemberList changed;  ///< Empty if it is not known which.
+/// Asks the pair about the case again, which is far cheaper than reducing what does not repeat.
+/// Throws NotRepeated if one of them gives two answers.
+Example check_steady(Experiments& experiments, const Case& subject, Pair pair);
+
+struct UnconfirmedCore {
+  CoreRecord record;
+  Pair pair;
+  bool failed = false;  ///< One of the pair has answered otherwise.
 };
 
-/// Runs the case a few more times, which is far cheaper than reducing what does not repeat.
-void check_steady(Experiments& experiments, const Case& subject, Pair pair, const Contrast& seen);
-
-/// Runs the core again in fresh processes, and fills in its confirmation. Any but
-/// the pair whose answer changes is set aside, unless the machine may have caused that, or it
-/// only ever sides with one camp.
-void confirm(Experiments& experiments, Pair pair, CoreRecord& record);
+/// Runs the cores again in fresh processes, many in each, and fills in their confirmations. Any but
+/// the pair whose answer changes is set aside, unless the machine may have caused that, or it only
+/// ever sides with one camp.
+void confirm(Experiments& experiments, std::span<UnconfirmedCore> cores);
 
 }  // namespace outvote

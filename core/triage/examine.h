@@ -1,31 +1,44 @@
 #pragma once
 
-#include "core/triage/catalog.h"
-#include "core/triage/experiments.h"
-#include "core/triage/queued_case.h"
+#include "core/triage/queue.h"
+#include "core/triage/tracer.h"
 
 namespace outvote {
 
-/// What came of examining one divergent case.
-struct Examination {
-  Explanation explanation;
-  Cores cores;               ///< Those of its charges.
-  std::vector<Example> met;  ///< Other divergent inputs that came up.
-  bool reduced = false;      ///< It took more than healing known triggers.
+/// A process died on one of the cases in [first, end) of the history's last batch, and none of them
+/// killed a fresh process.
+struct Death {
+  std::size_t member = 0;
+  Answer failure;
+  std::shared_ptr<const History> history;
+  std::size_t first = 0;
+  std::size_t end = 0;
+  double seconds = 0;
+};
+
+/// What came of examining one symptom of one case.
+struct Examination : Discoveries {
+  Explanation::Outcome outcome = Explanation::Outcome::traced;
+  /// The member's own, or if the vote was a coincidence those of the others. The one that the case
+  /// counts for comes first.
+  Cores cores;
   /// If time ran out and it should be examined again: the smallest form that it was cut to.
   std::optional<Case> postponed;
   /// If it ended because a member could not be started or reached.
   std::optional<MemberAway> away;
 };
 
-/// Explains a divergent case pair by pair. One dissenter is held against one of the largest camp
-/// until the cores behind their difference are known. Whoever those speak against is charged and
-/// leaves the vote, and so on until the rest agree. Throws TriageStopped, or an Error if the
-/// validity check fails to give a verdict.
-Examination examine(Experiments& experiments, Catalog& catalog, const QueuedCase& queued,
-                    bool thorough = false);
+/// Holds the member against one witness after another, until a core shows it to be at fault, or the
+/// cores show that all who stood against it have causes of their own. Throws TriageStopped, or an
+/// Error if the validity check fails to give a verdict.
+void examine(Experiments& experiments, Catalog& catalog, const QueuedCase& queued, bool must_list,
+             Examination& result);
 
 /// Runs the cases before the death again, and examines the one that it then dies on.
-Examination examine(Experiments& experiments, Catalog& catalog, const Death& death);
+void examine(Experiments& experiments, Catalog& catalog, const Death& death, Examination& result);
+
+/// Tries to heal cases of one symptom with the member's known cores. Gives the core for each, or
+/// null, and notes in the others whether they fit one loosely.
+Cores heal_cases(Experiments& experiments, const Catalog& catalog, std::span<QueuedCase> cases);
 
 }  // namespace outvote

@@ -1,31 +1,58 @@
 #include "core/triage/experiments.h"
 
 #include <algorithm>
+#include <map>
 
+#include "core/inputs/parts/language.h"
 #include "core/model/crash.h"
-#include "core/model/dissent.h"
 #include "core/model/error.h"
-#include "core/model/stopwatch.h"
 #include "core/model/validator.h"
 
 namespace outvote {
 namespace {
 
-constexpr std::size_t most_remembered_bytes = std::size_t{4} << 20;
-constexpr double slow_seconds = 0.015;
+constexpr std::size_t most_remembered_bytes = std::size_t{24} << 20;
+/// How long a batch of tries may take before the budget is looked at again.
+constexpr double moment_seconds = 0.05;
 
 }  // namespace
 
-Experiments::Experiments(const Roster& roster, const Judge& judge, const Generators& generators,
-                         const TriageSettings& settings, std::function<bool()> hurry,
-                         const std::atomic<bool>* stop)
-    : members_(members_of(roster)),
-      followers_(followers_of(roster)),
-      generators_(generators),
-      settings_(settings),
-      hurry_(std::move(hurry)),
-      stop_(stop),
-      runner_(roster, judge) {}
+std::optional<Answer> AnswerMemory::recall(std::size_t member, const Case& subject) const {
+  const std::scoped_lock lock(mutex_);
+  const auto known = answers_.find(hash_bytes(subject.input, member));
+  return known == answers_.end() ? std::nullopt : std::optional(known->second);
+}
+
+void AnswerMemory::keep(std::size_t member, const Case& subject, const Answer& answer) {
+  // Which step of a sequence counts depends on who else is asked.
+  if (subject.is_sequence() || may_be_accident(answer.view())) return;
+  const std::scoped_lock lock(mutex_);
+  bytes_ += sizeof answer + answer.value.size() + answer.log.size();
+  if (bytes_ > most_remembered_bytes) {
+    answers_.clear();
+    bytes_ = 0;
+  }
+  answers_[hash_bytes(subject.input, member)] = answer;
+}
+
+void AnswerMemory::clear() {
+  const std::scoped_lock lock(mutex_);
+  answers_.clear();
+  bytes_ = 0;
+}
+
+Experiments::Experiments(const TriagePanel& panel, const std::atomic<bool>* stop)
+    : panel_(panel), stop_(stop), runner_(panel.roster, panel.judge) {}
+
+void Experiments::renew_budget() {
+  first_try_ = tries_;
+  watch_ = Stopwatch();
+}
+
+bool Experiments::spent() const {
+  return tries_ - first_try_ >= panel_.settings.tries || tries_ >= most_tries ||
+         watch_.seconds() > panel_.settings.seconds || hurried();
+}
 
 std::size_t Experiments::run(std::span<const Case> cases, BatchOptions options,
                              const MemberList& who) {
@@ -60,83 +87,92 @@ std::size_t Experiments::run_apart(std::span<const Case> cases, const BatchOptio
   return run(keeps_fresh() ? cases.first(1) : cases, options, who);
 }
 
-void Experiments::keep_fresh(MemberList who) {
-  if (who != kept_fresh_) forget();
-  kept_fresh_ = std::move(who);
-}
-
 Example Experiments::ask(const Case& subject, const MemberList& who, double patience) {
   run_apart({&subject, 1}, {.patience = patience, .singly = true}, who);
   return runner_.example(0);
 }
 
-std::vector<Example> Experiments::vote(std::span<const Case> cases, const BatchOptions& options) {
+std::vector<Example> Experiments::gather(std::span<const Case> cases, const MemberList& who,
+                                         const BatchOptions& options) {
   std::vector<Example> examples;
-  while (examples.size() < cases.size()) {
-    const std::size_t covered = run_apart(cases.subspan(examples.size()), options, everyone());
-    for (std::size_t index = 0; index < covered; ++index)
-      examples.push_back(runner_.example(index));
-  }
-  return examples;
-}
-
-std::vector<Contrast> Experiments::compare(std::span<const Case> cases, Pair pair,
-                                           const BatchOptions& options) {
-  std::vector<Case> wholes;
-  if (frame_ != nullptr) {
-    std::ranges::transform(cases, std::back_inserter(wholes), frame_->around);
-    cases = wholes;
-  }
-  if (remembered_.empty() || remembered_bytes_ > most_remembered_bytes) {
-    forget();
-    remembered_bytes_ = 0;
-  }
-  const auto key = [&](const Case& subject) {
-    return Bytes{static_cast<char>(pair.member), static_cast<char>(pair.witness)} + subject.input;
-  };
-  std::vector<Case> unknown;
+  std::map<MemberList, std::vector<std::size_t>> by_unasked;
   for (const Case& subject : cases) {
-    if (!remembered_.contains(key(subject))) unknown.push_back(subject);
-  }
-  Signature signature;
-  for (std::span<const Case> left = unknown; !left.empty();) {
-    const std::size_t covered = run_apart(left, options, pair.both());
-    for (std::size_t index = 0; index < covered; ++index) {
-      const std::span<const AnswerView> answers =
-          runner_.answers(index, runner_.sign(index, signature));
-      const Contrast& added = remembered_[key(left[index])] = {
-          Answer::copy_of(answers[pair.member]), Answer::copy_of(answers[pair.witness]),
-          separates(signature, pair)};
-      remembered_bytes_ += sizeof added + left[index].input.size() + added.own.value.size() +
-                           added.own.log.size() + added.other.value.size() + added.other.log.size();
+    Example& example = examples.emplace_back(Example{subject});
+    example.answers.resize(panel_.members.size());
+    MemberList unasked;
+    for (const std::size_t member : who) {
+      std::optional<Answer> known = keeps_fresh() ? std::nullopt : panel_.memory.recall(member, subject);
+      if (known) example.answers[member] = std::move(*known);
+      if (!known) unasked.push_back(member);
     }
-    tries_ += covered;
-    left = left.subspan(covered);
+    if (!unasked.empty()) by_unasked[unasked].push_back(examples.size() - 1);
   }
-  std::vector<Contrast> contrasts;
-  contrasts.reserve(cases.size());
-  for (const Case& subject : cases) contrasts.push_back(remembered_.at(key(subject)));
-  return contrasts;
-}
-
-std::vector<std::vector<Transcript>> Experiments::transcripts(std::span<const Case> cases,
-                                                              const MemberList& who) {
-  std::vector<std::vector<Transcript>> result;
-  for (const std::size_t member : who) {
-    // One at a time: were one to end a batch early, the others would run some cases twice.
-    std::vector<Transcript>& own = result.emplace_back();
-    while (own.size() < cases.size()) {
-      const std::span<const Case> left = cases.subspan(own.size());
-      const std::size_t covered = run(left, {.patience = retry_patience, .singly = true}, {member});
-      for (std::size_t index = 0, at = 0; index < covered; ++index) {
-        Transcript& transcript = own.emplace_back();
-        for (std::size_t step = 0; step < left[index].step_count(); ++step) {
-          transcript.push_back(Answer::copy_of(runner_.list(member)[at++]));
+  for (const auto& [unasked, indices] : by_unasked) {
+    std::vector<Case> batch;
+    for (const std::size_t index : indices) batch.push_back(cases[index]);
+    tries_ += batch.size();
+    for (std::size_t done = 0; done < batch.size();) {
+      const std::size_t covered = run_apart(std::span(batch).subspan(done), options, unasked);
+      for (std::size_t at = 0; at < covered; ++at) {
+        Example& example = examples[indices[done++]];
+        if (example.subject.is_sequence()) example.step = runner_.sign(at, example.signature);
+        const std::span<const AnswerView> answers = runner_.answers(at, example.step);
+        for (const std::size_t member : unasked) {
+          example.answers[member] = Answer::copy_of(answers[member]);
+          if (!keeps_fresh()) panel_.memory.keep(member, example.subject, example.answers[member]);
         }
       }
     }
   }
-  return result;
+  for (Example& example : examples) judge().sign(views_of(example.answers), example.signature);
+  return examples;
+}
+
+std::vector<Example> Experiments::try_some(std::span<const Case> cases, const MemberList& who,
+                                           const BatchOptions& options) {
+  if (spent()) return {};
+  const std::uint64_t left = std::min(panel_.settings.tries - (tries_ - first_try_), most_tries - tries_);
+  const std::size_t count = std::min({cases.size(), options.singly ? 1 : width_, left});
+  const Stopwatch watch;
+  const std::uint64_t before = tries_;
+  std::vector<Example> examples = gather(cases.first(count), who, options);
+  if (watch.seconds() > moment_seconds) {
+    width_ = std::max<std::size_t>(1, width_ / 2);
+  } else if (count == width_ && tries_ > before) {
+    width_ *= 2;
+  }
+  return examples;
+}
+
+std::vector<Example> Experiments::try_all(std::span<const Case> cases, const MemberList& who,
+                                          const BatchOptions& options) {
+  std::vector<Example> examples;
+  while (examples.size() < cases.size() && !spent()) {
+    std::ranges::move(try_some(cases.subspan(examples.size()), who, options),
+                      std::back_inserter(examples));
+  }
+  return examples;
+}
+
+Example Experiments::vote_on(const Case& subject) {
+  Example example = std::move(gather({&subject, 1}, everyone(), {.singly = true})[0]);
+  sign_anew(judge(), example);
+  return example;
+}
+
+std::vector<Transcript> Experiments::transcripts(std::span<const Case> cases, std::size_t member) {
+  std::vector<Transcript> runs;
+  while (runs.size() < cases.size()) {
+    const std::span<const Case> left = cases.subspan(runs.size());
+    const std::size_t covered = run(left, {.patience = retry_patience, .singly = true}, {member});
+    for (std::size_t index = 0, at = 0; index < covered; ++index) {
+      Transcript& transcript = runs.emplace_back();
+      for (std::size_t step = 0; step < left[index].step_count(); ++step) {
+        transcript.push_back(Answer::copy_of(runner_.list(member)[at++]));
+      }
+    }
+  }
+  return runs;
 }
 
 bool Experiments::same(const Transcript& a, const Transcript& b) const {
@@ -174,35 +210,16 @@ Example Experiments::example_with(const Case& subject, std::size_t member,
   return example;
 }
 
-void Experiments::time_members(const Example& example) {
-  if (!seconds_.empty()) return;
-  seconds_.resize(members_.size());
-  for (const std::size_t member : everyone()) {
-    if (!answered(example.signature.status(member))) continue;
-    const Stopwatch watch;
-    ask(example.subject, {member});
-    seconds_[member] = watch.seconds();
-  }
-}
-
-std::size_t Experiments::soundest(MemberList camp) const {
-  const auto follows = [&](std::size_t member) { return contains(followers_, member); };
-  if (!std::ranges::all_of(camp, follows)) std::erase_if(camp, follows);
-  const auto dissents = [&](std::size_t member) {
-    return dissents_.empty() ? 0 : dissents_[member];
-  };
-  std::size_t best = std::ranges::min(camp, {}, dissents);
-  const std::uint64_t nearly =
-      dissents(best) + dissents(std::ranges::max(everyone(), {}, dissents)) / 10;
-  for (const std::size_t member : seconds_.empty() ? MemberList() : camp) {
-    const bool quicker = seconds_[best] > slow_seconds && 4 * seconds_[member] < seconds_[best];
-    if (quicker && dissents(member) <= nearly) best = member;
-  }
-  return best;
+std::size_t Experiments::soundest(const MemberList& camp) const {
+  return std::ranges::min(camp, {}, [&](std::size_t member) {
+    return std::tuple(panel_.roster[member].follows, dissents.empty() ? 0 : dissents[member],
+                      std::string_view(panel_.members[member].name));
+  });
 }
 
 bool Experiments::check_validity(const Case& subject) {
-  const bool result = !settings_.validator || settings_.validator->valid(whole(subject), stop_);
+  const std::shared_ptr<Validator>& validator = panel_.settings.validator;
+  const bool result = !validator || validator->valid(subject, stop_);
   if (stop_ != nullptr && *stop_) throw TriageStopped{};
   return result;
 }
@@ -215,57 +232,51 @@ bool Experiments::valid(const Case& subject) {
   }
 }
 
+bool Experiments::enters_no_class(const Case& from, const Case& made) const {
+  const auto& classes_of = panel_.settings.classes_of;
+  const std::vector<std::size_t> classes = classes_of ? classes_of(made) : std::vector<std::size_t>();
+  return classes.empty() || std::ranges::includes(classes_of(from), classes);
+}
+
 Reduction Experiments::reduce(const Case& start, const CaseTest& test, ReduceOptions options) {
-  // What a generator makes is meant to be valid, so at first only the end result is checked.
-  bool trust_generator = true;
-  const bool keeps_form = has_form(start);
-  const CaseTest valid_only = [&](std::span<const Case> candidates) {
-    std::vector<bool> admitted;
-    for (const Case& candidate : candidates) admitted.push_back(!keeps_form || has_form(candidate));
-    std::vector<bool> results = test_admitted(test, candidates, std::move(admitted));
-    for (std::size_t i = 0; settings_.validator && i < results.size(); ++i) {
-      if (candidates[i].generator && trust_generator) continue;
-      results[i] = results[i] && valid(candidates[i]);
-      // The later ones may never be needed, and checking them is dear.
-      if (results[i]) results.resize(i + 1);
-    }
-    return results;
+  const TriageSettings& settings = panel_.settings;
+  // What shapes or a generator make is meant to be valid, so at first only the result is checked.
+  bool trusted = settings.validator && !InputTree(start, panel_.forms).is_free_text(0);
+  const auto admitted_only = [&](const CaseTest& inner) -> CaseTest {
+    if (!inner) return {};
+    return [&, inner](std::span<const Case> candidates) {
+      std::vector<bool> results = inner(candidates);
+      for (std::size_t at = 0; at < results.size(); ++at) {
+        const Case& candidate = candidates[at];
+        const bool is_text = start.generator && !candidate.generator && options.cut_generated_text &&
+                             panel_.forms.generators[*start.generator]->language() == nullptr;
+        results[at] = results[at] && enters_no_class(start, candidate) &&
+                      ((trusted && !is_text) || valid(candidate));
+        // The later ones will not be needed, and checking them is dear.
+        if (results[at]) results.resize(at + 1);
+      }
+      return results;
+    };
   };
-  const Stopwatch watch;
-  options.max_tries = settings_.tries;
-  if (!options.out_of_time) {
-    options.out_of_time = [&] { return watch.seconds() > settings_.seconds || hurried(); };
-  }
-  options.generator = generator_of(start);
-  options.cut_generated_text = cuts_text();
-  Reduction reduction = outvote::reduce(start, valid_only, options);
-  const Case& smallest = reduction.smallest;
-  if (smallest.generator && smallest.input != start.input && !valid(smallest)) {
-    trust_generator = false;
-    reduction = outvote::reduce(start, valid_only, options);
+  options.max_tries = settings.tries;
+  options.spent = [this, own = std::move(options.spent)] { return spent() || (own && own()); };
+  options.cut_generated_text = settings.text.value_or(settings.validator != nullptr);
+  options.test_of_parts = admitted_only(options.test_of_parts);
+  Reduction reduction = outvote::reduce(start, panel_.forms, admitted_only(test), options);
+  if (trusted && reduction.smallest.input != start.input && !valid(reduction.smallest)) {
+    trusted = false;
+    reduction = outvote::reduce(start, panel_.forms, admitted_only(test), options);
   }
   return reduction;
 }
 
-Generator* Experiments::generator_of(const Case& subject) const {
-  if (subject.generator && *subject.generator < generators().size()) {
-    return generators()[*subject.generator].get();
-  }
-  for (const std::shared_ptr<Generator>& generator : generators()) {
-    if (generator->accepts(subject.input).value_or(false)) return generator.get();
-  }
-  return nullptr;
+InputTree Experiments::tree_of(Case subject) const {
+  return {std::move(subject), panel_.forms,
+          panel_.settings.mutates ? InputTree::Bounds::open : InputTree::Bounds::grammar};
 }
 
-bool Experiments::has_form(const Case& subject) const {
-  return !settings_.has_form || settings_.has_form(whole(subject));
-}
-
-bool Experiments::stays_in_language(const Case& from, const Case& to) const {
-  if (!has_form(to) && has_form(from)) return false;
-  Generator* generator = generator_of(from);
-  return generator == nullptr || !generator->accepts(from.input).value_or(false) ||
-         generator->accepts(to.input).value_or(false);
+Description Experiments::describe(const Case& subject) const {
+  return describe_case(panel_.forms.generators, subject);
 }
 
 }  // namespace outvote

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <functional>
+#include <mutex>
 #include <unordered_map>
 
 #include "core/execution/rerun.h"
 #include "core/findings/symptom.h"
-#include "core/inputs/parts/language.h"
+#include "core/model/stopwatch.h"
 #include "core/reduce/reduce.h"
 #include "core/triage/settings.h"
 
@@ -20,55 +20,74 @@ struct MemberAway {
   std::string reason;
 };
 
+/// Thrown when one of a pair does not give the answer that it gave before.
+struct NotRepeated {
+  MemberList changed;  ///< Empty if it is not known which.
+};
+
 /// One member's answers to the steps of one case.
 using Transcript = std::vector<Answer>;
 
-/// A pair's answers to one case, at the first step where they differ.
-struct Contrast {
-  Answer own;
-  Answer other;
-  bool differ = false;
+/// What members have lately answered, so that none is asked the same again except to confirm it.
+/// Safe to use from several threads.
+class AnswerMemory {
+ public:
+  std::optional<Answer> recall(std::size_t member, const Case& subject) const;
+  void keep(std::size_t member, const Case& subject, const Answer& answer);
+  void clear();
 
-  bool agree() const { return !differ && answered(own.status) && answered(other.status); }
+ private:
+  mutable std::mutex mutex_;
+  std::unordered_map<std::uint64_t, Answer> answers_;  ///< By a hash of the member and the input.
+  std::size_t bytes_ = 0;
+};
+
+/// What all experiments on one panel share. `roster` and `judge` must outlive it.
+struct TriagePanel {
+  TriagePanel(const Roster& members, const Judge& votes, Generators generators, TriageSettings given)
+      : roster(members),
+        judge(votes),
+        settings(std::move(given)),
+        forms{std::move(generators), settings.has_form} {}
+
+  const Roster& roster;
+  const Judge& judge;
+  const TriageSettings settings;
+  const CaseForms forms;
+  const std::vector<Member> members = members_of(roster);
+  mutable AnswerMemory memory;
 };
 
 /// The instances with which triage runs its experiments, apart from the campaign's. Used by one
-/// thread at a time; all that it is given must outlive it.
+/// thread at a time.
 class Experiments {
  public:
-  /// Once `hurry` returns true, a reduction settles for what it has. `stop` ends all work.
-  Experiments(const Roster& roster, const Judge& judge, const Generators& generators,
-              const TriageSettings& settings, std::function<bool()> hurry,
-              const std::atomic<bool>* stop);
+  /// `stop`, which may be null, ends all work. Both must outlive it.
+  Experiments(const TriagePanel& panel, const std::atomic<bool>* stop);
 
-  /// The rest of a case, around one of its parts.
-  struct Frame {
-    const Generators& generators;  ///< The part's own.
-    std::function<Case(const Case&)> around;
-  };
-  /// While one is set, `compare` and all that is about languages or validity take texts of that
-  /// part in place of cases. Null sets none.
-  void set_frame(const Frame* frame) { frame_ = frame; }
-  Case whole(const Case& subject) const {
-    return frame_ != nullptr ? frame_->around(subject) : subject;
-  }
+  /// Starts a new budget, as the settings give it.
+  void renew_budget();
+  /// Whether the budget is used up, or `hurry` says so.
+  bool spent() const;
+  bool hurried() const { return hurry && hurry(); }
+  std::uint64_t tries() const { return tries_; }
 
-  /// Asks `who` once, so that a failure lands on this case whatever caused it.
+  /// Asks `who` about the first cases: as many as take a moment, and as the budget allows. That is
+  /// none only if it is spent. A member's answer to the same input is used again.
+  std::vector<Example> try_some(std::span<const Case> cases, const MemberList& who,
+                                const BatchOptions& options = {});
+  /// As many of the first as the budget allows.
+  std::vector<Example> try_all(std::span<const Case> cases, const MemberList& who,
+                               const BatchOptions& options = {});
+  /// The whole panel's vote, whatever is left of the budget.
+  Example vote_on(const Case& subject);
+
+  /// Asks `who` anew and alone, so that a failure lands on this case whatever caused it.
   Example ask(const Case& subject, const MemberList& who, double patience = 1);
   Example ask(const Case& subject) { return ask(subject, everyone()); }
-  /// Asks everybody about each.
-  std::vector<Example> vote(std::span<const Case> cases, const BatchOptions& options = {});
 
-  /// Asks the pair, unless it has lately answered the same.
-  std::vector<Contrast> compare(std::span<const Case> cases, Pair pair,
-                                const BatchOptions& options = {});
-  /// Drops those answers.
-  void forget() { remembered_.clear(); }
-
-  /// Runs the cases in order on one instance of each in `who`. The result is by member, in the
-  /// order of `who`, and then by case.
-  std::vector<std::vector<Transcript>> transcripts(std::span<const Case> cases,
-                                                   const MemberList& who);
+  /// Runs the cases in order on one instance of `member`.
+  std::vector<Transcript> transcripts(std::span<const Case> cases, std::size_t member);
   bool same(const Transcript& a, const Transcript& b) const;
 
   /// The whole panel's answers, but with `transcript` as those of `member`, at the last step at
@@ -80,8 +99,8 @@ class Experiments {
     return outvote::rerun(runner_, plan, try_once);
   }
 
-  /// From now on `who` meet every case of `ask`, `vote` and `compare` in a fresh process.
-  void keep_fresh(MemberList who);
+  /// From now on `who` meet every case in a fresh process, and no answer is used again.
+  void keep_fresh(MemberList who) { kept_fresh_ = std::move(who); }
   bool keeps_fresh() const { return !kept_fresh_.empty(); }
 
   /// From now on any experiment throws MemberAway if one of `who` is absent from it, and from
@@ -92,41 +111,35 @@ class Experiments {
   bool check_validity(const Case& subject);
   /// For a case of triage's own making, which is passed over if the check fails on it.
   bool valid(const Case& subject);
-  /// Within the budget, and only through valid cases. It fills in the rest of `options`.
-  Reduction reduce(const Case& start, const CaseTest& test, ReduceOptions options);
-  /// The one that made `subject`, or else the first in whose language it is. May be null.
-  Generator* generator_of(const Case& subject) const;
-  /// As the settings' `has_form`.
-  bool has_form(const Case& subject) const;
-  /// Whether `to` has the form that `from` has, and is in the language that it is in, if any.
-  bool stays_in_language(const Case& from, const Case& to) const;
-  /// Whether a generated case may be cut as text.
-  bool cuts_text() const { return settings_.text.value_or(settings_.validator != nullptr); }
-  Description describe(const Case& subject) const { return describe_case(generators(), subject); }
 
-  /// By member: in how many cases it has been seen to dissent.
-  void set_dissents(std::vector<std::uint64_t> dissents) { dissents_ = std::move(dissents); }
-  /// Finds out who is slow, by asking each that answered `example` alone. It does so only once.
-  void time_members(const Example& example);
+  /// Whether `made` is in no ruled class that `from` is outside.
+  bool enters_no_class(const Case& from, const Case& made) const;
+
+  /// Within the budget, only through valid cases, and into no ruled class.
+  Reduction reduce(const Case& start, const CaseTest& test, ReduceOptions options = {});
+
+  /// For edits other than a reduction's, which may leave a grammar if the panel's cases do.
+  InputTree tree_of(Case subject) const;
+  Description describe(const Case& subject) const;
+
   /// The one of `camp` that dissents least, since a witness's own faults leave their mark on a
-  /// core; or one that is nearly as sound and much quicker. A follower only if all of them follow.
-  std::size_t soundest(MemberList camp) const;
+  /// core. A follower only if all of them follow.
+  std::size_t soundest(const MemberList& camp) const;
 
-  bool hurried() const { return hurry_ && hurry_(); }
-  std::uint64_t tries() const { return tries_; }
   const MemberList& everyone() const { return runner_.everyone(); }
-  const std::vector<Member>& members() const { return members_; }
-  const Judge& judge() const { return runner_.judge(); }
-  const Generators& generators() const {
-    return frame_ != nullptr ? frame_->generators : generators_;
-  }
-  const TriageSettings& settings() const { return settings_; }
+  const TriagePanel& panel() const { return panel_; }
+  const Judge& judge() const { return panel_.judge; }
 
+  /// Once it returns true, a reduction settles for what it has. May be empty.
+  std::function<bool()> hurry;
   /// Asked before a member is held to disagree with itself: whether the run has just been
   /// interrupted, which may have killed it. May be empty.
   std::function<bool()> suspect_interrupt;
-
-  /// Whether an examination waits for all that voted on its case, or only for the dissenters.
+  /// By member: in how many cases it has been seen to dissent. May be empty.
+  std::vector<std::uint64_t> dissents;
+  /// A limit on all budgets together.
+  std::uint64_t most_tries = UINT64_MAX;
+  /// Whether an examination waits for all that voted on its case, or only for the dissenter.
   bool needs_whole_panel = true;
 
  private:
@@ -135,23 +148,20 @@ class Experiments {
   /// As `run`, but heeds `keep_fresh`.
   std::size_t run_apart(std::span<const Case> cases, const BatchOptions& options,
                         const MemberList& who);
+  /// As `try_some`, for all of `cases`, and with no budget.
+  std::vector<Example> gather(std::span<const Case> cases, const MemberList& who,
+                              const BatchOptions& options);
 
-  std::vector<Member> members_;
-  MemberList followers_;
-  const Generators& generators_;
-  const TriageSettings& settings_;
-  std::function<bool()> hurry_;
+  const TriagePanel& panel_;
   const std::atomic<bool>* stop_;
-  const Frame* frame_ = nullptr;
   PanelRunner runner_;
   MemberList kept_fresh_;
   MemberList awaited_;
   const Case* awaited_on_ = nullptr;
-  std::vector<std::uint64_t> dissents_;
-  std::vector<double> seconds_;                     ///< By member, for one case.
-  std::unordered_map<Bytes, Contrast> remembered_;  ///< By pair and input.
-  std::size_t remembered_bytes_ = 0;
   std::uint64_t tries_ = 0;
+  std::uint64_t first_try_ = 0;  ///< Of the budget.
+  Stopwatch watch_;              ///< Likewise.
+  std::size_t width_ = 1;        ///< How many cases take a moment.
 };
 
 }  // namespace outvote

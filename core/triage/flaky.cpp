@@ -9,7 +9,6 @@ namespace outvote {
 namespace {
 
 constexpr double missed_share = 0.02;
-constexpr std::size_t fewest_tries = 3;
 constexpr std::size_t most_tries = 400;
 /// A failure in 28% of runs escapes this many once in 2,700 times.
 constexpr std::size_t fresh_runs = 24;
@@ -34,15 +33,15 @@ class Repeater {
     std::vector<Transcript> runs;
     const Stopwatch watch;
     const auto may_go_on = [&] {
-      return runs.size() < fewest_tries ||
+      return runs.size() < confirming_processes ||
              (watch.seconds() < sampling_seconds && !experiments_.hurried());
     };
     while (runs.size() < most && oddities(runs) < enough && may_go_on()) {
       if (afresh_) experiments_.refresh({member_});
       const std::size_t count =
-          afresh_ ? 1 : std::min(most - runs.size(), std::max(fewest_tries, runs.size() / 2));
+          afresh_ ? 1 : std::min(most - runs.size(), std::max<std::size_t>(confirming_processes, runs.size() / 2));
       std::vector<Transcript> more =
-          experiments_.transcripts(std::vector(count, subject), {member_})[0];
+          experiments_.transcripts(std::vector(count, subject), member_);
       std::move(more.begin(), more.end(), std::back_inserter(runs));
     }
     return runs;
@@ -124,9 +123,9 @@ CoreRecord measure(Experiments& experiments, const Case& subject, std::size_t me
 }  // namespace
 
 std::size_t tries_for(double rate) {
-  if (rate >= 1) return fewest_tries;
+  if (rate >= 1) return confirming_processes;
   const double tries = std::ceil(std::log(missed_share) / std::log1p(-std::max(rate, 1e-6)));
-  return std::clamp(static_cast<std::size_t>(tries), fewest_tries, most_tries);
+  return std::clamp<std::size_t>(static_cast<std::size_t>(tries), confirming_processes, most_tries);
 }
 
 std::optional<CoreRecord> examine_flaky(Experiments& experiments, const Case& subject,
@@ -136,7 +135,7 @@ std::optional<CoreRecord> examine_flaky(Experiments& experiments, const Case& su
   const auto reads_leftovers = [&](const Case& one) {
     if (!witness || !one.is_sequence()) return false;
     const Repeater control(experiments, *witness, false);
-    return control.oddities(control.repeat(one, fewest_tries, 1)) > 0;
+    return control.oddities(control.repeat(one, confirming_processes, 1)) > 0;
   };
   if (!afresh && reads_leftovers(subject)) return std::nullopt;
   const Repeater first(experiments, member, afresh);
@@ -149,6 +148,7 @@ std::optional<CoreRecord> examine_flaky(Experiments& experiments, const Case& su
   const Repeater warm(experiments, member, false);
   const bool shows_warm = !afresh || warm.oddities(warm.repeat(subject, 4 * tries, 3)) >= 3;
   const Repeater& repeater = shows_warm ? warm : first;
+  experiments.renew_budget();
   Reduction reduction = experiments.reduce(
       subject,
       [&](std::span<const Case> candidates) {

@@ -1,85 +1,174 @@
 #include "core/triage/healing.h"
 
-#include "core/model/dissent.h"
+#include <algorithm>
+#include <map>
 
 namespace outvote {
 namespace {
 
-class Healer {
- public:
-  Healer(Experiments& experiments, const Split& split)
-      : experiments_(experiments),
-        split_(split),
-        options_(options_for({experiments.judge(), split.subject.input, split.contrast.own.view(),
-                              split.contrast.other.view()})) {}
+using Reach = Pattern::Reach;
 
-  /// Tries the ways to take `cores` out, the likeliest first.
-  Healing without(const Cores& cores) const {
-    const bool by_refusal = std::ranges::any_of(
-        cores, [](const CoreRef& core) { return core->pattern.cured_by_refusal; });
-    Healing healing;
-    for (Case& healed : ways_without(cores)) {
-      Contrast contrast = experiments_.compare({&healed, 1}, split_.pair, options_)[0];
-      if (contrast.agree() && (by_refusal || contrast.own.status == Status::ok)) return {cores};
-      if (!contrast.differ) continue;
-      if (!healing.rest) healing.rest = {std::move(healed), split_.pair, std::move(contrast)};
-      // Each further try that fails costs a process, or a whole timeout.
-      if (options_.singly) break;
-    }
-    return healing;
-  }
+/// While a hang is reduced, every success costs the whole limit. The result is checked in full.
+constexpr double patience_for_hangs = 0.25;
+/// So many changed forms of a case are tried, or of one repair.
+constexpr std::size_t most_ways = 8;
 
- private:
-  std::vector<Case> ways_without(const Cores& cores) const {
-    std::vector<Case> ways;
-    for (const CoreRef& core : cores) {
-      const Case& start = ways.empty() ? split_.subject : ways.front();
-      std::vector<Case> further = make_structure(start, experiments_)->healed(core->pattern);
-      std::erase_if(further, [&](const Case& way) {
-        return !experiments_.has_form(way) && experiments_.has_form(start);
-      });
-      if (!further.empty()) ways = std::move(further);
-    }
-    return ways;
-  }
-
-  Experiments& experiments_;
-  const Split& split_;
-  BatchOptions options_;
+/// An edit that may heal a case, and the core that it then counts for.
+struct Way {
+  CoreRef core;
+  Edit edit;
 };
+
+/// The repair in all places at once, and then in each alone, since it may break the others.
+Edits ways_of(const Edit& sites) {
+  Edits ways;
+  if (!sites.empty()) ways.push_back(sites);
+  for (std::size_t at = 0; sites.size() > 1 && at < std::min(sites.size(), most_ways); ++at) {
+    ways.push_back({sites[at]});
+  }
+  return ways;
+}
+
+Edit together(std::span<const Way> ways) {
+  Edit all;
+  for (const Way& way : ways) all.insert(all.end(), way.edit.begin(), way.edit.end());
+  std::ranges::stable_sort(all, {}, [](const Splice& one) { return std::pair(one.branch, one.begin); });
+  const auto overlap = [](const Splice& a, const Splice& b) {
+    return a.branch == b.branch && (b.begin < a.end || b.begin == a.begin);
+  };
+  Edit apart;
+  for (const Splice& splice : all) {
+    if (apart.empty() || !overlap(apart.back(), splice)) apart.push_back(splice);
+  }
+  return apart;
+}
+
+/// The likeliest first: each core's best repair, all of those together, and then the rest.
+std::vector<Way> ways_to_heal(const Experiments& experiments, Patient& patient) {
+  const Split& split = *patient.split;
+  const Bytes& input = split.tree.subject().input;
+  std::vector<Way> best;
+  std::vector<Way> others;
+  for (const CoreRef& core : patient.cores) {
+    const Match match = fit(experiments, *core, split);
+    if (match == Match::none) continue;
+    if (core->record.smallest.subject.input == input ||
+        (!core->record.minimal && core->record.original.subject.input == input)) {
+      patient.cure = core;
+      return {};
+    }
+    patient.fits_loosely = true;
+    // An edit that makes a forbidden input valid is telling, whatever stands around it.
+    const bool is_accepted = split.symptom.own == Status::ok && split.symptom.other == Status::error;
+    const std::vector<Pattern::Repair>& repairs = core->pattern.repairs;
+    if (repairs.empty() || (match != Match::firm && !is_accepted)) continue;
+    const Reach reach = match == Match::firm ? Reach::whole : Reach::near;
+    for (const Pattern::Repair& repair : std::span(repairs).first(std::min<std::size_t>(repairs.size(), 2))) {
+      bool is_best = &repair == repairs.data();
+      for (Edit& edit : ways_of(core->pattern.sites(split.tree, repair, reach))) {
+        (std::exchange(is_best, false) ? best : others).push_back({core, std::move(edit)});
+      }
+    }
+  }
+  // The trigger that asks most of a case is the likeliest to be there by no accident.
+  std::ranges::stable_sort(best, std::greater(), [](const Way& way) {
+    return way.core->record.smallest.subject.input.size();
+  });
+  if (best.size() > 1) {
+    Way all{best[0].core, together(best)};
+    best.resize(std::min(best.size(), most_ways / 2));
+    best.push_back(std::move(all));
+  }
+  std::ranges::move(others, std::back_inserter(best));
+  best.resize(std::min(best.size(), failed(split.symptom.own) ? most_ways / 2 : most_ways));
+  return best;
+}
 
 }  // namespace
 
-Split split_of(const Example& example, Pair pair) {
-  return {example.subject,
-          pair,
-          {example.answers[pair.member], example.answers[pair.witness],
-           separates(example.signature, pair)}};
+bool Split::is_typed() const {
+  for (std::size_t branch = 0; branch < tree.branches().size(); ++branch) {
+    if (!tree.is_free_text(branch)) return true;
+  }
+  return false;
 }
 
-bool could_explain(const KnownCore& core, const Split& split, const Judge& judge) {
-  if (!core.inconsistent.empty() || !separates(core.signature, split.pair)) return false;
-  const Symptom known(judge, core.example, split.pair);
-  const Symptom met(judge, split.subject.input, split.contrast.own.view(),
-                    split.contrast.other.view());
-  return known.fails_like(met);
+BatchOptions options_for(const Symptom& symptom) {
+  const bool hangs = symptom.own == Status::timeout || symptom.other == Status::timeout;
+  return {.patience = hangs ? patience_for_hangs : 1,
+          .singly = failed(symptom.own) || failed(symptom.other)};
 }
 
-Healing heal(Experiments& experiments, const Split& split, const Cores& cores) {
-  const Healer healer(experiments, split);
-  Healing healing;
-  for (const CoreRef& core : cores) {
-    healing = healer.without({core});
-    if (!healing.cures.empty()) return healing;
+bool is_cure(const Symptom& symptom, const Example& healed, Pair pair) {
+  const bool was_invalid = symptom.own != Status::ok && symptom.other != Status::ok;
+  return together(healed.signature, pair.member, pair.witness) &&
+         (healed.signature.status(pair.member) == Status::ok || was_invalid);
+}
+
+Match fit(const Experiments& experiments, const KnownCore& core, const Split& split) {
+  const CoreRecord& record = core.record;
+  const Case& subject = split.tree.subject();
+  if (!record.confirmation.inconsistent.empty() || !separates(core.signature, split.pair)) {
+    return Match::none;
   }
-  if (cores.size() < 2) return healing;
-  healing = healer.without(cores);
-  for (const CoreRef& core : cores) {
-    Cores others = healing.cures;
-    if (std::erase(others, core) == 0 || others.size() < 2) continue;
-    if (!healer.without(others).cures.empty()) healing.cures = std::move(others);
+  const bool is_its_own = record.smallest.subject.input == subject.input ||
+                          (!record.minimal && record.original.subject.input == subject.input);
+  const Match match = is_its_own ? Match::firm : core.pattern.match(split.tree);
+  if (match == Match::none) return match;
+  const Symptom known = symptom_of(experiments.judge(), record.smallest, split.pair);
+  // In a program, a wrong value may become a refusal further out, as a zero that is divided by.
+  const bool may_differ = split.is_typed() && answered(known.own) && answered(known.other) &&
+                          answered(split.symptom.own) && answered(split.symptom.other) &&
+                          lasting_reason(known).empty();
+  const bool is_alike = may_differ || persists(split.symptom, known, split.is_typed());
+  return is_alike && experiments.enters_no_class(subject, record.smallest.subject) ? match : Match::none;
+}
+
+void heal(Experiments& experiments, std::span<Patient> patients) {
+  std::vector<std::vector<Way>> ways;
+  for (Patient& patient : patients) ways.push_back(ways_to_heal(experiments, patient));
+  for (std::size_t round = 0; round < most_ways; ++round) {
+    std::map<Pair, std::pair<std::vector<Case>, std::vector<std::size_t>>> by_pair;
+    for (std::size_t index = 0; index < patients.size(); ++index) {
+      if (patients[index].cure || round >= ways[index].size()) continue;
+      const Split& split = *patients[index].split;
+      std::optional<Case> healed = split.tree.edited({&ways[index][round].edit, 1})[0];
+      if (!healed) continue;
+      auto& [cases, indices] = by_pair[split.pair];
+      cases.push_back(std::move(*healed));
+      indices.push_back(index);
+    }
+    for (const auto& [pair, batch] : by_pair) {
+      const auto& [cases, indices] = batch;
+      const BatchOptions options = options_for(patients[indices[0]].split->symptom);
+      const std::vector<Example> examples = experiments.try_all(cases, pair.both(), options);
+      for (std::size_t at = 0; at < examples.size(); ++at) {
+        Patient& patient = patients[indices[at]];
+        if (is_cure(patient.split->symptom, examples[at], pair)) patient.cure = ways[indices[at]][round].core;
+      }
+    }
   }
-  return healing;
+}
+
+CoreRef heal(Experiments& experiments, const Split& split, Cores cores) {
+  Patient patient{&split, std::move(cores)};
+  heal(experiments, {&patient, 1});
+  return patient.cure;
+}
+
+bool all_repairs_cure(Experiments& experiments, const KnownCore& core, const Split& split) {
+  const auto cures = [&](const Pattern::Repair& repair) {
+    Edit sites = core.pattern.sites(split.tree, repair, Reach::near);
+    if (sites.empty()) sites = core.pattern.sites(split.tree, repair, Reach::any);
+    std::vector<Case> cases;
+    for (std::optional<Case>& healed : split.tree.edited(ways_of(sites))) {
+      if (healed) cases.push_back(std::move(*healed));
+    }
+    return std::ranges::any_of(
+        experiments.try_all(cases, split.pair.both(), options_for(split.symptom)),
+        [&](const Example& healed) { return is_cure(split.symptom, healed, split.pair); });
+  };
+  return !core.pattern.repairs.empty() && std::ranges::all_of(core.pattern.repairs, cures);
 }
 
 }  // namespace outvote

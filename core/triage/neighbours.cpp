@@ -1,27 +1,50 @@
 #include "core/triage/neighbours.h"
 
-#include "core/findings/grouping.h"
-#include "core/model/dissent.h"
+#include <algorithm>
+
+#include "core/reduce/passes.h"
+#include "core/reduce/tokens.h"
 
 namespace outvote {
 namespace {
 
-constexpr std::size_t most_votes = 96;
-constexpr std::size_t most_dear_votes = 6;
-constexpr double quick_votes_seconds = 0.05;
-/// For each member, so many of the neighbours that outvote it are traced.
-constexpr std::size_t most_traced = 3;
+constexpr std::size_t most_votes = 24;
+/// So many are made even if the budget is spent, or each costs a process. And of the neighbours
+/// that outvote a member, half as many are traced.
+constexpr std::size_t least_votes = 6;
 
-/// Even when time is up it makes a few votes, and the rest if those were quick.
-std::vector<Example> vote_on(Probe& probe, std::span<const Case> cases, std::size_t most) {
-  cases = cases.first(std::min(probe.dear() ? most_dear_votes : most, cases.size()));
-  const BatchOptions options = options_for(probe.symptom());
-  const std::size_t first = probe.spent() ? std::min(most_dear_votes, cases.size()) : cases.size();
-  const Stopwatch watch;
-  std::vector<Example> votes = probe.experiments().vote(cases.first(first), options);
-  if (watch.seconds() < quick_votes_seconds) {
-    std::ranges::move(probe.experiments().vote(cases.subspan(first), options),
-                      std::back_inserter(votes));
+/// The core without some part of it, or with only that part. The largest changes come first.
+Edits cuts_of(const InputTree& tree) {
+  Edits edits;
+  for (std::size_t branch = 0; branch < tree.branches().size(); ++branch) {
+    const Bytes& text = tree.text(branch);
+    if (tree.has_steps() && branch > 0) edits.push_back({{.branch = branch, .drops_step = true}});
+    if (tree.is_typed(branch)) {
+      for (Bytes& part : tree.language(branch)->innermost(text)) {
+        edits.push_back(tree.replacing(branch, std::move(part)));
+      }
+    }
+    if (!tree.is_free_text(branch)) {
+      std::ranges::move(stand_ins(tree, branch, 2), std::back_inserter(edits));
+      std::ranges::move(item_deletions(tree, branch), std::back_inserter(edits));
+      continue;
+    }
+    for (std::size_t parts = 2, size = text.size(); size > 1 && parts < most_votes; parts *= 2) {
+      size = (text.size() + parts - 1) / parts;
+      for (std::size_t at = 0; at < text.size(); at += size) {
+        edits.push_back({{branch, at, std::min(text.size(), at + size)}});
+      }
+    }
+  }
+  return edits;
+}
+
+std::vector<Example> vote_on(Experiments& experiments, const Split& core, std::vector<Case> cases) {
+  const BatchOptions options = options_for(core.symptom);
+  cases.resize(std::min(cases.size(), options.singly ? least_votes : most_votes));
+  std::vector<Example> votes = experiments.try_all(cases, experiments.everyone(), options);
+  while (votes.size() < std::min(cases.size(), least_votes) && options.patience >= 1) {
+    votes.push_back(experiments.vote_on(cases[votes.size()]));
   }
   return votes;
 }
@@ -35,11 +58,13 @@ MemberList favoured(const Judge& judge, const Signature& signature) {
   return leads ? camps[0].members : MemberList();
 }
 
-/// Whether each of the pair is in that camp, once `who` have left the vote.
-std::pair<bool, bool> leaders_without(const Example& example, Pair pair, const MemberList& who,
-                                      const Judge& judge) {
-  const MemberList lead = favoured(judge, signature_without(example, who, judge));
-  return {contains(lead, pair.member), contains(lead, pair.witness)};
+/// What a vote says of a pair: whether it blames anybody, and whether each of the two leads.
+std::tuple<bool, bool, bool> outcome_without(const Example& example, Pair pair,
+                                             const MemberList& who, const Judge& judge) {
+  const Signature signature = signature_without(example, who, judge);
+  const MemberList lead = favoured(judge, signature);
+  return {judge.decide(signature).winner.has_value(), contains(lead, pair.member),
+          contains(lead, pair.witness)};
 }
 
 /// Whether `member` moves with the pair from `whole` to `cut`: it keeps its side while they differ,
@@ -53,147 +78,96 @@ bool follows(const Signature& whole, const Signature& cut, Pair pair, std::size_
   });
 }
 
-class OwnFaults {
- public:
-  OwnFaults(Probe& probe, const Example& core, const TraceFunction& trace)
-      : experiments_(probe.experiments()),
-        pair_(probe.pair()),
-        core_(core),
-        trace_(trace),
-        structure_(make_structure(core.subject, experiments_)) {}
-
-  /// Those of `neighbours` on which the pair agrees and `member` is outvoted, each with a witness.
-  std::vector<std::pair<const Example*, Pair>> outvoting(std::span<const Example> neighbours,
-                                                         std::size_t member) const {
-    std::vector<std::pair<const Example*, Pair>> found;
-    for (const Example& neighbour : neighbours) {
-      const Signature& signature = neighbour.signature;
-      if (!signature.divergent() || separates(signature, pair_)) continue;
-      const MemberList lead = favoured(experiments_.judge(), signature);
-      if (lead.empty() || !separates(signature, {member, lead[0]})) continue;
-      if (found.size() < most_traced)
-        found.emplace_back(&neighbour, Pair{member, experiments_.soundest(lead)});
-    }
-    return found;
+/// Those of `neighbours` on which the pair agrees and `member` is outvoted, each with a witness.
+std::vector<std::pair<const Example*, Pair>> outvoting(const Experiments& experiments,
+                                                       std::span<const Example> neighbours,
+                                                       Pair pair, std::size_t member) {
+  std::vector<std::pair<const Example*, Pair>> found;
+  for (const Example& neighbour : neighbours) {
+    const Signature& signature = neighbour.signature;
+    if (!signature.divergent() || separates(signature, pair)) continue;
+    const MemberList lead = favoured(experiments.judge(), signature);
+    if (lead.empty() || !separates(signature, {member, lead[0]})) continue;
+    found.emplace_back(&neighbour, Pair{member, experiments.soundest(lead)});
+    if (found.size() == least_votes / 2) break;
   }
+  return found;
+}
 
-  bool shows_in(std::span<const Example> neighbours, std::size_t member) const {
-    for (const auto& [neighbour, pair] : outvoting(neighbours, member)) {
-      for (const CoreRef& other : trace_(*neighbour, pair)) {
-        if (accounts_for(other, pair)) return true;
-      }
-    }
-    return false;
+/// Whether `other`, a core of `pair.member`, is in `core` and accounts for that member's answer.
+bool accounts_for(Experiments& experiments, const CoreRef& other, const Example& core, Pair pair) {
+  if (!other->blames(pair.member)) return false;
+  const Split split{experiments.tree_of(core.subject), pair,
+                    symptom_of(experiments.judge(), other->record.smallest, pair)};
+  // In a tree, a value that the trigger needs is often computed, and then the match is loose.
+  if (split.is_typed()) {
+    return other->pattern.match(split.tree) != Match::none && all_repairs_cure(experiments, *other, split);
   }
-
- private:
-  bool accounts_for(const CoreRef& other, Pair pair) const {
-    const Signature& signature = other->signature;
-    // In a tree, a value that the trigger needs is often computed, and then the match is loose.
-    const bool is_text = other->pattern.is_text();
-    const Status status = core_.signature.status(pair.member);
-    return separates(signature, pair) &&
-           contains(favoured(experiments_.judge(), signature), pair.witness) &&
-           (signature.status(pair.member) == status || (!is_text && answered(status))) &&
-           structure_->match(other->pattern) >= (is_text ? Match::firm : Match::loose) &&
-           !heal(experiments_, split_of(core_, pair), {other}).cures.empty();
-  }
-
-  Experiments& experiments_;
-  Pair pair_;
-  const Example& core_;
-  const TraceFunction& trace_;
-  std::unique_ptr<Structure> structure_;
-};
+  return other->signature.status(pair.member) == core.signature.status(pair.member) &&
+         other->pattern.match(split.tree) == Match::firm && heal(experiments, split, {other});
+}
 
 }  // namespace
 
-Example typical_example(Probe& probe, const Case& core, std::span<const Case> alike) {
-  Experiments& experiments = probe.experiments();
-  std::vector<Example> examples{experiments.ask(core)};
-  // One that stands alone has no company to lose.
-  if (dissenters(examples[0].signature).size() > 1 || !(probe.dear() || probe.spent())) {
-    const bool fails = options_for(probe.symptom()).singly;
-    std::ranges::move(vote_on(probe, alike, fails ? most_dear_votes : most_votes),
-                      std::back_inserter(examples));
+Neighbours vote_on_neighbours(Experiments& experiments, const Split& core,
+                              std::span<const Case> near_misses) {
+  const InputTree tree(core.tree.subject(), experiments.panel().forms);
+  std::vector<Case> cuts;
+  const Edits edits = cuts_of(tree);
+  for (auto edit = edits.begin(); edit != edits.end() && cuts.size() < most_votes; ++edit) {
+    std::optional<Case> cut = tree.edited({&*edit, 1})[0];
+    if (cut && std::ranges::count(cuts, *cut) == 0) cuts.push_back(std::move(*cut));
   }
-  examples.erase(
-      std::remove_if(examples.begin() + 1, examples.end(),
-                     [&](const Example& other) { return other.subject.input == core.input; }),
-      examples.end());
-  const auto rank = [&](const Example& example) {
-    const auto same = [&](const Example& other) {
-      return same_among(example.signature, other.signature, experiments.everyone());
-    };
-    return std::tuple(!separates(example.signature, probe.pair()),
-                      -std::ranges::count_if(examples, same), dissenters(example.signature).size());
-  };
-  const auto typical = std::ranges::min_element(examples, {}, rank);
-  const bool moves = typical != examples.begin() && experiments.valid(typical->subject);
-  return std::move(moves ? *typical : examples[0]);
+  return {vote_on(experiments, core, std::move(cuts)),
+          vote_on(experiments, core, {near_misses.begin(), near_misses.end()})};
 }
 
-Neighbours vote_on_neighbours(Probe& probe, const Case& core, std::span<const Case> near_misses) {
-  const Experiments& experiments = probe.experiments();
-  const auto vote_within_language = [&](std::vector<Case> cases) {
-    std::erase_if(cases,
-                  [&](const Case& one) { return !experiments.stays_in_language(core, one); });
-    return vote_on(probe, cases, most_votes);
+MemberList find_set_aside(Experiments& experiments, const Example& core, Pair pair,
+                          const Neighbours& neighbours, const TraceFunction& trace) {
+  const Judge& judge = experiments.judge();
+  const auto has_own_fault = [&](std::span<const Example> examples, std::size_t member) {
+    return std::ranges::any_of(outvoting(experiments, examples, pair, member), [&](auto& found) {
+      return std::ranges::any_of(trace(*found.first, found.second), [&](const CoreRef& other) {
+        return accounts_for(experiments, other, core, found.second);
+      });
+    });
   };
-  return {vote_within_language(make_structure(core, experiments)->cuts(probe)),
-          vote_within_language({near_misses.begin(), near_misses.end()})};
-}
-
-MemberList find_set_aside(Probe& probe, const Example& core, const Neighbours& neighbours,
-                          const TraceFunction& trace) {
-  const Pair pair = probe.pair();
-  const Judge& judge = probe.experiments().judge();
-  const OwnFaults own(probe, core, trace);
-  const MemberList lead = favoured(judge, core.signature);
-  MemberList aside;
-  MemberList doubtful;
-  for (const std::size_t member : participants(core.signature)) {
-    if (contains(pair.both(), member)) continue;
-    const bool takes_sides = together(core.signature, member, pair.member) ||
-                             together(core.signature, member, pair.witness);
-    if (!contains(lead, member) &&
-        (own.shows_in(neighbours.cuts, member) ||
-         (!takes_sides && own.shows_in(neighbours.near_misses, member)))) {
-      aside.push_back(member);
-    } else if (!own.outvoting(neighbours.cuts, member).empty() ||
-               !own.outvoting(neighbours.near_misses, member).empty()) {
-      doubtful.push_back(member);
-    }
-  }
-  // One that goes further than another in the same way may still be its true ally, and one in the
-  // lead may simply be right. So these go only if they decide which of the pair leads, or if they
-  // are all that makes a question of one member's dissent.
+  // It must leave a verdict that blames somebody, and another one than before.
+  const auto before = outcome_without(core, pair, {}, judge);
   const auto matters = [&](const MemberList& who) {
-    if (leaders_without(core, pair, united(aside, who), judge) !=
-        leaders_without(core, pair, aside, judge)) {
-      return true;
-    }
-    const Verdict before = judge.decide(signature_without(core, aside, judge));
-    const Verdict after = judge.decide(signature_without(core, united(aside, who), judge));
-    return before.kind == VerdictKind::ambiguous && after.kind == VerdictKind::outlier &&
-           after.outliers.size() == 1;
+    const auto after = outcome_without(core, pair, who, judge);
+    return after != before && (std::get<0>(after) || std::get<0>(before));
   };
+
+  MemberList doubtful = participants(core.signature);
+  std::erase_if(doubtful, [&](std::size_t member) {
+    return contains(pair.both(), member) ||
+           (outvoting(experiments, neighbours.cuts, pair, member).empty() &&
+            outvoting(experiments, neighbours.near_misses, pair, member).empty());
+  });
+  // One in the lead may simply be right, so the others may have to go without it.
   MemberList allies = doubtful;
+  const MemberList lead = favoured(judge, core.signature);
   std::erase_if(allies, [&](std::size_t member) { return contains(lead, member); });
   for (MemberList who : {doubtful, allies}) {
     if (!matters(who)) continue;
+    bool by_near_miss = false;
     std::erase_if(who, [&](std::size_t member) {
-      return !own.shows_in(neighbours.cuts, member) &&
-             !own.shows_in(neighbours.near_misses, member);
+      if (has_own_fault(neighbours.cuts, member)) return false;
+      const bool has_one = has_own_fault(neighbours.near_misses, member);
+      by_near_miss |= has_one;
+      return !has_one;
     });
-    if (matters(who)) return united(aside, who);
+    // One that goes further than another in the same way may still be its true ally. So that does
+    // not turn a question into blame for several.
+    const Verdict after = judge.decide(signature_without(core, who, judge));
+    if (matters(who) && (!by_near_miss || std::get<0>(before) || after.outliers.size() == 1)) return who;
   }
-  return aside;
+  return {};
 }
 
-MemberList find_deciding_strays(Probe& probe, const Example& whole, const Neighbours& neighbours) {
-  const Pair pair = probe.pair();
-  const Judge& judge = probe.experiments().judge();
+bool rests_on_strays(Experiments& experiments, const Example& whole, Pair pair,
+                     const Neighbours& neighbours) {
   MemberList strays;
   for (const Example& cut : neighbours.cuts) {
     MemberList more = participants(whole.signature);
@@ -201,14 +175,10 @@ MemberList find_deciding_strays(Probe& probe, const Example& whole, const Neighb
       return contains(united(strays, pair.both()), member) ||
              follows(whole.signature, cut.signature, pair, member);
     });
-    if (!more.empty() && probe.experiments().valid(cut.subject)) strays = united(strays, more);
+    if (!more.empty() && experiments.valid(cut.subject)) strays = united(strays, more);
   }
-  const Verdict with = judge.decide(whole.signature);
-  const Verdict without = judge.decide(signature_without(whole, strays, judge));
-  const bool decide =
-      with.kind != without.kind || with.outliers != without.outliers ||
-      leaders_without(whole, pair, {}, judge) != leaders_without(whole, pair, strays, judge);
-  return decide ? strays : MemberList();
+  return outcome_without(whole, pair, {}, experiments.judge()) !=
+         outcome_without(whole, pair, strays, experiments.judge());
 }
 
 std::optional<Example> find_near_miss(Experiments& experiments, const Neighbours& neighbours,

@@ -2,33 +2,32 @@
 
 #include "core/triage/healing.h"
 
-// Say one member accepts the core `[0,]` for its trailing comma, and another crashes on it because
-// it crashes on any `0`. The panel's votes on the inputs around the core, such as `0`, show that
-// the crash has another cause. So that member is set aside, and this finding does not blame it.
-
 namespace outvote {
 
-/// The vote on the core or on one of `alike`: the first with the commonest signature. So a value
-/// that happens to trip somebody else as well does not get to stand for the trigger.
-Example typical_example(Probe& probe, const Case& core, std::span<const Case> alike);
+// Say one member accepts the core `[0,]` for its trailing comma, and another gives a third answer
+// because it is wrong on any `0`. The panel's votes on the inputs around the core, such as `0`,
+// show that the second has a fault of its own. So it is set aside, and the core is no question.
 
 struct Neighbours {
-  std::vector<Example> cuts;
+  std::vector<Example> cuts;  ///< The core with some part taken out.
   std::vector<Example> near_misses;
 };
 
-Neighbours vote_on_neighbours(Probe& probe, const Case& core, std::span<const Case> near_misses);
+Neighbours vote_on_neighbours(Experiments& experiments, const Split& core,
+                              std::span<const Case> near_misses);
 
-/// Gives the cores behind a split, or none.
+/// Gives the cores behind a pair's difference on a case, or none.
 using TraceFunction = std::function<Cores(const Example&, Pair)>;
 
-/// Those who are outvoted on a neighbour, for a cause that `core` holds too.
-MemberList find_set_aside(Probe& probe, const Example& core, const Neighbours& neighbours,
-                          const TraceFunction& trace);
+/// Those who are outvoted on a neighbour, for a cause that `core` holds too, if the verdict on the
+/// pair depends on them.
+MemberList find_set_aside(Experiments& experiments, const Example& core, Pair pair,
+                          const Neighbours& neighbours, const TraceFunction& trace);
 
-/// For an input that is not fully reduced. A stray does not move with the pair from it to its cuts,
-/// and so may owe its answer to another part of it. Gives them only if the verdict rests on them.
-MemberList find_deciding_strays(Probe& probe, const Example& whole, const Neighbours& neighbours);
+/// For an input that is not fully reduced: whether its verdict rests on members that do not move
+/// with the pair from it to its cuts. They may owe their answers to other parts of it.
+bool rests_on_strays(Experiments& experiments, const Example& whole, Pair pair,
+                     const Neighbours& neighbours);
 
 /// The closest on which all agree that are not set aside.
 std::optional<Example> find_near_miss(Experiments& experiments, const Neighbours& neighbours,

@@ -1,291 +1,219 @@
 #include "core/triage/queue.h"
 
 #include <algorithm>
-#include <cmath>
+#include <bit>
+#include <utility>
 
 #include "core/model/dissent.h"
 #include "core/store/queues.h"
+#include "core/store/examples.h"
 
 namespace outvote {
 namespace {
 
 using Origin = PendingCase::Origin;
 
-// Each array of three has a value for each Match of a bucket: none, loose and firm.
-
-/// The most cases that a bucket keeps. A fast campaign can end before the first cause is known, so
-/// many that fit no trigger are kept: a rare cause is then still there once the cases of the common
-/// one have been screened out.
-constexpr std::array<std::size_t, 3> most_entries{4096, 512, 64};
-constexpr std::size_t most_entries_from_triage = 2;
-/// When all entries take this much memory, a bucket may keep only one; at twice this, none.
-constexpr std::array<std::size_t, 3> crowded_bytes{12 << 20, 8 << 20, 4 << 20};
-/// About the memory of a bucket without its entries.
-constexpr std::size_t bucket_bytes = 256;
-/// How many entries `take` looks through: for stale ones, and for the shortest.
-constexpr std::size_t screened_at_once = 128;
-constexpr std::size_t compared_for_size = 64;
-
-// Effort is counted in reductions that take no time; a slow one counts for more (workers.cpp).
-
-/// After so much effort with no new core, the search of a bucket for causes ends. One that matches
-/// a known trigger firmly is not searched at all.
-constexpr std::array<double, 3> search_effort{64, 48, 0};
-/// What a postponed case costs its bucket: two in a row end the search.
-constexpr double effort_of_postponing = search_effort[0] / 2;
-/// After so much effort in all, the examined cases of a bucket stand well enough for the rest.
-constexpr double enough_effort = 32;
-/// Steered cases are most of the divergent ones, but the ranking rests on the others.
-constexpr double steered_weight = 1.0 / 16;
-
-// What moves a bucket that is being searched back or forward, in units of effort.
-
-/// A split with few dissenters is likeliest to have a single cause, which then explains others.
-constexpr double delay_per_dissenter = 0.5;
-/// For a loose match, and twice for a firm one: the cause may well be known already.
-constexpr double delay_per_match = 2;
-/// For cases that triage's own experiments made, which no count includes.
-constexpr double delay_if_from_triage = 4;
-/// Each time that the waiting cases double, since a common cause explains the most.
-constexpr double advance_per_doubling = 0.5;
-/// For a crash that no trigger fits, until one like it has been examined.
-constexpr double advance_if_unseen_crash = 8;
+/// What a symptom earns each time that its cases double: about a dozen reductions.
+constexpr std::uint64_t tries_per_doubling = 2000;
+/// The most cases that a symptom keeps. A fast campaign can end before the first cause is known, so
+/// many are kept: a rare cause is then still there once the cases of a common one are healed.
+constexpr std::size_t most_cases_kept = 4096;
+/// When all cases take this much memory, a symptom keeps only so many as are stored.
+constexpr std::size_t crowded_bytes = std::size_t{48} << 20;
+constexpr std::size_t most_cases_stored = 8;
+constexpr std::size_t most_healed_at_once = 256;
 
 std::size_t bytes_of(const QueuedCase& queued) {
-  const Case& subject = queued.subject;
-  return sizeof(QueuedCase) + queued.stratum.signature.bytes().size() + subject.choices.size() +
-         subject.input.size() * (subject.is_sequence() ? 2 : 1);
-}
-
-std::size_t match_index(const Stratum& stratum) {
-  return static_cast<std::size_t>(stratum.match);
+  const Example& example = *queued.example;
+  std::size_t bytes = sizeof queued + 2 * example.subject.input.size() + example.subject.choices.size();
+  for (const Answer& answer : example.answers) bytes += sizeof answer + answer.value.size() + answer.log.size();
+  return bytes;
 }
 
 }  // namespace
 
-TriageQueue::TriageQueue(Store& store, RunId run) {
-  std::map<Stratum, std::uint64_t> waiting = load_waiting(store, run);
-  for (auto& [row, pending] : load_pending(store, run)) {
-    std::uint64_t& left = waiting[pending.stratum];
-    const std::uint64_t weight = pending.origin != Origin::triage && left > 0 ? 1 : 0;
-    left -= weight;
-    insert({{std::move(pending)}, 0, row}, weight);
+std::vector<Case> History::before(std::size_t end) const {
+  std::vector<Case> cases;
+  for (const Batch& batch : batches) {
+    const std::span ran = std::span(*batch.cases).first(&batch == &batches.back() ? end : batch.count);
+    cases.insert(cases.end(), ran.begin(), ran.end());
   }
-  for (const auto& [stratum, cases] : waiting) pass_over(stratum, cases);
-  for (const Trace& trace : load_traces(store, run)) {
-    const auto bucket = buckets_.find({trace.stratum, Origin::campaign});
-    if (bucket == buckets_.end()) continue;
-    bucket->second.examined += trace.examined;
-    bucket->second.effort += static_cast<double>(trace.examined);
-    update(bucket->first);
-  }
-  unsaved_waiting_.clear();
+  return cases;
 }
 
-std::size_t TriageQueue::room(const Key& key) const {
-  const auto& [stratum, origin] = key;
-  if (origin == Origin::corpus) return SIZE_MAX;
-  const auto bucket = buckets_.find(key);
-  const std::size_t held = bucket == buckets_.end() ? 0 : bucket->second.entries.size();
-  const std::size_t used = bytes_ + bucket_bytes * buckets_.size();
-  const std::size_t crowded = crowded_bytes[match_index(stratum)];
-  std::size_t most =
-      origin == Origin::triage ? most_entries_from_triage : most_entries[match_index(stratum)];
-  if (used > crowded) most = used > 2 * crowded ? 0 : 1;
-  return most - std::min(most, held);
+std::size_t History::bytes() const {
+  std::size_t sum = 0;
+  for (const Batch& batch : batches) sum += batch.bytes;
+  return sum;
+}
+
+void TriageQueue::load(Store& store, RunId run) {
+  for (const SymptomTally& counted : load_symptoms(store, run)) {
+    Bucket& bucket = buckets_[counted.symptom];
+    bucket.cases += counted.tally.cases;
+    bucket.has_sample = true;
+  }
+  for (const Trace& trace : load_traces(store, run)) {
+    buckets_[trace.symptom].is_explained |= !trace.explanation.cores.empty();
+  }
+  for (auto& [row, pending] : load_pending(store, run)) {
+    ++buckets_[pending.symptom].stored;
+    insert({std::move(pending), {}, 0, row}, false);
+  }
+}
+
+void TriageQueue::count(const SymptomTally& counted) {
+  const auto& [symptom, tally] = counted;
+  buckets_[symptom].cases += tally.cases;
+  Tally& sum = unsaved_tallies_[{symptom, tally.signature}];
+  sum = {tally.signature, sum.cases + tally.cases, sum.steered + tally.steered};
 }
 
 void TriageQueue::add(QueuedCase queued) {
-  const std::uint64_t weight = queued.origin == Origin::triage ? 0 : 1;
-  if (room({queued.stratum, queued.origin}) == 0) return pass_over(queued.stratum, weight);
-  insert({std::move(queued)}, weight);
-}
-
-void TriageQueue::pass_over(const Stratum& stratum, std::uint64_t cases) {
-  const Key key{stratum, Origin::campaign};
-  if (cases == 0) return;
-  if (!buckets_.contains(key) && room(key) == 0) {
-    unsaved_waiting_[stratum] += static_cast<std::int64_t>(cases);
-    return;
+  Bucket& bucket = buckets_[queued.symptom];
+  // A sample can become an unconfirmed finding, so it needs the followers' vote too.
+  if (queued.is_counted() && !bucket.has_sample && unasked_in(queued.example->signature).empty()) {
+    bucket.has_sample = true;
+    unsaved_samples_.push_back({queued.symptom, *queued.example, queued.seconds});
   }
-  count_waiting(key, static_cast<std::int64_t>(cases));
-  update(key);
+  const bool is_few = bytes_ > crowded_bytes || queued.origin == Origin::triage;
+  const std::size_t kept = bucket.unhealed.size() + (is_few ? bucket.strangers.size() : 0);
+  if (!queued.is_needed() && !queued.thorough && !queued.careful && kept >= (is_few ? most_cases_stored : most_cases_kept)) return;
+  const bool is_stranger = queued.thorough || queued.careful;
+  insert(std::move(queued), is_stranger);
 }
 
-void TriageQueue::count_waiting(const Key& key, std::int64_t change) {
-  buckets_[key].waiting += change;
-  if (change != 0) unsaved_waiting_[key.first] += change;
-}
-
-void TriageQueue::insert(Entry entry, std::uint64_t weight) {
-  const Key key{entry.queued.stratum, entry.queued.origin};
-  bytes_ += bytes_of(entry.queued);
-  entry.serial = ++serial_;
-  if (entry.row == 0) unsaved_.insert(key);
-  buckets_[key].entries.push_back(std::move(entry));
-  count_waiting(key, static_cast<std::int64_t>(weight));
-  update(key);
-}
-
-std::pair<TriageQueue::Entry, std::uint64_t> TriageQueue::extract(const Key& key,
-                                                                  std::uint64_t serial) {
-  Bucket& bucket = buckets_.at(key);
-  const std::uint64_t weight = bucket.waiting / bucket.entries.size();
-  const auto found = std::ranges::lower_bound(bucket.entries, serial, {}, &Entry::serial);
-  Entry entry = std::move(*found);
-  bucket.entries.erase(found);
-  bytes_ -= bytes_of(entry.queued);
-  count_waiting(key, -static_cast<std::int64_t>(weight));
-  if (entry.row != 0) removed_rows_.push_back(std::exchange(entry.row, 0));
-  return {std::move(entry), weight};
-}
-
-/// Gives a bucket's urgency, and its score within that urgency. The lowest score is taken first.
-///
-/// Say 1,023 unsteered cases wait in which one member dissents, and no trigger fits them. The
-/// bucket is urgent, and scores 0.5 for the dissenter less 5 for ten doublings, so it goes before
-/// one with a single case and three dissenters, at 1.5 less 0.5. Once a case has been examined it
-/// is only promising, and every examination that gives no new core adds to its score, so that other
-/// buckets get their turn. At last its search ends, and it is examined only to make counts surer.
-std::pair<Urgency, double> TriageQueue::rank_of(const Key& key, const Bucket& bucket) {
-  const auto& [stratum, origin] = key;
-  const double waiting =
-      static_cast<double>(bucket.waiting) * (stratum.steered ? steered_weight : 1);
-  if (origin != Origin::corpus && bucket.effort_since_find >= search_effort[match_index(stratum)]) {
-    // First comes the bucket in which the most cases wait for the least work done.
-    return {bucket.effort < enough_effort ? Urgency::counting : Urgency::routine,
-            -waiting / (1 + bucket.effort + static_cast<double>(bucket.examined))};
-  }
-  const bool unseen = stratum.match == Match::none && bucket.examined == 0;
-  const bool unseen_crash = unseen && has_status(stratum.signature, Status::crash);
-  const double delay =
-      delay_per_dissenter * static_cast<double>(dissenters(stratum.signature).size()) +
-      delay_per_match * static_cast<double>(match_index(stratum)) -
-      advance_per_doubling * std::log2(1 + waiting) - (unseen_crash ? advance_if_unseen_crash : 0) +
-      (origin == Origin::triage ? delay_if_from_triage : 0);
-  // A bucket whose cores are slow to find, as a crash's are, must not keep quick ones waiting.
-  const double effort_per_find = bucket.effort / (1 + static_cast<double>(bucket.finds));
-  const bool urgent = origin == Origin::corpus || (origin == Origin::campaign && unseen);
-  return {urgent ? Urgency::urgent : Urgency::promising,
-          bucket.effort_since_find + effort_per_find + delay};
-}
-
-void TriageQueue::update(const Key& key) {
-  const auto found = buckets_.find(key);
-  Bucket& bucket = found->second;
-  if (bucket.rank) {
-    ranked_[static_cast<int>(bucket.rank->first)].erase({bucket.rank->second, &found->first});
-    bucket.rank.reset();
-  }
-  if (bucket.held) return;
-  if (bucket.entries.size() > bucket.postponed) {
-    bucket.rank = rank_of(key, bucket);
-    ranked_[static_cast<int>(bucket.rank->first)].emplace(bucket.rank->second, &found->first);
-  } else if (bucket.entries.empty() && bucket.waiting == 0 && bucket.examined == 0) {
-    buckets_.erase(found);
+void TriageQueue::insert(QueuedCase queued, bool is_stranger) {
+  Bucket& bucket = buckets_[queued.symptom];
+  bytes_ += bytes_of(queued);
+  bucket.needed += queued.is_needed() ? 1 : 0;
+  if (queued.row == 0 && (queued.is_needed() || bucket.stored < most_cases_stored)) unsaved_.insert(queued.symptom);
+  if (is_stranger) {
+    bucket.strangers.push_back(std::move(queued));
+  } else {
+    bucket.unhealed.push_back(std::move(queued));
   }
 }
 
-std::optional<TriageQueue::Task> TriageQueue::take(Urgency urgency, std::size_t cores) {
-  const auto& ranked = ranked_[static_cast<int>(urgency)];
-  if (ranked.empty()) return std::nullopt;
-  Task task{*ranked.begin()->second, urgency};
-  Bucket& bucket = buckets_.at(task.key);
-  const auto is_stale = [&](const Entry& entry) {
-    return task.key.first.match != Match::firm && entry.queued.screened_with != cores;
+std::optional<Urgency> TriageQueue::urgency_of(const Bucket& bucket) {
+  if (bucket.held || (bucket.unhealed.empty() && bucket.strangers.empty())) return std::nullopt;
+  const bool has_tries_left = bucket.tries < tries_per_doubling * std::bit_width(bucket.cases + 1);
+  if (bucket.needed > 0 || (!bucket.is_explained && bucket.cases > 0 && has_tries_left)) return Urgency::urgent;
+  return has_tries_left ? Urgency::due : Urgency::routine;
+}
+
+std::size_t TriageQueue::waiting(Urgency least) const {
+  return std::ranges::count_if(buckets_, [&](const auto& entry) {
+    const std::optional<Urgency> urgency = urgency_of(entry.second);
+    return urgency && *urgency <= least;
+  });
+}
+
+std::optional<TriageQueue::Task> TriageQueue::take(Urgency least) {
+  const auto rank = [](const auto& entry) {
+    const auto& [symptom, bucket] = entry;
+    const std::optional<Urgency> urgency = urgency_of(bucket);
+    return std::tuple(!urgency, urgency, bucket.tries / std::bit_width(bucket.cases + 1),
+                      symptom.own != Status::crash, ~bucket.cases);
   };
-  // A short case is quick to reduce, but always taking the shortest would skew the counts.
-  const bool by_size = urgency <= Urgency::promising && bucket.examined % 2 == 0;
-  const Entry* best = nullptr;
-  std::size_t seen = 0;
-  for (const Entry& entry : bucket.entries) {
-    if (entry.postponed) continue;
-    if (is_stale(entry)) {
-      task.cases.push_back(entry.queued);
-      task.serials.push_back(entry.serial);
-    } else if (best == nullptr ||
-               (by_size && entry.queued.subject.input.size() < best->queued.subject.input.size())) {
-      best = &entry;
-    }
-    if (++seen >= (task.cases.empty() ? compared_for_size : screened_at_once)) break;
+  const auto best = std::ranges::min_element(buckets_, {}, rank);
+  const std::optional<Urgency> urgency = best == buckets_.end() ? std::nullopt : urgency_of(best->second);
+  if (!urgency || *urgency > least) return std::nullopt;
+
+  Bucket& bucket = best->second;
+  Task task{best->first, *urgency, {}, !bucket.unhealed.empty(), bucket.is_explained};
+  // Healing is cheap, so it goes first, unless there is no core of this symptom to heal with.
+  if (!bucket.is_explained && !bucket.strangers.empty()) task.to_heal = false;
+  if (task.to_heal) {
+    const std::size_t count = std::min({bucket.unhealed.size(), most_healed_at_once, most_cases_stored + bucket.traced});
+    const auto end = bucket.unhealed.begin() + static_cast<std::ptrdiff_t>(count);
+    task.cases.assign(std::move_iterator(bucket.unhealed.begin()), std::move_iterator(end));
+    bucket.unhealed.erase(bucket.unhealed.begin(), end);
+  } else {
+    // A short case is quick to reduce, and is likely to have a single cause.
+    const auto next = std::ranges::min_element(bucket.strangers, {}, [](const QueuedCase& one) {
+      return std::tuple(!one.is_needed(), one.fits_loosely, one.example->subject.input.size());
+    });
+    task.cases.push_back(std::move(*next));
+    bucket.strangers.erase(next);
   }
-  task.stale = !task.cases.empty();
-  if (best != nullptr && !task.stale) {
-    task.cases = {best->queued};
-    task.serials = {best->serial};
+  for (QueuedCase& queued : task.cases) {
+    set_in_doubt(queued, false);
+    bytes_ -= bytes_of(queued);
+    bucket.needed -= queued.is_needed() ? 1 : 0;
   }
   bucket.held = true;
-  update(task.key);
   return task;
 }
 
-void TriageQueue::refile(Task task) {
-  for (std::size_t index = 0; index < task.cases.size(); ++index) {
-    QueuedCase& queued = task.cases[index];
-    if (queued.stratum == task.key.first) {
-      std::ranges::lower_bound(buckets_.at(task.key).entries, task.serials[index], {},
-                               &Entry::serial)
-          ->queued.screened_with = queued.screened_with;
-      continue;
-    }
-    const std::uint64_t weight = extract(task.key, task.serials[index]).second;
-    if (queued.origin == Origin::triage && queued.stratum.match == Match::firm) continue;
-    if (room({queued.stratum, queued.origin}) > 0) {
-      insert({std::move(queued)}, weight);
+void TriageQueue::give_back(Task task, const Outcome& outcome) {
+  Bucket& bucket = buckets_.at(task.symptom);
+  bucket.held = false;
+  bucket.is_explained |= outcome.is_explained;
+  bucket.tries = outcome.new_finding ? 0 : bucket.tries + outcome.tries;
+  if (outcome.new_trigger) {
+    const auto healable = std::ranges::stable_partition(
+        bucket.strangers, [](const QueuedCase& one) { return one.thorough || one.careful; });
+    std::ranges::move(healable, std::back_inserter(bucket.unhealed));
+    bucket.strangers.erase(healable.begin(), healable.end());
+  }
+  for (QueuedCase& queued : task.cases) {
+    set_in_doubt(queued, !queued.fits_loosely);
+    // Those that are like no known core are worth the room.
+    const std::size_t room = queued.fits_loosely ? most_cases_kept / 8 : most_cases_kept / 4;
+    if (queued.is_needed() || bucket.strangers.size() < room) {
+      insert(std::move(queued), true);
     } else {
-      pass_over(queued.stratum, weight);
+      forget(queued);
     }
   }
-  release(task);
 }
 
-void TriageQueue::settle(const Task& task, const Explanation& explanation, double effort,
-                         bool new_cores) {
-  const Stratum& stratum = task.key.first;
-  if (const std::uint64_t weight = extract(task.key, task.serials[0]).second; weight > 0) {
-    Trace& trace = unsaved_traces_.try_emplace({stratum, explanation}, Trace{stratum, explanation})
-                       .first->second;
-    ++trace.examined;
-    trace.cases += weight;
-  }
-  Bucket& bucket = buckets_.at(task.key);
-  ++bucket.examined;
-  // That one input is invalid says nothing of the next.
-  if (explanation.outcome == Explanation::Outcome::invalid) return release(task);
-  bucket.effort += effort;
-  if (new_cores) ++bucket.finds;
-  bucket.effort_since_find = new_cores ? 0 : bucket.effort_since_find + effort;
-  release(task);
+void TriageQueue::forget(const QueuedCase& queued) {
+  if (queued.row == 0) return;
+  removed_rows_.push_back(queued.row);
+  --buckets_.at(queued.symptom).stored;
+  unsaved_.insert(queued.symptom);
 }
 
-void TriageQueue::postpone(const Task& task) {
-  Bucket& bucket = buckets_.at(task.key);
-  std::ranges::lower_bound(bucket.entries, task.serials[0], {}, &Entry::serial)->postponed = true;
-  ++bucket.postponed;
-  ++bucket.examined;
-  bucket.effort_since_find += effort_of_postponing;
-  bucket.effort += effort_of_postponing;
-  release(task);
+void TriageQueue::set_in_doubt(QueuedCase& queued, bool in_doubt) {
+  if (!queued.is_counted() || std::exchange(queued.in_doubt, in_doubt) == in_doubt) return;
+  std::uint64_t& cases = unsaved_traces_[{queued.symptom, {Explanation::Outcome::unexplained}}];
+  in_doubt ? ++cases : --cases;
 }
 
-void TriageQueue::release(const Task& task) {
-  buckets_.at(task.key).held = false;
-  update(task.key);
+void TriageQueue::settle(const QueuedCase& queued, const Explanation& explanation) {
+  forget(queued);
+  if (!queued.is_counted()) return;
+  ++unsaved_traces_[{queued.symptom, explanation}];
+  Bucket& bucket = buckets_.at(queued.symptom);
+  bucket.is_explained |= !explanation.cores.empty();
+  ++bucket.traced;
+}
+
+void TriageQueue::postpone(QueuedCase queued) {
+  if (queued.row == 0 && queued.origin != Origin::triage) postponed_.push_back(std::move(queued));
 }
 
 void TriageQueue::save(Store& store, RunId run) {
   for (const std::int64_t row : std::exchange(removed_rows_, {})) remove_pending(store, row);
-  for (const Key& key : std::exchange(unsaved_, {})) {
-    const auto bucket = buckets_.find(key);
-    if (bucket == buckets_.end()) continue;
-    for (Entry& entry : bucket->second.entries) {
-      if (entry.row == 0) entry.row = add_pending(store, run, entry.queued);
-    }
+  for (const QueuedCase& queued : std::exchange(postponed_, {})) add_pending(store, run, queued);
+  for (const Symptom& symptom : std::exchange(unsaved_, {})) {
+    Bucket& bucket = buckets_.at(symptom);
+    const auto keep = [&](QueuedCase& queued) {
+      const bool has_room = bucket.stored < most_cases_stored && queued.origin != Origin::triage;
+      if (queued.row != 0 || !(queued.is_needed() || has_room)) return;
+      queued.row = add_pending(store, run, queued);
+      ++bucket.stored;
+    };
+    std::ranges::for_each(bucket.strangers, keep);
+    std::ranges::for_each(bucket.unhealed, keep);
   }
-  for (const auto& [stratum, change] : std::exchange(unsaved_waiting_, {})) {
-    add_waiting(store, run, stratum, change);
+  for (const Sample& sample : std::exchange(unsaved_samples_, {})) add_sample(store, run, sample);
+  for (const auto& [key, tally] : std::exchange(unsaved_tallies_, {})) add_symptom(store, run, {key.first, tally});
+  for (const auto& [key, cases] : std::exchange(unsaved_traces_, {})) {
+    add_trace(store, run, {key.first, key.second, cases, cases});
   }
-  for (const auto& [key, trace] : std::exchange(unsaved_traces_, {})) add_trace(store, run, trace);
 }
 
 }  // namespace outvote

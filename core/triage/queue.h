@@ -2,100 +2,130 @@
 
 #include <deque>
 #include <map>
-#include <set>
 
+#include "core/model/waiting_cases.h"
 #include "core/store/runs.h"
-#include "core/triage/queued_case.h"
 
 namespace outvote {
 
-/// Why a pending case is worth examining. The most pressing comes first.
-enum class Urgency : std::uint8_t {
-  urgent,     ///< Nothing known fits it and none like it was examined, or it is from the corpus.
-  promising,  ///< Nothing known fits it well, and those like it have lately given new causes.
-  counting,   ///< It is likely to have a known cause, and would make the counts surer.
-  routine,    ///< Likewise, but enough like it have been examined.
+/// The latest cases that one set of processes ran, oldest first. It shares the batches.
+struct History {
+  struct Batch {
+    std::shared_ptr<const std::vector<Case>> cases;
+    std::size_t count = 0;  ///< So many of the first were run.
+    std::size_t bytes = 0;  ///< The memory that it holds.
+  };
+
+  /// The cases before the one at `end` in the last batch.
+  std::vector<Case> before(std::size_t end) const;
+  std::size_t bytes() const;
+
+  std::vector<Batch> batches;
 };
 
-/// The divergent cases of a run that wait, by stratum, and the traces of those that were examined.
-/// It keeps a bounded number of cases, and the count of the others: each case that is examined
-/// stands for its share of those. Used by one thread at a time.
+/// A pending case with what is known of it in this process alone.
+struct QueuedCase : PendingCase {
+  /// What ran before it. Only the latest histories are kept.
+  std::weak_ptr<const History> history;
+  std::size_t place = 0;  ///< In the last batch of the history.
+  std::int64_t row = 0;   ///< In the store. 0 if it is not there.
+  bool steered = false;
+  bool fits_loosely = false;  ///< It is likely to have a known cause, though it could not be healed.
+  bool in_doubt = false;
+  bool thorough = false;      ///< It is to be reduced even if it can be healed.
+  bool careful = false;       ///< A core of it has failed to repeat, so the next is confirmed at once.
+};
+
+/// Why a symptom is worth working on. The most pressing comes first.
+enum class Urgency : std::uint8_t {
+  urgent,   ///< It has no finding yet, or a case that must not be passed over.
+  due,      ///< It has had few tries for its cases since it last gave a new finding.
+  routine,  ///< More work would only make its counts surer.
+};
+
+/// The divergent cases of a run that wait, by symptom. Of each symptom it keeps a bounded number,
+/// which stand for the rest. Used by one thread at a time.
+///
+/// A symptom earns a number of tries each time that its cases double, and whichever has used the
+/// least of that goes next. So its 1st, 2nd, 4th, 8th… case are examined, unseen symptoms first,
+/// and a common one keeps no rare one waiting.
 class TriageQueue {
  public:
-  /// The cases of one stratum and origin are one bucket.
-  using Key = std::pair<Stratum, PendingCase::Origin>;
-
-  /// Cases of one bucket, which is held until they are given back.
+  /// Cases of one symptom, which is held until the task is given back.
   struct Task {
-    Key key;
+    Symptom symptom;
     Urgency urgency = Urgency::routine;
-    /// One to examine; or, if `stale`, several that were screened before the latest cores came.
+    /// Several to heal, or else one to examine that could not be.
     std::vector<QueuedCase> cases;
-    std::vector<std::uint64_t> serials;
-    bool stale = false;
+    bool to_heal = false;
+    bool is_explained = false;  ///< Some case of the symptom has been traced to a core.
+  };
+
+  /// What came of a task.
+  struct Outcome {
+    std::uint64_t tries = 0;
+    bool new_finding = false;
+    bool new_trigger = false;  ///< The symptom's other cases may be healed by it.
+    bool is_explained = false;  ///< Its case was traced to a core, which is yet to be confirmed.
   };
 
   /// Goes on from what `run` has.
-  TriageQueue(Store& store, RunId run);
+  void load(Store& store, RunId run);
 
-  /// How many more it would keep.
-  std::size_t room(const Key& key) const;
+  bool knows(const Symptom& symptom) const { return buckets_.contains(symptom); }
+  std::size_t symptoms() const { return buckets_.size(); }
+
+  /// Counts cases of a symptom, whether or not they are added.
+  void count(const SymptomTally& counted);
   void add(QueuedCase queued);
-  void pass_over(const Stratum& stratum, std::uint64_t cases);
 
-  /// The best of that urgency. `cores` is how many are known.
-  std::optional<Task> take(Urgency urgency, std::size_t cores);
-  /// Gives back a stale task, whose cases have been screened anew.
-  void refile(Task task);
-  /// `effort` is 1 for a reduction that takes no time. `new_cores` says whether examining it added
-  /// a core.
-  void settle(const Task& task, const Explanation& explanation, double effort, bool new_cores);
+  /// The best that is at least so urgent.
+  std::optional<Task> take(Urgency least);
+
+  /// The cases that are left in the task could not be healed, or were not got to.
+  void give_back(Task task, const Outcome& outcome);
+
+  /// Ends a case.
+  void settle(const QueuedCase& queued, const Explanation& explanation);
+
   /// It stays stored, but this process does not come back to it.
-  void postpone(const Task& task);
-  void release(const Task& task);
+  void postpone(QueuedCase queued);
 
-  /// How many buckets of that urgency are not held.
-  std::size_t count(Urgency urgency) const { return ranked_[static_cast<int>(urgency)].size(); }
+  /// How many symptoms that are not held have work of at least that urgency.
+  std::size_t waiting(Urgency least) const;
 
   /// Writes what has changed since it was last called.
   void save(Store& store, RunId run);
 
  private:
-  struct Entry {
-    QueuedCase queued;
-    std::uint64_t serial = 0;
-    std::int64_t row = 0;  ///< 0 until it is stored.
-    bool postponed = false;
-  };
   struct Bucket {
-    std::deque<Entry> entries;
-    std::uint64_t waiting = 0;  ///< The campaign's cases that the entries stand for.
-    std::size_t postponed = 0;
-    std::uint64_t examined = 0;
-    std::uint64_t finds = 0;  ///< Those of the examined that gave a new core.
-    double effort = 0;
-    double effort_since_find = 0;  ///< The effort since it last gave a new core.
+    std::deque<QueuedCase> unhealed;   ///< No repair has been tried on them yet.
+    std::vector<QueuedCase> strangers;  ///< No repair has cured them.
+    std::uint64_t cases = 0;
+    std::uint64_t traced = 0;
+    std::uint64_t tries = 0;  ///< Since it last gave a new finding.
+    std::size_t needed = 0;   ///< Its cases that must not be passed over.
+    std::size_t stored = 0;
+    bool is_explained = false;
+    bool has_sample = false;
     bool held = false;
-    std::optional<std::pair<Urgency, double>> rank;
   };
 
-  /// Call after each change to a bucket.
-  void update(const Key& key);
-  static std::pair<Urgency, double> rank_of(const Key& key, const Bucket& bucket);
-  void insert(Entry entry, std::uint64_t weight);
-  /// Returns the entry, and how many cases it stood for.
-  std::pair<Entry, std::uint64_t> extract(const Key& key, std::uint64_t serial);
-  void count_waiting(const Key& key, std::int64_t change);
+  static std::optional<Urgency> urgency_of(const Bucket& bucket);
+  void insert(QueuedCase queued, bool is_stranger);
+  void forget(const QueuedCase& queued);
+  /// A case counts as unexplained while it waits and fits no known trigger.
+  void set_in_doubt(QueuedCase& queued, bool in_doubt);
 
-  std::map<Key, Bucket> buckets_;
-  std::array<std::set<std::pair<double, const Key*>>, 4> ranked_;  ///< By urgency.
+  std::map<Symptom, Bucket> buckets_;
   std::size_t bytes_ = 0;
-  std::uint64_t serial_ = 0;
 
-  std::set<Key> unsaved_;
+  std::set<Symptom> unsaved_;
+  std::vector<QueuedCase> postponed_;
   std::vector<std::int64_t> removed_rows_;
-  std::map<Stratum, std::int64_t> unsaved_waiting_;
-  std::map<std::pair<Stratum, Explanation>, Trace> unsaved_traces_;
+  std::vector<Sample> unsaved_samples_;
+  std::map<std::pair<Symptom, Signature>, Tally> unsaved_tallies_;
+  std::map<std::pair<Symptom, Explanation>, std::uint64_t> unsaved_traces_;
 };
 
 }  // namespace outvote

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <vector>
 
 namespace outvote {
 
@@ -11,16 +12,21 @@ struct Case;
 class Validator;
 
 struct TriageSettings {
-  // The budget for reducing one case.
+  // The budget for examining one symptom of one case. A try is one input that somebody is asked.
   std::uint64_t tries = 10'000;
   double seconds = 30;
   /// Whether generated cases are cut as text too, which can make them invalid. By default only if
   /// there is a validator to say so.
   std::optional<bool> text;
+  /// Whether the panel is given damaged inputs. If not, nothing that is made from a case in a
+  /// grammar leaves it.
+  bool mutates = true;
   std::shared_ptr<Validator> validator;  ///< May be null.
-  /// Whether a case has the form that the panel promises, such as valid UTF-8. What is made from a
-  /// case that has it is never sent without it. May be empty.
+  /// As in `CaseForms`.
   std::function<bool(const Case&)> has_form;
+  /// The classes of inputs that a ruling or the grammar has a say on, and that the case is in, in
+  /// ascending order. No case is traced to a core in a class that it is outside. May be empty.
+  std::function<std::vector<std::size_t>(const Case&)> classes_of;
 };
 
 }  // namespace outvote

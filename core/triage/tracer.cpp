@@ -1,329 +1,221 @@
 #include "core/triage/tracer.h"
 
-#include <utility>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 #include "core/findings/grouping.h"
-#include "core/model/crash.h"
-#include "core/model/dissent.h"
-#include "core/triage/confirm.h"
-#include "core/triage/counted.h"
-#include "core/triage/healing.h"
+#include "core/triage/generalise/generalise.h"
 #include "core/triage/neighbours.h"
+#include "core/triage/shrink.h"
 
 namespace outvote {
 namespace {
 
-// A reduction slides when it trades the fault that a case has for another that is easier to reach.
-// A common fault would then hide every rare one of the same member.
-
-/// Whether a case, as `structure`, is seen to hold the core's trigger: it matches, and if the core
-/// has a repair, that cures it.
-bool shows_trigger(Experiments& experiments, const Split& split, const Structure& structure,
-                   const CoreRef& core) {
-  const Match match = structure.match(core->pattern);
-  if (core->pattern.is_tree()) return match == Match::firm;
-  return match != Match::none &&
-         (core->pattern.cured_by_refusal || !heal(experiments, split, {core}).cures.empty());
-}
-
-/// Keeps the probe's reductions of `split` out of those of the `known` triggers that it does not
-/// show. `split` must outlive the probe.
-void guard_against_sliding(Probe& probe, const Split& split, const Cores& known) {
-  Experiments& experiments = probe.experiments();
-  const std::unique_ptr<Structure> start = make_structure(split.subject, experiments);
-  Cores trees;
-  Cores absent;  // Not even the bytes that their repair touches are there.
-  Cores unmatched;
-  Cores uncured;
-  for (const CoreRef& core : known) {
-    if (core->pattern.is_tree()) {
-      trees.push_back(core);
-    } else if (!core->pattern.cured_by_refusal && start->match(core->pattern) == Match::none) {
-      absent.push_back(core);
-    } else if (!shows_trigger(experiments, split, *start, core)) {
-      (start->match(core->pattern) == Match::firm ? uncured : unmatched).push_back(core);
-    }
-  }
-  // A tree may compute what a trigger needs, so there each step is judged by itself.
-  probe.enters = [&experiments, trees](const Case& from, const Case& to) {
-    if (trees.empty()) return false;
-    const std::unique_ptr<Structure> before = make_structure(from, experiments);
-    const std::unique_ptr<Structure> after = make_structure(to, experiments);
-    return std::ranges::any_of(trees, [&](const CoreRef& core) {
-      return after->match(core->pattern) == Match::firm &&
-             before->match(core->pattern) != Match::firm;
-    });
-  };
-  if (absent.empty() && unmatched.empty() && uncured.empty()) return;
-  probe.bars = [&experiments, &split, absent, unmatched, uncured](const Case& candidate) {
-    const std::unique_ptr<Structure> structure = make_structure(candidate, experiments);
-    const auto matches = [&](const CoreRef& core) {
-      return structure->match(core->pattern) == Match::firm;
-    };
-    const auto cures = [&](const CoreRef& core) {
-      return matches(core) &&
-             shows_trigger(experiments, {candidate, split.pair, split.contrast}, *structure, core);
-    };
-    const auto begins = [&](const CoreRef& core) {
-      return structure->match(core->pattern) != Match::none;
-    };
-    return std::ranges::any_of(absent, begins) || std::ranges::any_of(unmatched, matches) ||
-           std::ranges::any_of(uncured, cures);
-  };
-}
-
 /// So many causes are looked for behind one pair's difference on one case.
-constexpr int most_rounds = 8;
-/// A generated case has many like it, so no more time than this goes into a second cause in one.
-constexpr double seconds_for_further_causes = 1;
-/// A reduction that slides to another cause is made again, with that one barred.
-constexpr int most_attempts = 3;
+constexpr int most_causes = 8;
 /// A core's neighbours are traced, and theirs, but no further.
 constexpr std::size_t most_depth = 2;
 
-bool fails(const Split& split) {
-  return failed(split.contrast.own.status) || failed(split.contrast.other.status);
+/// Whether a vote that blames nobody shows how `majority` came to outvote the member elsewhere.
+bool splits_majority(const Signature& signature, std::size_t member, const MemberList& majority) {
+  return majority.empty() || std::ranges::any_of(majority, [&](std::size_t other) {
+           return together(signature, member, other);
+         });
 }
 
-void add_new(Cores& cores, const CoreRef& core) {
-  if (std::ranges::count(cores, core) == 0) cores.push_back(core);
+/// The one of the pair that the core is the fault of. Nothing if the vote blames neither.
+std::optional<std::size_t> owner_among(Pair pair, const Signature& signature, const Verdict& verdict) {
+  for (const std::size_t member : {pair.member, pair.witness}) {
+    if (failed(signature.status(member))) return member;
+  }
+  for (const std::size_t member : {pair.member, pair.witness}) {
+    if (verdict.blames(member)) return member;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
-Cores Tracer::matching(const Split& split) const {
-  const std::unique_ptr<Structure> structure = make_structure(split.subject, experiments_);
-  const std::shared_ptr<const Cores> known = catalog_.cores();
-  Cores cores;
-  std::ranges::copy_if(*known, std::back_inserter(cores), [&](const CoreRef& core) {
-    return separates(core->signature, split.pair) &&
-           structure->match(core->pattern) == Match::firm &&
-           could_explain(*core, split, experiments_.judge());
+Cores cores_for(const Cores& cores, Pair pair, const MemberList& majority) {
+  Cores usable;
+  std::ranges::copy_if(cores, std::back_inserter(usable), [&](const CoreRef& core) {
+    if (core->record.owner) return contains(pair.both(), *core->record.owner);
+    return core->blames(pair.member) || splits_majority(core->signature, pair.member, majority);
   });
-  return cores;
+  return usable;
 }
 
-CoreRef Tracer::repaired_by(const Split& split) const {
-  const std::unique_ptr<Structure> structure = make_structure(split.subject, experiments_);
-  const std::shared_ptr<const Cores> known = catalog_.cores();
-  const auto found = std::ranges::find_if(*known, [&](const CoreRef& core) {
-    return !core->pattern.cured_by_refusal && could_explain(*core, split, experiments_.judge()) &&
-           core->signature.status(split.pair.member) == split.contrast.own.status &&
-           core->signature.status(split.pair.witness) == split.contrast.other.status &&
-           structure->match(core->pattern) == Match::loose &&
-           !heal(experiments_, split, {core}).cures.empty();
-  });
-  return found == known->end() ? nullptr : *found;
+Split Tracer::split_of(const Example& example, Pair pair) const {
+  return {experiments_.tree_of(example.subject), pair, symptom_of(experiments_.judge(), example, pair)};
 }
 
-Cores Tracer::trace(const Example& met, Pair pair) {
+Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
   const Split whole = split_of(met, pair);
-  const std::unique_ptr<Structure> structure = make_structure(met.subject, experiments_);
-  Cores credited;
-  const auto is_met = [&](const Split& split) { return split.subject.input == met.subject.input; };
-  const auto is_usable = [&](const std::optional<Split>& healed) {
-    return healed && experiments_.stays_in_language(met.subject, healed->subject) &&
-           experiments_.valid(healed->subject);
-  };
-  // Healing can bring in a trigger that the case never held.
-  const auto credit = [&](const Cores& cores, const Split& source) {
-    for (const CoreRef& core : cores) {
-      if (is_met(source) || structure->match(core->pattern) != Match::none) add_new(credited, core);
+  Cores traced;
+  // A reduction keeps clear of the cores found so far, so each round finds another or ends.
+  for (int round = 0; round < most_causes; ++round) {
+    Cores known = cores_for(*catalog_.cores(), pair, majority);
+    const bool must_reduce = round == 0 && depth_ == 0 && options_.thorough;
+    if (const CoreRef cure = heal(experiments_, whole, known); cure && !must_reduce) {
+      std::erase(traced, cure);
+      traced.insert(traced.begin(), cure);
+      break;
+    } else if (cure) {
+      std::erase_if(known, [&](const CoreRef& core) { return fit(experiments_, *core, whole) != Match::none; });
     }
-  };
-  const Stopwatch watch;
-  std::optional<Split> rest = whole;
-  for (int round = 0; rest && round < most_rounds; ++round) {
-    if (round > 0 || care_ != Care::thorough || depth_ > 0) {
-      Healing healing = heal(experiments_, *rest, matching(*rest));
-      credit(healing.cures, *rest);
-      if (!healing.cures.empty()) break;
-      if (is_usable(healing.rest)) rest = std::move(healing.rest);
-      if (const CoreRef core = care_ == Care::quick && depth_ == 0 ? repaired_by(*rest) : nullptr) {
-        credit({core}, *rest);
-        break;
-      }
+    if (round > 0 && experiments_.spent()) break;
+    const std::size_t before = found_.unconfirmed.size() + catalog_.cores()->size();
+    const Cores found = isolate(met, pair, majority, known);
+    bool is_news = false;
+    for (const CoreRef& core : found) {
+      if (std::ranges::count(traced, core->id(), &KnownCore::id) > 0) continue;
+      // If the first was a slide, it is the later one that the case holds.
+      const bool holds_first = traced.empty() || traced[0]->pattern.match(whole.tree) != Match::none;
+      traced.insert(holds_first ? traced.end() : traced.begin(), core);
+      is_news |= core->record.minimal && core->record.cured_with.empty() && std::ranges::count(known, core) == 0;
     }
-    const bool slow = care_ == Care::quick && watch.seconds() > seconds_for_further_causes;
-    if (!credited.empty() && (slow || experiments_.hurried())) break;
-    const Cores found = isolate(*rest, is_met(*rest) ? met : experiments_.ask(rest->subject));
-    const std::size_t before = credited.size();
-    credit(found, *rest);
-    if (credited.size() == before) break;
-    rest = heal(experiments_, *rest, found).rest;
-    if (!is_usable(rest)) break;
+    if (!is_news || (!must_reduce && before == found_.unconfirmed.size() + catalog_.cores()->size())) break;
   }
-  const bool strayed = credited.empty() && rest && !is_met(*rest);
-  return strayed ? isolate(whole, met) : credited;
+  return traced;
 }
 
-Cores Tracer::isolate(const Split& split, const Example& original) {
-  has_reduced_ = true;
-  check_steady(experiments_, split.subject, split.pair, split.contrast);
-  const std::unique_ptr<Structure> structure = make_structure(split.subject, experiments_);
-  Cores found;
-  for (int attempt = 0; attempt < most_attempts; ++attempt) {
-    Cores known = *catalog_.cores();
-    std::erase_if(known, [&](const CoreRef& core) {
-      return !could_explain(*core, split, experiments_.judge());
-    });
-    Probe probe(experiments_, split.pair, split.subject, split.contrast);
-    // A wrong value inside may be what makes it crash, but that crash is worth a finding too.
-    probe.pinned = probe.symptom().has(Status::crash) && known.empty();
-    guard_against_sliding(probe, split, known);
-    const Reduction reduction = structure->reduce(probe);
-    if (depth_ == 0) smallest_ = reduction.smallest;
-    found = identify(reduction, probe, original);
-    const auto may_have_slid_to = [&](const CoreRef& core) {
-      return std::ranges::count(known, core) == 0 &&
-             could_explain(*core, split, experiments_.judge()) &&
-             !shows_trigger(experiments_, split, *structure, core);
-    };
-    if (!reduction.minimal || probe.dear() || std::ranges::none_of(found, may_have_slid_to)) break;
-  }
-  return found;
-}
-
-Cores Tracer::recognise(const Split& cut, bool minimal, const Symptom& symptom) const {
-  Cores alike = matching(cut);
-  for (const CoreRef& core : alike) {
-    if (core->example.subject.input == cut.subject.input) return {core};
-  }
-  // What is half reduced differs from every core, which is no sign of another cause.
-  if (care_ == Care::thorough && depth_ == 0 && minimal && !experiments_.hurried()) return {};
-  std::erase_if(alike, [&](const CoreRef& core) {
-    return !Symptom(experiments_.judge(), core->example, cut.pair).persists_in(symptom);
-  });
-  return heal(experiments_, cut, alike).cures;
-}
-
-Cores Tracer::identify(const Reduction& reduction, const Probe& reducing, const Example& original) {
-  const Pair pair = reducing.pair();
-  const Case& smallest = reduction.smallest;
-  const Split cut{smallest, pair,
-                  experiments_.compare({&smallest, 1}, pair, options_for(reducing.symptom()))[0]};
-  if (!cut.contrast.differ) throw NotRepeated{};
-
-  if (Cores known = recognise(cut, reduction.minimal, reducing.symptom()); !known.empty())
-    return known;
-  const auto is_seen = [&](const CoreRef& core) {
-    return could_explain(*core, cut, experiments_.judge());
-  };
-  if (experiments_.hurried() && (depth_ > 0 || std::ranges::any_of(*catalog_.cores(), is_seen))) {
-    throw Postponed{};
-  }
-
-  if (Cores cores = trace_against_leading_camp(cut, original); !cores.empty()) return cores;
-  return establish(cut, reduction.minimal, reducing, original);
-}
-
-Cores Tracer::trace_against_leading_camp(const Split& cut, const Example& original) {
-  if (fails(cut) || retracings_ > 0 || experiments_.hurried()) return {};
-  const Example vote = experiments_.ask(cut.subject);
-  const std::vector<MemberList> camps = camps_of(vote.signature);
-  if (!has_lead(camps) || !separates(vote.signature, cut.pair)) return {};
-  const std::size_t soundest = experiments_.soundest(camps[0]);
-  if (contains(cut.pair.both(), soundest)) return {};
-  Cores cores;
-  const Counted retracing(retracings_);
-  for (const std::size_t member : cut.pair.both()) {
-    if (contains(camps[0], member)) continue;
-    for (const CoreRef& core : isolate(split_of(vote, {member, soundest}), original))
-      add_new(cores, core);
-  }
-  return cores;
-}
-
-Cores Tracer::establish(const Split& cut, bool minimal, const Probe& reducing,
-                        const Example& original) {
-  const std::vector<Member>& members = experiments_.members();
+Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority, const Cores& known) {
+  found_.reduced = true;
   const Judge& judge = experiments_.judge();
-  Probe probe(experiments_, cut.pair, cut.subject, cut.contrast);
-  probe.bars = reducing.bars;
-  probe.enters = reducing.enters;
-  Cores known;
-  probe.is_known = [&](const Case& core) {
-    known = recognise({core, cut.pair, probe.compare({&core, 1})[0]}, minimal, probe.symptom());
-    return !known.empty();
-  };
-  const Generalisation general = minimal
-                                     ? make_structure(cut.subject, experiments_)->generalise(probe)
-                                     : Generalisation{.core = cut.subject};
-  if (!known.empty()) return known;
-  CoreRecord record{.smallest = typical_example(probe, general.core, general.alike),
-                    .original = original,
-                    .minimal = minimal,
-                    .first_seen = seconds_,
-                    .trigger = Trigger{general.text, general.place, encode(general.pattern)}};
-  if (!separates(record.smallest.signature, cut.pair)) throw NotRepeated{};
-
-  Neighbours neighbours = vote_on_neighbours(probe, record.smallest.subject, general.near_misses);
-  if (!minimal) {
-    record.set_aside = find_deciding_strays(probe, record.smallest, neighbours);
-    // A crash or a hang is its owner's whatever else the case holds.
-    if (!record.set_aside.empty() && !fails(cut)) throw Postponed{};
-    std::erase_if(record.set_aside, [&](std::size_t member) {
-      return !contains(dissenters(record.smallest.signature), member);
-    });
-  } else if (depth_ < most_depth) {
-    record.set_aside = find_set_aside(
-        probe, record.smallest, neighbours,
-        [this](const Example& example, Pair pair) { return trace_aside(example, pair); });
+  Shrinking shrinking = shrink(experiments_, met, pair, known, false);
+  if (shrinking.reached) return {shrinking.reached};
+  Example core = experiments_.vote_on(shrinking.reduction.smallest);
+  // On the way, a third member may have gone wrong too, and left the vote without a majority.
+  if (!judge.decide(core.signature).winner && !splits_majority(core.signature, pair.member, majority) &&
+      answered(core.signature.status(pair.member)) && core.subject.input != met.subject.input) {
+    shrinking = shrink(experiments_, met, pair, known, true);
+    if (shrinking.reached) return {shrinking.reached};
+    core = experiments_.vote_on(shrinking.reduction.smallest);
   }
-  // Trees with one trigger differ only in what the grammar needs around it.
-  const bool is_tree = general.pattern.is_tree();
-  const Bytes form = is_tree ? general.text + crash_message(cut.contrast.own.view())
-                             : record.smallest.subject.input;
-  if (CoreRef same = catalog_.find(core_id(record, form, members, judge))) return {std::move(same)};
+  if (!separates(core.signature, pair)) throw NotRepeated{};
 
-  confirm(experiments_, cut.pair, record);
-  record.id = core_id(record, form, members, judge);
-  record.trigger->near_miss = find_near_miss(experiments_, neighbours, record.set_aside);
-  record.description = experiments_.describe(record.smallest.subject);
-  if (minimal && !catalog_.has_finding(finding_id(record, members, judge)))
-    polish(record, probe, is_tree);
-  // The cuts of a case that is half reduced mostly hold its own cause, and would list it again.
-  const auto is_news = [&](const Example& cut) { return minimal && cut.signature.divergent(); };
-  std::ranges::copy_if(neighbours.cuts, std::back_inserter(met_), is_news);
-  std::ranges::copy_if(neighbours.near_misses, std::back_inserter(met_), is_news);
-  CoreRef added = catalog_.admit(std::move(record));
+  const Split split = split_of(core, pair);
+  Cores cured_with;
+  for (const CoreRef& other : cores_for(*catalog_.cores(), pair, majority)) {
+    if (fit(experiments_, *other, split) == Match::none) continue;
+    if (other->record.smallest.subject.input == core.subject.input) return {other};
+    if (!shrinking.reduction.minimal || !all_repairs_cure(experiments_, *other, split)) continue;
+    // It is that core with something left over, which only the bar has kept it from losing.
+    if (std::ranges::count(shrinking.avoided, other) > 0 && !split.is_typed()) return {other};
+    cured_with.push_back(other);
+  }
+  if (!shrinking.reduction.minimal && experiments_.hurried() && (depth_ > 0 || !options_.must_list)) {
+    throw Postponed{core.subject};
+  }
+  return establish(met, std::move(core), split, shrinking, std::move(cured_with));
+}
+
+Cores Tracer::establish(const Example& met, Example core, const Split& split,
+                        const Shrinking& shrinking, Cores cured_with) {
+  const Judge& judge = experiments_.judge();
+  const Reduction& reduction = shrinking.reduction;
+  Pair pair = split.pair;
+  Generalisation general;
+  if (reduction.minimal) {
+    // Cut as text, it may be past its generator's telling, and rules say more than bytes do.
+    const Split made{experiments_.tree_of(reduction.last_generated), pair, split.symptom};
+    const bool has_rules = !made.tree.rules(0).empty();
+    general = generalise(experiments_, has_rules ? made : split, core);
+  }
+  const Neighbours neighbours = vote_on_neighbours(experiments_, split, general.near_misses);
+
+  CoreRecord record{.smallest = std::move(core), .minimal = reduction.minimal, .first_seen = options_.seconds};
+  const Example& smallest = record.smallest;
+  const bool fails = failed(split.symptom.own) || failed(split.symptom.other);
+  // A crash or a hang is its owner's whatever else the case holds.
+  if (!fails && !record.minimal && rests_on_strays(experiments_, smallest, pair, neighbours)) {
+    throw Postponed{smallest.subject};
+  }
+  if (!fails && record.minimal && depth_ < most_depth) {
+    record.set_aside = find_set_aside(experiments_, smallest, pair, neighbours,
+                                      std::bind_front(&Tracer::trace_aside, this));
+  }
+  const Signature signature = effective_signature(record, judge);
+  const Verdict verdict = judge.decide(signature);
+  record.owner = owner_among(pair, signature, verdict);
+  if (!fails && verdict.blames(pair.member) && verdict.blames(pair.witness) && depth_ < most_depth) {
+    // Both are wrong, so the core may hold a fault of each.
+    found_.met.push_back(smallest);
+    return trace_aside(smallest, {pair.member, experiments_.soundest(verdict.camps[verdict.winner.value_or(0)].members)});
+  }
+  // A crash beside a question is a finding of its own.
+  if (!record.owner) record.set_aside = united(record.set_aside, verdict.outliers);
+  if (record.owner == pair.witness) pair = {pair.witness, pair.member};
+
+  // What the others say depends on who they are, so only the owner's own words are in its ids.
+  const Symptom symptom = symptom_of(judge, smallest, pair);
+  const std::string how = !record.owner ? "" : fmt::format("{} {}\n", to_string(symptom.own),
+                  symptom.speaker == pair.member ? lasting_reason(symptom) : "");
+  record.id = id_of({party_of(record, experiments_.panel().members, judge), how, smallest.subject.input});
+  if (CoreRef same = catalog_.find(record.id)) return {std::move(same)};
+
+  record.original = experiments_.vote_on(met.subject);
+  record.description = experiments_.describe(reduction.last_generated);
+  record.description.rendering = experiments_.describe(smallest.subject).rendering;
+  record.trigger = Trigger{general.text, general.place.empty() ? "" : how + general.place,
+                           encode(general.pattern), find_near_miss(experiments_, neighbours, record.set_aside)};
+  std::ranges::move(cured_by({record, signature, verdict, general.pattern}, pair), std::back_inserter(cured_with));
+  for (const CoreRef& other : cured_with) {
+    if (other->record.owner == record.owner) record.cured_with.push_back(other->id());
+  }
+  // Whoever else is wrong on it, or near it, is examined in turn.
+  if (record.minimal) {
+    found_.met.push_back(smallest);
+    const auto diverges = [](const Example& one) { return one.signature.divergent(); };
+    std::ranges::copy_if(neighbours.cuts, std::back_inserter(found_.met), diverges);
+    std::ranges::copy_if(neighbours.near_misses, std::back_inserter(found_.met), diverges);
+  }
+  CoreRef added = admit(std::move(record), pair);
   return added ? Cores{std::move(added)} : Cores();
+}
+
+Cores Tracer::cured_by(const KnownCore& core, Pair pair) {
+  Cores cured;
+  if (core.pattern.repairs.empty()) return cured;
+  for (const CoreRef& other : *catalog_.cores()) {
+    const CoreRecord& record = other->record;
+    if (record.owner != core.record.owner || !record.minimal || !separates(other->signature, pair) ||
+        !record.confirmation.inconsistent.empty()) {
+      continue;
+    }
+    const Split split = split_of(record.smallest, pair);
+    if (fit(experiments_, core, split) != Match::none && all_repairs_cure(experiments_, core, split)) {
+      cured.push_back(other);
+    }
+  }
+  return cured;
+}
+
+CoreRef Tracer::admit(CoreRecord record, Pair pair) {
+  UnconfirmedCore core{std::move(record), pair};
+  if (options_.confirms || experiments_.keeps_fresh()) {
+    confirm(experiments_, {&core, 1});
+    if (core.failed) throw NotRepeated{};
+  }
+  const Catalog::Admission admission = catalog_.admit(core.record);
+  if (!admission.is_new) return admission.core;
+  found_.new_core = true;
+  found_.new_finding |= admission.is_new_finding && core.record.minimal;
+  if (!core.record.minimal && experiments_.hurried()) found_.rough.push_back(admission.core);
+  if (core.record.confirmation.stability == Stability::unconfirmed) found_.unconfirmed.push_back(std::move(core));
+  return admission.core;
 }
 
 Cores Tracer::trace_aside(const Example& example, Pair pair) {
   if (!experiments_.valid(example.subject)) return {};
-  const Counted aside(depth_);
+  Tracer deeper(*this);
+  ++deeper.depth_;
   try {
-    return trace(example, pair);
+    return deeper.trace(example, pair);
   } catch (const NotRepeated&) {
     return {};
   }
-}
-
-void Tracer::polish(CoreRecord& record, Probe& probe, bool keep_answers) {
-  if (!record.smallest.subject.generator || !experiments_.cuts_text()) return;
-  const Signature& signature = record.smallest.signature;
-  const MemberList cast = united(cast_of(signature), probe.pair().both());
-  const auto keeps_vote = [&](std::span<const Case> candidates) {
-    std::vector<bool> passed = probe.test()(candidates);
-    for (std::size_t i = 0; i < passed.size(); ++i) {
-      const AnswerView before = record.smallest.answers[probe.pair().member].view();
-      passed[i] =
-          passed[i] &&
-          (!keep_answers || experiments_.judge().same(
-                                before, probe.compare(candidates.subspan(i, 1))[0].own.view())) &&
-          same_among(signature, experiments_.ask(candidates[i], cast).signature, cast);
-      if (passed[i]) passed.resize(i + 1);
-    }
-    return passed;
-  };
-  CoreRecord polished = record;
-  polished.smallest =
-      experiments_.ask(experiments_.reduce(record.smallest.subject, keeps_vote, {}).smallest);
-  if (!same_among(signature, polished.smallest.signature, experiments_.everyone())) return;
-  confirm(experiments_, probe.pair(), polished);
-  polished.description.rendering = experiments_.describe(polished.smallest.subject).rendering;
-  record = std::move(polished);
 }
 
 }  // namespace outvote

@@ -1,64 +1,67 @@
 #pragma once
 
+#include "core/triage/confirm.h"
 #include "core/triage/healing.h"
 
 namespace outvote {
 
-/// Thrown when time runs out on a case that would only add a doubtful finding: its symptom is on
-/// record already, or its vote may be that of several faults. It is left for later.
-struct Postponed {};
+struct Shrinking;
 
-/// What it takes for a case to be credited to a known core without being reduced.
-enum class Care : std::uint8_t {
-  quick,     ///< The core's repair makes both accept it, or as below.
-  careful,   ///< It matches the trigger firmly, and healing that makes the pair agree.
-  thorough,  ///< Nothing will do.
+/// Thrown when time runs out on a case that would only add a doubtful finding: its symptom has one
+/// already, or its vote may be that of several faults. It is left for later.
+struct Postponed {
+  Case smallest;  ///< How far it was cut.
 };
+
+/// What the experiments on one case have added to the catalog, or come across.
+struct Discoveries {
+  std::vector<UnconfirmedCore> unconfirmed;
+  std::vector<Example> met;  ///< Divergent inputs that may have other causes.
+  Cores rough;               ///< New cores that are not fully reduced, since time was short.
+  bool new_core = false;
+  bool new_finding = false;
+  bool reduced = false;  ///< It took more than healing.
+};
+
+/// Those of `cores` that can explain why the pair differs. `majority` are those that outvoted the
+/// member, if they did: a question explains that away only if one of them takes its side there.
+Cores cores_for(const Cores& cores, Pair pair, const MemberList& majority);
 
 /// Finds the cores that make two members differ on a case, and adds new ones to the catalog. Its
 /// functions throw NotRepeated, Postponed and TriageStopped.
 class Tracer {
  public:
-  Tracer(Experiments& experiments, Catalog& catalog, Care care, double seconds)
-      : experiments_(experiments), catalog_(catalog), care_(care), seconds_(seconds) {}
+  struct Options {
+    double seconds = 0;     ///< When the case was met.
+    bool thorough = false;  ///< It is reduced even if it can be healed.
+    bool confirms = false;  ///< A new core is confirmed at once, and not left to the caller.
+    bool must_list = true;  ///< Half a reduction is better than none.
+  };
 
-  /// Empty if there is no room for another core.
-  Cores trace(const Example& met, Pair pair);
+  Tracer(Experiments& experiments, Catalog& catalog, Options options, Discoveries& discoveries)
+      : experiments_(experiments), catalog_(catalog), options_(options), found_(discoveries) {}
 
-  /// The divergent inputs that came up in the experiments, and that may have other causes.
-  std::vector<Example> take_met() { return std::move(met_); }
-  bool has_reduced() const { return has_reduced_; }
-  /// How far its last reduction of the case got.
-  const std::optional<Case>& smallest() const { return smallest_; }
+  /// `met` has at least the pair's answers. The core that it counts for comes first. Empty if there
+  /// is no room for another.
+  Cores trace(const Example& met, Pair pair, const MemberList& majority = {});
 
  private:
-  /// The known cores that could explain `split`, and that it matches firmly.
-  Cores matching(const Split& split) const;
-  /// The one whose repair cures it, though it matches only loosely. May be null.
-  CoreRef repaired_by(const Split& split) const;
-  Cores isolate(const Split& split, const Example& original);
-  Cores identify(const Reduction& reduction, const Probe& reducing, const Example& original);
-  /// The known cores that a reduced case is one of.
-  Cores recognise(const Split& cut, bool minimal, const Symptom& symptom) const;
-  /// The witness may be wrong on a reduced case too, or both of the pair may be. So whoever of the
-  /// two is outvoted on it is traced anew, against the soundest member of the leading camp.
-  Cores trace_against_leading_camp(const Split& cut, const Example& original);
-  Cores establish(const Split& cut, bool minimal, const Probe& reducing, const Example& original);
-  /// As `trace`, for an input that an experiment made: one that does not repeat has no cores. It
-  /// can still be postponed, since a core whose bystanders are unknown could blame one of them.
+  /// Reduces the case, clear of `known`, and gives the core that it is or becomes.
+  Cores isolate(const Example& met, Pair pair, const MemberList& majority, const Cores& known);
+  Cores establish(const Example& met, Example core, const Split& split, const Shrinking& shrinking,
+                  Cores cured_with);
+  /// The known cores that the new core's own repairs cure.
+  Cores cured_by(const KnownCore& core, Pair pair);
+  CoreRef admit(CoreRecord record, Pair pair);
+  /// As `trace`, for an input that an experiment made: one that does not repeat has no cores.
   Cores trace_aside(const Example& example, Pair pair);
-  /// Cuts a generated core as text, if the panel allows that. It changes no id.
-  void polish(CoreRecord& record, Probe& probe, bool keep_answers);
+  Split split_of(const Example& example, Pair pair) const;
 
   Experiments& experiments_;
   Catalog& catalog_;
-  Care care_;
-  double seconds_;  ///< When the case was met.
+  Options options_;
+  Discoveries& found_;
   std::size_t depth_ = 0;
-  bool has_reduced_ = false;
-  std::size_t retracings_ = 0;  ///< The calls of `trace_against_leading_camp` that it is within.
-  std::optional<Case> smallest_;
-  std::vector<Example> met_;
 };
 
 }  // namespace outvote

@@ -1,110 +1,115 @@
 #include "core/triage/triage.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <bit>
 
-#include "core/model/dissent.h"
+#include "core/model/crash.h"
 #include "core/store/cores.h"
-#include "core/triage/structure.h"
+#include "core/store/queues.h"
+#include "core/secrets/quote.h"
 
 namespace outvote {
 namespace {
 
-bool crashes_alike(const KnownCore& core, std::size_t member, BytesView input,
-                   const Crashes& crashes) {
-  const auto crash = crashes.find(member);
-  return crash == crashes.end() ||
-         same_site(crash->second, input,
-                   crash_site(core.example.answers[member].view(), core.example.subject.input),
-                   core.example.subject.input);
-}
+using Origin = PendingCase::Origin;
 
 constexpr std::size_t history_bytes = std::size_t{16} << 20;
-constexpr std::size_t most_deaths = 4;
+/// So many deaths wait at most, and so many one-off answers of a member are shown.
+constexpr std::size_t most_mishaps = 4;
+
+std::string quote_answer(const Answer& answer) {
+  if (failed(answer.status)) return fmt::format("failed ({})", answer.value);
+  if (answer.value.empty()) return answer.status == Status::ok ? "accepted it" : "refused it";
+  return (answer.status == Status::ok ? "returned " : "refused it with ") + quote_input(Case::of(answer.value));
+}
 
 }  // namespace
 
-Match TriggerScreen::match(const Case& subject, const Signature& signature,
-                           const Crashes& crashes) const {
-  std::unique_ptr<Structure> structure;
-  std::vector<std::optional<Match>> matches(cores_->size());
-  const auto match_of = [&](std::size_t index) {
-    if (!structure) structure = make_structure(subject, generators_, settings_);
-    if (!matches[index]) matches[index] = structure->match((*cores_)[index]->pattern);
-    return *matches[index];
-  };
-  const std::size_t witness = camps_of(signature).front().front();
-  Match worst = Match::firm;
-  for (const std::size_t member : dissenters(signature)) {
-    Match best = Match::none;
-    for (std::size_t index = 0; index < cores_->size() && best < worst; ++index) {
-      const KnownCore& core = *(*cores_)[index];
-      if (contains(core.inconsistent, member)) {
-        best = std::max({best, Match::loose, match_of(index)});
-      } else if (core.inconsistent.empty() &&
-                 parts_alike(core.signature, signature, {member, witness}) &&
-                 crashes_alike(core, member, subject.input, crashes)) {
-        best = std::max(best, match_of(index));
-      }
-    }
-    worst = std::min(worst, best);
-    if (worst == Match::none) break;
+Triage::Triage(const Roster& roster, const Judge& judge, Generators generators,
+               TriageSettings settings, const std::atomic<bool>* stop)
+    : panel_(roster, judge, std::move(generators), std::move(settings)),
+      stop_(stop),
+      dissents_(roster.size()),
+      deaths_seen_(roster.size()),
+      one_offs_(roster.size()) {}
+
+void Triage::load(Store& store, RunId run) {
+  catalog_.load(load_cores(store, run), load_refusals(store, run));
+  queue_.load(store, run);
+  for (const SymptomTally& counted : load_symptoms(store, run)) {
+    dissents_[counted.symptom.member] += counted.tally.cases;
   }
-  return worst;
 }
 
-Crashes crashes_in(std::span<const AnswerView> answers, BytesView input) {
-  Crashes crashes;
-  for (std::size_t member = 0; member < answers.size(); ++member) {
-    if (answers[member].status != Status::crash) continue;
-    crashes[member] = crash_site(answers[member], input);
-  }
-  return crashes;
-}
-
-Triage::Triage(Store& store, RunId run, const Judge& judge, const Generators& generators,
-               const TriageSettings& settings)
-    : generators_(generators),
-      settings_(settings),
-      catalog_(load_run(store, run).members, judge, load_cores(store, run)),
-      queue_(store, run),
-      dissents_(load_run(store, run).members.size()) {
-  for (const Tally& tally : load_tallies(store, run)) count_dissents(tally.signature, tally.cases);
-}
-
-void Triage::count_dissents(const Signature& signature, std::uint64_t cases) {
-  for (const std::size_t member : dissenters(signature)) dissents_[member] += cases;
-}
-
-std::vector<std::uint64_t> Triage::dissents() {
+void Triage::save(Store& store, RunId run) {
   const std::scoped_lock lock(mutex_);
-  return dissents_;
+  const Catalog::News news = catalog_.take_news();
+  for (const CoreRecord& record : news.cores) add_core(store, run, record);
+  for (const Alias& alias : news.aliases) add_alias(store, run, alias);
+  for (const std::string& notice : news.notices) add_notice(store, run, notice);
+  add_refusals(store, run, news.refusals);
+  queue_.save(store, run);
+}
+
+std::vector<QueuedCase> Triage::cases_of(Example example, Origin origin, double seconds) const {
+  const auto shared = std::make_shared<const Example>(std::move(example));
+  const Verdict verdict = panel_.judge.decide(shared->signature);
+  std::vector<QueuedCase> cases;
+  for (Symptom& symptom : catalog_.reasons()->symptoms_in(panel_.judge, *shared, verdict)) {
+    cases.push_back({{shared, std::move(symptom), seconds, origin}});
+  }
+  return cases;
 }
 
 void Triage::add(Divergences divergences) {
+  catalog_.count_refusals(divergences.refusals);
   const std::scoped_lock lock(mutex_);
   for (QueuedCase& queued : divergences.cases) {
-    count_dissents(queued.stratum.signature, 1);
+    if (queue_.symptoms() >= most_kinds_kept && !queue_.knows(queued.symptom)) queued.symptom.reason.clear();
+    ++dissents_[queued.symptom.member];
+    queue_.count({queued.symptom, {queued.example->signature, 1, queued.steered ? 1U : 0U}});
     queue_.add(std::move(queued));
-  }
-  for (const auto& [stratum, cases] : divergences.passed_over) {
-    count_dissents(stratum.signature, cases);
-    queue_.pass_over(stratum, cases);
   }
   for (Death& death : divergences.deaths) {
     // Fewer and fewer of one member's deaths are looked into: they mostly have one cause.
-    const std::uint64_t seen = ++deaths_seen_[death.member];
-    if (deaths_.size() < most_deaths && std::has_single_bit(seen)) {
+    if (std::has_single_bit(++deaths_seen_[death.member]) && deaths_.size() < most_mishaps) {
       deaths_.push_back(std::move(death));
     }
   }
-  if (!divergences.history) return;
-  histories_.push_back(std::move(divergences.history));
+  std::ranges::move(divergences.histories, std::back_inserter(histories_));
   std::size_t bytes = 0;
   for (const auto& history : histories_) bytes += history->bytes();
   while (bytes > history_bytes && histories_.size() > 1) {
     bytes -= histories_.front()->bytes();
     histories_.pop_front();
   }
+}
+
+void Triage::submit(Example example, const std::vector<Alias>& aliases,
+                    std::optional<std::size_t> owner) {
+  for (QueuedCase& queued : cases_of(std::move(example), Origin::asked, 0)) {
+    const bool is_owners = owner ? queued.symptom.member == *owner : !queued.symptom.outvoted;
+    const bool is_about_one = owner || std::ranges::any_of(aliases, &Alias::kept);
+    if (is_owners || !is_about_one) queued.aliases = aliases;
+    with_queue([&](TriageQueue& queue) { queue.add(std::move(queued)); });
+  }
+}
+
+Experiments& Triage::experiments() {
+  return experiments_ ? *experiments_ : experiments_.emplace(panel_, stop_);
+}
+
+std::vector<std::pair<Symptom, Examination>> Triage::examine(Example example, bool thorough) {
+  std::vector<std::pair<Symptom, Examination>> results;
+  for (QueuedCase& queued : cases_of(std::move(example), Origin::asked, 0)) {
+    queued.thorough = thorough;
+    queued.careful = true;
+    Examination& result = results.emplace_back(queued.symptom, Examination()).second;
+    outvote::examine(experiments(), catalog_, queued, true, result);
+  }
+  return results;
 }
 
 std::optional<Death> Triage::take_death() {
@@ -115,30 +120,41 @@ std::optional<Death> Triage::take_death() {
   return death;
 }
 
-void Triage::add_met(std::vector<Example> examples, double seconds) {
-  const TriggerScreen current = screen();
-  for (Example& example : examples) {
-    Crashes crashes = crashes_in(views_of(example.answers), example.subject.input);
-    const Match match = current.match(example.subject, example.signature, crashes);
-    if (match == Match::firm) continue;
-    QueuedCase queued{{std::move(example.subject),
-                       {example.signature, match},
-                       seconds,
-                       QueuedCase::Origin::triage},
-                      std::move(crashes),
-                      current.size()};
-    const std::scoped_lock lock(mutex_);
-    queue_.add(std::move(queued));
+std::vector<std::uint64_t> Triage::dissents() {
+  const std::scoped_lock lock(mutex_);
+  return dissents_;
+}
+
+void Triage::settle(const QueuedCase& queued, Explanation::Outcome outcome, const Cores& cores) {
+  const Symptom& symptom = queued.symptom;
+  Explanation explanation{outcome};
+  for (const CoreRef& core : cores) {
+    const bool is_own = core->blames(symptom.member);
+    for (Alias alias : queued.aliases) {
+      // A finding goes on in the first core, if that is still the same member's or a question.
+      alias.kept &= core == cores.front() && (symptom.outvoted ? is_own : !core->record.owner);
+      alias.core = core->id();
+      if (is_own || !symptom.outvoted || !std::ranges::any_of(queued.aliases, &Alias::kept)) {
+        catalog_.add_alias(std::move(alias));
+      }
+    }
+    // The others' faults beside its own are counted under their own symptoms.
+    if (explanation.cores.empty() || !cores.front()->blames(symptom.member)) explanation.cores.push_back(core->id());
+  }
+  const std::scoped_lock lock(mutex_);
+  queue_.settle(queued, explanation);
+  if (outcome == Explanation::Outcome::not_repeated && ++one_offs_[symptom.member] <= most_mishaps) {
+    note_one_off(queued);
   }
 }
 
-void Triage::save(Store& store, RunId run) {
-  // Under the lock, so that no trace is stored without the cores that it names.
-  const std::scoped_lock lock(mutex_);
-  const Catalog::News news = catalog_.take_news();
-  for (const CoreRecord& record : news.cores) add_core(store, run, record);
-  for (const std::string& notice : news.notices) add_notice(store, run, notice);
-  queue_.save(store, run);
+void Triage::note_one_off(const QueuedCase& queued) {
+  const Example& example = *queued.example;
+  const std::size_t member = queued.symptom.member;
+  const std::size_t other = leading_camp(panel_.judge.decide(example.signature), panel_.members)[0];
+  catalog_.add_notice(fmt::format("on {}, {} once {}, where {} {}; that did not happen again",
+      quote_input(example.subject), panel_.members[member].name, quote_answer(example.answers[member]),
+      panel_.members[other].name, quote_answer(example.answers[other])));
 }
 
 }  // namespace outvote

@@ -1,72 +1,72 @@
-#pragma once
-
 // core/triage finds out by experiment why cases diverge, and stores each answer as a CoreRecord.
 //
-// Say one of five parsers accepts `{"k":[17,23,]}`:
-// 1. The TriggerScreen, below, finds that no known trigger fits the case, so the queue (queue.h)
-//    ranks it as urgent. A worker (workers.h) takes it.
-// 2. examine.h runs it again, and picks a pair: the dissenter, and a witness from the majority. If
-//    the answers do not repeat, unsteady.h looks for flakiness or for state left by earlier cases.
-// 3. tracer.h first takes known triggers out of the case (healing.h). If the pair then agrees, the
-//    case counts for those causes, and that is all.
-// 4. Otherwise the case is reduced to a core, `[0,]`, and varied to see which of its parts matter:
-//    that is its trigger. structure.h picks the means, from text/, tree/, parts/ or
-//    choice_structure.cpp. A Probe (probe.h) asks the pair about each candidate.
+// Say one of five parsers accepts `{"k":[17,23,]}`, where the others say "expected a value":
+// 1. The case is counted under that symptom, and waits in the queue (queue.h) for a worker
+//    (workers.h).
+// 2. The worker makes the repairs of that parser's known cores in it (healing.h). If the parser
+//    then agrees with a witness from the majority, the case counts for that core, and that is all.
+// 3. Otherwise examine.h runs it again. If the answers do not repeat, unsteady.h looks for
+//    flakiness or for state left by earlier cases.
+// 4. tracer.h has it reduced with its reason kept (shrink.h), which leaves the core `[0,]`, and
+//    varied to see which of its parts matter (generalise/).
 // 5. neighbours.h sets aside members that are wrong on the core for another reason, and confirm.h
-//    runs it in fresh processes. The Catalog (catalog.h) then admits the new core.
+//    runs it in fresh processes, with other new cores. The Catalog (catalog.h) then saves it.
 //
 // All experiments go through experiments.h. Cores become findings when a run is scored, by the
 // grouping in core/findings.
 
-#include <mutex>
-#include <variant>
+#pragma once
 
-#include "core/triage/catalog.h"
 #include "core/triage/examine.h"
-#include "core/triage/queue.h"
-#include "core/triage/queued_case.h"
-#include "core/triage/settings.h"
 
 namespace outvote {
 
-/// Sorts divergent cases by how well the known triggers fit them, without running anything. That
-/// only decides what is examined first, and which cases may stand for which. For one thread.
-class TriggerScreen {
- public:
-  TriggerScreen(std::shared_ptr<const Cores> cores, const Generators& generators,
-                const TriageSettings& settings)
-      : cores_(std::move(cores)), generators_(generators), settings_(settings) {}
-
-  /// That of the dissenter whom they fit worst.
-  Match match(const Case& subject, const Signature& signature, const Crashes& crashes) const;
-
-  /// How many cores it knows. A later screen with as many would say the same.
-  std::size_t size() const { return cores_->size(); }
-
- private:
-  std::shared_ptr<const Cores> cores_;
-  const Generators& generators_;
-  const TriageSettings& settings_;
+/// What one batch hands to triage.
+struct Divergences {
+  std::vector<QueuedCase> cases;
+  Refusals refusals;
+  std::vector<Death> deaths;
+  std::vector<std::shared_ptr<const History>> histories;  ///< Those of the cases.
 };
 
-Crashes crashes_in(std::span<const AnswerView> answers, BytesView input);
-
-/// All that triage knows of one run: the cores found, and the cases and deaths that wait. Jobs add
-/// to it, and workers take from it. Safe to use from several threads; all that it is given must
-/// outlive it, and it touches the store only as it is made and in `save`.
+/// The one way into triage, for a campaign, a merge, a vote, a reduction, the register and a
+/// baseline. It holds the cores found and the cases that wait.
+///
+/// Safe to use from several threads, but `examine` and `experiments` are for one. `roster` and
+/// `judge` must outlive it.
 class Triage {
  public:
-  Triage(Store& store, RunId run, const Judge& judge, const Generators& generators,
-         const TriageSettings& settings);
+  /// `stop`, which may be null, ends what is done in the caller's own thread.
+  Triage(const Roster& roster, const Judge& judge, Generators generators, TriageSettings settings,
+         const std::atomic<bool>* stop = nullptr);
 
-  TriggerScreen screen() const { return {catalog_.cores(), generators_, settings_}; }
+  /// Goes on from what `run` has.
+  void load(Store& store, RunId run);
+  /// Writes what has changed since it was last called.
+  void save(Store& store, RunId run);
+
+  /// One for each symptom of a divergent case.
+  std::vector<QueuedCase> cases_of(Example example, PendingCase::Origin origin, double seconds) const;
+
+  /// Counts the cases of a campaign, and queues them for the workers.
+  void add(Divergences divergences);
+
+  /// Queues an input that is no case of the campaign. The cores that it is traced to get the
+  /// aliases. One that is to be kept goes only to those of `owner`, or to questions if that is
+  /// nothing.
+  void submit(Example example, const std::vector<Alias>& aliases, std::optional<std::size_t> owner = {});
+
+  /// Examines each symptom of a divergent case at once, and confirms what it finds. With
+  /// `thorough`, known cores do not spare it the reduction. Throws TriageStopped.
+  std::vector<std::pair<Symptom, Examination>> examine(Example example, bool thorough = false);
+
+  /// For other experiments in the caller's thread. No process starts until one is asked.
+  Experiments& experiments();
+
+  const TriagePanel& panel() const { return panel_; }
   Catalog& catalog() { return catalog_; }
 
-  void add(Divergences divergences);
-  std::optional<Death> take_death();
-
-  /// By member: in how many of the cases added so far it dissented.
-  std::vector<std::uint64_t> dissents();
+  // For the workers.
 
   /// Calls `action` with the queue, which nothing else touches meanwhile.
   template <typename Action>
@@ -75,22 +75,28 @@ class Triage {
     return action(queue_);
   }
 
-  /// Queues those of the examples that no known trigger fits.
-  void add_met(std::vector<Example> examples, double seconds);
+  std::optional<Death> take_death();
 
-  void save(Store& store, RunId run);
+  /// By member: in how many of the cases added so far it dissented.
+  std::vector<std::uint64_t> dissents();
+
+  /// Ends a case, gives its cores its aliases, and tells of it if it did not recur.
+  void settle(const QueuedCase& queued, Explanation::Outcome outcome, const Cores& cores);
 
  private:
-  void count_dissents(const Signature& signature, std::uint64_t cases);
+  void note_one_off(const QueuedCase& queued);
 
-  const Generators& generators_;
-  const TriageSettings& settings_;
-  Catalog catalog_;
+  const TriagePanel panel_;
+  const std::atomic<bool>* stop_;
+  Catalog catalog_{panel_};
+  std::optional<Experiments> experiments_;
+
   std::mutex mutex_;
   TriageQueue queue_;
   std::vector<std::uint64_t> dissents_;
   std::deque<Death> deaths_;
-  std::map<std::size_t, std::uint64_t> deaths_seen_;  ///< By member.
+  std::vector<std::uint64_t> deaths_seen_;  ///< By member.
+  std::vector<std::uint64_t> one_offs_;     ///< By member.
   std::deque<std::shared_ptr<const History>> histories_;
 };
 

@@ -3,19 +3,17 @@
 #include <algorithm>
 #include <bit>
 #include <optional>
+#include <fmt/format.h>
 
 #include "core/findings/grouping.h"
 #include "core/findings/pattern.h"
 #include "core/model/core_record.h"
 #include "core/model/dissent.h"
-#include "core/model/stopwatch.h"
 #include "core/triage/experiments.h"
 
 namespace outvote {
 namespace {
 
-constexpr std::uint32_t confirmations = 3;
-constexpr double prelude_seconds = 30;
 /// A longer sequence has too many payloads to shrink with fresh processes for every try.
 constexpr std::size_t most_steps_to_shrink = 8;
 
@@ -40,14 +38,14 @@ class Comparison {
   bool differ_after(std::vector<Case> prelude, const Case& subject) const {
     prelude.push_back(subject);
     experiments_.refresh(pair_);
-    const auto runs = experiments_.transcripts(prelude, pair_);
-    return differ(runs[0].back(), runs[1].back());
+    return differ(experiments_.transcripts(prelude, pair_[0]).back(),
+                  experiments_.transcripts(prelude, pair_[1]).back());
   }
 
   bool differ_on_last_step(const Case& sequence) const {
     experiments_.refresh(pair_);
-    const auto runs = experiments_.transcripts({&sequence, 1}, pair_);
-    return differ({runs[0][0].back()}, {runs[1][0].back()});
+    return differ({experiments_.transcripts({&sequence, 1}, pair_[0])[0].back()},
+                  {experiments_.transcripts({&sequence, 1}, pair_[1])[0].back()});
   }
 
  private:
@@ -63,10 +61,9 @@ class Comparison {
 /// Returns whether it came to its end.
 bool shorten(Experiments& experiments, const Comparison& comparison, std::vector<Case>& prelude,
              const Case& subject) {
-  const Stopwatch watch;
   for (std::size_t length = std::bit_ceil(prelude.size()) / 2; length > 0; length /= 2) {
     for (std::size_t first = 0; first < prelude.size() && length < prelude.size();) {
-      if (experiments.hurried() || watch.seconds() > prelude_seconds) return false;
+      if (experiments.spent()) return false;
       std::vector<Case> shorter = prelude;
       shorter.erase(shorter.begin() + first,
                     shorter.begin() + std::min(prelude.size(), first + length));
@@ -85,7 +82,7 @@ bool shorten(Experiments& experiments, const Comparison& comparison, std::vector
 void drop_up_to_last_failure(Experiments& experiments, std::size_t member,
                              std::vector<Case>& prelude) {
   experiments.refresh({member});
-  const std::vector<Transcript> runs = experiments.transcripts(prelude, {member})[0];
+  const std::vector<Transcript> runs = experiments.transcripts(prelude, member);
   const auto last = std::find_if(runs.rbegin(), runs.rend(), [](const Transcript& run) {
     return std::ranges::any_of(run, failed, &Answer::status);
   });
@@ -95,7 +92,7 @@ void drop_up_to_last_failure(Experiments& experiments, std::size_t member,
 Example run_afresh(Experiments& experiments, const Case& sequence, std::size_t member) {
   experiments.refresh(experiments.everyone());
   return experiments.example_with(sequence, member,
-                                  experiments.transcripts({&sequence, 1}, {member})[0][0]);
+                                  experiments.transcripts({&sequence, 1}, member)[0]);
 }
 
 /// Checks whether `member` parts from `witness` on `subject` every time that `prelude` has run
@@ -108,7 +105,7 @@ std::optional<CoreRecord> examine_stateful(Experiments& experiments, std::vector
   if (subject.is_sequence()) drop_up_to_last_failure(experiments, witness, prelude);
   const Comparison comparison(experiments, member, witness);
   const auto always_differ = [&] {
-    for (std::uint32_t run = 0; run < confirmations; ++run) {
+    for (std::uint32_t run = 0; run < confirming_processes; ++run) {
       if (!comparison.differ_after(prelude, subject)) return false;
     }
     return true;
@@ -137,7 +134,7 @@ std::optional<CoreRecord> examine_stateful(Experiments& experiments, std::vector
 
   CoreRecord record{.smallest = run_afresh(experiments, reduction.smallest, member),
                     .original = run_afresh(experiments, sequence, member),
-                    .confirmation = {Stability::stateful, confirmations, confirmations, {member}}};
+                    .confirmation = {Stability::stateful, confirming_processes, confirming_processes, {member}}};
   experiments.refresh({member, witness});
   if (!record.smallest.signature.divergent()) return std::nullopt;
   return name_unsteady(experiments, std::move(record), reduction);
@@ -160,82 +157,56 @@ std::optional<std::size_t> changed_witness(const Signature& met, const Signature
 
 }  // namespace
 
-MemberList changed_between(const Signature& before, const Signature& after) {
-  const MemberList then = dissenters(before);
-  const MemberList now = dissenters(after);
-  MemberList changed;
-  std::ranges::set_symmetric_difference(then, now, std::back_inserter(changed));
-  std::erase_if(changed, [&](std::size_t member) {
-    return abstains(before, member) || abstains(after, member);
-  });
-  return changed;
-}
-
-Cores UnsteadySearch::find(const MemberList& changed, const MemberList& among) {
-  Cores found;
-  for (const std::size_t member : changed) {
-    if (CoreRef known = known_fault_of(member)) found.push_back(std::move(known));
+Cores UnsteadySearch::find(const MemberList& changed, Pair pair) {
+  const bool witness_first = changed == MemberList{pair.witness};
+  const std::array order{witness_first ? pair.witness : pair.member, witness_first ? pair.member : pair.witness};
+  for (const std::size_t member : order) {
+    const CoreRef known = changed.empty() || contains(changed, member) ? known_fault_of(member) : nullptr;
+    if (known) return {known};
   }
-  if (!found.empty() && found.size() == changed.size()) return found;
-
-  const Signature& met = queued_.stratum.signature;
-  const MemberList cast = cast_of(met);
-  experiments_.refresh(united(cast, changed));
-  fresh_ = experiments_.ask(queued_.subject, experiments_.everyone(), retry_patience);
-  MemberList seen;
-  for (const CoreRef& core : found) seen = united(seen, core->inconsistent);
-  const auto search = [&](std::size_t member) {
-    if (contains(seen, member) || !contains(among, member)) return;
-    seen = united(seen, {member});
+  experiments_.refresh(united(cast_of(queued_.example->signature), pair.both()));
+  fresh_ = experiments_.ask(queued_.example->subject, experiments_.everyone(), retry_patience);
+  for (const std::size_t member : order) {
+    experiments_.renew_budget();
     std::optional<CoreRecord> record = look_into(member);
-    if (!record) return;
+    if (!record) continue;
     if (experiments_.suspect_interrupt && experiments_.suspect_interrupt()) throw TriageStopped{};
     record->first_seen = queued_.seconds;
-    if (CoreRef core = catalog_.admit(std::move(*record))) found.push_back(std::move(core));
-  };
-  for (const std::size_t member : changed.empty() ? dissenters(met) : changed) search(member);
-  // The culprit may be in the largest camp, if that is small or the member has left it now.
-  const bool small_camp = cast.size() == participants(met).size();
-  for (const std::size_t member :
-       united(dissenters(met), small_camp ? cast : dissenters(fresh_->signature))) {
-    if (found.empty()) search(member);
+    if (CoreRef core = catalog_.admit(std::move(*record)).core) return {std::move(core)};
   }
-  return found;
+  return {};
 }
 
 CoreRef UnsteadySearch::known_fault_of(std::size_t member) const {
   const std::shared_ptr<const Cores> cores = catalog_.cores();
+  const InputTree tree = experiments_.tree_of(queued_.example->subject);
   for (const CoreRef& core : *cores) {
-    if (!contains(core->inconsistent, member)) continue;
-    const auto* text = std::get_if<TextPattern>(&core->pattern.form);
-    const auto* needed = std::get_if<RulePattern>(&core->pattern.form);
-    if (text != nullptr && text->match(queued_.subject.input) == Match::firm) return core;
-    if (needed != nullptr &&
-        std::ranges::includes(experiments_.describe(queued_.subject).rules, needed->rules)) {
-      return core;
-    }
+    const bool is_its = contains(core->record.confirmation.inconsistent, member);
+    // One that fails on the empty input may fail on any.
+    const bool fits = core->record.smallest.subject.input.empty() || core->pattern.match(tree) == Match::firm;
+    if (is_its && fits) return core;
   }
   return nullptr;
 }
 
 std::optional<CoreRecord> UnsteadySearch::look_into(std::size_t member) {
   const std::optional<std::size_t> witness =
-      changed_witness(queued_.stratum.signature, fresh_->signature, member);
+      changed_witness(queued_.example->signature, fresh_->signature, member);
   std::optional<CoreRecord> record = witness ? explain_change(member, *witness) : std::nullopt;
-  if (!record) record = examine_flaky(experiments_, queued_.subject, member, true, witness);
+  if (!record) record = examine_flaky(experiments_, queued_.example->subject, member, true, witness);
   if (!record && witness)
-    record = examine_flaky(experiments_, queued_.subject, member, false, witness);
+    record = examine_flaky(experiments_, queued_.example->subject, member, false, witness);
   return record;
 }
 
 std::optional<CoreRecord> UnsteadySearch::explain_change(std::size_t member, std::size_t witness) {
-  const Case& subject = queued_.subject;
+  const Case& subject = queued_.example->subject;
   // Between two members, it is the one whose own answer changes that is at fault.
   const auto first_change = [&](const std::vector<Case>& cases, std::size_t from) {
     experiments_.refresh({member});
-    const Transcript fresh = experiments_.transcripts({&subject, 1}, {member})[0][0];
+    const Transcript fresh = experiments_.transcripts({&subject, 1}, member)[0];
     experiments_.refresh({member});
-    const std::vector<Transcript> runs = experiments_.transcripts(cases, {member})[0];
+    const std::vector<Transcript> runs = experiments_.transcripts(cases, member);
     const auto same = [&](const Transcript& run) { return experiments_.same(run, fresh); };
     return static_cast<std::size_t>(std::find_if_not(runs.begin() + from, runs.end(), same) -
                                     runs.begin());
@@ -261,18 +232,18 @@ CoreRecord name_unsteady(Experiments& experiments, CoreRecord record, const Redu
     // Cut as text, it may be past its generator's telling; but it came from these.
     record.description.rules = experiments.describe(reduction.last_generated).rules;
   }
-  const std::vector<std::string>& rules = record.description.rules;
-  const bool by_rules = subject.generator && reduction.leeway.empty() && !rules.empty();
-  record.id =
-      unsteady_id(record, experiments.members(),
-                  by_rules ? rules : std::vector{skeleton_of(subject.input, reduction.leeway)});
-  // What goes wrong after other cases does so on the last step.
+  const MemberList& inconsistent = record.confirmation.inconsistent;
   const bool stateful = record.confirmation.stability == Stability::stateful;
-  const Pattern pattern = by_rules ? Pattern{RulePattern{rules}}
-                          : stateful
-                              ? Pattern{TextPattern::of(subject.steps.back().payload)}
-                              : Pattern{TextPattern::of(subject.input, reduction.leeway).spread()};
-  record.trigger = Trigger{.pattern = encode(pattern)};
+  // What goes wrong after other cases does so on the last step.
+  const InputTree tree = experiments.tree_of(stateful ? Case::of(subject.steps.back().payload) : subject);
+  const bool by_rules = tree.branches()[0].maker != nullptr && !record.description.rules.empty();
+  record.owner = inconsistent[0];
+  // One such fault may show as a crash in one run and as a wrong value in the next.
+  record.id = id_of({experiments.panel().members[inconsistent[0]].name,
+                     to_string(record.confirmation.stability),
+                     by_rules ? fmt::format("{}", fmt::join(record.description.rules, " "))
+                              : skeleton_of(subject.input)});
+  record.trigger = Trigger{.pattern = encode(Pattern::spread(tree))};
   return record;
 }
 

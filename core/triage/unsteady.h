@@ -5,7 +5,7 @@
 #include "core/model/core_record.h"
 #include "core/triage/catalog.h"
 #include "core/triage/experiments.h"
-#include "core/triage/queued_case.h"
+#include "core/triage/queue.h"
 
 namespace outvote {
 
@@ -21,8 +21,8 @@ class UnsteadySearch {
         queued_(queued),
         history_(std::move(history)) {}
 
-  /// The cores of those that disagree with themselves. `changed` have been seen to.
-  Cores find(const MemberList& changed, const MemberList& among);
+  /// The core of one of the pair that disagrees with itself, if any. `changed` have been seen to.
+  Cores find(const MemberList& changed, Pair pair);
 
   /// What fresh processes made of the case, if `find` had to ask them.
   const std::optional<Example>& fresh() const { return fresh_; }
@@ -39,9 +39,6 @@ class UnsteadySearch {
   std::vector<Case> history_;
   std::optional<Example> fresh_;
 };
-
-/// The dissenters of either vote who are in the largest camp of the other.
-MemberList changed_between(const Signature& before, const Signature& after);
 
 /// How often a candidate must be run for a failure at `rate` to show in 49 cases of 50: at least
 /// three times, and at most a few hundred.

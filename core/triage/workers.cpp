@@ -1,211 +1,272 @@
 #include "core/triage/workers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <thread>
-
-#include "core/triage/counted.h"
+#include <utility>
 
 namespace outvote {
 namespace {
 
 using Task = TriageQueue::Task;
+using Origin = PendingCase::Origin;
 
 constexpr double idle_seconds = 0.02;
-constexpr double least_productive_seconds = 2;
-/// Once it is not productive, a worker rests so many times as long as a case took. By urgency.
-constexpr std::array<double, 4> rest_factors{0, 3, 5, 20};
-/// While there are causes to look for, counting gets this share of a worker's time.
-constexpr double counting_share = 0.25;
-/// Of the time for counting, this share goes to reducing cases that healing would have explained.
-constexpr double audit_share = 0.3;
-/// The effort of an examination that needed no reduction, beside 1 for one that did.
-constexpr double effort_of_healing = 0.05;
-/// Slow examinations count for more, so that a slow panel comes to an end too.
-constexpr double effort_per_second = 4;
-/// After so many urgent cases in a row with no new core, the rest are postponed, once there is no
-/// time left for searching.
-constexpr std::size_t most_fruitless = 300;
-constexpr double least_allowance_seconds = 2;
+/// After routine work, a worker rests so many times as long as it took.
+constexpr double rest_factor = 10;
+/// A symptom's first case is listed as it is after so long, and reduced further when the other
+/// symptoms have had their turn. New cores wait no longer than this to be confirmed.
+constexpr double turn_seconds = 3;
 /// Longer than the campaign takes to pass on an interrupt.
 constexpr auto interrupt_delay = std::chrono::milliseconds(100);
-/// Only an interrupt calls for hurry at shorter notice than this.
-constexpr double short_notice_seconds = 10;
-/// While the jobs run, a case that needs a member who is away is tried again after so long.
+/// While the jobs run, a case that needs a member who is away is tried again after so long. And only
+/// an interrupt calls for hurry at shorter notice.
 constexpr double away_seconds = 5;
+
+/// Counts itself in a number for as long as it lives.
+class Counted {
+ public:
+  explicit Counted(std::atomic<std::size_t>& count, bool counts = true) : count_(count), step_(counts ? 1 : 0) {
+    count_ += step_;
+  }
+  Counted(const Counted&) = delete;
+  Counted& operator=(const Counted&) = delete;
+  ~Counted() { count_ -= step_; }
+
+ private:
+  std::atomic<std::size_t>& count_;
+  std::size_t step_;
+};
 
 }  // namespace
 
 class TriageWorkers::Worker {
  public:
-  Worker(TriageWorkers& all, std::size_t index)
-      : all_(all), triage_(all.context_.triage), index_(index) {}
+  Worker(TriageWorkers& all, std::size_t index) : all_(all), triage_(all.triage_), index_(index) {}
 
   /// Does one piece of work, and returns how long to rest; nothing if there was none.
   std::optional<double> step() {
     const Counted busy(all_.busy_);
     all_.give_back_deferred();
     if (const std::optional<Death> death = index_ == 0 ? triage_.take_death() : std::nullopt) {
-      look_into(*death);
+      Examination result;
+      guarded([&](Experiments& experiments) { examine(experiments, triage_.catalog(), *death, result); });
       return 0;
     }
-    std::optional<Task> task = take();
-    if (!task) return std::nullopt;
-    if (task->stale) {
-      screen_again(std::move(*task));
-      return 0;
-    }
-    const bool given_up = task->urgency == Urgency::urgent && all_.fruitless_ >= most_fruitless &&
-                          !all_.searching() && task->key.second != QueuedCase::Origin::corpus;
-    if (given_up) {
-      triage_.with_queue([&](TriageQueue& queue) { queue.postpone(*task); });
-      return 0;
-    }
-    const bool searching = task->urgency <= Urgency::promising;
-    const Counted pressed(all_.pressed_,
-                          task->urgency == Urgency::urgent || (searching && all_.productive()));
+    const bool is_late = now() > std::min<double>(confirm_by_, all_.hurry_at_);
+    std::optional<Task> task = is_late && !unconfirmed_.empty() ? std::nullopt : take();
+    if (!task) return confirm_cores() ? std::optional(0.0) : std::nullopt;
+
+    const Urgency urgency = task->urgency;
+    const Counted pressed(all_.pressed_, urgency != Urgency::routine);
     const Stopwatch watch;
-    const bool audit = !searching && audit_seconds_ < audit_share * counting_seconds_;
-    look_into(*task, audit);
-    (searching ? search_seconds_ : counting_seconds_) += watch.seconds();
-    if (audit) audit_seconds_ += watch.seconds();
-    const bool others_wait = search_waits_ && all_.productive();
-    return others_wait ? 0 : rest_factors[static_cast<int>(task->urgency)] * watch.seconds();
+    task->to_heal ? heal(std::move(*task)) : look_into(std::move(*task));
+    return urgency == Urgency::routine ? rest_factor * watch.seconds() : 0;
+  }
+
+  /// Keeps the cases whose cores it could not confirm.
+  void end() {
+    for (auto& [queued, result] : std::exchange(unconfirmed_, {})) {
+      triage_.with_queue([&, &queued = queued](TriageQueue& queue) { queue.postpone(std::move(queued)); });
+    }
   }
 
  private:
+  double now() const { return all_.clock_.seconds(); }
+
   std::optional<Task> take() {
-    std::vector<Urgency> urgencies = all_.urgencies(index_);
-    const auto counting = std::ranges::find(urgencies, Urgency::counting);
-    if (counting != urgencies.end() &&
-        counting_seconds_ < counting_share * (counting_seconds_ + search_seconds_)) {
-      std::rotate(urgencies.begin() + 1, counting, counting + 1);
-    }
-    const std::size_t cores = triage_.catalog().cores()->size();
     return triage_.with_queue([&](TriageQueue& queue) -> std::optional<Task> {
-      search_waits_ = queue.count(Urgency::urgent) + queue.count(Urgency::promising) > 0;
+      const Urgency least = all_.least_urgency(index_);
       // Instances of its own are worth starting only for a backlog.
-      const std::size_t backlog = queue.count(Urgency::urgent) + queue.count(Urgency::promising) +
-                                  (all_.winding_up_ ? queue.count(Urgency::counting) / 8 : 0);
-      if (index_ > 0 && !experiments_ && backlog <= 2 * index_) return std::nullopt;
-      for (const Urgency urgency : urgencies) {
-        if (std::optional<Task> task = queue.take(urgency, cores)) return task;
+      if (index_ > 0 && !experiments_ && queue.waiting(least) <= 2 * index_) return std::nullopt;
+      return queue.take(least);
+    });
+  }
+
+  void give_back(Task task, const TriageQueue::Outcome& outcome) {
+    triage_.with_queue([&](TriageQueue& queue) { queue.give_back(std::move(task), outcome); });
+  }
+
+  void heal(Task task) {
+    Cores cures(task.cases.size());
+    std::uint64_t tries = 0;
+    deadline_ = std::numeric_limits<double>::infinity();
+    guarded([&](Experiments& experiments) {
+      // Healing is quick, and is all that explains the last cases of a run.
+      const auto hurry = std::exchange(experiments.hurry, nullptr);
+      const std::uint64_t before = experiments.tries();
+      cures = heal_cases(experiments, triage_.catalog(), task.cases);
+      tries = experiments.tries() - before;
+      experiments.hurry = hurry;
+    });
+    std::vector<QueuedCase> strangers;
+    for (std::size_t at = 0; at < cures.size(); ++at) {
+      QueuedCase& queued = task.cases[at];
+      if (!cures[at]) {
+        strangers.push_back(std::move(queued));
+        continue;
       }
-      return std::nullopt;
-    });
+      triage_.settle(queued, Explanation::Outcome::traced, {cures[at]});
+      // Another fault may hide among the cases that a repair happens to cure, so some are reduced.
+      if (queued.is_counted() && std::has_single_bit(++healed_[cures[at]->id()])) {
+        strangers.push_back({{queued.example, queued.symptom, queued.seconds, Origin::triage}});
+        strangers.back().thorough = strangers.back().fits_loosely = true;
+      }
+    }
+    task.cases = std::move(strangers);
+    give_back(std::move(task), {tries});
   }
 
-  void screen_again(Task task) {
-    const TriggerScreen screen = triage_.screen();
-    for (QueuedCase& queued : task.cases) {
-      queued.stratum.match = screen.match(queued.subject, queued.stratum.signature, queued.crashes);
-      queued.screened_with = screen.size();
+  void look_into(Task task) {
+    QueuedCase& queued = task.cases[0];
+    const bool must_list = !task.is_explained && queued.origin != Origin::triage;
+    const bool others_wait = triage_.with_queue([](TriageQueue& queue) { return queue.waiting(Urgency::urgent) > 0; });
+    deadline_ = must_list && others_wait && !queued.careful ? now() + turn_seconds : std::numeric_limits<double>::infinity();
+    Examination result;
+    TriageQueue::Outcome outcome;
+    const bool ended = guarded([&](Experiments& experiments) {
+      const std::uint64_t before = experiments.tries();
+      examine(experiments, triage_.catalog(), queued, must_list || queued.origin == Origin::asked, result);
+      // Each costs something, even if it takes no try that counts.
+      outcome.tries = experiments.tries() - before + confirming_processes;
+      if (result.outcome == Explanation::Outcome::not_repeated && experiments.suspect_interrupt()) throw TriageStopped{};
+    });
+    if (!ended || result.away) retract(result);
+    if (!ended) return give_back(std::move(task), {});
+    if (result.away) return put_off(std::move(task), *result.away);
+
+    outcome.new_finding = result.new_finding;
+    outcome.new_trigger = result.new_core || (!result.reduced && !result.cores.empty() && result.cores[0]->blames(queued.symptom.member));
+    // That one input is invalid says nothing of the next.
+    if (result.outcome == Explanation::Outcome::invalid) outcome.tries = 0;
+    queue_further(queued, result);
+    QueuedCase done = std::move(queued);
+    task.cases.clear();
+    if (result.postponed && now() < all_.hurry_at_ && now() > deadline_) {
+      // Its turn was too short for a verdict, so it gets its whole budget later.
+      done.careful = true;
+      task.cases.push_back(done);
     }
-    triage_.with_queue([&](TriageQueue& queue) { queue.refile(std::move(task)); });
+    if (task.cases.empty() && result.unconfirmed.empty()) conclude(std::move(done), result);
+    if (!result.unconfirmed.empty()) {
+      if (unconfirmed_.empty()) confirm_by_ = now() + turn_seconds;
+      if (!task.cases.empty()) done = {{done.example, done.symptom, done.seconds, Origin::triage}};
+      outcome.is_explained = !result.cores.empty();
+      unconfirmed_.emplace_back(std::move(done), std::move(result));
+    }
+    give_back(std::move(task), outcome);
   }
 
-  void look_into(const Task& task, bool thorough) {
-    const QueuedCase& queued = task.cases[0];
-    Catalog& catalog = triage_.catalog();
-    const std::size_t findings = catalog.findings();
-    const std::shared_ptr<const Cores> known = catalog.cores();
-    const Stopwatch watch;
-    std::optional<Examination> result = guarded(
-        [&](Experiments& experiments) { return examine(experiments, catalog, queued, thorough); });
-    if (!result) return triage_.with_queue([&](TriageQueue& queue) { queue.release(task); });
-    if (result->away) return put_off(task, *result->away);
-
-    const bool new_cores = std::ranges::any_of(result->cores, [&](const CoreRef& core) {
-      return std::ranges::count(*known, core) == 0 && !core->place.empty();
-    });
-    if (catalog.findings() > findings) all_.last_finding_ = all_.context_.clock.seconds();
-    if (new_cores) {
-      all_.fruitless_ = 0;
-    } else if (task.urgency == Urgency::urgent && queued.origin != QueuedCase::Origin::corpus) {
-      ++all_.fruitless_;
+  /// Queues what else came up, and the rest of the reductions that were cut short.
+  void queue_further(const QueuedCase& queued, Examination& result) {
+    std::vector<QueuedCase> more;
+    // What an experiment met may lead to more of the same without end.
+    if (queued.origin == Origin::triage) result.met.resize(std::min<std::size_t>(result.met.size(), result.new_finding ? 1 : 0));
+    for (Example& example : std::exchange(result.met, {})) {
+      std::ranges::move(triage_.cases_of(std::move(example), Origin::triage, queued.seconds), std::back_inserter(more));
     }
-    const double effort =
-        (result->reduced ? 1 : effort_of_healing) + effort_per_second * watch.seconds();
-    if (queued.origin != QueuedCase::Origin::triage)
-      triage_.add_met(std::move(result->met), queued.seconds);
+    for (const CoreRef& rough : result.rough) {
+      const auto example = std::make_shared<Example>(rough->record.smallest);
+      more.push_back({{example, queued.symptom, queued.seconds, Origin::triage, {{.id = rough->id()}}}});
+      more.back().thorough = true;
+    }
     triage_.with_queue([&](TriageQueue& queue) {
-      if (result->postponed) return queue.postpone(task);
-      queue.settle(task, result->explanation, effort, new_cores);
+      for (QueuedCase& each : more) queue.add(std::move(each));
     });
+  }
+
+  void conclude(QueuedCase queued, const Examination& result) {
+    if (!result.postponed) return triage_.settle(queued, result.outcome, result.cores);
+    triage_.with_queue([&](TriageQueue& queue) { queue.postpone(std::move(queued)); });
+  }
+
+  void retract(const Examination& result) {
+    for (const UnconfirmedCore& core : result.unconfirmed) triage_.catalog().retract(core.record.id);
+  }
+
+  /// Confirms all new cores in the same fresh processes. A case whose core does not repeat is
+  /// examined again. Returns whether there were any.
+  bool confirm_cores() {
+    if (unconfirmed_.empty()) return false;
+    const Counted pressed(all_.pressed_);
+    std::vector<UnconfirmedCore> cores;
+    for (const auto& [queued, result] : unconfirmed_) {
+      cores.insert(cores.end(), result.unconfirmed.begin(), result.unconfirmed.end());
+    }
+    const bool ended = guarded([&](Experiments& experiments) { confirm(experiments, cores); });
+    if (all_.stop_ && !ended) return false;
+    auto core = cores.begin();
+    for (auto& [queued, result] : std::exchange(unconfirmed_, {})) {
+      bool repeats = true;
+      for (std::size_t left = result.unconfirmed.size(); left > 0; --left, ++core) {
+        const bool is_sure = ended && !core->failed;
+        is_sure ? triage_.catalog().confirm(std::move(core->record)) : triage_.catalog().retract(core->record.id);
+        repeats &= is_sure;
+      }
+      if (repeats) {
+        conclude(std::move(queued), result);
+        continue;
+      }
+      triage_.panel().memory.clear();
+      queued.careful = true;
+      triage_.with_queue([&, &queued = queued](TriageQueue& queue) { queue.add(std::move(queued)); });
+    }
+    return true;
   }
 
   /// A member may allow only one process at a time, by a lock, a port or a licence. So the case
   /// waits for the jobs to end, and then for the other workers, before it goes without.
-  void put_off(const Task& task, const MemberAway& away) {
+  void put_off(Task task, const MemberAway& away) {
     if (last_resort_) {
       triage_.catalog().add_notice(fmt::format(
           "triage could not start or reach {}, so some divergences of its own are unconfirmed: {}",
-          all_.context_.roster[away.member].member.name, away.reason));
-      return triage_.with_queue([&](TriageQueue& queue) { queue.postpone(task); });
+          triage_.panel().members[away.member].name, away.reason));
+      triage_.with_queue([&](TriageQueue& queue) { queue.postpone(std::move(task.cases[0])); });
+      task.cases.clear();
+      return give_back(std::move(task), {triage_.panel().settings.tries});
     }
     experiments_.reset();
-    all_.defer(task);
+    all_.defer(std::move(task));
     if (!all_.winding_up_) return;
     all_.first_alone_ = true;
     if (index_ > 0) return;
-    while (all_.running_ > 1 && !all_.stop_)
-      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    while (all_.running_ > 1 && !all_.stop_) std::this_thread::sleep_for(interrupt_delay / 10);
     last_resort_ = true;
   }
 
-  void look_into(const Death& death) {
-    guarded(
-        [&](Experiments& experiments) { return examine(experiments, triage_.catalog(), death); });
-  }
-
-  /// A scheduler that ends a job signals the implementations too, which is no fault of theirs. So
-  /// nothing comes of an examination that met unsteadiness just as an interrupt came.
-  std::optional<Examination> guarded(const std::function<Examination(Experiments&)>& work) {
-    const Context& context = all_.context_;
-    if (!experiments_) {
-      const auto hurry = [this] {
-        return all_.context_.clock.seconds() > std::min<double>(deadline_, all_.hurry_at_);
-      };
-      experiments_.emplace(context.roster, context.judge, context.generators, context.settings,
-                           hurry, &all_.stop_);
-    }
-    deadline_ = all_.deadline();
+  /// Returns false if the work was stopped. A scheduler that ends a job signals the implementations
+  /// too, which is no fault of theirs, so unsteadiness just as an interrupt comes stops it too.
+  bool guarded(const std::function<void(Experiments&)>& work) {
+    if (!experiments_) experiments_.emplace(triage_.panel(), &all_.stop_);
+    experiments_->hurry = [this] { return now() > std::min<double>(deadline_, all_.hurry_at_); };
     experiments_->needs_whole_panel = !last_resort_;
-    experiments_->set_dissents(triage_.dissents());
-    const double hurry_before = all_.hurry_at_;
-    const auto interrupted = [this, hurry_before] {
+    experiments_->dissents = triage_.dissents();
+    experiments_->suspect_interrupt = [this, before = all_.hurry_at_.load()] {
       std::this_thread::sleep_for(interrupt_delay);
-      return all_.hurry_at_ != hurry_before &&
-             all_.hurry_at_ < all_.context_.clock.seconds() + short_notice_seconds;
+      return all_.hurry_at_ != before && all_.hurry_at_ < now() + away_seconds;
     };
-    experiments_->suspect_interrupt = interrupted;
     try {
-      Examination result = work(*experiments_);
-      if (result.explanation.outcome != Explanation::Outcome::not_repeated || !interrupted()) {
-        return result;
-      }
+      work(*experiments_);
+      return true;
     } catch (const TriageStopped&) {
-      if (all_.stop_) return std::nullopt;
+      if (!all_.stop_) experiments_.reset();
+      return false;
     }
-    experiments_.reset();
-    return std::nullopt;
   }
 
   TriageWorkers& all_;
   Triage& triage_;
   std::size_t index_;
   std::optional<Experiments> experiments_;  ///< Not started until something diverges.
-  double deadline_ = 0;
-  double search_seconds_ = 0;
-  double counting_seconds_ = 0;
-  double audit_seconds_ = 0;
-  bool search_waits_ = false;
+  double deadline_ = std::numeric_limits<double>::infinity();
   bool last_resort_ = false;  ///< No other process of ours can be in a member's way.
+  /// The cases whose new cores wait to be confirmed.
+  std::vector<std::pair<QueuedCase, Examination>> unconfirmed_;
+  double confirm_by_ = 0;
+  std::map<std::string, std::uint64_t> healed_;  ///< By core.
 };
-
-TriageWorkers::TriageWorkers(Context context)
-    : context_(context), started_(context_.clock.seconds()), last_finding_(started_) {}
 
 void TriageWorkers::run(std::size_t worker) {
   const Counted running(running_);
@@ -213,66 +274,41 @@ void TriageWorkers::run(std::size_t worker) {
   while (!stop_ && (worker == 0 || !first_alone_)) {
     const bool last_look = winding_up_ && busy_ == 0;
     const std::optional<double> pause = self.step();
-    if (!pause && last_look && busy_ == 0 && !give_back_deferred()) return;
+    if (!pause && last_look && busy_ == 0 && !give_back_deferred()) break;
     if (!pause && winding_up_) {
       std::this_thread::sleep_for(std::chrono::milliseconds(2 + worker % 3));
     } else if (pause.value_or(1) > 0) {
       rest(pause.value_or(idle_seconds));
     }
   }
+  self.end();
 }
 
-bool TriageWorkers::productive() const {
-  const double last = last_finding_;
-  return context_.clock.seconds() - last <
-         std::max(least_productive_seconds, (last - started_) / 4);
-}
-
-bool TriageWorkers::searching() const {
-  const double now = context_.clock.seconds();
-  return now < hurry_at_ && (!winding_up_ || now < search_until_);
-}
-
-std::vector<Urgency> TriageWorkers::urgencies(std::size_t worker) const {
-  const double now = context_.clock.seconds();
-  std::vector<Urgency> wanted{Urgency::urgent};
-  if (searching() && (worker == 0 || winding_up_ || productive()))
-    wanted.push_back(Urgency::promising);
-  if (winding_up_ ? now < count_until_ : worker == 0) wanted.push_back(Urgency::counting);
-  if (!winding_up_ && worker == 0) wanted.push_back(Urgency::routine);
-  return wanted;
-}
-
-double TriageWorkers::deadline() {
-  const std::size_t rivals = context_.triage.with_queue(
-      [](const TriageQueue& queue) { return queue.count(Urgency::urgent); });
-  const double now = context_.clock.seconds();
-  // Most of the others will turn out to be mixtures, which need no time of their own.
-  const double share =
-      (hurry_at_ - now) / static_cast<double>(std::min<std::size_t>(1 + rivals, 4));
-  return now + std::max(share, least_allowance_seconds);
+Urgency TriageWorkers::least_urgency(std::size_t worker) const {
+  const double now = clock_.seconds();
+  if (now >= hurry_at_ || (winding_up_ && now >= search_until_)) return Urgency::urgent;
+  return (winding_up_ ? now < count_until_ : worker == 0) ? Urgency::routine : Urgency::due;
 }
 
 void TriageWorkers::defer(Task task) {
   const std::scoped_lock lock(mutex_);
-  if (deferred_.empty()) deferred_until_ = context_.clock.seconds() + away_seconds;
+  if (deferred_.empty()) deferred_until_ = clock_.seconds() + away_seconds;
   deferred_.push_back(std::move(task));
 }
 
 bool TriageWorkers::give_back_deferred() {
   const std::scoped_lock lock(mutex_);
-  if (deferred_.empty() || (!winding_up_ && context_.clock.seconds() < deferred_until_)) {
-    return false;
-  }
-  context_.triage.with_queue([&](TriageQueue& queue) {
-    for (const Task& task : std::exchange(deferred_, {})) queue.release(task);
+  if (deferred_.empty() || (!winding_up_ && clock_.seconds() < deferred_until_)) return false;
+  triage_.with_queue([&](TriageQueue& queue) {
+    for (Task& task : std::exchange(deferred_, {})) queue.give_back(std::move(task), {});
   });
   return true;
 }
 
 void TriageWorkers::rest(double seconds) {
   std::unique_lock lock(mutex_);
-  woken_.wait_for(lock, std::chrono::duration<double>(std::min(seconds, 10.0)),
+  // What has become urgent meanwhile must not wait long.
+  woken_.wait_for(lock, std::chrono::duration<double>(std::min(seconds, turn_seconds)),
                   [this] { return stop_ || winding_up_; });
 }
 
@@ -295,12 +331,8 @@ void TriageWorkers::halt() {
 }
 
 std::size_t TriageWorkers::waiting() {
-  const std::vector<Urgency> wanted = urgencies(0);
-  return context_.triage.with_queue([&](const TriageQueue& queue) {
-    std::size_t count = 0;
-    for (const Urgency urgency : wanted) count += queue.count(urgency);
-    return count;
-  });
+  const Urgency least = least_urgency(0);
+  return triage_.with_queue([&](const TriageQueue& queue) { return queue.waiting(least); });
 }
 
 }  // namespace outvote

@@ -14,7 +14,7 @@
 #include "core/store/runs.h"
 #include "core/triage/confirm.h"
 #include "core/triage/settings.h"
-#include "core/triage/structure.h"
+#include "core/findings/pattern.h"
 #include "oracle/baseline/build.h"
 #include "oracle/process/process.h"
 #include "oracle/process/step_timer.h"
@@ -48,9 +48,8 @@ class HiddenFinder {
       : search_(search),
         judge_(*search.live.judge),
         time_("comparing with the baseline", cases, most_seconds),
-        experiments_(
-            search.live.roster, judge_, search.generators, search.settings,
-            [this] { return time_.stop().load(); }, &interrupted()) {
+        panel_(search.live.roster, judge_, search.generators, search.settings) {
+    experiments_.hurry = [this] { return time_.stop().load(); };
     for (const CoreRecord& core_record : records) {
       const Case subject = deciding_part(core_record.smallest);
       const Answer before = search.build.ask({&subject, 1}).front();
@@ -73,8 +72,9 @@ class HiddenFinder {
       std::ranges::copy_if(cases.first(std::min(cases.size(), batch_size)),
                            std::back_inserter(batch),
                            [&](const Case& one) { return !is_shown(one); });
+      experiments_.renew_budget();
       const std::vector<bool> regressed = test(batch);
-      for (std::size_t index = 0; index < batch.size(); ++index) {
+      for (std::size_t index = 0; index < regressed.size(); ++index) {
         if (!regressed[index] || !experiments_.valid(batch[index])) continue;
         if (std::optional<CoreRecord> core_record = establish(batch[index])) return core_record;
         if (++reductions == most_reductions) return std::nullopt;
@@ -87,15 +87,15 @@ class HiddenFinder {
  private:
   /// Whether it may be due to a core on which the two builds differ.
   bool is_shown(const Case& subject) const {
-    const std::unique_ptr<Structure> structure = make_structure(subject, experiments_);
+    const InputTree tree = experiments_.tree_of(subject);
     return shown_inputs_.contains(input_key(subject)) ||
            std::ranges::any_of(shown_patterns_, [&](const Pattern& pattern) {
-             return structure->match(pattern) != Match::none;
+             return pattern.match(tree) != Match::none;
            });
   }
 
   std::vector<bool> test(std::span<const Case> cases) {
-    std::vector<Example> examples = experiments_.vote(cases);
+    std::vector<Example> examples = experiments_.try_all(cases, experiments_.everyone());
     std::vector<Case> parts;
     parts.reserve(examples.size());
     for (const Example& example : examples) parts.push_back(deciding_part(example));
@@ -111,6 +111,7 @@ class HiddenFinder {
   }
 
   std::optional<CoreRecord> establish(const Case& subject) {
+    experiments_.renew_budget();
     const Example original = experiments_.ask(subject);
     const Reduction reduction = experiments_.reduce(
         subject, [this](std::span<const Case> candidates) { return test(candidates); }, {});
@@ -120,14 +121,14 @@ class HiddenFinder {
                            .original = original,
                            .minimal = reduction.minimal,
                            .description = experiments_.describe(reduction.smallest)};
+    if (judge_.decide(core_record.smallest.signature).blames(search_.member)) {
+      core_record.owner = search_.member;
+    }
     for (const MemberList& camp : camps_of(core_record.smallest.signature)) {
       if (contains(camp, search_.member)) continue;
-      try {
-        confirm(experiments_, {search_.member, camp.front()}, core_record);
-        return core_record;
-      } catch (const NotRepeated&) {
-        return std::nullopt;
-      }
+      UnconfirmedCore core{std::move(core_record), {search_.member, camp.front()}};
+      confirm(experiments_, {&core, 1});
+      return core.failed ? std::nullopt : std::optional(std::move(core.record));
     }
     return std::nullopt;
   }
@@ -135,7 +136,8 @@ class HiddenFinder {
   const HiddenSearch& search_;
   const Judge& judge_;
   StepTimer time_;
-  Experiments experiments_;
+  const TriagePanel panel_;
+  Experiments experiments_{panel_, &interrupted()};
   std::set<std::uint64_t> shown_inputs_;
   std::vector<Pattern> shown_patterns_;
 };

@@ -98,6 +98,7 @@ FollowUps follow_ups_of(const PanelConfig& panel, const LivePanel& live) {
 
 TriageSettings triage_settings(const PanelConfig& panel) {
   TriageSettings settings = panel.reduce.settings;
+  settings.mutates = panel.inputs.mutate;
   if (panel.reduce.validity) settings.validator = attach_validator(*panel.reduce.validity);
   if (!panel.inputs.parts.empty() || panel.inputs.valid != TextForm::bytes) {
     settings.has_form = [inputs = panel.inputs](const Case& subject) {

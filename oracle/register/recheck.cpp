@@ -13,6 +13,7 @@
 #include "oracle/rulings/ruled_inputs.h"
 #include "voting/register/fix_evidence.h"
 #include "voting/rulings/variants.h"
+#include "core/store/reviews.h"
 
 namespace outvote {
 namespace {
@@ -67,11 +68,22 @@ class AgendaMaker {
     if (!record) return;
     const Turn turn{closed, !is_head, has_status(core.vote.example.signature, Status::timeout),
                     run};
-    by_turn_.emplace(
-        turn,
-        EarlierCore{for_members(std::move(*record), history_.runs[run].info.members, live_.members,
-                                *live_.judge),
-                    core.group.empty() ? entry.finding.id : core.group, closed, is_avoided(core)});
+    std::string id = core.group.empty() ? entry.finding.id : core.group;
+    const MemberList suspects = dissenters(record->smallest.signature);
+    if (record->shared && core.implementation) {
+      // Each member's part in a shared core goes on as a finding of its own.
+      const bool dissents = contains(suspects_in(record->smallest.signature), *core.implementation);
+      if (dissents) id = entry.finding.id;
+      if (dissents || !suspects.empty()) record->owner = dissents ? *core.implementation : suspects[0];
+    }
+    const std::vector<Member>& then = history_.runs[run].info.members;
+    if (record->owner && !find_member(live_.members, then[*record->owner].name)) return;
+    std::vector<Alias> aliases{{"", id, true}};
+    for (const std::string& former : core.former_ids) {
+      if (former != id) aliases.push_back({"", former});
+    }
+    by_turn_.emplace(turn, EarlierCore{for_members(std::move(*record), then, live_.members, *live_.judge),
+                                       std::move(aliases), closed, is_avoided(core)});
   }
 
   bool is_avoided(const Finding& core) const {
@@ -101,24 +113,26 @@ class AgendaMaker {
   Agenda agenda_;
 };
 
-/// Returns whether the time was enough for all that are not closed.
-bool recheck_cores(const std::vector<EarlierCore>& cores, Rechecker& rechecker, StepTimer& time,
-                   Store& store) {
-  bool complete = true;
-  std::vector<std::pair<const EarlierCore*, Example>> changed;
-  for (const EarlierCore& core : cores) {
-    std::optional<Example> now = time.stop() ? std::nullopt : rechecker.ask_again(core);
-    complete &= core.closed || !time.stop();
-    time.count(0, now ? 0 : 1);
-    if (now) changed.emplace_back(&core, std::move(*now));
+/// So that a failed vector, or a ruled input, is listed with the bug that it shows.
+void submit_asked_inputs(const Rulebook& rulebook, Triage& triage, Store& store, RunId run) {
+  std::set<std::string> traced;
+  for (const Alias& alias : load_aliases(store, run)) traced.insert(alias.id);
+  for (RuledInput& input : load_ruled_inputs(store, run)) {
+    const std::string id = id_of_input(input.example.subject);
+    if (!input.example.signature.divergent() || traced.contains(id)) continue;
+    const Finding ruled = rulebook.decide_alone(input.example);
+    std::vector<Alias> aliases{{"", id}};
+    for (const FiledRuling& ruling : rulebook.rulings()) {
+      if (ruling.scope == Ruling::Scope::input && ruling.finding != id &&
+          same_input(ruling.subject, input.example.subject)) {
+        aliases.push_back({"", ruling.finding});
+      }
+    }
+    const bool is_wrong = ruled.vote.verdict.open() && ruled.vote.verdict.ruled();
+    if (aliases.size() > 1 || is_wrong || !ruled.vector_failures.empty()) {
+      triage.submit(std::move(input.example), aliases);
+    }
   }
-  store.commit();
-  for (const auto& [core, now] : changed) {
-    complete &= (rechecker.examine_anew(*core, now) || core->closed || !time.stop());
-    time.count(0, 1);
-    store.commit();
-  }
-  return complete;
 }
 
 }  // namespace
@@ -128,27 +142,27 @@ void recheck_findings(const LivePanel& live, const Spec& spec, const Generators&
                       std::optional<double> seconds) {
   const Agenda agenda =
       AgendaMaker(load_register_before(store, run, spec), live, store, run).make();
-  const bool any_on_finding =
-      std::ranges::count(spec.rulings(), Ruling::Scope::finding, &FiledRuling::scope) > 0;
-  if (agenda.cores.empty() && agenda.inputs.empty() && !any_on_finding) return;
+  const Rulebook rulebook = spec.rulebook(*live.judge, live.members);
+  Triage triage(live.roster, *live.judge, generators, settings, &interrupted());
+  triage.load(store, run);
+  submit_asked_inputs(rulebook, triage, store, run);
 
   StepTimer time("asking the earlier findings again", agenda.cores.size() + agenda.inputs.size(),
                  seconds);
-  const Rulebook rulebook = spec.rulebook(*live.judge, live.members);
   bool complete = store_asked_inputs(live, rulebook, agenda.inputs, time, store, run);
-  Experiments experiments(
-      live.roster, *live.judge, generators, settings, [&] { return time.stop().load(); },
-      &interrupted());
-  Rechecker rechecker(experiments, store, run);
+  triage.experiments().hurry = [&] { return time.stop().load(); };
+  Rechecker rechecker(triage, store, run);
   try {
-    complete &= recheck_cores(agenda.cores, rechecker, time, store);
-    const auto ruled_ids = trace_ruled_findings(experiments, rechecker.catalog(), spec.rulings());
-    rechecker.save_news();
-    for (const auto& [record, finding] : ruled_ids) add_former_id(store, run, record, finding);
+    for (const EarlierCore& core : agenda.cores) {
+      if (!time.stop()) rechecker.ask_again(core);
+      complete &= core.closed || !time.stop();
+      time.count(0, 1);
+    }
+    trace_ruled_findings(triage, spec.rulings());
   } catch (const TriageStopped&) {
-    rechecker.save_news();
     complete = false;
   }
+  triage.save(store, run);
   remove_notice(store, run, out_of_time);
   if (!complete && !interrupted()) add_notice(store, run, out_of_time);
   store.commit();

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "core/findings/grouping.h"
 #include "core/model/dissent.h"
-#include "core/store/cores.h"
 #include "core/store/reviews.h"
 #include "oracle/rulings/carry.h"
 #include "voting/register/fix_evidence.h"
@@ -32,13 +30,8 @@ Case without_stale_choices(Case subject, const Generators& generators) {
 
 }  // namespace
 
-Rechecker::Rechecker(Experiments& experiments, Store& store, RunId run)
-    : experiments_(experiments),
-      judge_(experiments.judge()),
-      store_(store),
-      run_(run),
-      catalog_(experiments.members(), judge_, load_cores(store, run)) {
-  for (const CoreRecord& record : load_cores(store, run)) stored_.insert(record.id);
+Rechecker::Rechecker(Triage& triage, Store& store, RunId run)
+    : triage_(triage), experiments_(triage.experiments()), judge_(experiments_.judge()), store_(store), run_(run) {
   for (const RuledInput& input : load_ruled_inputs(store, run)) {
     asked_.insert(input_key(input.example.subject));
   }
@@ -50,38 +43,34 @@ Example Rechecker::ask_afresh(const CoreRecord& record, const MemberList& who) {
   experiments_.refresh(subject.is_sequence() ? experiments_.everyone() : who);
   if (stateful.empty()) return experiments_.ask(subject, experiments_.everyone(), retry_patience);
   // Its first steps only build up the state, and the members may well differ on those.
-  const Transcript own = experiments_.transcripts({&subject, 1}, {stateful[0]})[0][0];
+  const Transcript own = experiments_.transcripts({&subject, 1}, stateful[0])[0];
   return experiments_.example_with(subject, stateful[0], own);
 }
 
-std::optional<Example> Rechecker::ask_again(const EarlierCore& core) {
+void Rechecker::ask_again(const EarlierCore& core) {
   const CoreRecord& record = core.record;
-  if (stored_.contains(record.id)) {
-    add_filing(store_, run_, record.id, core.finding);
-    return std::nullopt;
-  }
+  if (triage_.catalog().find(record.id)) return carry(record, core);
   if (record.confirmation.stability == Stability::flaky) return ask_flaky(core);
 
   Example now = experiments_.ask(deciding_part(record.smallest));
-  if (core.closed && !now.signature.divergent()) return std::nullopt;
+  if (core.closed && !now.signature.divergent()) return;
   // What the processes ran before may hide a fault, or be behind one.
   if (const MemberList changed = changed_members(record.smallest, now, judge_); !changed.empty()) {
     now = ask_afresh(record, changed);
   }
-  const bool is_core = record.trigger && record.minimal;
-  if (!now.signature.divergent()) {
-    note_answers(core, now, 1);
-  } else if (core.avoided) {
-    return std::nullopt;
-  } else if (std::optional<CoreRecord> same = with_answers(record, now, judge_); same && is_core) {
-    carry(std::move(*same), core.finding);
-  } else {
-    return now;
-  }
-  return std::nullopt;
+  if (!now.signature.divergent()) return note_answers(core, now, 1);
+  if (core.avoided) return;
+  std::optional<CoreRecord> same = with_answers(record, now, judge_);
+  // Triage would need the cases that ran before a stateful core to find it again.
+  const bool is_whole = (record.trigger && record.minimal && !record.shared) ||
+                        record.confirmation.stability == Stability::stateful;
+  const bool is_owners = !record.owner || (contains(participants(now.signature), *record.owner) &&
+                                           !contains(changed_members(record.smallest, now, judge_), *record.owner));
+  if (same && is_whole && is_owners) return carry(std::move(*same), core);
+  submit(core, std::move(now));
 }
 
-std::optional<Example> Rechecker::ask_flaky(const EarlierCore& core) {
+void Rechecker::ask_flaky(const EarlierCore& core) {
   const Case subject = deciding_part(core.record.smallest);
   const std::vector<Case> repeats(runs_per_process, subject);
   const std::uint32_t tries = core.closed ? tries_once_fixed : tries_for(core.record.confirmation);
@@ -92,7 +81,7 @@ std::optional<Example> Rechecker::ask_flaky(const EarlierCore& core) {
     experiments_.rerun({.processes = tries, .fresh = {member}}, [&](Rerun::Try) {
       cut_short = experiments_.hurried();
       if (cut_short) return Rerun::Next::stop;
-      const std::vector<Transcript> runs = experiments_.transcripts(repeats, {member})[0];
+      const std::vector<Transcript> runs = experiments_.transcripts(repeats, member);
       for (const Transcript& run : runs) {
         cut_short = run.empty() || run.back().status == Status::absent;
         if (!first) first = run;
@@ -101,7 +90,7 @@ std::optional<Example> Rechecker::ask_flaky(const EarlierCore& core) {
       }
       return Rerun::Next::run;
     });
-    if (cut_short || (other && core.avoided)) return std::nullopt;
+    if (cut_short || (other && core.avoided)) return;
     if (!other) continue;
     CoreRecord record = core.record;
     record.smallest = experiments_.example_with(subject, member, *other);
@@ -109,72 +98,41 @@ std::optional<Example> Rechecker::ask_flaky(const EarlierCore& core) {
         !record.smallest.signature.divergent()) {
       record.smallest = experiments_.example_with(subject, member, *first);
     }
-    if (record.smallest.signature.divergent()) carry(std::move(record), core.finding);
-    return std::nullopt;
+    if (record.smallest.signature.divergent()) carry(std::move(record), core);
+    return;
   }
   Example now = experiments_.ask(subject);
-  if (now.signature.divergent()) return core.avoided ? std::nullopt : std::optional(now);
-  note_answers(core, now, tries);
-  return std::nullopt;
+  if (!now.signature.divergent()) return note_answers(core, now, tries);
+  if (!core.avoided) submit(core, std::move(now));
 }
 
-bool Rechecker::examine_anew(const EarlierCore& core, const Example& now) {
+void Rechecker::submit(const EarlierCore& core, Example now) {
   const CoreRecord& earlier = core.record;
-  const QueuedCase queued{
-      {without_stale_choices(earlier.smallest.subject, experiments_.generators()),
-       {now.signature},
-       0,
-       QueuedCase::Origin::corpus}};
-  const Examination result = examine(experiments_, catalog_, queued);
-  save_news();
-  bool filed = false;
-  for (const CoreRef& found : result.cores) {
-    if (!goes_on_in(*found, earlier, now)) continue;
-    filed = true;
-    if (earlier.trigger) {
-      add_filing(store_, run_, found->id, core.finding);
-    } else {
-      add_former_id(store_, run_, found->id, core.finding);
+  note_answers(core, now, 1);
+  // If its owner answers otherwise now, another fault has taken the place of the first.
+  const bool goes_on =
+      !earlier.owner || !contains(changed_members(earlier.smallest, now, judge_), *earlier.owner);
+  if (!now.subject.is_sequence()) {
+    now.subject = without_stale_choices(earlier.smallest.subject, triage_.panel().forms.generators);
+  }
+  triage_.submit(std::move(now), goes_on ? core.aliases : std::vector<Alias>(), earlier.owner);
+}
+
+void Rechecker::carry(CoreRecord record, const EarlierCore& core) {
+  CoreRef known = triage_.catalog().find(record.id);
+  if (!known) {
+    record.first_seen = 0;
+    record.shared = false;
+    if (record.trigger && record.trigger->near_miss) {
+      std::optional<Example>& near_miss = record.trigger->near_miss;
+      near_miss = experiments_.ask(near_miss->subject);
+      if (signature_without(*near_miss, record.set_aside, judge_).divergent()) near_miss.reset();
     }
+    known = triage_.catalog().admit(std::move(record)).core;
   }
-  const bool ended =
-      result.explanation.outcome == Explanation::Outcome::traced && !result.postponed;
-  if (ended) note_answers(core, now, 1);
-  if (ended || filed || earlier.id.empty()) return ended || filed;
-  // It stays listed as it was, if that is all that the time allows.
-  std::optional<CoreRecord> same = with_answers(earlier, now, judge_);
-  if (same) carry(std::move(*same), core.finding);
-  return same.has_value();
-}
-
-/// The input may have gained a second fault, or have had one put in the place of the first.
-bool Rechecker::goes_on_in(const KnownCore& found, const CoreRecord& earlier,
-                           const Example& now) const {
-  const Signature before = effective_signature(earlier, judge_);
-  const MemberList changed = changed_members(earlier.smallest, now, judge_);
-  const bool same_place = earlier.trigger && earlier.trigger->place == found.place;
-  return std::ranges::any_of(suspects_in(found.signature), [&](std::size_t member) {
-    if (before.divergent() && !contains(suspects_in(before), member)) return false;
-    if (same_place) return before.status(member) == found.signature.status(member);
-    return !contains(changed, member) && (has_lead(camps_of(before)) || !earlier.minimal);
-  });
-}
-
-void Rechecker::carry(CoreRecord record, const std::string& finding) {
-  record.first_seen = 0;
-  if (record.trigger && record.trigger->near_miss) {
-    std::optional<Example>& near_miss = record.trigger->near_miss;
-    near_miss = experiments_.ask(near_miss->subject);
-    if (signature_without(*near_miss, record.set_aside, judge_).divergent()) near_miss.reset();
+  for (const Alias& alias : known ? core.aliases : std::vector<Alias>()) {
+    triage_.catalog().add_alias({known->id(), alias.id, alias.kept});
   }
-  std::string id = record.id;
-  if (!record.trigger) {
-    if (stored_.insert(id).second) add_core(store_, run_, record);
-  } else if (const CoreRef core = catalog_.admit(std::move(record))) {
-    id = core->id;
-    save_news();
-  }
-  add_filing(store_, run_, id, finding);
 }
 
 void Rechecker::note_answers(const EarlierCore& core, const Example& now, std::uint32_t tries) {
@@ -184,14 +142,6 @@ void Rechecker::note_answers(const EarlierCore& core, const Example& now, std::u
   if (core.closed || !is_news) return;
   const std::uint32_t failures = now.signature.divergent() ? tries : 0;
   add_ruled_input(store_, run_, {now, {Stability::repeatable, tries, failures}});
-}
-
-void Rechecker::save_news() {
-  const Catalog::News news = catalog_.take_news();
-  for (const CoreRecord& record : news.cores) {
-    if (stored_.insert(record.id).second) add_core(store_, run_, record);
-  }
-  for (const std::string& notice : news.notices) add_notice(store_, run_, notice);
 }
 
 }  // namespace outvote

@@ -25,7 +25,7 @@ class Comparison {
 
   /// `first` is the first try, by which a flaky one is judged if there is no right answer.
   Outcome outcome(const Example& now, const Example& first, const MemberList& suspects) const {
-    if (finding_.vote.verdict.kind != VerdictKind::outlier) return question_outcome(now, suspects);
+    if (!finding_.implementation) return question_outcome(now, suspects);
     const std::vector<Answer> right = right_answers_today(now);
     std::vector<Outcome> outcomes;
     for (const std::size_t member : suspects) {
@@ -117,7 +117,7 @@ class Comparison {
 
 std::vector<std::string> suspects_of(const StoredFinding& stored) {
   const Vote& vote = stored.finding.vote;
-  if (vote.verdict.kind == VerdictKind::outlier) return stored.names(vote.verdict.outliers);
+  if (stored.finding.implementation) return stored.names({*stored.finding.implementation});
   MemberList involved;
   for (std::size_t member = 0; member < stored.members.size(); ++member) {
     if (took_part(vote.example.answers[member])) involved.push_back(member);
@@ -143,7 +143,7 @@ Replay Replayer::replay_core(const StoredFinding& stored) {
   std::vector<std::string> names = all_suspects;
   std::erase_if(names,
                 [&](const auto& name) { return std::ranges::count(options_.focus, name) == 0; });
-  const bool focused = !names.empty() && finding.vote.verdict.kind == VerdictKind::outlier;
+  const bool focused = !names.empty() && finding.implementation;
   if (!focused) names = all_suspects;
 
   Replay replay{.whole = names == all_suspects, .members = live_.members};

@@ -23,6 +23,7 @@
 #include "transports/presets/templates/protocol.h"
 #include "voting/register/fix_evidence.h"
 #include "voting/rulings/rulebook.h"
+#include "core/model/topic.h"
 
 namespace outvote {
 namespace embedded {
@@ -215,11 +216,11 @@ std::optional<std::string> Reproducer::render(const Finding& finding,
                                               const std::vector<Member>& members) const {
   const Vote& vote = finding.vote;
   const std::vector<Answer> right = right_answers(finding);
-  if (right.empty() || holds_mask(right) || vote.verdict.outliers.empty()) return std::nullopt;
+  if (right.empty() || holds_mask(right) || !finding.implementation) return std::nullopt;
   if (!template_) return render_script(finding, members);
   // A template has room for one right answer, and would fail those who give another.
   if (right.size() > 1) return std::nullopt;
-  const std::size_t blamed = vote.verdict.outliers.front();
+  const std::size_t blamed = *finding.implementation;
   const Values values = template_values(finding.id, deciding_part(vote.example).input, right[0],
                                         members[blamed].name, vote.example.answers[blamed]);
   return fill_template(*template_, values, panel_.reproducer.template_file.string());
@@ -230,7 +231,7 @@ std::optional<std::string> Reproducer::render_script(const Finding& finding,
   const Example& example = finding.vote.example;
   Values values;
   bool needs_presets = panel_.compare.toml_tags;
-  for (const std::size_t member : finding.vote.verdict.outliers) {
+  for (const std::size_t member : accused(finding)) {
     for (const PanelEntry& entry : panel_.implementations) {
       if (entry.member.name != members[member].name) continue;
       values["implementations"] += implementation_entry(entry, example, example.answers[member]);

@@ -9,35 +9,30 @@
 #include "voting/rulings/review.h"
 #include "voting/rulings/variants.h"
 #include "voting/scorecard.h"
+#include "core/findings/grouping.h"
+#include "core/model/topic.h"
 
 namespace outvote {
 namespace {
 
-Examination examine_input(Experiments& experiments, Catalog& catalog, const Example& example) {
-  return examine(experiments, catalog,
-                 QueuedCase{{example.subject, {example.signature}, 0, QueuedCase::Origin::corpus}});
-}
-
-/// Whether `core` is the fault that was ruled on, and not another that its input has gained.
-bool is_ruled_core(const KnownCore& core, const FiledRuling& ruling) {
-  return core.finding == ruling.finding ||
-         same_input(deciding_part(core.example), ruling.subject) ||
-         (!ruling.trigger.empty() && core.trigger == ruling.trigger);
+/// Whether `core` is the fault that was ruled on, and not a wider one that its input has gained.
+bool is_ruled_core(const CoreRecord& core, const FiledRuling& ruling, const TriagePanel& panel) {
+  if (core.smallest.subject.input.size() >= ruling.subject.input.size()) return true;
+  return core.trigger &&
+         (core.trigger->text == ruling.trigger ||
+          id_of({party_of(core, panel.members, panel.judge), core.trigger->place}) == ruling.finding);
 }
 
 /// The verdict on an input, from those on its cores. None of them may be an open question.
-Verdict joined_verdict(Verdict verdict, const Explanation& explanation,
-                       const std::map<std::string, Finding>& cores) {
+Verdict joined_verdict(Verdict verdict, const std::vector<Finding>& cores) {
   verdict = {.confidence = Confidence::strong, .basis = Basis::ruling, .camps = verdict.camps};
   bool invalid = false;
   MemberList excused;
-  for (const Charge& charge : explanation.charges) {
-    const Finding& core = cores.at(charge.core);
+  for (const Finding& core : cores) {
     const Verdict& own = core.vote.verdict;
     invalid |= own.kind == VerdictKind::inconclusive;
     excused = united(excused, core.excused);
-    for (const std::size_t member : charge.members) {
-      if (!own.blames(member)) continue;
+    for (const std::size_t member : accused(core)) {
       verdict.outliers = united(verdict.outliers, {member});
       verdict.confidence = std::min(verdict.confidence, own.confidence);
     }
@@ -61,46 +56,54 @@ Verdict joined_verdict(Verdict verdict, const Explanation& explanation,
 
 }  // namespace
 
-std::multimap<std::string, std::string> trace_ruled_findings(Experiments& experiments,
-                                                             Catalog& catalog,
-                                                             std::span<const FiledRuling> rulings) {
-  std::multimap<std::string, std::string> ids;
+void trace_ruled_findings(Triage& triage, std::span<const FiledRuling> rulings) {
   for (const FiledRuling& ruling : rulings) {
     if (ruling.scope != Ruling::Scope::finding) continue;
     const auto has_its_input = [&](const CoreRef& core) {
-      return same_input(deciding_part(core->example), ruling.subject);
+      return same_input(deciding_part(core->record.smallest), ruling.subject);
     };
-    if (experiments.hurried() || std::ranges::any_of(*catalog.cores(), has_its_input)) continue;
-    const Example now = experiments.ask(ruling.subject);
+    if (triage.experiments().hurried() || std::ranges::any_of(*triage.catalog().cores(), has_its_input)) continue;
+    const Example now = triage.experiments().ask(ruling.subject);
     if (!now.signature.divergent()) continue;
-    for (const CoreRef& core : examine_input(experiments, catalog, now).cores) {
-      if (is_ruled_core(*core, ruling)) ids.emplace(core->id, ruling.finding);
+    for (const auto& [symptom, result] : triage.examine(now, true)) {
+      for (const CoreRef& core : result.cores) {
+        if (is_ruled_core(core->record, ruling, triage.panel())) {
+          triage.catalog().add_alias({core->id(), ruling.finding});
+        }
+      }
     }
   }
-  return ids;
 }
 
 CauseJudge::CauseJudge(const LivePanel& live, const Spec& spec, const Rulebook& rulebook)
-    : live_(live),
-      spec_(spec),
-      rulebook_(rulebook),
-      catalog_(live.members, *live.judge, {}),
-      record_{.run = {.members = live.members}} {}
+    : live_(live), spec_(spec), rulebook_(rulebook), record_{.run = {.members = live.members}} {}
 
-std::map<std::string, Finding> CauseJudge::rule_on_cores(const Examination& result) {
-  std::ranges::move(catalog_.take_news().cores, std::back_inserter(record_.causes));
+std::vector<Finding> CauseJudge::rule_on_cores(const Example& example) {
+  if (!triage_) {
+    triage_.emplace(live_.roster, *live_.judge, spec_.languages(),
+                    spec_.triage_settings(*live_.judge, live_.members), &interrupted());
+    trace_ruled_findings(*triage_, spec_.rulings());
+  }
+  std::set<std::string> ids;
+  for (const auto& [symptom, result] : triage_->examine(example)) {
+    if (result.cores.empty()) return {};
+    for (const CoreRef& core : result.cores) ids.insert(core->id());
+  }
+  Catalog::News news = triage_->catalog().take_news();
+  std::ranges::move(news.cores, std::back_inserter(record_.cores));
+  record_.aliases.merge(news.aliases);
   const auto apply_rulings = [&](std::vector<Finding>& findings) {
     review_findings(rulebook_, {}, findings);
   };
-  std::map<std::string, Finding> cores;
+  std::vector<Finding> cores;
   for (Finding& finding :
-       make_scorecard(record_, *live_.judge, {.review = apply_rulings}).findings) {
+       make_scorecard(record_, *live_.judge, {.review = apply_rulings, .rulings = spec_.rulings()}).findings) {
     for (Finding& core : cores_of(std::move(finding))) {
-      const std::string id = core.core;
-      if (std::ranges::count(result.cores, id, &KnownCore::id) > 0) cores[id] = std::move(core);
+      if (ids.contains(core.core)) cores.push_back(std::move(core));
     }
   }
-  return cores;
+  const auto is_listed = [&](const std::string& id) { return std::ranges::count(cores, id, &Finding::core) > 0; };
+  return std::ranges::all_of(ids, is_listed) ? cores : std::vector<Finding>();
 }
 
 Finding CauseJudge::decide(Example example) {
@@ -109,47 +112,36 @@ Finding CauseJudge::decide(Example example) {
       finding.vote.verdict.basis == Basis::ruling) {
     return finding;
   }
-  Examination result;
+  std::vector<Finding> cores;
   try {
-    if (!experiments_) {
-      settings_ = triage_settings(spec_.panel());
-      experiments_.emplace(live_.roster, *live_.judge, spec_.languages(), settings_, nullptr,
-                           &interrupted());
-      record_.former_ids = trace_ruled_findings(*experiments_, catalog_, rulebook_.rulings());
-    }
-    result = examine_input(*experiments_, catalog_, example);
+    cores = rule_on_cores(example);
   } catch (const TriageStopped&) {
     throw Error("interrupted");
   }
-  const std::map<std::string, Finding> cores = rule_on_cores(result);
-  const auto is_ruled = [](const auto& entry) { return !entry.second.classes.empty(); };
-  if (result.explanation.outcome != Explanation::Outcome::traced || result.postponed ||
-      cores.size() < result.cores.size() || std::ranges::none_of(cores, is_ruled)) {
-    return finding;
-  }
+  if (std::ranges::all_of(cores, [](const Finding& core) { return core.classes.empty(); })) return finding;
 
   bool stands = false;
   bool overruled = false;
   bool question = false;
   MemberList unknown;
-  for (const auto& [id, core] : cores) {
+  for (const Finding& core : cores) {
     const Verdict& verdict = core.vote.verdict;
     stands |= core.stands();
     overruled |= verdict.basis == Basis::ruling || !core.excused.empty();
-    question |= verdict.open() && verdict.kind != VerdictKind::outlier;
+    question |= verdict.open() && !core.implementation;
     finding.known_for = united(finding.known_for, core.known_for);
     finding.excused = united(finding.excused, core.excused);
     finding.classes.insert(finding.classes.end(), core.classes.begin(), core.classes.end());
-    std::ranges::set_difference(verdict.outliers, core.known_for, std::back_inserter(unknown));
+    std::ranges::set_difference(accused(core), core.known_for, std::back_inserter(unknown));
   }
   std::erase_if(finding.known_for,
                 [&](std::size_t one) { return std::ranges::count(unknown, one) > 0; });
   if (overruled && !question) {
-    const Verdict verdict = joined_verdict(finding.vote.verdict, result.explanation, cores);
+    const Verdict verdict = joined_verdict(finding.vote.verdict, cores);
     finding.vote = make_vote(*live_.judge, std::move(example), verdict);
   }
   // Of the rulings, one of kind `known` is shown exactly if nothing else stands.
-  for (const auto& [id, core] : cores) {
+  for (const Finding& core : cores) {
     if (!core.ruling || core.classes.empty()) continue;
     const bool known = core.ruling->kind == Ruling::Kind::known;
     if (known ? !stands : !finding.ruling && !question) finding.ruling = core.ruling;

@@ -32,6 +32,7 @@ CoreRecord for_members(CoreRecord record, const std::vector<Member>& from,
                        const std::vector<Member>& to, const Judge& judge) {
   record.smallest = for_members(record.smallest, from, to, judge);
   record.original = for_members(record.original, from, to, judge);
+  if (record.owner) record.owner = find_member(to, from[*record.owner].name);
   record.set_aside = for_members(record.set_aside, from, to);
   record.confirmation.inconsistent = for_members(record.confirmation.inconsistent, from, to);
   if (record.trigger && record.trigger->near_miss) {

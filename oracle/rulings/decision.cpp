@@ -12,6 +12,7 @@
 #include "core/secrets/answers.h"
 #include "oracle/panel/sections.h"
 #include "voting/register/fix_evidence.h"
+#include "core/model/topic.h"
 
 namespace outvote {
 namespace {
@@ -48,21 +49,22 @@ void Decision::check() const {
                                   invalid,
                                   !unordered.empty(),
                                   !unsupported.empty(),
-                                  forget};
+                                  same,
+ forget};
   if (std::count(made.begin(), made.end(), true) != 1) {
     throw Error(
-        "give one of --right, --allow, --known, --invalid, --expect, --any-order, --unsupported "
-        "and --forget; see 'outvote rule --help'");
+        "give one of --right, --allow, --known, --invalid, --expect, --any-order, --unsupported, "
+        "--same and --forget; see 'outvote rule --help'");
   }
   if (known && (known->empty() || *known == "URL")) {
     throw Error(fmt::format("--known needs a link to where it is tracked{}",
                             known->empty() ? "" : ", in the place of URL"));
   }
-  if (reason == "WHY" || (reason.empty() && !known && !forget)) {
+  if (reason == "WHY" || (reason.empty() && !known && !same && !forget)) {
     throw Error(fmt::format("give a --reason{}: those whom the ruling affects will read it",
                             reason.empty() ? "" : " in the place of WHY"));
   }
-  if (!about.empty() && (right || !unordered.empty() || !unsupported.empty())) {
+  if (!about.empty() && (right || same || !unordered.empty() || !unsupported.empty())) {
     throw Error("--for goes with --known, --allow, --expect, --invalid or --forget");
   }
 }
@@ -85,6 +87,7 @@ FiledRuling Decision::draft(const PanelConfig& panel) const {
   const bool one_answer = allow.empty() && unordered.empty() && expected.size() < 2;
   ruling.kind = one_answer ? Ruling::Kind::expect : Ruling::Kind::allow;
   if (known) ruling.kind = Ruling::Kind::known;
+  if (same) ruling.kind = Ruling::Kind::same;
   if (invalid) ruling.kind = Ruling::Kind::invalid;
   if (!unsupported.empty()) ruling.kind = Ruling::Kind::unsupported;
   if (!unordered.empty() && panel.compare.as != CompareAs::json) {
@@ -117,9 +120,14 @@ FiledRuling Decision::ruling_on(Case subject, const StoredFinding* seen,
       ruling.answers.push_back(std::move(answer));
   }
   if (finding.flaky()) ruling.tries = tries_for(finding.confirmation);
+  const MemberList wrong = united(finding.vote.verdict.outliers, finding.vector_failures);
+  // Others that are wrong on the same input have findings, and rulings, of their own.
+  if (ruling.only.empty() && (same || (known && wrong != accused(finding)))) {
+    ruling.only = seen->names(accused(finding));
+  }
   if (!known || !ruling.only.empty()) return ruling;
 
-  ruling.blamed = seen->names(united(finding.vote.verdict.outliers, finding.vector_failures));
+  ruling.blamed = seen->names(wrong);
   // Tracking a fault that a ruling brought to light must not hand the blame back to the vote.
   const std::optional<Ruling>& earlier = finding.ruling;
   if (earlier && earlier->source == Ruling::Source::person && same_scope(*earlier, ruling)) {

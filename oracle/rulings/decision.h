@@ -18,6 +18,7 @@ struct Decision {
   std::vector<Answer> expected;
   std::vector<std::string> unordered;
   std::vector<std::string> unsupported;
+  bool same = false;
   bool forget = false;
   std::vector<std::string> about;
   std::string reason;

@@ -37,7 +37,7 @@ std::string effect_of(const FiledRuling& ruling, const StoredFinding& seen, cons
 
 /// A variant, a signature and an input that was never reduced stand only for themselves.
 bool stands_for_a_cause(const Finding& finding) {
-  return !finding.core.empty() && finding.id == finding.group && finding.trigger;
+  return !finding.core.empty() && (finding.id == finding.group || finding.id != finding.core) && finding.trigger;
 }
 
 void check_class(const InputClass& inputs, const Spec& spec) {
@@ -74,6 +74,9 @@ class RulingEdit {
           "--uses or --error");
     }
     request_.decision.check();
+    if (request_.decision.same && request_.ids.size() < 2) {
+      throw Error("--same needs the ids of two or more findings");
+    }
     std::error_code ignored;
     const bool needs_store = !request_.ids.empty() && !request_.decision.forget;
     if (needs_store || std::filesystem::exists(request_.out / "outvote.db", ignored)) {
@@ -130,7 +133,36 @@ class RulingEdit {
       ruling.scope = Scope::finding;
       ruling.trigger = finding.trigger->text;
     }
+    if (request_.decision.same) label_as_one(rulings, findings, spec);
     for (std::size_t at = 0; at < rulings.size(); ++at) record(rulings[at], &findings[at], spec);
+  }
+
+  /// A finding that has been joined to others before keeps them.
+  static void label_as_one(std::vector<FiledRuling>& rulings, const std::vector<StoredFinding>& findings,
+                           const Spec& spec) {
+    if (rulings.size() < 2) throw Error("--same: those ids are of one finding already");
+    std::set<std::string> labels;
+    for (std::size_t at = 0; at < rulings.size(); ++at) {
+      FiledRuling& ruling = rulings[at];
+      if (ruling.only != rulings[0].only) {
+        throw Error(fmt::format("--same: {} and {} are not findings of one implementation, nor both questions",
+                                rulings[0].finding, ruling.finding));
+      }
+      if (!findings[at].finding.trigger) {
+        throw Error(fmt::format("--same: triage has found no smallest input for {}", ruling.finding));
+      }
+      ruling.scope = Scope::finding;
+      ruling.same_as = rulings[0].finding;
+      for (const FiledRuling& earlier : spec.rulings()) {
+        if (same_scope(earlier, ruling)) labels.insert(earlier.same_as);
+      }
+    }
+    for (FiledRuling earlier : spec.rulings()) {
+      const auto replaces_it = [&](const Ruling& ruling) { return same_scope(earlier, ruling); };
+      if (!labels.contains(earlier.same_as) || std::ranges::any_of(rulings, replaces_it)) continue;
+      earlier.same_as = rulings[0].finding;
+      save_ruling(spec.panel().rulings, earlier);
+    }
   }
 
   void record(FiledRuling ruling, const StoredFinding* seen, Spec& spec) {
@@ -145,7 +177,7 @@ class RulingEdit {
       change.scorecard = &card;
     }
     if (save_ruling(change.file, ruling)) change.kind = RulingChange::Kind::replaced;
-    if (seen != nullptr) change.effect = effect_of(ruling, *seen, spec);
+    if (seen != nullptr && ruling.kind != Ruling::Kind::same) change.effect = effect_of(ruling, *seen, spec);
     tell_(change);
   }
 

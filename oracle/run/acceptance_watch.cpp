@@ -4,7 +4,7 @@
 #include <cctype>
 #include <set>
 
-#include "core/findings/text_pattern.h"
+#include "core/findings/pattern.h"
 #include "core/model/dissent.h"
 #include "core/store/reviews.h"
 #include "oracle/process/process.h"
@@ -44,7 +44,7 @@ std::optional<AcceptanceWatch::Fault> AcceptanceWatch::fault_of(const Case& subj
   if (!fault) return std::nullopt;
   const auto& [text, offset] = *fault;
   return Fault{offset < text.size() ? kind_of_byte(text[offset]) : "end",
-               skeleton_of(BytesView(text).substr(0, offset), {})};
+               skeleton_of(BytesView(text).substr(0, offset))};
 }
 
 void AcceptanceWatch::observe(const Case& subject, const Signature& signature) {
@@ -70,6 +70,7 @@ Case AcceptanceWatch::reduce(Experiments& experiments, const Case& subject,
     }
     return kept;
   };
+  experiments.renew_budget();
   return experiments.reduce(subject, keeps_fault, {}).smallest;
 }
 
@@ -87,9 +88,9 @@ void AcceptanceWatch::store_findings(const TriageSettings& settings, Store& stor
   std::vector<InputToAsk> to_ask;
   {
     StepTimer time("reducing what all wrongly accept", shortest_.size(), most_seconds);
-    Experiments experiments(
-        live_.roster, *live_.judge, spec_.languages(), settings, [&] { return time.stop().load(); },
-        nullptr);
+    const TriagePanel panel(live_.roster, *live_.judge, spec_.languages(), settings);
+    Experiments experiments(panel, nullptr);
+    experiments.hurry = [&] { return time.stop().load(); };
     for (const auto& [kind, subject] : shortest_) {
       if (kinds.contains(kind)) continue;
       const Case smallest = time.stop() ? subject : reduce(experiments, subject, kind);

@@ -15,7 +15,6 @@
 #include "oracle/process/process.h"
 #include "oracle/register/recheck.h"
 #include "oracle/replay/reproducer.h"
-#include "oracle/rulings/former_ids.h"
 #include "oracle/run/run.h"
 #include "oracle/spec/open_run.h"
 
@@ -72,15 +71,9 @@ class ShardMerge {
   /// The panel need not run on the machine that merges, so nothing here is an error.
   void examine_the_rest(const Spec& spec, const Part& whole, Store& store, RunId run) const {
     const PanelConfig& panel = spec.panel();
-    const auto is_open = [](const PendingCase& pending) {
-      return pending.stratum.match != Match::firm;
-    };
     // The shards knew nothing of the findings of this store's earlier runs.
     const bool is_first = load_run_ids(store).size() == 1;
-    if (is_first && std::ranges::none_of(whole.pending, is_open) &&
-        load_untriggered_inputs(store, run).empty()) {
-      return;
-    }
+    if (is_first && whole.pending.empty()) return;
     std::optional<LivePanel> live;
     std::optional<Inputs> inputs;
     try {
@@ -98,12 +91,11 @@ class ShardMerge {
           "what the shards left is not examined, since the panel here is not the one they ran");
     }
     const CampaignSettings settings{
-        .jobs = usable_cores(), .interrupt = &interrupted(), .triage = triage_settings(panel)};
+        .jobs = usable_cores(), .interrupt = &interrupted(), .triage = spec.triage_settings(*live->judge, live->members)};
     recheck_findings(*live, spec, inputs->generators(), settings.triage, store, run,
                      options_.seconds);
     continue_triage(live->roster, *live->judge, inputs->generators(), settings, options_.seconds,
                     store, run);
-    store_former_ids(*live, inputs->generators(), settings.triage, spec.rulings(), store, run);
   }
 
   void read(const fs::path& folder) {

@@ -20,7 +20,6 @@
 #include "oracle/process/process.h"
 #include "oracle/register/recheck.h"
 #include "oracle/replay/reproducer.h"
-#include "oracle/rulings/former_ids.h"
 #include "oracle/rulings/ruled_inputs.h"
 #include "oracle/run/acceptance_watch.h"
 #include "oracle/run/vector_scores.h"
@@ -90,7 +89,7 @@ RunSteps::RunSteps(const Spec& spec, const LivePanel& live, const Inputs& inputs
       inputs_(inputs),
       settings_{.jobs = jobs,
                 .interrupt = &interrupted(),
-                .triage = triage_settings(spec.panel()),
+                .triage = spec.triage_settings(*live.judge, live.members),
                 .repairs = repair_rules(spec.panel(), live.members)},
       acceptance_(live, spec),
       baselines_(spec, baselines) {}
@@ -139,7 +138,6 @@ void RunSteps::confirm_the_rest(Store& store, RunId run) const {
 }
 
 void RunSteps::close(Store& store, RunId run) {
-  store_former_ids(live_, inputs_.generators(), settings_.triage, spec_.rulings(), store, run);
   if (acceptance_.is_needed()) acceptance_.store_findings(settings_.triage, store, run);
   if (!interrupted()) {
     baselines_.find_hidden(live_, inputs_.generators(), settings_.triage, store, run);

@@ -117,7 +117,7 @@ void check_kind(const Table& entry, const FiledRuling& ruling) {
   if ((ruling.kind == Kind::expect || ruling.kind == Kind::allow) && !names_answers) {
     entry.fail(fmt::format(R"(a ruling of kind "{}" needs answer, answer_hex or refused)", word));
   }
-  if ((ruling.kind == Kind::invalid || ruling.kind == Kind::unsupported) && names_answers) {
+  if ((ruling.kind == Kind::invalid || ruling.kind == Kind::unsupported || ruling.kind == Kind::same) && names_answers) {
     entry.fail(fmt::format(R"(a ruling of kind "{}" names no answer)", word));
   }
   if (ruling.kind == Kind::expect && ruling.answers.size() + ruling.right.size() != 1) {
@@ -129,6 +129,12 @@ void check_kind(const Table& entry, const FiledRuling& ruling) {
   if (ruling.kind == Kind::unsupported && ruling.only.empty()) {
     entry.fail(R"(a ruling of kind "unsupported" needs for = "NAME")");
   }
+  if ((ruling.kind == Kind::same) == ruling.same_as.empty()) {
+    entry.fail(R"(a ruling of kind "same", and no other, needs same_as)");
+  }
+  if (ruling.kind == Kind::same && ruling.scope != Scope::finding) {
+    entry.fail(R"(a ruling of kind "same" needs an input, and covers = "finding")");
+  }
   if (!ruling.right.empty() && ruling.scope != Scope::inputs) {
     entry.require("right").fail("right applies only with matches, uses or error; give the answer");
   }
@@ -138,7 +144,7 @@ FiledRuling read_ruling(const Table& entry) {
   entry.allow_only({"finding",    "kind",    "covers",      "trigger", "input",     "input_hex",
                     "steps",      "matches", "uses",        "error",   "for",       "answer",
                     "answer_hex", "refused", "refused_hex", "right",   "any_order", "blamed",
-                    "tries",      "seen",    "reason",      "cite",    "link",      "part"},
+                    "tries",      "seen",    "reason",      "cite",    "link",      "part", "same_as"},
                    "[[ruling]]");
   const auto text = [&](std::string_view key) {
     const Setting* setting = entry.find(key);
@@ -149,10 +155,12 @@ FiledRuling read_ruling(const Table& entry) {
                                                     {"allow", Kind::allow},
                                                     {"known", Kind::known},
                                                     {"invalid", Kind::invalid},
-                                                    {"unsupported", Kind::unsupported}});
+                                                    {"unsupported", Kind::unsupported},
+{"same", Kind::same}});
   read_scope(entry, ruling);
   ruling.finding = read_id(entry, ruling);
   ruling.trigger = text("trigger");
+  ruling.same_as = text("same_as");
   ruling.answers = read_answers(entry);
   ruling.right = entry.labels("right");
   for (const Setting& path : entry.items("any_order")) {
@@ -174,7 +182,7 @@ FiledRuling read_ruling(const Table& entry) {
 }  // namespace
 
 std::string_view ruling_word(Ruling::Kind kind) {
-  constexpr std::array words = {"expect", "allow", "known", "invalid", "unsupported"};
+  constexpr std::array words = {"expect", "allow", "known", "invalid", "unsupported", "same"};
   return words.at(static_cast<std::size_t>(kind));
 }
 

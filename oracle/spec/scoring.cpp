@@ -48,9 +48,9 @@ Scorecard review(RunRecord record, Store& store, RunId run, const Spec& spec, Ra
   const auto apply_rulings = [&](std::vector<Finding>& findings) {
     stale = review_findings(rulebook, load_ruled_inputs(store, run), findings);
   };
-  Scorecard card = make_scorecard(record, *judge, {.order = order, .review = apply_rulings});
+  Scorecard card = make_scorecard(std::move(record), *judge, {order, apply_rulings, spec.rulings()});
   // Part of a panel may agree where the whole does not.
-  if (record.run.whole_panel) card.stale = std::move(stale);
+  if (card.run.whole_panel) card.stale = std::move(stale);
   card.classes = class_coverage(rulebook, card.findings);
   return card;
 }
@@ -119,9 +119,9 @@ Scorecard score_run(Store& store, RunId run, const Spec& spec, RankBy order) {
 
 Scorecard sketch_run(Store& store, RunId run, const Spec& spec) {
   return review({.run = load_run(store, run),
-                 .causes = load_cores(store, run),
-                 .former_ids = load_former_ids(store, run),
-                 .filings = load_filings(store, run)},
+                 .cores = load_cores(store, run),
+                 .aliases = load_aliases(store, run),
+                 .refusals = load_refusals(store, run)},
                 store, run, spec, RankBy::outliers);
 }
 

@@ -6,12 +6,13 @@
 
 #include "core/model/case_parts.h"
 #include "core/model/error.h"
-#include "core/triage/experiments.h"
+#include "core/inputs/parts/language.h"
 #include "oracle/inputs/generators.h"
 #include "oracle/inputs/sources.h"
 #include "oracle/spec/rulings_file.h"
 #include "oracle/vectors/layouts.h"
 #include "voting/judge.h"
+#include "oracle/panel/live_panel.h"
 
 namespace outvote {
 
@@ -101,6 +102,13 @@ Rulebook Spec::rulebook(const Judge& judge, const std::vector<Member>& members,
     word.vector_on = [this, plain](const Example& one) { return vectors_.word_on(one, *plain); };
   }
   return {std::move(rulings), judge, members, std::move(word)};
+}
+
+TriageSettings Spec::triage_settings(const Judge& judge, const std::vector<Member>& members) const {
+  TriageSettings settings = outvote::triage_settings(panel_);
+  settings.classes_of = std::bind_front(&Rulebook::classes_of,
+                                        std::make_shared<const Rulebook>(rulebook(judge, members)));
+  return settings;
 }
 
 }  // namespace outvote

@@ -56,6 +56,9 @@ class Spec {
   Rulebook rulebook(const Judge& judge, const std::vector<Member>& members,
                     std::vector<FiledRuling> rulings) const;
 
+  /// The panel's own, with the classes that today's rulings and the grammar have a say on.
+  TriageSettings triage_settings(const Judge& judge, const std::vector<Member>& members) const;
+
  private:
   struct Languages;
 

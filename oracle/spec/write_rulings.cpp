@@ -115,6 +115,7 @@ std::string scope_lines(const Ruling& ruling) {
 std::string entry_text(const FiledRuling& ruling) {
   std::string text = "[[ruling]]\n" + text_line("finding", ruling.finding);
   text += text_line("kind", std::string(ruling_word(ruling.kind)));
+  text += text_line("same_as", ruling.same_as);
   text += scope_lines(ruling) + list_line("for", ruling.only) + answer_lines(ruling.answers);
   text += list_line("right", ruling.right) + list_line("any_order", ruling.unordered);
   if (ruling.blamed) text += fmt::format("blamed = {}\n", toml_list(*ruling.blamed));

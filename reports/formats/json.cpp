@@ -160,6 +160,7 @@ Json trigger_json(const Trigger& trigger, std::span<const Member> members) {
 
 /// What a finding and a variant have alike.
 void add_core(Json& json, const Finding& core, std::span<const Member> members) {
+  json["reason"] = core.reason;
   json["input_hex"] = to_hex(core.vote.example.subject.input);
   for (const CasePart& part : split_parts(core.vote.example.subject.input).value_or(CaseParts())) {
     json["parts_hex"][part.name] = to_hex(part.text);
@@ -179,6 +180,7 @@ Json finding_json(const Finding& finding, std::span<const Member> members) {
   static constexpr std::array novelties = {"new", "known", "back"};
   Json json = object(most_keys);
   json["id"] = finding.id;
+  json["implementation"] = finding.implementation ? Json(members[*finding.implementation].name) : Json();
   json["cases"] = finding.cases;
   json["estimated"] = finding.estimated;
   json["topic"] = to_string(topic_of(finding));
@@ -201,6 +203,7 @@ Json finding_json(const Finding& finding, std::span<const Member> members) {
   for (const Finding& variant : finding.variants) {
     Json entry = object(most_keys);
     entry["id"] = variant.id;
+    entry["joined_by"] = to_string(variant.joined_by);
     entry["former_ids"] = variant.former_ids;
     add_core(entry, variant, members);
     variants.push_back(std::move(entry));

@@ -128,6 +128,10 @@ class Censor {
       if (!spare_values) clean(vote.differences[member]);
     }
     finding.original = {};
+    finding.rulings_for.clear();
+    // Where the team accepts an input, the reason is in the words of another.
+    const std::optional<std::size_t> own = finding.implementation;
+    if (!own || vote.example.answers[*own].status == Status::ok) finding.reason.clear();
     finding.vector = clean(finding.vector);
     std::erase_if(finding.regressions, [&](const Regression& one) { return other(one.member); });
     for (Finding& variant : finding.variants) variant = clean(std::move(variant), members);
@@ -138,8 +142,7 @@ class Censor {
       Ruling& ruling = *(finding.ruling = clean(*finding.ruling));
       std::ranges::for_each(ruling.answers, clean_answer);
       // An address can name a project by any of its names.
-      const MemberList& outliers = vote.verdict.outliers;
-      const bool shared = outliers.empty() || std::ranges::any_of(outliers, other);
+      const bool shared = !own || vote.verdict.outliers != MemberList{*own};
       if (shared || clean(ruling.link) != ruling.link) ruling.link.clear();
     }
     return finding;

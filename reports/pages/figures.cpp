@@ -52,11 +52,14 @@ void FigureIndex::add_run(const Scorecard& scorecard, const Layout& layout) {
     for (const std::size_t member : charged(finding)) {
       add("findings", member);
       if (!scorecard.history && finding.stands()) add("open", member);
-      if (finding.cases_of(member) == 0) continue;
+    }
+    for (const std::size_t member : accused(finding)) {
+      if (finding.cases == 0) continue;
       add("charged", member);
       if (strong) add("strong", member);
     }
     for (std::size_t member = 0; member < finding.vote.example.answers.size(); ++member) {
+      if (finding.implementation.value_or(member) != member) continue;
       const Status status = finding.vote.example.answers[member].status;
       if (failed(status)) add(status == Status::crash ? "crashes" : "timeouts", member);
       const auto fails_vector = [&](const Finding& core) {

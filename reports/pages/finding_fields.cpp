@@ -22,19 +22,11 @@ constexpr std::size_t lines_shown = 60;
 constexpr std::size_t log_bytes_shown = 2000;
 constexpr std::size_t camps_with_commands = 6;
 
-/// Those that the page names in the headline. A question's headline stays a question even if
-/// somebody crashed on it, but for on that team's page.
-MemberList named_outliers(const Finding& finding, const PageContext& context) {
-  const Verdict& verdict = finding.vote.verdict;
-  if (context.team) return in_team(verdict.outliers, context.run(), *context.team);
-  return verdict.kind == VerdictKind::outlier ? verdict.outliers : MemberList();
-}
-
-/// The outliers, and all who take part in a question or a dispute.
+/// Its implementation, or all who take part in a question or a dispute.
 MemberList concerned_members(const Finding& finding) {
+  if (finding.implementation) return accused(finding);
   const Verdict& verdict = finding.vote.verdict;
-  MemberList members = united(verdict.outliers, finding.excused);
-  if (verdict.kind == VerdictKind::outlier) return members;
+  MemberList members = finding.excused;
   for (const Camp& camp : verdict.camps) members = united(members, camp.members);
   return members;
 }
@@ -67,6 +59,7 @@ void add_experiments(Fields& fields, const Finding& finding, const PageContext& 
         .text("variant_id", variant.id)
         .set("variant_input", Phrase().quote(preview))
         .set("variant_link", context.link(Layout::variant(finding, variant), subject.input))
+        .text("variant_evidence", variant_evidence(variant))
         .set("variant_answers", variant_answers(variant, context.members(), preview_width));
   }
   fields.list("variants", std::move(variants));
@@ -192,7 +185,7 @@ Fields::List version_fields(const MemberList& list, const PageContext& context) 
 
 Fields finding_summary(const Finding& finding, const PageContext& context) {
   const FindingWording wording(finding, context.scorecard);
-  const MemberList blamed = named_outliers(finding, context);
+  const MemberList blamed = accused(finding);
   Fields::List states;
   for (const std::string_view state : wording.states()) states.emplace_back().text("state", state);
 
@@ -220,9 +213,7 @@ Fields finding_summary(const Finding& finding, const PageContext& context) {
 
 Fields finding_fields(const Finding& finding, const PageContext& context) {
   const FindingWording wording(finding, context.scorecard);
-  const MemberList& outliers = finding.vote.verdict.outliers;
-  const MemberList blamed =
-      context.team ? in_team(outliers, context.run(), *context.team) : outliers;
+  const MemberList blamed = accused(finding);
   const Bytes& input = finding.vote.example.subject.input;
   // A team's page is mailed alone, so there the file is the one that its link saves.
   const bool carried = context.link(Layout::input(finding), input).content.has_value();

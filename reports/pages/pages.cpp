@@ -109,7 +109,7 @@ void add_findings(Fields& page, const std::string& name, std::string_view noun,
 /// A link to the page of each team that `finding` is on as an outlier. An earlier run has none.
 Fields::List team_links(const Finding& finding, const PageContext& context) {
   std::set<std::string> teams;
-  for (const std::size_t member : finding.vote.verdict.outliers) {
+  for (const std::size_t member : accused(finding)) {
     teams.insert(context.members()[member].team);
   }
   Fields::List list;

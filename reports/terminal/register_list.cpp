@@ -109,7 +109,7 @@ std::string render_coverage(const ClassCoverage& coverage, const Scorecard& scor
   std::vector<std::vector<Cell>> rows;
   for (const Finding& finding : scorecard.findings) {
     if (std::ranges::count(coverage.findings, finding.id) == 0) continue;
-    const MemberList& blamed = finding.vote.verdict.outliers;
+    const MemberList blamed = accused(finding);
     std::string outcome = finding.vote.verdict.open() ? "still a question" : "settled";
     if (!blamed.empty()) outcome = "blames " + name_list(blamed, scorecard.run.members).plain();
     if (is_ruled_known(finding)) outcome = "known";

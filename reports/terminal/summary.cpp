@@ -56,13 +56,18 @@ using Rows = std::vector<std::vector<Cell>>;
 FindingList headline_findings(const FindingList& findings, std::size_t most) {
   std::set<std::size_t> chosen;
   std::set<std::size_t> named;
+  std::set<BytesView> inputs;  // Where several share an input, it is shown once with them all.
+  const auto choose = [&](std::size_t at) {
+    const Finding& finding = *findings[at];
+    if (!inputs.insert(finding.vote.example.subject.input).second) return;
+    chosen.insert(at);
+    named.insert(finding.vote.verdict.outliers.begin(), finding.vote.verdict.outliers.end());
+  };
   for (std::size_t at = 0; at < findings.size() && chosen.size() < most; ++at) {
-    if (!findings[at]->stands()) continue;
-    for (const std::size_t member : findings[at]->vote.verdict.outliers) {
-      if (named.insert(member).second) chosen.insert(at);
-    }
+    const std::optional<std::size_t> member = findings[at]->implementation;
+    if (findings[at]->stands() && member && !named.contains(*member)) choose(at);
   }
-  for (std::size_t at = 0; at < findings.size() && chosen.size() < most; ++at) chosen.insert(at);
+  for (std::size_t at = 0; at < findings.size() && chosen.size() < most; ++at) choose(at);
   FindingList list;
   for (const std::size_t at : chosen) list.push_back(findings[at]);
   return list;

@@ -109,7 +109,7 @@ void show_variants(Screen& screen, const Finding& finding, const Scorecard& scor
     const std::string id = "  " + printable(variant.id) + "  ";
     screen.line({{id, Tone::faint},
                  {FindingWording(variant, scorecard).preview(screen.room(columns(id)))}});
-    screen.paragraph(variant_answers(variant, scorecard.run.members, screen.room(0) / 2),
+    screen.paragraph(variant_answers(variant, scorecard.run.members, screen.room(0) / 2).say(" (").say(variant_evidence(variant)).say(")"),
                      Tone::plain, {std::string(detail_indent, ' ')});
   }
 }
@@ -138,9 +138,8 @@ std::string render_vote(std::string_view input_name, const Vote& vote,
 
 std::string render_finding(const Finding& finding, const Scorecard& scorecard,
                            const std::filesystem::path& out, TerminalStyle style) {
-  const Verdict& verdict = finding.vote.verdict;
   const FindingWording wording(finding, scorecard);
-  const MemberList blamed = verdict.kind == VerdictKind::outlier ? verdict.outliers : MemberList();
+  const MemberList blamed = accused(finding);
   const Cell indent{"  "};
 
   Screen screen(style);
@@ -151,7 +150,7 @@ std::string render_finding(const Finding& finding, const Scorecard& scorecard,
   show_block(screen, step.empty() ? "Answers" : "Answers to " + step.plain(), "");
   show_parties(screen, finding.vote, wording.vote(), scorecard.run.members);
   show_block(screen, "Verdict", "");
-  screen.paragraph(wording.firmness(verdict.outliers), Tone::plain, indent);
+  screen.paragraph(wording.firmness(blamed), Tone::plain, indent);
   screen.paragraph(set_aside_note(finding, scorecard.run.members), Tone::plain, indent);
   for (const Phrase& remark : wording.remarks()) screen.paragraph(remark, Tone::plain, indent);
   screen.paragraph(wording.confirmation(), Tone::plain, indent);

@@ -84,8 +84,13 @@ Phrase FindingWording::headline(const MemberList& blamed) const {
   }
   if (at_odds_with_itself(blamed)) return inconsistency(blamed);
   if (!blamed.empty()) {
-    Phrase phrase = vote_.charge(blamed).append(fields_at_fault(finding_.vote, blamed));
-    return phrase.append(last_words(finding_.vote, blamed));
+    const Phrase fields = fields_at_fault(finding_.vote, blamed);
+    Phrase phrase = vote_.charge(blamed).append(fields).append(last_words(finding_.vote, blamed));
+    if (!fields.empty() || finding_.reason.empty() ||
+        failed(finding_.vote.example.answers[blamed[0]].status)) {
+      return phrase;
+    }
+    return phrase.say(": ").quote(excerpt(finding_.reason, {.width = 3 * mention_width}).text);
   }
   const Phrase subject = input_mention(finding_.vote.example.subject);
   if (topic == Topic::unconfirmed) return Phrase("The panel split on ").append(subject);
@@ -270,11 +275,6 @@ std::vector<Phrase> FindingWording::remarks() const {
     remarks.push_back(Phrase("A ruling takes ").append(name_list(finding_.excused, members)));
     remarks.back().say(" out of this vote.");
   }
-  if (!finding_.known_for.empty() && finding_.stands()) {
-    remarks.push_back(
-        Phrase("It is ruled known for ").append(name_list(finding_.known_for, members)));
-    remarks.back().say(", but not for the rest.");
-  }
   return remarks;
 }
 
@@ -327,6 +327,13 @@ Phrase set_aside_note(const Finding& finding, std::span<const Member> members) {
   return Phrase("Set aside: ")
       .append(name_list(set_aside, members))
       .say(". An answer that another fault accounts for, or that does not repeat, casts no vote.");
+}
+
+std::string_view variant_evidence(const Finding& variant) {
+  if (variant.confirmation.stability == Stability::unconfirmed) return "a symptom of the same kind";
+  if (variant.core.empty()) return "traced to this finding";
+  static constexpr std::array words = {"the same repair cures it", "the same reason", "a person's word"};
+  return words.at(static_cast<std::size_t>(variant.joined_by));
 }
 
 Phrase variant_answers(const Finding& variant, std::span<const Member> members, std::size_t width) {

@@ -3,8 +3,8 @@
 // reports/wording holds the sentences that the formats share, so that the terminal, Markdown and
 // HTML say the same. They are Phrases or plain text, never markup.
 //
-// Say two parsers, a and b, accept an input that nine refuse. The headline is "a and b accepted an
-// input that the majority refused", and its grounds are "strong, 9-2".
+// Say parser a accepts an input that nine refuse. The headline is "a accepted an input that the
+// majority refused", and its grounds are "strong, 9-1".
 // - vote_wording.h words one vote: who answered what, and (vote_grounds.cpp) how firm the verdict
 //   is.
 // - This header words a finding: its vote, its count of cases, its trigger and its variants.
@@ -99,6 +99,9 @@ Phrase near_miss_note(const Finding& finding, std::size_t width);
 
 /// Who casts no vote on its input, and why.
 Phrase set_aside_note(const Finding& finding, std::span<const Member> members);
+
+/// Why a variant is in its finding: "the same repair cures it".
+std::string_view variant_evidence(const Finding& variant);
 
 /// The answers to a variant in brief: "a refused it; b and c returned `1`".
 Phrase variant_answers(const Finding& variant, std::span<const Member> members, std::size_t width);

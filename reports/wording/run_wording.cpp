@@ -173,7 +173,7 @@ FindingList charges_against(const Scorecard& scorecard, const std::string& team)
 FindingList suspicions_of(const Scorecard& scorecard, const std::string& team) {
   return select(scorecard, [&](const Finding& finding) {
     return topic_of(finding) == Topic::unconfirmed &&
-           !in_team(finding.vote.verdict.outliers, scorecard.run, team).empty();
+           !in_team(accused(finding), scorecard.run, team).empty();
   });
 }
 
@@ -185,7 +185,7 @@ FindingList disputes_of(const Scorecard& scorecard, const std::string& team) {
     const bool took_part = std::ranges::any_of(verdict.camps, [&](const Camp& camp) {
       return !in_team(camp.members, scorecard.run, team).empty();
     });
-    return took_part && in_team(verdict.outliers, scorecard.run, team).empty();
+    return took_part && !finding.implementation;
   });
 }
 

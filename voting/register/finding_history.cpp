@@ -12,21 +12,7 @@ using Event = RegisterEvent::Kind;
 using State = FindingState;
 
 bool is_question(const Finding& core) {
-  return core.vote.verdict.open() && core.vote.verdict.kind != VerdictKind::outlier;
-}
-
-/// By member that a core blames: whether that blame is not ruled known.
-std::map<std::size_t, bool> blame_in(const std::vector<Finding>& cores) {
-  std::map<std::size_t, bool> blame;
-  const Finding& head = cores.front();
-  for (const Finding& core : cores) {
-    // A variant that a ruling on the head's input left alone is shown under the head's verdict.
-    if (head.vote.verdict.ruled() && !core.vote.verdict.ruled()) continue;
-    for (const std::size_t member : core.vote.verdict.outliers) {
-      blame[member] |= head.stands() && !contains(head.known_for, member);
-    }
-  }
-  return blame;
+  return core.vote.verdict.open() && !core.implementation;
 }
 
 }  // namespace
@@ -39,42 +25,32 @@ FindingHistory::FindingHistory(const PastCore& fixed, std::size_t first_run)
 FindingHistory::FindingHistory(Finding& finding, const std::vector<Predecessor>& predecessors,
                                Runs& runs) {
   const std::vector<Member>& members = runs.back().info.members;
-  const std::vector<Finding> cores = cores_of(finding);
-  const std::map<std::size_t, bool> blame = blame_in(cores);
-  entry_.finding.id = finding.id;
+  const std::optional<std::size_t> member = finding.implementation;
+  const std::string name = member ? members[*member].name : "";
+  entry_.finding = finding;
   entry_.first_run = entry_.last_run = runs.size() - 1;
 
-  std::set<std::string> blamed;
-  for (const auto& [member, stands] : blame) blamed.insert(members[member].name);
-  for (const Predecessor& predecessor : predecessors) inherit(predecessor, blamed);
-  for (const auto& [member, stands] : blame)
-    enter_blame(members[member], stands, predecessors, runs);
-  entry_.finding = finding;
-  if (finding.vote.verdict.kind != VerdictKind::outlier) enter_question(predecessors, runs);
-  for (const Finding& core : cores) raise(core, runs);
-  std::erase_if(claims_, [&](const Claim& claim) {
-    return claim.past->run == entry_.last_run && claim.member && !blame.contains(*claim.member);
-  });
-
-  finding.novelty = Novelty::known;
-  finding.novelty_by_member.assign(members.size(), Novelty::known);
-  for (const auto& [name, novelty] : unreported_) {
-    if (name.empty() ? finding.vote.verdict.kind == VerdictKind::outlier : !blamed.contains(name)) {
-      continue;
-    }
-    if (const auto member = find_member(members, name))
-      finding.novelty_by_member[*member] = novelty;
-    if (finding.novelty != Novelty::fresh) finding.novelty = novelty;
+  for (const Predecessor& predecessor : predecessors) inherit(predecessor, name);
+  if (member) {
+    enter_blame(members[*member], finding.stands(), predecessors, runs);
+  } else {
+    enter_question(predecessors, runs);
   }
+  for (const Finding& core : cores_of(finding)) {
+    const bool is_raised = member ? core.vote.verdict.blames(*member) : is_question(core) && is_question(finding);
+    if (!is_raised) continue;
+    claims_.push_back({std::make_shared<const PastCore>(PastCore{core, entry_.last_run}), member, name});
+  }
+  finding.novelty = unreported_.contains(name) ? unreported_.at(name) : Novelty::known;
   entry_.finding = finding;
 }
 
-void FindingHistory::inherit(const Predecessor& predecessor, const std::set<std::string>& blamed) {
+void FindingHistory::inherit(const Predecessor& predecessor, const std::string& name) {
   const FindingHistory& history = *predecessor.history;
   entry_.first_run = std::min(entry_.first_run, history.entry_.first_run);
   unreported_.insert(history.unreported_.begin(), history.unreported_.end());
   for (const Involvement& part : history.entry_.parts) {
-    if (!predecessor.ends && !blamed.contains(part.name)) continue;
+    if (!predecessor.ends && part.name != name) continue;
     const auto own = std::ranges::find(entry_.parts, part.name, &Involvement::name);
     if (own == entry_.parts.end()) {
       entry_.parts.push_back(part);
@@ -87,14 +63,6 @@ void FindingHistory::inherit(const Predecessor& predecessor, const std::set<std:
   fixed_.insert(history.fixed_.begin(), history.fixed_.end());
   if (history.question_)
     question_ = std::min(*history.question_, question_.value_or(*history.question_));
-}
-
-void FindingHistory::raise(const Finding& core, const Runs& runs) {
-  const auto past = std::make_shared<const PastCore>(PastCore{core, runs.size() - 1});
-  for (const std::size_t member : core.vote.verdict.outliers) {
-    claims_.push_back({past, member, runs.back().info.members[member].name});
-  }
-  if (is_question(core) && is_question(entry_.finding)) claims_.push_back({past});
 }
 
 void FindingHistory::enter_blame(const Member& member, bool stands,
@@ -180,7 +148,7 @@ std::vector<FindingHistory> FindingHistory::check(const CureCheck& cures, Runs& 
     if (cure != Cure::fixed) continue;
     if (!is_raised_again(claim)) {
       fixed_.insert(claim.name);
-    } else if (cures.listed(core) == nullptr && !core.core.empty() &&
+    } else if (cures.listed(core, find_member(runs.back().info.members, claim.name)) == nullptr && !core.core.empty() &&
                core.core != entry_.finding.id) {
       FindingHistory& history =
           fixed_variants.try_emplace(core.core, FindingHistory(*claim.past, entry_.first_run))

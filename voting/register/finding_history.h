@@ -48,8 +48,7 @@ class FindingHistory {
 
   FindingHistory(const PastCore& fixed, std::size_t first_run);
 
-  void inherit(const Predecessor& predecessor, const std::set<std::string>& blamed);
-  void raise(const Finding& core, const Runs& runs);
+  void inherit(const Predecessor& predecessor, const std::string& name);
   void enter_blame(const Member& member, bool stands, const std::vector<Predecessor>& predecessors,
                    Runs& runs);
   void enter_question(const std::vector<Predecessor>& predecessors, Runs& runs);

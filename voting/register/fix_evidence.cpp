@@ -37,7 +37,7 @@ CureCheck::CureCheck(const Rulebook& rulebook, std::span<const Finding* const> f
                      std::span<const RuledInput> asked, std::set<std::string> departed)
     : rulebook_(rulebook), departed_(std::move(departed)) {
   const auto add = [&](const Finding& core) {
-    if (!core.core.empty()) by_core_.emplace(core.core, &core);
+    if (!core.core.empty()) by_core_.emplace(std::pair(core.core, core.implementation), &core);
     by_input_.emplace(input_key(core), &core);
   };
   for (const Finding* finding : findings) {
@@ -47,15 +47,16 @@ CureCheck::CureCheck(const Rulebook& rulebook, std::span<const Finding* const> f
   for (const RuledInput& input : asked) asked_[input_key(input.example.subject)] = &input;
 }
 
-const Finding* CureCheck::listed(const Finding& core) const {
-  if (const auto same = by_core_.find(core.core); same != by_core_.end()) return same->second;
-  const auto same = by_input_.find(input_key(core));
-  return same == by_input_.end() ? nullptr : same->second;
+const Finding* CureCheck::listed(const Finding& core, std::optional<std::size_t> member) const {
+  if (const auto same = by_core_.find({core.core, member}); same != by_core_.end()) return same->second;
+  for (auto [one, end] = by_input_.equal_range(input_key(core)); one != end; ++one) {
+    if (one->second->implementation == member) return one->second;
+  }
+  return nullptr;
 }
 
 std::optional<Finding> CureCheck::vote_on(const Finding& core) const {
-  const Finding* same = listed(core);
-  if (same != nullptr && input_key(*same) == input_key(core)) return *same;
+  if (const auto same = by_input_.find(input_key(core)); same != by_input_.end()) return *same->second;
   const auto input = asked_.find(input_key(core));
   if (input == asked_.end() || input->second->example.step != core.vote.example.step) return {};
   return finding_of_input(rulebook_, *input->second);
@@ -73,8 +74,7 @@ Cure CureCheck::of_blame(const Finding& core, const std::vector<Member>& then,
                          std::size_t member) const {
   const std::optional<std::size_t> own = find_member(rulebook_.members(), then[member].name);
   if (!own) return departed_.contains(then[member].name) ? Cure::withdrawn : Cure::unchecked;
-  const Finding* same = listed(core);
-  if (same != nullptr && same->vote.verdict.blames(*own)) return Cure::listed;
+  if (listed(core, own) != nullptr) return Cure::listed;
   const std::optional<Finding> now = vote_on(core);
   if (!now || abstains(now->vote.example.signature, *own)) return Cure::unchecked;
 
@@ -99,7 +99,7 @@ Cure CureCheck::of_blame(const Finding& core, const std::vector<Member>& then,
 Cure CureCheck::of_question(const Finding& core, const std::vector<Member>& then) const {
   const std::optional<Finding> now = vote_on(core);
   if (!now || !all_took_part(core, then, now->vote.example)) return Cure::unchecked;
-  if (listed(core) != nullptr) return Cure::listed;
+  if (by_input_.contains(input_key(core))) return Cure::listed;
   if (now->vote.verdict.open()) return Cure::persists;
   const auto has_changed = [&](std::size_t former) {
     const std::optional<std::size_t> own = find_member(rulebook_.members(), then[former].name);

@@ -36,8 +36,9 @@ class CureCheck {
   Cure of_blame(const Finding& core, const std::vector<Member>& then, std::size_t member) const;
   Cure of_question(const Finding& core, const std::vector<Member>& then) const;
 
-  /// The core of this run that has the id or the input of `core`. May be null.
-  const Finding* listed(const Finding& core) const;
+  /// That member's core in this run, or the question's, that has the id or the input of `core`. May
+  /// be null.
+  const Finding* listed(const Finding& core, std::optional<std::size_t> member) const;
 
  private:
   std::optional<Finding> vote_on(const Finding& core) const;
@@ -45,8 +46,8 @@ class CureCheck {
                      const Example& now) const;
 
   const Rulebook& rulebook_;
-  std::map<std::string, const Finding*> by_core_;
-  std::map<std::uint64_t, const Finding*> by_input_;
+  std::map<std::pair<std::string, std::optional<std::size_t>>, const Finding*> by_core_;
+  std::multimap<std::uint64_t, const Finding*> by_input_;
   std::map<std::uint64_t, const RuledInput*> asked_;
   std::set<std::string> departed_;
 };

@@ -33,6 +33,11 @@ class CoreIndex {
   std::multimap<std::uint64_t, std::pair<std::string, bool>> by_input_;
 };
 
+/// Empty for a question.
+std::string name_of(const Finding& finding, const RegisteredRun& run) {
+  return finding.implementation ? run.info.members[*finding.implementation].name : "";
+}
+
 void rename_findings(const std::map<std::string, std::string>& new_ids,
                      std::vector<RegisteredRun>& runs) {
   for (RegisteredRun& run : runs) {
@@ -69,6 +74,11 @@ RegisterBuilder::Histories RegisterBuilder::follow_findings(const std::vector<Fi
     for (const auto& [id, shares] : shares_core) {
       const auto history = histories_.find(id);
       if (history == histories_.end()) continue;
+      // A rival's finding on the same input has a history of its own.
+      const RegisterEntry& entry = history->second.entry();
+      const std::string earlier = name_of(entry.finding, runs_[entry.last_run]);
+      const std::string own = name_of(*finding, runs_.back());
+      if (id != finding->id && !earlier.empty() && earlier != own) continue;
       const bool renamed = taken.insert(id).second;
       if (renamed) new_ids[id] = finding->id;
       predecessors.push_back({&history->second, shares, renamed || id == finding->id});
@@ -98,7 +108,7 @@ void RegisterBuilder::enter_run(std::size_t number, Scorecard& card,
   runs_.push_back({number, card.run});
   std::vector<Finding*> confirmed;
   for (Finding& finding : card.findings) {
-    // The id of an unconfirmed one stands for a signature, which any number of bugs share.
+    // The id of an unconfirmed one stands for a kind of symptom, which any number of bugs share.
     if (finding.confirmation.stability != Stability::unconfirmed) confirmed.push_back(&finding);
   }
   histories_ = follow_findings(confirmed);

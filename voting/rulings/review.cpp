@@ -6,6 +6,8 @@
 
 #include "voting/rulings/variants.h"
 #include "voting/tally.h"
+#include "core/model/dissent.h"
+#include "voting/rulings/effects.h"
 
 namespace outvote {
 namespace {
@@ -28,7 +30,9 @@ class Reviewer {
  public:
   Reviewer(const Rulebook& rulebook, std::span<const RuledInput> asked) : rulebook_(rulebook) {
     // The latest counts, since `outvote rule` may have added one after the run.
-    for (const RuledInput& input : asked) asked_[input_key(input.example.subject)] = &input;
+    for (const RuledInput& input : asked) {
+      asked_[input_key(input.example.subject)] = asked_by_id_[id_of_input(input.example.subject)] = &input;
+    }
   }
 
   std::vector<Ruling> review(std::vector<Finding>& findings) {
@@ -50,8 +54,9 @@ class Reviewer {
       findings.push_back(std::move(finding));
     }
     for (const auto& [key, input] : asked_) {
-      if (shown_.contains(key)) continue;
       Finding finding = finding_of_input(rulebook_, *input);
+      // A core speaks only for its owner, and others may fail a vector on the same input.
+      if (shown_.contains(key) && finding.vector_failures.size() < 2) continue;
       // Any other that diverges is the input of an earlier finding, and its cause is listed.
       const bool all_wrong = finding.vote.verdict.open() && !input->example.signature.divergent();
       if (all_wrong || !finding.vector_failures.empty()) findings.push_back(std::move(finding));
@@ -126,8 +131,48 @@ class Reviewer {
     return found;
   }
 
+  /// A test vector that decides the vote on its input, which was traced to one of `cores`.
+  std::optional<Finding> vector_under(const std::vector<Finding>& cores) const {
+    for (const Finding& core : cores) {
+      if (core.vote.verdict.winner) continue;
+      for (const std::string& id : core.former_ids) {
+        const auto input = asked_by_id_.find(id);
+        if (input == asked_by_id_.end()) continue;
+        Finding vector = finding_of_input(rulebook_, *input->second);
+        if (vector.vote.verdict.basis == Basis::vector && vector.vote.verdict.winner) return vector;
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// If a question splits the panel as the vector does, those who pass the vector are right on it.
+  void settle_by(const Finding& vector, Finding& core) const {
+    const Verdict& verdict = core.vote.verdict;
+    const Example& example = core.vote.example;
+    if (!verdict.open() || verdict.winner || verdict.ruled() || verdict.doubts_vector) return;
+    const MemberList& passed = vector.vote.verdict.camps[*vector.vote.verdict.winner].members;
+    const auto right = std::ranges::find_if(verdict.camps, [&](const Camp& camp) {
+      return std::ranges::find_first_of(camp.members, passed) != camp.members.end();
+    });
+    const auto sides_alike = [&](std::size_t member) {
+      return contains(core.set_aside, member) || abstains(vector.vote.example.signature, member) ||
+             contains(right->members, member) == contains(passed, member);
+    };
+    if (right == verdict.camps.end() ||
+        !std::ranges::all_of(participants(example.signature), sides_alike)) {
+      return;
+    }
+    const Answer& answer = example.answers[right->members[0]];
+    Ruling ruling = *vector.ruling;
+    ruling.subject = deciding_part(example);
+    ruling.answers = {{answer.status, answer.status == Status::ok ? answer.value : ""}};
+    ruling.kind = Ruling::Kind::expect;
+    if (decide_by(core, ruling, rulebook_.judge())) core.ruling = std::move(ruling);
+  }
+
   std::vector<Portion> portions_of(std::vector<Finding> cores, const std::string& id) {
     const std::vector<Rulebook::FindingRuling> on_finding = rulings_on(cores, id);
+    const std::optional<Finding> vector = vector_under(cores);
     const auto outcome_of = [](const Finding& core) {
       return std::pair(core.vote.verdict.outliers, core.stands());
     };
@@ -136,6 +181,7 @@ class Reviewer {
       const auto before = outcome_of(core);
       Portion own{rulebook_.rule(core, on_finding)};
       effective_.insert(own.rulings.begin(), own.rulings.end());
+      if (vector && own.rulings.empty()) settle_by(*vector, core);
       if (outcome_of(core) != before) own.outcome = outcome_of(core);
       auto portion = std::ranges::find_if(portions, [&](const Portion& other) {
         return other.rulings == own.rulings && other.outcome == own.outcome;
@@ -191,6 +237,7 @@ class Reviewer {
 
   const Rulebook& rulebook_;
   std::map<std::uint64_t, const RuledInput*> asked_;
+  std::map<std::string, const RuledInput*> asked_by_id_;
   std::map<std::uint64_t, Example> shown_;  ///< By input: those that some finding shows.
   std::set<const Finding*> replaced_;
   std::set<const FiledRuling*> effective_;

@@ -168,6 +168,7 @@ class Rulebook::CoreReview {
       if (ruling.kind == Kind::unsupported) return !answered(answer.status);
       return !meets_any(judge_, ruling.answers, answer.view());
     });
+    for (const std::size_t member : who) core_.rulings_for.emplace(member, ruling);
     if (!who.empty()) excuse(core_, who, judge_);
     return !who.empty();
   }
@@ -243,11 +244,14 @@ class Rulebook::CoreReview {
     const bool on_input = same_input(rulebook_.rulings_[claim.index].subject, subject_) &&
                           claim.ruling.scope != Scope::inputs;
     if ((!whole && known.empty()) || (!verdict.open() && !on_input)) return;
-    const std::optional<Ruling> deciding = core_.ruling;
-    take_effect(claim, whole);
-    if (!whole || !deciding || deciding->answers.empty()) return;
-    core_.ruling->answers = deciding->answers;
-    if (core_.ruling->reason.empty()) core_.ruling->reason = deciding->reason;
+    Ruling shown = claim.ruling;
+    if (const std::optional<Ruling>& deciding = core_.ruling; deciding && !deciding->answers.empty()) {
+      shown.answers = deciding->answers;
+      if (shown.reason.empty()) shown.reason = deciding->reason;
+    }
+    take_effect(claim, false);
+    for (const std::size_t member : known) core_.rulings_for.emplace(member, shown);
+    if (whole) core_.ruling = std::move(shown);
   }
 
   const Rulebook& rulebook_;
@@ -264,6 +268,7 @@ Rulebook::Rulebook(std::vector<FiledRuling> rulings, const Judge& judge,
       judge_(judge),
       members_(std::move(members)),
       spec_(std::move(spec)) {
+  std::erase_if(rulings_, [](const Ruling& ruling) { return ruling.kind == Kind::same; });
   for (std::size_t index = 0; index < rulings_.size(); ++index) {
     const FiledRuling& ruling = rulings_[index];
     if (ruling.scope == Scope::inputs) {
@@ -316,6 +321,20 @@ std::vector<const FiledRuling*> Rulebook::rule(Finding& core,
   }
   review.add_classes(!examined);
   return review.run();
+}
+
+std::vector<std::size_t> Rulebook::classes_of(const Case& subject) const {
+  std::vector<std::size_t> classes;
+  std::vector<std::string> rules;
+  for (const auto& [index, matcher] : matchers_) {
+    if (matcher.needs_rules() && rules.empty() && spec_.rules_of) rules = spec_.rules_of(subject);
+    if (matcher.holds(subject, rules)) classes.push_back(index);
+  }
+  std::ranges::reverse(classes);
+  if (spec_.grammar != GrammarRole::ignore && spec_.forbids && spec_.forbids(subject)) {
+    classes.push_back(rulings_.size());
+  }
+  return classes;
 }
 
 bool Rulebook::refuses_any_class() const {

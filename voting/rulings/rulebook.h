@@ -54,7 +54,8 @@ struct SpecWord {
 /// tracked.
 class Rulebook {
  public:
-  /// No two of `rulings` may have the same scope.
+  /// No two of `rulings` may have the same scope. It leaves out those of kind `same`, which
+  /// change no vote.
   Rulebook(std::vector<FiledRuling> rulings, const Judge& judge, std::vector<Member> members,
            SpecWord spec = {});
 
@@ -83,6 +84,9 @@ class Rulebook {
   /// The ruling on a class that forbids accepting this input, whatever the answers are, or null.
   const FiledRuling* class_that_refuses(const Case& subject) const;
   bool refuses_any_class() const;
+
+  /// As `TriageSettings::classes_of`.
+  std::vector<std::size_t> classes_of(const Case& subject) const;
 
  private:
   class CoreReview;

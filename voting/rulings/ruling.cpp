@@ -81,6 +81,7 @@ std::vector<Answer> right_answers(const Finding& finding) {
 
 bool same_scope(const Ruling& a, const Ruling& b) {
   const bool of_class = a.scope == Ruling::Scope::inputs;
+  if ((a.kind == Ruling::Kind::same) != (b.kind == Ruling::Kind::same)) return false;
   if (of_class != (b.scope == Ruling::Scope::inputs) || a.only != b.only) return false;
   return of_class ? a.inputs == b.inputs : same_input(a.subject, b.subject);
 }

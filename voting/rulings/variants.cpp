@@ -38,7 +38,8 @@ std::vector<Finding> find_by_id(const std::vector<Finding>& findings, std::strin
   if (!found.empty()) return found;
   for (const Finding& finding : findings) {
     for (Finding& core : cores_of(finding)) {
-      if (!starts(core.core)) continue;
+      // A ruling can give one core to several implementations.
+      if (!starts(core.core) || std::ranges::count(found, core.core, &Finding::id) > 0) continue;
       core.id = core.core;
       core.cases = finding.cases;
       core.estimated = finding.estimated;

@@ -16,7 +16,7 @@ bool fails(const Gate& gate, const Finding& finding, const RunInfo& run) {
   const auto counts = [&](std::size_t member) {
     return (!gate.team || run.members[member].team == *gate.team) &&
            std::ranges::count(finding.known_for, member) == 0 &&
-           (!fresh || finding.novelty_of(member) != Novelty::known);
+           (!fresh || finding.novelty != Novelty::known);
   };
   return std::ranges::any_of(
       gate.fail_on == FailOn::regression ? regressed_members(finding) : charged(finding), counts);

@@ -1,8 +1,10 @@
 #include "voting/scoring/kinship.h"
+#include "voting/rulings/ruling.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 
 namespace outvote {
 namespace {
@@ -24,8 +26,10 @@ double pairs_among(std::size_t count) {
 
 std::vector<KinshipEvidence> gather(std::span<const Finding> findings) {
   std::vector<KinshipEvidence> evidence;
+  std::set<std::uint64_t> inputs;  // Members that share a fault each have a finding on it.
   for (const Finding& finding : findings) {
-    if (finding.confirmation.stability == Stability::unconfirmed) continue;
+    if (finding.confirmation.stability == Stability::unconfirmed ||
+        !inputs.insert(input_key(finding)).second) continue;
     const Verdict& verdict = finding.vote.verdict;
     std::size_t answered = 0;
     double wrong_pairs = 0;

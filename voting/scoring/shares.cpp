@@ -1,274 +1,169 @@
 #include "voting/scoring/shares.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "core/findings/grouping.h"
-#include "core/findings/symptom.h"
-#include "core/model/dissent.h"
 
 namespace outvote {
 namespace {
 
 using Outcome = Explanation::Outcome;
-using Traces = std::vector<const Trace*>;
 
-/// Cases that no known trigger fits may hold anything, so it takes this many to stand for others.
-constexpr std::uint64_t convincing_sample = 8;
-
-std::uint64_t scaled(std::uint64_t whole, std::uint64_t part, std::uint64_t of) {
-  if (part == of) return whole;
-  return std::llround(static_cast<double>(whole) * static_cast<double>(part) /
-                      static_cast<double>(of));
-}
-
-std::uint64_t sum_of(const Traces& traces, std::uint64_t Trace::* count) {
+template <typename Item>
+std::uint64_t cases_in(const std::vector<Item>& items) {
   std::uint64_t sum = 0;
-  for (const Trace* trace : traces) sum += trace->*count;
+  for (const Item& item : items) sum += item.cases;
   return sum;
 }
 
-class Division {
+/// The items with `cases` in all, in their proportions. Rounding the running sum loses no case.
+template <typename Item>
+std::vector<Item> scaled_to(std::vector<Item> items, std::uint64_t cases) {
+  const auto total = static_cast<long double>(std::max(cases_in(items), 1UL));
+  std::uint64_t sum = 0;
+  std::uint64_t dealt = 0;
+  for (Item& item : items) {
+    sum += item.cases;
+    item.cases = std::llround(static_cast<long double>(sum) * cases / total) - dealt;
+    dealt += item.cases;
+  }
+  return items;
+}
+
+/// The steered or the unsteered cases of one symptom and signature.
+struct Cell {
+  const SymptomTally* counted = nullptr;
+  bool steered = false;
+  std::uint64_t cases = 0;
+};
+
+/// A case that the followers voted on later was counted under its symptoms twice, but is in the
+/// tallies once. So the tallies decide.
+std::map<Symptom, std::vector<Cell>> cells_of(const RunRecord& record) {
+  std::map<std::tuple<Signature, bool, std::size_t>, std::vector<Cell>> rows;
+  for (const SymptomTally& counted : record.symptoms) {
+    const auto& [signature, cases, steered] = counted.tally;
+    rows[{signature, false, counted.symptom.member}].push_back({&counted, false, cases - steered});
+    rows[{signature, true, counted.symptom.member}].push_back({&counted, true, steered});
+  }
+  std::map<std::pair<Signature, bool>, std::uint64_t> tallies;
+  for (const Tally& tally : record.tallies) {
+    tallies[{tally.signature, false}] += tally.cases - std::min(tally.cases, tally.steered);
+    tallies[{tally.signature, true}] += tally.steered;
+  }
+  std::map<Symptom, std::vector<Cell>> cells;
+  for (const auto& [key, row] : rows) {
+    for (const Cell& cell : scaled_to(row, tallies[{std::get<0>(key), std::get<1>(key)}])) {
+      if (cell.cases > 0) cells[cell.counted->symptom].push_back(cell);
+    }
+  }
+  return cells;
+}
+
+class Divider {
  public:
-  explicit Division(std::uint64_t cases) : left_(cases) {}
-
-  void add(Explanation explanation, std::uint64_t cases, bool estimated) {
-    cases = std::min(cases, left_);
-    left_ -= cases;
-    if (cases > 0)
-      shares_.push_back({std::move(explanation), cases, estimated, steered_, borrowed_});
-  }
-
-  /// Holds for the shares that are added from now on.
-  void mark(bool steered, bool borrowed) {
-    steered_ = steered;
-    borrowed_ = borrowed;
-  }
-
-  /// The cases that `trace` stands for, `examined` of which it is known to hold for. That some
-  /// cases were invalid or did not recur dismisses no other case.
-  void extend(const Trace& trace, std::uint64_t cases, std::uint64_t examined) {
-    const Outcome outcome = trace.explanation.outcome;
-    if (outcome != Outcome::invalid && outcome != Outcome::not_repeated) {
-      return add(trace.explanation, cases, cases > examined);
+  Divider(const RunRecord& record, const Judge& judge) : record_(record), judge_(judge) {
+    for (const CoreRecord& core : record.cores) {
+      at_fault_[core.id] =
+          core.owner ? MemberList{*core.owner} : judge.decide(effective_signature(core, judge)).outliers;
     }
-    add(trace.explanation, std::min(cases, examined), false);
-    add({Outcome::unexplained}, cases - std::min(cases, examined), false);
-  }
-
-  /// In the proportions of `traces`. Rounding the running sum loses no case.
-  void spread(std::uint64_t cases, const Traces& traces) {
-    const std::uint64_t total = sum_of(traces, &Trace::cases);
-    std::uint64_t sum = 0;
-    for (const Trace* trace : traces) {
-      const std::uint64_t before = scaled(cases, sum, total);
-      sum += trace->cases;
-      extend(*trace, scaled(cases, sum, total) - before, 0);
-    }
-  }
-
-  /// Store format 1 tells how many cases hold each core, but neither whose answers are due to it
-  /// nor which cores came together. So all members are named, and the cores are taken to overlap
-  /// no more than they must.
-  void follow(const Attribution& attribution, const Signature& signature) {
-    const Evidence& total = attribution.total;
-    const std::uint64_t rest = left_ - std::min(left_, total.traced);
-    const bool estimated = rest > total.examined;
-    if (total.examined > 0) {
-      add({Outcome::invalid}, scaled(rest, attribution.invalid, total.examined), estimated);
-      add({Outcome::not_repeated}, scaled(rest, attribution.not_repeated, total.examined),
-          estimated);
-    }
-    const std::uint64_t whole = left_;
-    if (whole == 0 || total.traced + total.examined == 0) return;
-    // Each core covers a stretch of the cases, which starts where the last ended and wraps around.
-    std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> stretches;
-    std::set<std::uint64_t> ends{whole};
-    std::uint64_t start = 0;
-    for (const auto& [id, evidence] : attribution.by_cause) {
-      const std::uint64_t more = total.examined > 0
-                                     ? scaled(rest, evidence.examined, total.examined)
-                                     : scaled(rest, evidence.traced, total.traced);
-      const std::uint64_t length = std::min(whole, evidence.traced + more);
-      stretches[id] = {start, length};
-      start = (start + length) % whole;
-      ends.insert(start);
-    }
-    std::uint64_t first = 0;
-    for (const std::uint64_t end : ends) {
-      Explanation explanation;
-      for (const auto& [id, stretch] : stretches) {
-        if ((first + whole - stretch.first) % whole >= stretch.second) continue;
-        explanation.charges.push_back({id, participants(signature)});
+    const std::map<std::string, std::string> refined = refined_cores(record);
+    for (const Trace& trace : record.traces) {
+      Share share{trace.explanation, trace.cases, trace.cases > trace.examined};
+      for (std::string& id : share.explanation.cores) {
+        if (refined.contains(id)) id = refined.at(id);
       }
-      if (!explanation.charges.empty()) add(std::move(explanation), end - first, estimated);
-      first = end;
+      // A core that failed to repeat was never stored.
+      const auto is_stored = [&](const std::string& id) { return at_fault_.contains(id); };
+      if (!std::ranges::all_of(share.explanation.cores, is_stored)) {
+        share.explanation = {Outcome::unexplained};
+      }
+      examined_[trace.symptom].push_back(std::move(share));
     }
+    for (const Sample& sample : record.samples) samples_.emplace(sample.symptom, &sample);
   }
 
-  std::uint64_t left() const { return left_; }
-
-  std::vector<Share> finish() {
-    add({Outcome::unexplained}, left_, false);
-    return std::move(shares_);
-  }
-
- private:
-  std::uint64_t left_;
-  bool steered_ = false;
-  bool borrowed_ = false;
-  std::vector<Share> shares_;
-};
-
-/// Those of `traces` that can stand for the waiting cases of `stratum`. None if they are too few.
-Traces stand_ins_for(const Stratum& stratum, const Traces& traces) {
-  Traces alike = traces;
-  std::erase_if(alike, [&](const Trace* trace) { return trace->stratum.match != stratum.match; });
-  if (stratum.match == Match::firm) return alike.empty() ? traces : alike;
-  const std::uint64_t least = stratum.match == Match::none ? convincing_sample : 1;
-  return sum_of(alike, &Trace::examined) >= least ? alike : Traces();
-}
-
-std::vector<Share> divide(const Tally& tally, const Traces& traces, const RunRecord& record) {
-  Division division(tally.cases);
-  const auto attribution = record.attributions.find(tally.signature);
-  if (traces.empty() && attribution != record.attributions.end()) {
-    division.follow(attribution->second, tally.signature);
-  }
-  for (const Trace* trace : traces) {
-    division.mark(trace->stratum.steered, false);
-    division.extend(*trace, trace->cases, trace->examined);
-  }
-  for (auto waiting = record.waiting.lower_bound({tally.signature});
-       waiting != record.waiting.end() && waiting->first.signature == tally.signature; ++waiting) {
-    const auto& [stratum, cases] = *waiting;
-    Traces own = traces;
-    std::erase_if(own,
-                  [&](const Trace* trace) { return trace->stratum.steered != stratum.steered; });
-    const Traces alike = stand_ins_for(stratum, own);
-    const Traces others = alike.empty() ? stand_ins_for(stratum, traces) : Traces();
-    division.mark(stratum.steered, !others.empty());
-    if (alike.empty() && others.empty()) division.add({Outcome::unexplained}, cases, false);
-    division.spread(cases, alike.empty() ? others : alike);
-  }
-  division.mark(false, false);
-  // These were run by an earlier release, before the run was resumed.
-  if (!traces.empty()) division.spread(division.left(), traces);
-  return division.finish();
-}
-
-/// The ways of parting that have been seen.
-class Partings {
- public:
-  explicit Partings(const Judge& judge) : judge_(judge) {}
-
-  void add(const CoreRecord& core_record, const Example& example) {
-    seen_.push_back({&example, effective_signature(core_record, judge_),
-                     core_record.confirmation.inconsistent});
-  }
-
-  bool cover(const Example& example) const {
-    const std::size_t witness = camps_of(example.signature)[0][0];
-    return std::ranges::all_of(dissenters(example.signature), [&](std::size_t member) {
-      const Pair pair{member, witness};
-      return std::ranges::any_of(seen_, [&](const Parting& seen) {
-        if (contains(seen.inconsistent, member)) return true;
-        if (!parts_alike(seen.signature, example.signature, pair)) return false;
-        return answered(example.signature.status(member)) ||
-               Symptom(judge_, *seen.example, pair).fails_like(Symptom(judge_, example, pair));
-      });
-    });
+  Division run() {
+    for (const auto& [symptom, cells] : cells_of(record_)) {
+      std::vector<Share> left = divide(symptom, cases_in(cells));
+      for (const Cell& cell : cells) {
+        std::vector<Share> shares = scaled_to(left, cell.cases);
+        for (std::size_t at = 0; at < shares.size(); ++at) {
+          left[at].cases -= shares[at].cases;
+          shares[at].steered = cell.steered;
+          if (shares[at].cases == 0) continue;
+          result_.by_signature[cell.counted->tally.signature][symptom.member].push_back(shares[at]);
+        }
+      }
+    }
+    return std::move(result_);
   }
 
  private:
-  struct Parting {
-    const Example* example;
-    Signature signature;
-    MemberList inconsistent;
-  };
+  static bool is_traced(const Share& share) { return !share.explanation.cores.empty(); }
+  static bool is_dismissed(const Share& share) {
+    return !is_traced(share) && share.explanation.outcome != Outcome::unexplained;
+  }
 
+  std::vector<Share> divide(const Symptom& symptom, std::uint64_t cases) {
+    std::vector<Share> shares = examined_[symptom];
+    if (shares.empty()) shares.push_back({{Outcome::unexplained}, cases});
+    const auto is_own = [&](const Share& share) {
+      return is_traced(share) && contains(at_fault_.at(share.explanation.cores[0]), symptom.member);
+    };
+    std::vector<Share> rest = shares;
+    if (symptom.outvoted && std::ranges::any_of(rest, is_own)) {
+      std::erase_if(rest, [&](const Share& share) { return is_traced(share) && !is_own(share); });
+    }
+    const Share& commonest = *std::ranges::max_element(
+        rest, {}, [](const Share& share) { return std::pair(is_traced(share), share.cases); });
+    std::vector<std::string> meanwhile = commonest.explanation.cores;
+    const bool has_core = !meanwhile.empty();
+    // The sample may be the very case that was dismissed.
+    if (!has_core && std::ranges::none_of(rest, is_dismissed)) meanwhile = stand_in(symptom);
+
+    for (std::vector<Share>* list : {&shares, &rest}) {
+      for (Share& share : *list) {
+        if (share.explanation == Explanation{Outcome::unexplained}) {
+          share.explanation.cores = meanwhile;
+          share.estimated = has_core;
+        }
+      }
+    }
+    const std::uint64_t examined = cases_in(shares);
+    if (examined >= cases) return scaled_to(shares, cases);
+    for (Share& share : scaled_to(rest, cases - examined)) {
+      share.estimated |= share.explanation.outcome == Outcome::traced;
+      if (is_dismissed(share)) share.explanation = {Outcome::unexplained};
+      shares.push_back(std::move(share));
+    }
+    return shares;
+  }
+
+  /// Its id, or none if the followers have voted on no case of the symptom.
+  std::vector<std::string> stand_in(const Symptom& symptom) {
+    const auto sample = samples_.find(symptom);
+    if (sample == samples_.end()) return {};
+    const Example& example = sample->second->example;
+    CoreRecord core{.smallest = example, .original = example, .first_seen = sample->second->seconds};
+    if (symptom.outvoted) core.owner = symptom.member;
+    core.id = id_of({"sample", party_of(core, record_.run.members, judge_), example.subject.input});
+    return {result_.stand_ins.emplace_back(symptom, std::move(core)).second.id};
+  }
+
+  const RunRecord& record_;
   const Judge& judge_;
-  std::vector<Parting> seen_;
+  std::map<std::string, MemberList> at_fault_;  ///< By the id of a core.
+  std::map<Symptom, std::vector<Share>> examined_;
+  std::map<Symptom, const Sample*> samples_;
+  Division result_;
 };
-
-bool is_unexplained(const Share& share) {
-  return share.explanation == Explanation{Explanation::Outcome::unexplained};
-}
-
-bool is_dismissed(const Share& share) {
-  return share.explanation.outcome == Explanation::Outcome::invalid ||
-         share.explanation.outcome == Explanation::Outcome::not_repeated;
-}
 
 }  // namespace
 
-std::map<Signature, std::vector<Share>> divide_cases(const RunRecord& record) {
-  std::map<Signature, Traces> traces;
-  for (const Trace& trace : record.traces) {
-    if (trace.cases > 0) traces[trace.stratum.signature].push_back(&trace);
-  }
-  std::map<Signature, std::uint64_t> tallies;
-  for (const Tally& tally : record.tallies) {
-    if (tally.signature.divergent()) tallies[tally.signature] += tally.cases;
-  }
-  std::map<Signature, std::vector<Share>> shares;
-  for (const auto& [signature, cases] : tallies) {
-    shares[signature] = divide({signature, cases}, traces[signature], record);
-  }
-  return shares;
-}
-
-std::vector<CoreRecord> add_stand_ins(const RunRecord& record, const Judge& judge,
-                                      std::map<Signature, std::vector<Share>>& shares) {
-  Partings partings(judge);
-  for (const CoreRecord& core_record : record.causes)
-    partings.add(core_record, core_record.smallest);
-  std::multimap<std::size_t, const Sample*> by_dissenters;
-  for (const Sample& sample : record.samples) {
-    by_dissenters.emplace(dissenters(sample.example.signature).size(), &sample);
-  }
-  std::vector<CoreRecord> stand_ins;
-  for (const auto& [count, sample] : by_dissenters) {
-    const Signature& signature = sample->example.signature;
-    const auto own = shares.find(signature);
-    if (own == shares.end() || std::ranges::none_of(own->second, is_unexplained)) continue;
-    // The sample may be the very case that was dismissed.
-    if (std::ranges::any_of(own->second, is_dismissed)) continue;
-    const std::string id = fmt::format("{:010x}", hash_bytes(signature.bytes()) >> 24);
-    if (!record.listed.contains(id) && partings.cover(sample->example)) continue;
-    stand_ins.push_back({.id = id,
-                         .smallest = sample->example,
-                         .original = sample->example,
-                         .first_seen = sample->seconds});
-    partings.add(stand_ins.back(), sample->example);
-    for (Share& share : own->second) {
-      if (is_unexplained(share)) share.explanation.charges.push_back({id, participants(signature)});
-    }
-  }
-  return stand_ins;
-}
-
-std::uint64_t count_awaiting_followers(std::span<const CoreRecord> records,
-                                       std::span<const CoreRecord> stand_ins,
-                                       const std::map<Signature, std::vector<Share>>& shares) {
-  std::uint64_t cases = 0;
-  for (const auto& entry : shares) {
-    const Signature& signature = entry.first;
-    if (unasked_in(signature).empty()) continue;
-    const std::size_t witness = camps_of(signature)[0][0];
-    const auto is_shown = [&](std::size_t member) {
-      const auto shows = [&](const CoreRecord& core_record) {
-        return contains(core_record.confirmation.inconsistent, member) ||
-               parts_alike(core_record.smallest.signature, signature, {member, witness});
-      };
-      return std::ranges::any_of(records, shows) || std::ranges::any_of(stand_ins, shows);
-    };
-    if (std::ranges::all_of(dissenters(signature), is_shown)) continue;
-    for (const Share& share : entry.second) cases += is_unexplained(share) ? share.cases : 0;
-  }
-  return cases;
+Division divide_cases(const RunRecord& record, const Judge& judge) {
+  return Divider(record, judge).run();
 }
 
 }  // namespace outvote

@@ -11,6 +11,8 @@
 #include "core/inputs/choices.h"
 #include "core/inputs/words.h"
 #include "core/model/error.h"
+#include "core/inputs/abnf/samples.h"
+#include "core/model/language.h"
 
 namespace outvote {
 namespace {
@@ -52,7 +54,7 @@ std::map<abnf::RuleId, abnf::NodeId> find_word_rules(const abnf::Grammar& gramma
 }
 
 class GrammarGenerator final : public Generator,
-                               public PartFinder,
+                               public Language,
                                public WordTaker,
                                public Swarmer {
  public:
@@ -124,13 +126,37 @@ class GrammarGenerator final : public Generator,
     return outcome == Outcome::member;
   }
 
-  std::vector<TextPart> parts_of(BytesView input) const override {
-    return abnf::recognise(grammar_, shortest_, input).parts;
+  const Language* language() const override { return this; }
+
+  /// A slot is a rule's number plus one.
+  std::optional<std::vector<TreeNode>> nodes_of(BytesView text) const override {
+    const abnf::Recognition found = abnf::recognise(grammar_, shortest_, text);
+    if (found.outcome != Outcome::member) return std::nullopt;
+    std::vector<TreeNode> nodes;
+    for (const auto& [begin, end, rule] : found.parts) {
+      TreeNode& node = nodes.emplace_back(TreeNode{begin, end});
+      node.slot = node.kind = rule ? *rule + 1 : 0;
+      if (!rule) node.list = nodes.size();
+    }
+    return nodes;
+  }
+
+  std::optional<Bytes> spelled(Bytes text) const override {
+    if (abnf::recognise(grammar_, shortest_, text).outcome != Outcome::member) return std::nullopt;
+    return text;
+  }
+
+  std::vector<Bytes> stand_ins(std::uint32_t slot) const override {
+    return abnf::samples_of(grammar_, shortest_, slot - 1);
+  }
+
+  std::string_view slot_name(std::uint32_t slot) const override {
+    return grammar_.rules[slot - 1].name;
   }
 
   void take_words(Case& subject, Words words, Random& random) const override {
     if (word_rules_.empty()) return;
-    std::vector<TextPart> texts;
+    std::vector<abnf::TextPart> texts;
     Bytes& text = subject.input;
     abnf::derive(grammar_, plan_, subject.choices, text, {.texts = &texts});
     // From the end, so that the offsets of those still to come hold.

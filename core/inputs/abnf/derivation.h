@@ -4,7 +4,6 @@
 
 #include "core/inputs/abnf/plan.h"
 #include "core/inputs/choices.h"
-#include "core/model/syntax.h"
 
 namespace outvote::abnf {
 

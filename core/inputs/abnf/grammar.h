@@ -18,6 +18,13 @@ inline constexpr std::uint32_t unbounded = std::numeric_limits<std::uint32_t>::m
 inline constexpr std::size_t most_nodes = 200'000;
 inline constexpr std::uint32_t largest_count = 1'000'000;
 
+/// The bytes in [begin, end) of a text match one rule.
+struct TextPart {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  std::optional<RuleId> rule;  ///< Nothing for an item of a repetition.
+};
+
 /// Where something was written.
 struct Place {
   std::uint32_t source = 0;  ///< An index into `Grammar::sources`.

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "core/inputs/abnf/grammar.h"
-#include "core/model/syntax.h"
 
 namespace outvote::abnf {
 

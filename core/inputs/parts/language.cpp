@@ -26,13 +26,6 @@ std::size_t take_number(BytesView& packed) {
 
 }  // namespace
 
-bool PartLanguage::keeps(BytesView from, BytesView to) const {
-  const auto is_left = [&](const std::shared_ptr<Generator>& generator) {
-    return generator->accepts(to) == false && generator->accepts(from) == true;
-  };
-  return (has_form(to, form) || !has_form(from, form)) && std::ranges::none_of(generators, is_left);
-}
-
 const PartsLanguage* PartsLanguage::among(const Generators& generators) {
   return generators.empty() ? nullptr : dynamic_cast<const PartsLanguage*>(generators[0].get());
 }

@@ -23,8 +23,6 @@ struct PartLanguage {
   /// A few unlike texts, the plainest first. A fault that shows with each does not need this part.
   std::vector<Bytes> samples;
 
-  /// Whether `to` is in every language that `from` is in.
-  bool keeps(BytesView from, BytesView to) const;
 };
 
 /// The language of a panel whose cases have parts, and the one generator that such a panel has. It

@@ -7,7 +7,7 @@
 #include "core/inputs/choices.h"
 #include "core/inputs/shapes/expand.h"
 #include "core/inputs/shapes/grammar.h"
-#include "core/inputs/shapes/tree_syntax.h"
+#include "core/inputs/shapes/language.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
 #include "core/model/nearest.h"
@@ -64,7 +64,7 @@ void apply_weights(Grammar& grammar, const std::map<std::string, std::uint32_t>&
 }
 
 /// Immutable, and so safe to share between threads.
-class ShapesGenerator final : public Generator, public TreeSource, public Swarmer {
+class ShapesGenerator final : public Generator, public Swarmer {
  public:
   ShapesGenerator(Grammar grammar, std::vector<std::string> names, std::size_t max_size)
       : grammar_(std::move(grammar)), names_(std::move(names)), max_size_(max_size) {}
@@ -94,7 +94,7 @@ class ShapesGenerator final : public Generator, public TreeSource, public Swarme
     return {.rules = sorted_once(names)};
   }
 
-  const Syntax& syntax() const override { return syntax_; }
+  const Language* language() const override { return &language_; }
 
   std::vector<std::string> rules() const override { return names_; }
 
@@ -117,6 +117,7 @@ class ShapesGenerator final : public Generator, public TreeSource, public Swarme
 
   Grammar grammar_;
   shapes::TreeSyntax syntax_{grammar_};
+  shapes::ShapesLanguage language_{syntax_};
   std::vector<std::string> names_;
   std::size_t max_size_;
   std::string sequence_origin_ = "a sequence made from " + grammar_.origin;

@@ -257,13 +257,17 @@ BytesView without_line_end(BytesView text) {
 
 }  // namespace
 
-std::optional<Tree> TreeSyntax::parse(BytesView text) const {
+std::optional<Tree> TreeSyntax::parse_leniently(BytesView text) const {
   text = without_line_end(text);
   const BytesView epilogue = without_line_end(grammar_.epilogue);
   const std::size_t frame = grammar_.prologue.size() + epilogue.size();
   if (text.size() < frame || !text.starts_with(grammar_.prologue)) return std::nullopt;
-  std::optional<Tree> tree =
-      TreeParser(*this, text.substr(grammar_.prologue.size(), text.size() - frame)).run();
+  return TreeParser(*this, text.substr(grammar_.prologue.size(), text.size() - frame)).run();
+}
+
+std::optional<Tree> TreeSyntax::parse(BytesView text) const {
+  std::optional<Tree> tree = parse_leniently(text);
+  text = without_line_end(text);
   // The parser heeds neither scopes nor all white space, so its reading may be a wrong one.
   if (!tree || without_line_end(spelled(*tree)) != text || !write(*tree)) return std::nullopt;
   return tree;

@@ -41,6 +41,14 @@ class TreeWriter {
       : syntax_(syntax), layout_(syntax.grammar()), renumber_(renumber) {}
 
   void write(const Tree& node) {
+    const std::size_t begin = layout_.text().size();
+    write_node(node);
+    if (spans != nullptr) (*spans)[&node] = {begin, std::max(begin, layout_.text().size())};
+  }
+
+  TreeSyntax::Spans* spans = nullptr;  ///< Gets those of the nodes, if it is set.
+
+  void write_node(const Tree& node) {
     if (node.rule == Tree::hole) return write_text(node.word);
     const auto [shape, piece] = syntax_.origin(node.rule);
     if (shape != nullptr) return write_shape(*shape, node);
@@ -251,6 +259,14 @@ Bytes TreeSyntax::sketch(const Tree& tree) const {
   writer.layout().text().clear();
   writer.write(tree);
   return std::move(writer.layout().text());
+}
+
+TreeSyntax::Spans TreeSyntax::spans_of(const Tree& tree) const {
+  Spans spans;
+  TreeWriter writer(*this, false);
+  writer.spans = &spans;
+  writer.write(tree);
+  return spans;
 }
 
 Bytes TreeSyntax::spelled(const Tree& tree) const {

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <mutex>
+#include <map>
 
 #include "core/inputs/shapes/grammar.h"
-#include "core/model/syntax.h"
+#include "core/inputs/shapes/syntax.h"
 
 namespace outvote::shapes {
 
@@ -23,6 +24,13 @@ class TreeSyntax final : public Syntax {
   std::optional<Case> write(const Tree& tree) const override;
   Bytes sketch(const Tree& tree) const override;
   const std::vector<Context>& contexts(std::uint32_t slot) const override;
+
+  /// As `parse`, but its names may be out of scope, and its white space need not be as written.
+  std::optional<Tree> parse_leniently(BytesView text) const;
+
+  /// Where each node of a parsed text begins and ends in it.
+  using Spans = std::map<const Tree*, std::pair<std::size_t, std::size_t>>;
+  Spans spans_of(const Tree& tree) const;
 
   const Grammar& grammar() const { return grammar_; }
   const Origin& origin(std::uint32_t rule) const { return origins_[rule]; }

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/model/case_parts.h"
+#include "core/secrets/quote.h"
 
 namespace outvote {
 namespace {

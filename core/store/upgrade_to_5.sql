@@ -1,0 +1,76 @@
+-- From format 4 to format 5, in which cases are counted by symptom, and a core has one owner.
+-- upgrade_to_5.cpp then fills the new tables from the old ones, which it drops. A symptom is packed
+-- as in core/store/case_columns.h.
+
+-- As in core/model/core_record.h.
+ALTER TABLE cause ADD COLUMN owner INTEGER;
+ALTER TABLE cause ADD COLUMN cured_with TEXT NOT NULL DEFAULT '';  -- each id ends in a line feed
+ALTER TABLE cause ADD COLUMN shared INTEGER NOT NULL DEFAULT 1;
+-- The next run finds each pattern anew, in today's form.
+UPDATE cause_trigger SET pattern = x'';
+
+-- The rest hold the structs of core/model/record.h and core/model/waiting_cases.h.
+
+CREATE TABLE symptom_tally (
+  run INTEGER NOT NULL REFERENCES run,
+  symptom BLOB NOT NULL,
+  signature BLOB NOT NULL,
+  cases INTEGER NOT NULL,
+  steered INTEGER NOT NULL,
+  PRIMARY KEY (run, symptom, signature)
+) WITHOUT ROWID;
+
+CREATE TABLE symptom_sample (
+  run INTEGER NOT NULL REFERENCES run,
+  symptom BLOB NOT NULL,
+  example INTEGER NOT NULL REFERENCES example ON DELETE CASCADE,
+  seconds REAL NOT NULL
+);
+CREATE INDEX symptom_sample_by_run ON symptom_sample (run);
+CREATE INDEX symptom_sample_by_example ON symptom_sample (example);
+
+CREATE TABLE symptom_trace (
+  run INTEGER NOT NULL REFERENCES run,
+  symptom BLOB NOT NULL,
+  outcome INTEGER NOT NULL,
+  causes TEXT NOT NULL,  -- each id ends in a line feed
+  examined INTEGER NOT NULL,
+  cases INTEGER NOT NULL,
+  PRIMARY KEY (run, symptom, outcome, causes)
+) WITHOUT ROWID;
+
+CREATE TABLE pending (
+  id INTEGER PRIMARY KEY,
+  run INTEGER NOT NULL REFERENCES run,
+  symptom BLOB NOT NULL,
+  signature BLOB NOT NULL,
+  seconds REAL NOT NULL,
+  origin INTEGER NOT NULL,
+  aliases TEXT NOT NULL,  -- each starts with "=" if it is kept, or else "~", and ends in a line feed
+  is_sequence INTEGER NOT NULL,
+  generator INTEGER,
+  choices BLOB NOT NULL,
+  input BLOB NOT NULL
+);
+
+CREATE TABLE refusal (
+  run INTEGER NOT NULL REFERENCES run,
+  member INTEGER NOT NULL,
+  reason BLOB NOT NULL,
+  cases INTEGER NOT NULL,
+  PRIMARY KEY (run, member, reason)
+) WITHOUT ROWID;
+
+CREATE TABLE alias (
+  run INTEGER NOT NULL REFERENCES run,
+  cause TEXT NOT NULL,
+  id TEXT NOT NULL,
+  kept INTEGER NOT NULL,
+  PRIMARY KEY (run, cause, id, kept)
+) WITHOUT ROWID;
+INSERT INTO alias SELECT run, cause, finding, 1 FROM filing;
+INSERT INTO alias SELECT run, cause, former, 0 FROM former_id;
+DROP TABLE filing;
+DROP TABLE former_id;
+
+PRAGMA user_version = 5;

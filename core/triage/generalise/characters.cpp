@@ -1,0 +1,276 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/inputs/words.h"
+#include "core/reduce/passes.h"
+#include "core/reduce/tokens.h"
+#include "core/triage/generalise/generalise.h"
+
+namespace outvote {
+namespace {
+
+using RepairPlace = Pattern::Repair::Place;
+using Samples = std::vector<BytesView>;
+
+/// A longer text has too many changes to try, and is known only as it stands.
+constexpr std::size_t longest_varied = 96;
+/// Up to this size, every sign is tried in every place if nothing plainer is a good repair.
+constexpr std::size_t longest_for_signs = 24;
+
+/// One of each class that could stand in a character's place, the most telling first.
+Samples samples_for(BytesView character) {
+  if (character.size() > 1) return {"z", "ü", "~", "中"};
+  switch (class_of(character[0])) {
+    case ByteClass::punctuation:
+      return {"z", "0", " ", "~"};
+    case ByteClass::space:
+    case ByteClass::control:
+      return {"z", " ", "\t", "\n", "\x01", "\x1f", "~"};
+    case ByteClass::high:
+      return {"z", "\x81", "~"};
+    default:
+      return {"z", "7", "a", "Z", "0", "~"};
+  }
+}
+
+/// The bytes that the samples which showed the symptom speak for.
+ByteSet implied_by(const std::set<BytesView>& showing) {
+  const auto has = [&](BytesView sample) { return showing.contains(sample); };
+  if (has("z") && has("~")) return ByteSet().set();
+  ByteSet set;
+  for (const BytesView sample : showing) set.set(static_cast<unsigned char>(sample[0]));
+  if (has("z")) set |= members_of(ByteClass::lower);
+  if (has("Z")) set |= members_of(ByteClass::upper);
+  if (has("7")) set |= members_of(ByteClass::digit).reset('0');
+  if (has("7") && has("a")) {
+    for (const char digit : BytesView("bcdefABCDEF")) set.set(digit);
+  }
+  if (has("\x01") && has("\x1f")) set |= members_of(ByteClass::control);
+  if (has("ü") || has("\x81")) set |= members_of(ByteClass::high);
+  return set;
+}
+
+std::string spelled(BytesView character) {
+  const auto byte = static_cast<unsigned char>(character[0]);
+  if (character.size() > 1 || (byte >= ' ' && byte < 0x7f)) return Bytes(character);
+  return byte == 0 ? "<NUL>" : fmt::format("<0x{:02x}>", byte);
+}
+
+std::string shown_as(BytesView character, const ByteSet& values) {
+  if (values.all()) return "<any>";
+  if (values['z']) return values['7'] ? "<letter or digit>" : "<letter>";
+  if (values['7']) return values['b'] ? "<hex digit>" : values['0'] ? "<digit>" : "<1-9>";
+  if (values[0x1e]) return "<control>";
+  if (values[0x80] && values[0xff]) return "<not ASCII>";
+  return values[' '] && values['\t'] ? "<blank>" : spelled(character);
+}
+
+}  // namespace
+
+/// Finds the units of one branch of free text.
+class CharacterSearch {
+ public:
+  CharacterSearch(Generaliser& whole, std::size_t branch)
+      : whole_(whole),
+        tree_(whole.tree()),
+        branch_(branch),
+        text_(tree_.text(branch)),
+        need_(whole.found_.pattern.needs.size()) {}
+
+  std::string find() {
+    list_characters();
+    free_shared_words();
+    find_limits();
+    vary();
+    const auto is_gentle = [](const Generaliser::Cure& cure) { return cure.repair && cure.distance == 0; };
+    if (std::ranges::none_of(whole_.cures_, is_gentle) && !whole_.is_dear() &&
+        text_.size() <= longest_for_signs) {
+      try_signs();
+    }
+    whole_.found_.pattern.needs.push_back({tree_.branches()[branch_].name, "", {}, units_});
+    std::string shown;
+    for (const Character& each : characters_) {
+      const Pattern::Unit& unit = units_[each.unit];
+      shown += each.hole.empty() && each.unit > 0 && unit.gap['z'] && !each.shown ? "<…>" : each.hole;
+      shown += each.shown.value_or(shown_as(each.text, unit.values));
+    }
+    return shown + last_hole_;
+  }
+
+ private:
+  struct Character {
+    std::size_t at = 0;
+    BytesView text;
+    std::size_t unit = 0;  ///< Its first.
+    std::string hole;      ///< The hole before it, as it is shown.
+    std::optional<std::string> shown;  ///< If it is part of a word that varies as a whole.
+  };
+
+  /// All that are in no node of the grammar that is a hole.
+  void list_characters() {
+    const Language* language = tree_.language(branch_);
+    const std::vector<TreeNode>& nodes = tree_.nodes(branch_);
+    auto node = nodes.begin();
+    for (std::size_t at = 0; at < text_.size();) {
+      for (; node != nodes.end() && node->begin <= at; ++node) {
+        if (node->begin < at || node->slot == 0 || node->size() == text_.size() || whole_.is_dear()) continue;
+        const std::vector<Bytes> texts = language->stand_ins(node->slot);
+        if (texts.back().size() < 2 || !whole_.is_hole(branch_, at, node->end, texts)) continue;
+        last_hole_ += fmt::format("<{}>", language->slot_name(node->slot));
+        at = node->end;
+      }
+      if (at == text_.size()) break;
+      const BytesView character = character_at(text_, at);
+      characters_.push_back({at, character, units_.size(), std::exchange(last_hole_, {})});
+      for (const unsigned char byte : character) units_.push_back({ByteSet().set(byte)});
+      if (!characters_.back().hole.empty()) units_[characters_.back().unit].gap.set();
+      at += character.size();
+    }
+  }
+
+  /// Lets any word or number of at least this length stand there.
+  void free_word(BytesView word, const ByteSet& values, const std::string& shown) {
+    const std::size_t begin = word.data() - text_.data();
+    for (Character& each : characters_) {
+      if (each.at > begin && each.at <= begin + word.size()) units_[each.unit].gap |= values;
+      if (each.at < begin || each.at >= begin + word.size()) continue;
+      units_[each.unit].values |= values;
+      each.shown = each.at == begin ? shown : "";
+    }
+  }
+
+  /// To change a key that a query names would only break the link between the two.
+  void free_shared_words() {
+    for (const BytesView word : words_in(text_)) {
+      const Edit edit = renaming(tree_, word, word.starts_with('0') ? "7" : "zq");
+      if (edit.size() < 2 || edit.front().branch == edit.back().branch ||
+          whole_.run({{edit}})[0] != Generaliser::Result::shows) {
+        continue;
+      }
+      free_word(word, implied_by({"z", "Z", "0", "7", "ü"}), "<word>");
+    }
+  }
+
+  /// A number or a name may be past some limit. Any longer one is too, though no change of one
+  /// character would cure that.
+  void find_limits() {
+    for (const Character& each : characters_) {
+      const ByteClass kind = class_of(each.text[0]);
+      const auto in_word = [&](char c) { return class_of(c) == kind; };
+      if (!is_alphanumeric(each.text[0]) || (each.at > 0 && in_word(text_[each.at - 1]))) continue;
+      const BytesView rest = BytesView(text_).substr(each.at);
+      const BytesView word = rest.substr(0, std::ranges::find_if_not(rest, in_word) - rest.begin());
+      if (word.size() < 3) continue;
+      const char plain = kind == ByteClass::digit ? '1' : 'z';
+      const auto change = [&](std::size_t size) {
+        return Edit{{branch_, each.at, each.at + word.size(), tree_.hold(Bytes(size, plain))}};
+      };
+      if (whole_.run({{change(word.size() + 1)}})[0] != Generaliser::Result::shows) continue;
+      const Pattern::Repair repair{need_, RepairPlace::word, each.unit, {plain}};
+      if (whole_.run({{change(1), repair}})[0] != Generaliser::Result::cured) continue;
+      free_word(word, members_of(kind), kind == ByteClass::digit ? fmt::format("<{} or longer>", word)
+                                                   : fmt::format("<{} or more letters>", word.size()));
+    }
+  }
+
+  Generaliser::Change change(const Character* each, RepairPlace place, BytesView with) const {
+    const std::size_t at = each != nullptr ? each->at : text_.size();
+    const std::size_t size = place == RepairPlace::character ? each->text.size() : 0;
+    return {{{branch_, at, at + size, with}},
+            Pattern::Repair{need_, place, each != nullptr ? each->unit : 0, Bytes(with)}};
+  }
+
+  /// Tries to delete each character, to replace it, and to put more before it.
+  void vary() {
+    struct Trial {
+      const Character* character;
+      RepairPlace place;
+      BytesView with;
+    };
+    std::vector<Trial> trials;
+    const auto add = [&](const Character* each, RepairPlace place, Samples samples) {
+      if (whole_.is_dear()) samples.resize(1);
+      for (const BytesView sample : samples) trials.push_back({each, place, sample});
+    };
+    // The last characters are the least likely to be shared with a sibling that starts alike.
+    for (auto each = characters_.rbegin(); each != characters_.rend(); ++each) {
+      if (each->shown) continue;
+      add(&*each, RepairPlace::character, {""});
+      add(&*each, RepairPlace::character, samples_for(each->text));
+    }
+    for (const Character& each : characters_) {
+      if (!each.shown) add(&each, RepairPlace::before, {"z", "7", " "});
+    }
+    add(nullptr, RepairPlace::end, {"z", "7"});
+
+    std::vector<Generaliser::Change> changes;
+    for (const auto& [each, place, with] : trials) changes.push_back(change(each, place, with));
+    const std::vector<Generaliser::Result> results = whole_.run(changes);
+    std::map<std::pair<const Character*, RepairPlace>, std::set<BytesView>> showing;
+    for (std::size_t index = 0; index < trials.size(); ++index) {
+      const auto& [each, place, with] = trials[index];
+      if (results[index] == Generaliser::Result::shows && !with.empty()) showing[{each, place}].insert(with);
+    }
+    for (const Character& each : characters_) {
+      widen(each, implied_by(showing[{&each, RepairPlace::character}]),
+            implied_by(showing[{&each, RepairPlace::before}]));
+    }
+  }
+
+  void widen(const Character& each, const ByteSet& values, ByteSet gap) {
+    const ByteSet high = members_of(ByteClass::high);
+    for (std::size_t byte = 0; byte < each.text.size(); ++byte) {
+      units_[each.unit + byte].values |= byte == 0 ? values : values & high;
+    }
+    if (const std::size_t next = each.unit + each.text.size(); (values & high).any() && next < units_.size()) {
+      units_[next].gap |= high;
+    }
+    if (gap['7']) gap.set('0');
+    if (gap[' ']) gap.set('\t').set('\n').set('\r');
+    // Where there is room for a letter there is for most things, but a sign may end what it opened.
+    if (gap['z'] && each.at > 0) {
+      gap.set();
+      for (const char sign : {text_[each.at - 1], text_[each.at]}) {
+        if (class_of(sign) == ByteClass::punctuation) gap.reset(sign);
+      }
+    }
+    units_[each.unit].gap |= gap;
+  }
+
+  void try_signs() {
+    static constexpr BytesView signs = ";,=:\"')]}([{<>.-+*/\\_#!?&|%$@^`\n";
+    std::vector<Generaliser::Change> changes;
+    for (const char& sign : signs) {
+      // Only a forbidden text can be short of a sign.
+      const bool may_lack = whole_.core_.symptom.other == Status::error;
+      if (may_lack) changes.push_back(change(nullptr, RepairPlace::end, {&sign, 1}));
+      for (const Character& each : characters_) {
+        if (each.shown) continue;
+        if (may_lack) changes.push_back(change(&each, RepairPlace::before, {&sign, 1}));
+        if (!is_alphanumeric(each.text[0])) changes.push_back(change(&each, RepairPlace::character, {&sign, 1}));
+      }
+    }
+    whole_.run(changes);
+  }
+
+  Generaliser& whole_;
+  const InputTree& tree_;
+  std::size_t branch_;
+  const Bytes& text_;
+  std::size_t need_;
+  std::vector<Character> characters_;
+  std::vector<Pattern::Unit> units_;
+  std::string last_hole_;
+};
+
+std::string Generaliser::add_characters(std::size_t branch) {
+  const Bytes& text = tree().text(branch);
+  found_.place += skeleton_of(text) + '\n';
+  if (text.size() <= longest_varied) return CharacterSearch(*this, branch).find();
+  // Without this need, the other branches would match too much.
+  found_.pattern.needs.push_back({tree().branches()[branch].name});
+  return text;
+}
+
+}  // namespace outvote

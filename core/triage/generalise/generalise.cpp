@@ -1,0 +1,106 @@
+#include "core/triage/generalise/generalise.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace outvote {
+namespace {
+
+constexpr std::size_t most_repairs = 3;
+/// Fewer texts would not show that what stands in a place makes no difference.
+constexpr std::size_t least_samples = 3;
+
+/// The size of what is left of the longer one, without what both start and end with.
+std::size_t distance_between(BytesView a, BytesView b) {
+  const auto start = std::ranges::mismatch(a, b).in1 - a.begin();
+  a.remove_prefix(start);
+  b.remove_prefix(start);
+  const auto end = std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
+  return std::max(a.size(), b.size()) - end;
+}
+
+}  // namespace
+
+std::vector<Generaliser::Result> Generaliser::run(const std::vector<Change>& changes) {
+  Edits edits;
+  for (const Change& change : changes) edits.push_back(change.edit);
+  std::vector<Case> cases;
+  std::vector<std::size_t> indices;
+  std::size_t index = 0;
+  for (std::optional<Case>& made : tree().edited(edits)) {
+    if (made) cases.push_back(std::move(*made));
+    if (made) indices.push_back(index);
+    ++index;
+  }
+  const Pair pair = core_.pair;
+  const Answer& before = answers_.answers[pair.witness];
+  std::vector<Result> results(changes.size());
+  auto next = indices.begin();
+  for (Example& example : experiments_.try_all(cases, pair.both(), options_for(core_.symptom))) {
+    const Change& change = changes[*next];
+    Result& result = results[*next++] = Result::other;
+    if (separates(example.signature, pair)) {
+      const Symptom symptom = symptom_of(experiments_.judge(), example, pair);
+      if (persists(core_.symptom, symptom, core_.is_typed())) result = Result::shows;
+    } else if (is_cure(core_.symptom, example, pair)) {
+      result = Result::cured;
+      const Bytes& after = example.answers[pair.witness].value;
+      cures_.push_back({before.status == Status::ok ? distance_between(before.value, after) : 0,
+                        change.repair, std::move(example.subject)});
+    } else if (together(example.signature, pair.member, pair.witness)) {
+      refused_.push_back(std::move(example.subject));
+    }
+  }
+  return results;
+}
+
+bool Generaliser::is_hole(std::size_t branch, std::size_t begin, std::size_t end,
+                          std::span<const Bytes> texts) {
+  if (texts.size() < least_samples) return false;
+  std::vector<Change> changes;
+  for (const Bytes& text : texts) changes.push_back({{{branch, begin, end, text}}});
+  // Most stretches are needed, and the least plain text shows that in one try.
+  if (run({changes.back()})[0] != Result::shows) return false;
+  return std::ranges::count(run(changes), Result::shows) == std::ssize(changes);
+}
+
+Generalisation Generaliser::find() {
+  const std::vector<InputTree::Branch>& branches = tree().branches();
+  std::vector<std::string> lines;
+  for (std::size_t branch = 0; branch < branches.size(); ++branch) {
+    const InputTree::Branch& own = branches[branch];
+    const bool is_only_one = branch + 1 == branches.size() && found_.place.empty();
+    std::string text = "<anything>";
+    if (own.maker != nullptr) {
+      text = add_rules(branch);
+    } else if (is_only_one || !is_hole(branch, 0, own.text.size(), own.samples)) {
+      found_.place += own.name + '\n';
+      text = tree().is_typed(branch) ? add_nodes(branch) : add_characters(branch);
+    }
+    lines.push_back(own.name.empty() ? text : own.name + ": " + text);
+  }
+  if (!tree().has_steps()) found_.text = fmt::format("{}", fmt::join(lines, "\n"));
+
+  std::ranges::stable_sort(cures_, {}, &Cure::distance);
+  std::vector<Pattern::Repair>& repairs = found_.pattern.repairs;
+  for (Cure& cure : cures_) {
+    found_.near_misses.push_back(std::move(cure.healed));
+    const std::optional<Pattern::Repair>& repair = cure.repair;
+    const auto is_there = [&](const Pattern::Repair& other) {
+      return std::tie(other.need, other.place, other.index) ==
+             std::tie(repair->need, repair->place, repair->index);
+    };
+    if (repair && repairs.size() < most_repairs && std::ranges::none_of(repairs, is_there)) {
+      repairs.push_back(*repair);
+    }
+  }
+  std::ranges::move(refused_, std::back_inserter(found_.near_misses));
+  return std::move(found_);
+}
+
+Generalisation generalise(Experiments& experiments, const Split& core, const Example& answers) {
+  return Generaliser(experiments, core, answers).find();
+}
+
+}  // namespace outvote

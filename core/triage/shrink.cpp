@@ -1,0 +1,129 @@
+#include "core/triage/shrink.h"
+
+#include <algorithm>
+#include <map>
+
+namespace outvote {
+namespace {
+
+class Shrinker {
+ public:
+  Shrinker(Experiments& experiments, const Example& met, Pair pair, const Cores& known,
+           bool stays_outvoted)
+      : experiments_(experiments),
+        pair_(pair),
+        known_(known),
+        stays_outvoted_(stays_outvoted),
+        passed_{{met.subject.input, {met}}},
+        current_(split_of(met)),
+        first_symptom_(current_.symptom) {}
+
+  Shrinking run(const Case& start) {
+    ReduceOptions options{.spent = [this] { return result_.reached != nullptr; },
+                          .adopted = [&](const Case& best) { adopt(best, best.input == start.input); }};
+    // A wrong value inside may be what makes it crash, but that crash is worth a finding too.
+    if (!failed(first_symptom_.own) || !known_.empty()) {
+      options.test_of_parts = [this](std::span<const Case> parts) { return test(parts, true); };
+    }
+    result_.reduction = experiments_.reduce(
+        start, [this](std::span<const Case> candidates) { return test(candidates, false); }, options);
+    result_.symptom = current_.symptom;
+    return std::move(result_);
+  }
+
+ private:
+  struct Passed {
+    Example example;
+    CoreRef reached;
+  };
+
+  Split split_of(const Example& example) const {
+    return {experiments_.tree_of(example.subject), pair_,
+            symptom_of(experiments_.judge(), example, pair_)};
+  }
+
+  void adopt(const Case& best, bool is_start) {
+    const Passed& passed = passed_.at(best.input);
+    result_.reached = passed.reached;
+    answers_ = passed.example;
+    current_ = split_of(answers_);
+    current_fits_.clear();
+    if (is_start) wanted_ = first_symptom_;
+    if (!persists(wanted_, current_.symptom, current_.is_typed())) wanted_ = current_.symptom;
+  }
+
+  std::vector<bool> test(std::span<const Case> candidates, bool any_difference) {
+    std::vector<bool> results;
+    for (Example& example : experiments_.try_some(candidates, pair_.both(), options_for(wanted_))) {
+      CoreRef reached;
+      const bool passes = separates(example.signature, pair_) && admits(example, any_difference, reached);
+      results.push_back(passes);
+      if (!passes) continue;
+      const Bytes input = example.subject.input;
+      passed_[input] = {std::move(example), std::move(reached)};
+      break;
+    }
+    return results;
+  }
+
+  bool admits(const Example& example, bool any_difference, CoreRef& reached) {
+    const Split split = split_of(example);
+    const bool shows = any_difference ? answered(split.symptom.other)
+                                      : persists(wanted_, split.symptom, current_.is_typed());
+    if (!shows) return false;
+    for (const CoreRef& core : known_) {
+      const Match match = fit(experiments_, *core, split);
+      if (match == Match::none) continue;
+      const bool is_same = keeps_values(example);
+      if (!is_same && current_fit(core) == Match::none) return false;
+      if (match != Match::firm || !heal(experiments_, split, {core})) continue;
+      // A part that is run by itself holds nothing that the whole did not.
+      if (is_same || any_difference) {
+        reached = core;
+        return true;
+      }
+      if (std::ranges::count(result_.avoided, core) == 0) result_.avoided.push_back(core);
+      return false;
+    }
+    const Judge& judge = experiments_.judge();
+    return !stays_outvoted_ ||
+           judge.decide(experiments_.vote_on(example.subject).signature).blames(pair_.member);
+  }
+
+  /// Whatever the symptom is, since a part may have another.
+  Match current_fit(const CoreRef& core) {
+    const auto [known, added] = current_fits_.try_emplace(core);
+    if (added) known->second = core->pattern.match(current_.tree);
+    return known->second;
+  }
+
+  /// As when `(2 * 3)` is written as `6`.
+  bool keeps_values(const Example& example) const {
+    return std::ranges::all_of(pair_.both(), [&](std::size_t member) {
+      const Answer& answer = example.answers[member];
+      return answer.status == Status::ok &&
+             experiments_.judge().same(answer.view(), answers_.answers[member].view());
+    }) && current_.is_typed();
+  }
+
+  Experiments& experiments_;
+  Pair pair_;
+  const Cores& known_;
+  bool stays_outvoted_;
+  std::map<Bytes, Passed> passed_;  ///< By input.
+  Split current_;                   ///< The best so far.
+  Example answers_;                 ///< To that.
+  std::map<CoreRef, Match> current_fits_;
+  const Symptom first_symptom_;
+  Symptom wanted_ = first_symptom_;
+  Shrinking result_;
+};
+
+}  // namespace
+
+Shrinking shrink(Experiments& experiments, const Example& met, Pair pair, const Cores& known,
+                 bool stays_outvoted) {
+  return Shrinker(experiments, met, pair, known, stays_outvoted).run(met.subject);
+}
+
+}  // namespace outvote

@@ -1,0 +1,143 @@
+"""The real libraries that get faults, and the inputs of each."""
+
+import json
+import sysconfig
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[2]
+INSTALLED = ROOT / "build" / "bench" / "faults"
+FIXTURES = ROOT / "fixtures"
+
+
+@dataclass(frozen=True)
+class Library:
+    """`files` are globs. `first` is the campaign's first case, by which its process is known."""
+
+    name: str
+    runtime: str
+    files: list
+    first: str
+    sections: str
+    cases: int
+    held_out: bool = False
+
+    def folder(self):
+        if self.runtime == "node":
+            return INSTALLED / "node_modules"
+        if self.runtime == "system":
+            return Path(sysconfig.get_path("stdlib"))
+        return next((INSTALLED / "python" / "lib").glob("python3*/site-packages"))
+
+    def program(self, script):
+        if self.runtime == "node":
+            return ["node", str(HERE / f"{script}.cjs")]
+        python = INSTALLED / "python/bin/python" if self.runtime == "python" else "/usr/bin/python3"
+        return [str(python), "-B", str(HERE / f"{script}.py")]
+
+    def member(self, faults, *log):
+        return [*self.program("member"), self.name, json.dumps(faults), *log]
+
+
+def quoted(path):
+    return json.dumps(str(path))
+
+
+TOML = f"""
+[inputs]
+corpus = ["first", {quoted(FIXTURES / "toml/seeds")}]
+dictionary = {quoted(FIXTURES / "toml/toml.dict")}
+valid = "utf-8"
+max_size = 120
+[compare]
+as = "json"
+"""
+
+MARKDOWN = f"""
+[inputs]
+corpus = ["first", "markdown"]
+dictionary = {quoted(FIXTURES / "commonmark/commonmark.dict")}
+valid = "utf-8"
+max_size = 120
+[compare]
+as = "text"
+"""
+
+MARKDOWN_SEEDS = [
+    "# Title #\n\nSome *light* and **heavy** text.\n",
+    "Title\n=====\n\nA line  \nand `code`, \\* and &amp; &#35;.\n",
+    "- one\n- two\n\n  more\n+ three\n",
+    "1. one\n2) two\n   * inner\n",
+    "> quoted\nlazy\n> > deeper\n\n***\n",
+    "```c\nint a;\n```\n\n    indented\n~~~\nx\n~~~\n",
+    '[link](/url "title") ![image](<a b> (t))\n',
+    "[ref]: /url 'title'\n\n[ref] [text][ref] [ref][]\n",
+    "<div>\nraw\n</div>\n\n<b>x</b> <!-- c --> <http://a.b> <a@b.c>\n",
+    "_a_ __b__ ***c*** a_b_c\t\n\n##\tTab\n-\titem\n",
+]
+
+JSON5 = f"""
+[inputs]
+corpus = ["first"]
+grammar = {quoted(FIXTURES / "json/json.abnf")}
+dictionary = {quoted(FIXTURES / "json/json.dict")}
+valid = "utf-8"
+max_size = 80
+[compare]
+as = "json"
+"""
+
+EXPRESSIONS = f"""
+[inputs]
+corpus = ["first"]
+shapes = {quoted(HERE / "formulas.shapes")}
+mutate = false
+max_size = 200
+[compare]
+as = "json"
+"""
+
+
+def jsonpath_sections():
+    """Those of the JSONPath panel, less its vectors and its say for the grammar."""
+    panel = (FIXTURES / "jsonpath/outvote.toml").read_text()
+    sections = panel[panel.index("[inputs.parts") : panel.index("[vote]")]
+    for file in ["jsonpath.abnf", "jsonpath.dict", "../json/json.abnf"]:
+        sections = sections.replace(f'"{file}"', quoted(FIXTURES / "jsonpath" / file))
+    return '[inputs]\ncorpus = ["first"]\n' + sections
+
+
+LIBRARIES = [
+    Library("tomli", "python", ["tomli/_*.py"], "first = 1\n", TOML, 60_000),
+    Library(
+        "markdown-it-py",
+        "python",
+        ["markdown_it/rules_block/*.py", "markdown_it/rules_inline/*.py", "markdown_it/helpers/*.py"],
+        "first\n",
+        MARKDOWN,
+        20_000,
+    ),
+    Library("json5", "node", ["json5/lib/parse.js", "json5/lib/util.js"], '"first"', JSON5, 60_000),
+    Library(
+        "jsonpath-rfc9535",
+        "python",
+        ["jsonpath_rfc9535/*.py"],
+        "#outvote parts\n#part query\n$.first\n#part document\n{}\n",
+        jsonpath_sections(),
+        30_000,
+        held_out=True,
+    ),
+    Library(
+        "expr-eval",
+        "node",
+        ["expr-eval/dist/bundle.js"],
+        "((7 + 7) + 77)",
+        EXPRESSIONS,
+        30_000,
+        held_out=True,
+    ),
+]
+
+# Python's own copy of tomli, which the tests use since it needs no registry.
+TOMLLIB = Library("tomllib", "system", ["tomllib/_*.py"], "first = 1\n", TOML, 4000)

@@ -1,0 +1,65 @@
+"""Lists the small faults that could be put into Python files: sites.py FOLDER FILE...
+
+Prints a JSON list. Each fault replaces the bytes from `begin` to `end` of `file` by `with`.
+"""
+
+import ast
+import json
+import sys
+from pathlib import Path
+
+MOVED_BOUND = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
+
+
+def leaves_early(statement):
+    return isinstance(statement, ast.Raise | ast.Return | ast.Break | ast.Continue)
+
+
+def without_each(items):
+    return [items[:index] + items[index + 1 :] for index in range(len(items))]
+
+
+def changes(node):
+    """Each is the kind of fault, the node that it replaces, and what stands there instead."""
+    if isinstance(node, ast.If) and not node.orelse and leaves_early(node.body[-1]):
+        yield "check", node.test, ast.Constant(False)
+    if isinstance(node, ast.BoolOp):
+        for rest in without_each(node.values):
+            yield "condition", node, ast.BoolOp(node.op, rest)
+    if isinstance(node, ast.Compare):
+        for index, operator in enumerate(node.ops):
+            if moved := MOVED_BOUND.get(type(operator)):
+                operators = [*node.ops[:index], moved(), *node.ops[index + 1 :]]
+                yield "bound", node, ast.Compare(node.left, operators, node.comparators)
+    if isinstance(node, ast.Tuple | ast.Set | ast.List) and len(node.elts) > 1:
+        if all(isinstance(item, ast.Constant) for item in node.elts):
+            for rest in without_each(node.elts):
+                yield "member", node, type(node)(elts=rest)
+    if isinstance(node, ast.Dict) and len(node.keys) > 1:
+        for keys, values in zip(without_each(node.keys), without_each(node.values), strict=True):
+            yield "member", node, ast.Dict(keys, values)
+    if isinstance(node, ast.Call) and ast.unparse(node.func) == "frozenset" and node.args:
+        if isinstance(text := node.args[0], ast.Constant):
+            for rest in without_each(text.value):
+                yield "member", text, ast.Constant(rest)
+
+
+def sites(folder, file):
+    source = (Path(folder) / file).read_bytes()
+    starts = [0]
+    for line in source.splitlines(keepends=True):
+        starts.append(starts[-1] + len(line))
+    for node in ast.walk(ast.parse(source)):
+        for kind, old, new in changes(node):
+            yield {
+                "file": file,
+                "line": old.lineno,
+                "kind": kind,
+                "begin": starts[old.lineno - 1] + old.col_offset,
+                "end": starts[old.end_lineno - 1] + old.end_col_offset,
+                "with": f"({ast.unparse(new)})",
+            }
+
+
+if __name__ == "__main__":
+    print(json.dumps([site for file in sys.argv[2:] for site in sites(sys.argv[1], file)]))
