@@ -1,16 +1,18 @@
 #include "core/findings/grouping.h"
+#include "core/model/byte_class.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
+#include <functional>
 
 namespace outvote {
 namespace {
 
 auto plainness(const CoreRecord& record) {
   const BytesView input = record.smallest.subject.input;
-  return std::tuple(!record.minimal, record.set_aside.size(), input.size(), input,
+  return std::tuple(!record.minimal, record.set_aside.size(), input.size(), std::ranges::count_if(input, std::not_fn(is_alphanumeric)), input,
                     std::string_view(record.id));
 }
 

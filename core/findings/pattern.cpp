@@ -134,18 +134,6 @@ Match match_branch(const Pattern::Need& need, const InputTree& tree, std::size_t
   return best;
 }
 
-/// The number, or else the name, that holds the letter or digit at `at`.
-Range word_around(BytesView text, std::size_t at) {
-  const bool is_number = class_of(text[at]) == ByteClass::digit;
-  const auto belongs = [&](char byte) {
-    return is_number ? class_of(byte) == ByteClass::digit : is_alphanumeric(byte);
-  };
-  Range word{at, at + 1};
-  while (word.begin > 0 && belongs(text[word.begin - 1])) --word.begin;
-  while (word.end < text.size() && belongs(text[word.end])) ++word.end;
-  return word;
-}
-
 std::vector<Range> ranges_in(const Pattern::Need& need, const Pattern::Repair& repair,
                              Pattern::Reach reach, const InputTree& tree, std::size_t branch) {
   const Bytes& text = tree.text(branch);

@@ -22,6 +22,8 @@ constexpr std::size_t longest_keyword = 12;
 constexpr std::size_t least_kinds = 3;
 /// A message that stands for more of a member's refusals tells nothing.
 constexpr double most_telling_share = 0.25;
+/// Whoever lacks a branch falls through to a general message, so its own words must be rarer.
+constexpr double most_telling_own_share = 0.02;
 
 using Words = std::vector<BytesView>;
 
@@ -98,6 +100,14 @@ void count_tokens(BytesView text, int step, std::map<BytesView, int>& counts) {
   }
 }
 
+/// Whether the input has the word, perhaps with signs in it, as `a\t` has `at`.
+bool is_from(BytesView input, BytesView word) {
+  if (input.find(word) != BytesView::npos) return true;
+  Bytes letters(input);
+  std::erase_if(letters, std::not_fn(in_word));
+  return letters.find(word) != Bytes::npos;
+}
+
 /// A word of the format stands for itself. Data is known only by its kind, in brackets.
 std::string kind_of_token(BytesView token, BytesView input) {
   if (class_of(token[0]) == ByteClass::digit) return "(number)";
@@ -106,7 +116,7 @@ std::string kind_of_token(BytesView token, BytesView input) {
   const auto is_plain = [](char c) { return class_of(c) <= ByteClass::lower; };
   const bool is_keyword = token.size() <= longest_keyword && (token[0] == '<' || is_letter(token[0])) &&
                           std::ranges::all_of(token.substr(1), is_plain);
-  return is_keyword && input.find(token) == BytesView::npos ? Bytes(token) : "(text)";
+  return is_keyword && !is_from(input, token) ? Bytes(token) : "(text)";
 }
 
 /// The two without the words that both start and end with.
@@ -119,9 +129,9 @@ std::pair<BytesView, BytesView> differing_middles(BytesView a, BytesView b) {
 }
 
 std::string value_reason(const Judge& judge, BytesView input, AnswerView own, AnswerView other) {
-  if (const auto fields = fields_between(judge, input, other, own); !fields.empty()) {
-    return fmt::format("/{}", fmt::join(fields, " /"));
-  }
+  std::vector<std::string> fields = fields_between(judge, input, other, own);
+  std::erase_if(fields, [&](const std::string& name) { return input.find(name) == BytesView::npos && is_from(input, name); });
+  if (!fields.empty()) return fmt::format("/{}", fmt::join(fields, " /"));
   Bytes expected;
   Bytes actual;
   for (const Difference& difference : judge.differences(other, own)) {
@@ -143,10 +153,6 @@ std::string value_reason(const Judge& judge, BytesView input, AnswerView own, An
     (kind[0] == '(' ? data : keywords).insert((count > 0 ? "+" : "-") + kind);
   }
   return fmt::format("{}", fmt::join(keywords.empty() ? data : keywords, " "));
-}
-
-bool is_about_values(const Symptom& symptom) {
-  return symptom.own == Status::ok && symptom.other == Status::ok;
 }
 
 /// The terms of a reason for values that start with one of `signs`, and are no kinds of data.
@@ -204,6 +210,19 @@ Symptom symptom_of(const Judge& judge, const Example& example, Pair pair) {
   return symptom_of(judge, example.subject.input, views_of(example.answers), pair);
 }
 
+bool is_elsewhere(const Symptom& first, const Symptom& later) {
+  const auto marks = [](const Symptom& symptom) {
+    std::set<BytesView> found = terms_of(symptom.reason, "/");
+    for (const BytesView term : terms_of(symptom.reason, "+-")) {
+      if (term[1] == '<') found.insert(term.substr(1));
+    }
+    return found;
+  };
+  const std::set<BytesView> before = marks(first);
+  const std::set<BytesView> after = marks(later);
+  return !before.empty() && !after.empty() && std::ranges::find_first_of(before, after) == before.end();
+}
+
 bool persists(const Symptom& first, const Symptom& later, bool tokens_vary) {
   // A crash is the same crash whatever the others make of the input.
   if (first.own != later.own || (first.other != later.other && !failed(first.own))) return false;
@@ -212,6 +231,7 @@ bool persists(const Symptom& first, const Symptom& later, bool tokens_vary) {
     const auto left = terms_of(later.reason, "/");
     return !left.empty() && std::ranges::includes(fields, left);
   }
+  if (is_elsewhere(first, later)) return false;
   if (tokens_vary) return true;
   const std::set<BytesView> before = terms_of(first.reason, "+-");
   const std::set<BytesView> after = terms_of(later.reason, "+-");
@@ -221,6 +241,10 @@ bool persists(const Symptom& first, const Symptom& later, bool tokens_vary) {
     return std::pair(terms_of(one.reason, "+").empty(), terms_of(one.reason, "-").empty());
   };
   return sides(first) == sides(later);
+}
+
+bool is_about_values(const Symptom& symptom) {
+  return symptom.own == Status::ok && symptom.other == Status::ok;
 }
 
 std::string lasting_reason(const Symptom& symptom) {
@@ -310,13 +334,21 @@ std::optional<Symptom> Reasons::symptom_on(const Judge& judge, const Example& ex
                 : against(judge, example, clearest(other->members), lead);
 }
 
-bool Reasons::is_telling(const Symptom& symptom) const {
+bool Reasons::is_rarer_than(const Symptom& symptom, double share) const {
   if (symptom.own == Status::crash) return frame_in(symptom.reason).has_value();
   if (is_about_values(symptom) || symptom.reason.empty()) return false;
   const auto known = refusals_.find({symptom.speaker, symptom.reason});
   const auto count = static_cast<double>(known == refusals_.end() ? 0 : known->second);
   return kinds_[symptom.speaker] >= least_kinds &&
-         count <= most_telling_share * static_cast<double>(totals_[symptom.speaker]);
+         count <= share * static_cast<double>(totals_[symptom.speaker]);
+}
+
+bool Reasons::is_telling(const Symptom& symptom) const {
+  return is_rarer_than(symptom, symptom.speaker == symptom.member ? most_telling_own_share : most_telling_share);
+}
+
+bool Reasons::is_specific(const Symptom& symptom) const {
+  return is_rarer_than(symptom, most_telling_share);
 }
 
 }  // namespace outvote

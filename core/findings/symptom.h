@@ -22,6 +22,12 @@ Symptom symptom_of(const Judge& judge, const Example& example, Pair pair);
 /// differ in fewer ways. Where `tokens_vary`, as the results of a program do, tokens do not count.
 bool persists(const Symptom& first, const Symptom& later, bool tokens_vary = false);
 
+/// Of two differences between values: whether they name fields or tags, and none in common.
+bool is_elsewhere(const Symptom& first, const Symptom& later);
+
+/// Whether both gave a value.
+bool is_about_values(const Symptom& symptom);
+
 /// Its reason, less the tokens, which depend on what stands around a fault.
 std::string lasting_reason(const Symptom& symptom);
 
@@ -58,7 +64,11 @@ class Reasons {
   /// if it names a line of source code.
   bool is_telling(const Symptom& symptom) const;
 
+  /// Whether it is at least no catch-all, so that it counts beside other evidence.
+  bool is_specific(const Symptom& symptom) const;
+
  private:
+  bool is_rarer_than(const Symptom& symptom, double share) const;
   Symptom against(const Judge& judge, const Example& example, std::size_t member,
                   const MemberList& camp) const;
 

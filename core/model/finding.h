@@ -40,7 +40,7 @@ struct Regression {
 
 /// The evidence that a variant belongs to its finding.
 enum class JoinedBy : std::uint8_t {
-  repair,  ///< It holds the trigger of another core, and what cures that one cures it.
+  repair,  ///< What cures another core cures it, or it reduces to that core and is like it.
   reason,  ///< The answers give the same telling reason.
   person,
 };

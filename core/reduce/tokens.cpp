@@ -1,4 +1,5 @@
 #include "core/reduce/tokens.h"
+#include "core/model/byte_class.h"
 
 #include <algorithm>
 
@@ -89,6 +90,17 @@ std::vector<Brackets> blocks_of(BytesView text) {
   }
   std::erase_if(blocks, [](const Brackets& block) { return block.whole.size() == 0; });
   return blocks;
+}
+
+Range word_around(BytesView text, std::size_t at) {
+  const bool is_number = class_of(text[at]) == ByteClass::digit;
+  const auto belongs = [&](char byte) {
+    return is_number ? class_of(byte) == ByteClass::digit : is_alphanumeric(byte);
+  };
+  Range word{at, at + 1};
+  while (word.begin > 0 && belongs(text[word.begin - 1])) --word.begin;
+  while (word.end < text.size() && belongs(text[word.end])) ++word.end;
+  return word;
 }
 
 }  // namespace outvote

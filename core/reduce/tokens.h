@@ -44,4 +44,7 @@ BytesView character_at(BytesView text, std::size_t at);
 
 Range trimmed(BytesView text, Range range);
 
+/// The number, or else the name, that holds the letter or digit at `at`.
+Range word_around(BytesView text, std::size_t at);
+
 }  // namespace outvote

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <bit>
 
 #include "core/findings/grouping.h"
 
@@ -111,8 +112,8 @@ void Catalog::count_refusals(const Refusals& more) {
     reasons_.add({{key, count}});
     news_.refusals[key] += count;
   }
-  // The jobs go only by how many reasons each member has.
-  if (reasons_seen_.size() > before) shared_reasons_ = std::make_shared<Reasons>(reasons_);
+  // The shares of the reasons change slowly, so a copy is made only now and then.
+  if (!more.empty() && (reasons_seen_.size() > before || std::has_single_bit(++counts_))) shared_reasons_ = std::make_shared<Reasons>(reasons_);
 }
 
 Catalog::Admission Catalog::admit(CoreRecord record) {

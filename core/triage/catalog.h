@@ -90,6 +90,7 @@ class Catalog {
   Reasons reasons_;
   std::shared_ptr<const Reasons> shared_reasons_;  ///< A recent copy.
   std::set<Refusals::key_type> reasons_seen_;
+  std::uint64_t counts_ = 0;  ///< How often refusals were counted.
   News news_;
 };
 

@@ -31,7 +31,7 @@ class CaseExamination {
         met_(*queued.example),
         opponents_(opponents_in(experiments, met_.signature)),
         result_(result),
-        tracer_(experiments, catalog, {queued.seconds, queued.thorough, queued.careful, must_list}, result) {
+        tracer_(experiments, catalog, {queued.seconds, queued.thorough, queued.careful, queued.origin != QueuedCase::Origin::triage, must_list}, result) {
     std::erase(opponents_, member_);
   }
 

@@ -19,7 +19,7 @@ constexpr double moment_seconds = 0.05;
 
 std::optional<Answer> AnswerMemory::recall(std::size_t member, const Case& subject) const {
   const std::scoped_lock lock(mutex_);
-  const auto known = answers_.find(hash_bytes(subject.input, member));
+  const auto known = answers_.find(static_cast<char>(member) + subject.input);
   return known == answers_.end() ? std::nullopt : std::optional(known->second);
 }
 
@@ -27,12 +27,12 @@ void AnswerMemory::keep(std::size_t member, const Case& subject, const Answer& a
   // Which step of a sequence counts depends on who else is asked.
   if (subject.is_sequence() || may_be_accident(answer.view())) return;
   const std::scoped_lock lock(mutex_);
-  bytes_ += sizeof answer + answer.value.size() + answer.log.size();
+  bytes_ += sizeof answer + subject.input.size() + answer.value.size() + answer.log.size();
   if (bytes_ > most_remembered_bytes) {
     answers_.clear();
     bytes_ = 0;
   }
-  answers_[hash_bytes(subject.input, member)] = answer;
+  answers_[static_cast<char>(member) + subject.input] = answer;
 }
 
 void AnswerMemory::clear() {

@@ -38,7 +38,7 @@ class AnswerMemory {
 
  private:
   mutable std::mutex mutex_;
-  std::unordered_map<std::uint64_t, Answer> answers_;  ///< By a hash of the member and the input.
+  std::unordered_map<Bytes, Answer> answers_;  ///< By a byte for the member, and then the input.
   std::size_t bytes_ = 0;
 };
 

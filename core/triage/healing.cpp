@@ -84,6 +84,14 @@ std::vector<Way> ways_to_heal(const Experiments& experiments, Patient& patient) 
   return best;
 }
 
+/// A cure, or an input that the member gets further with, and that a second fault then spoils.
+bool is_relief(const Judge& judge, const Symptom& symptom, const Example& healed, Pair pair) {
+  if (!separates(healed.signature, pair)) return is_cure(symptom, healed, pair);
+  if (is_about_values(symptom)) return false;
+  const Symptom left = symptom_of(judge, healed, pair);
+  return is_about_values(left) || (left.other == Status::ok && !persists(symptom, left));
+}
+
 }  // namespace
 
 bool Split::is_typed() const {
@@ -120,7 +128,7 @@ Match fit(const Experiments& experiments, const KnownCore& core, const Split& sp
   const bool may_differ = split.is_typed() && answered(known.own) && answered(known.other) &&
                           answered(split.symptom.own) && answered(split.symptom.other) &&
                           lasting_reason(known).empty();
-  const bool is_alike = may_differ || persists(split.symptom, known, split.is_typed());
+  const bool is_alike = may_differ || (is_about_values(known) && is_about_values(split.symptom) && !is_elsewhere(known, split.symptom)) || persists(split.symptom, known);
   return is_alike && experiments.enters_no_class(subject, record.smallest.subject) ? match : Match::none;
 }
 
@@ -144,7 +152,7 @@ void heal(Experiments& experiments, std::span<Patient> patients) {
       const std::vector<Example> examples = experiments.try_all(cases, pair.both(), options);
       for (std::size_t at = 0; at < examples.size(); ++at) {
         Patient& patient = patients[indices[at]];
-        if (is_cure(patient.split->symptom, examples[at], pair)) patient.cure = ways[indices[at]][round].core;
+        if (is_relief(experiments.judge(), patient.split->symptom, examples[at], pair)) patient.cure = ways[indices[at]][round].core;
       }
     }
   }

@@ -25,8 +25,14 @@ class Shrinker {
     if (!failed(first_symptom_.own) || !known_.empty()) {
       options.test_of_parts = [this](std::span<const Case> parts) { return test(parts, true); };
     }
-    result_.reduction = experiments_.reduce(
-        start, [this](std::span<const Case> candidates) { return test(candidates, false); }, options);
+    const CaseTest whole = [this](std::span<const Case> candidates) { return test(candidates, false); };
+    result_.reduction = experiments_.reduce(start, whole, options);
+    // The reason for a wrong value holds on to whatever is lost with it, as the text after a fault.
+    if (is_about_values(wanted_) && !wanted_.reason.empty() && result_.reduction.minimal && !result_.reached) {
+      any_value_ = true;
+      const Reduction rest = experiments_.reduce(result_.reduction.smallest, whole, options);
+      if (rest.smallest.input != result_.reduction.smallest.input) result_.reduction = rest;
+    }
     result_.symptom = current_.symptom;
     return std::move(result_);
   }
@@ -69,18 +75,20 @@ class Shrinker {
   bool admits(const Example& example, bool any_difference, CoreRef& reached) {
     const Split split = split_of(example);
     const bool shows = any_difference ? answered(split.symptom.other)
-                                      : persists(wanted_, split.symptom, current_.is_typed());
+                                      : any_value_ ? is_about_values(split.symptom) && !is_elsewhere(wanted_, split.symptom)
+: persists(wanted_, split.symptom, current_.is_typed());
     if (!shows) return false;
-    for (const CoreRef& core : known_) {
+    for (const CoreRef& core : only_respells(example.subject.input) ? Cores() : known_) {
       const Match match = fit(experiments_, *core, split);
       if (match == Match::none) continue;
       const bool is_same = keeps_values(example);
-      if (!is_same && current_fit(core) == Match::none) return false;
-      if (match != Match::firm || !heal(experiments_, split, {core})) continue;
-      // A part that is run by itself holds nothing that the whole did not.
-      if (is_same || any_difference) {
-        reached = core;
-        return true;
+      if (is_same || current_fit(core) != Match::none) {
+        if (match != Match::firm || core->pattern.repairs.empty() || !heal(experiments_, split, {core})) continue;
+        // A part that is run by itself holds nothing that the whole did not.
+        if (is_same || any_difference) {
+          reached = core;
+          return true;
+        }
       }
       if (std::ranges::count(result_.avoided, core) == 0) result_.avoided.push_back(core);
       return false;
@@ -88,6 +96,15 @@ class Shrinker {
     const Judge& judge = experiments_.judge();
     return !stays_outvoted_ ||
            judge.decide(experiments_.vote_on(example.subject).signature).blames(pair_.member);
+  }
+
+  /// The reducer gives a character a plainer one only if others of that class will do too. A digit
+  /// is lowered with no such check.
+  bool only_respells(BytesView input) const {
+    const BytesView before = current_.tree.subject().input;
+    if (current_.is_typed() || input.size() != before.size()) return false;
+    const auto at = static_cast<std::size_t>(std::ranges::mismatch(input, before).in1 - input.begin());
+    return at < input.size() && class_of(before[at]) != ByteClass::digit && input.substr(at + 1) == before.substr(at + 1);
   }
 
   /// Whatever the symptom is, since a part may have another.
@@ -110,6 +127,7 @@ class Shrinker {
   Pair pair_;
   const Cores& known_;
   bool stays_outvoted_;
+  bool any_value_ = false;
   std::map<Bytes, Passed> passed_;  ///< By input.
   Split current_;                   ///< The best so far.
   Example answers_;                 ///< To that.

@@ -24,6 +24,12 @@ bool splits_majority(const Signature& signature, std::size_t member, const Membe
          });
 }
 
+/// A variant that has the signs of another, and only other words, would show nothing new.
+Bytes signs_of(Bytes input) {
+  std::erase_if(input, [](char byte) { return is_alphanumeric(byte) || byte == ' '; });
+  return input;
+}
+
 /// The one of the pair that the core is the fault of. Nothing if the vote blames neither.
 std::optional<std::size_t> owner_among(Pair pair, const Signature& signature, const Verdict& verdict) {
   for (const std::size_t member : {pair.member, pair.witness}) {
@@ -62,11 +68,11 @@ Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
       traced.insert(traced.begin(), cure);
       break;
     } else if (cure) {
-      std::erase_if(known, [&](const CoreRef& core) { return fit(experiments_, *core, whole) != Match::none; });
+      known.clear();
     }
     if (round > 0 && experiments_.spent()) break;
     const std::size_t before = found_.unconfirmed.size() + catalog_.cores()->size();
-    const Cores found = isolate(met, pair, majority, known);
+    const Cores found = isolate(met, pair, majority, options_.is_evidence && depth_ == 0 ? known : Cores());
     bool is_news = false;
     for (const CoreRef& core : found) {
       if (std::ranges::count(traced, core->id(), &KnownCore::id) > 0) continue;
@@ -75,7 +81,7 @@ Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
       traced.insert(holds_first ? traced.end() : traced.begin(), core);
       is_news |= core->record.minimal && core->record.cured_with.empty() && std::ranges::count(known, core) == 0;
     }
-    if (!is_news || (!must_reduce && before == found_.unconfirmed.size() + catalog_.cores()->size())) break;
+    if (!is_news || !options_.is_evidence || depth_ > 0 || (!must_reduce && before == found_.unconfirmed.size() + catalog_.cores()->size())) break;
   }
   return traced;
 }
@@ -97,13 +103,22 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
 
   const Split split = split_of(core, pair);
   Cores cured_with;
+  Cores within;
   for (const CoreRef& other : cores_for(*catalog_.cores(), pair, majority)) {
-    if (fit(experiments_, *other, split) == Match::none) continue;
-    if (other->record.smallest.subject.input == core.subject.input) return {other};
-    if (!shrinking.reduction.minimal || !all_repairs_cure(experiments_, *other, split)) continue;
-    // It is that core with something left over, which only the bar has kept it from losing.
-    if (std::ranges::count(shrinking.avoided, other) > 0 && !split.is_typed()) return {other};
-    cured_with.push_back(other);
+    const Match match = fit(experiments_, *other, split);
+    if (match != Match::none && other->record.smallest.subject.input == core.subject.input) return {other};
+    const bool is_avoided = std::ranges::count(shrinking.avoided, other) > 0;
+    if (match == Match::firm && is_avoided) within.push_back(other);
+    if (!shrinking.reduction.minimal) continue;
+    // But for the bar it would have come to that core. That, and one thing more, makes it a variant.
+    const bool is_akin = is_avoided && !split.is_typed() &&
+                         (match == Match::firm || catalog_.reasons()->is_specific(split.symptom));
+    if (is_akin || (match != Match::none && all_repairs_cure(experiments_, *other, split))) cured_with.push_back(other);
+  }
+  // It holds several known faults, and only the bar has kept it from losing all but one.
+  if (within.size() > 1) return within;
+  for (const CoreRef& other : split.is_typed() ? Cores() : cured_with) {
+    if (signs_of(other->record.smallest.subject.input) == signs_of(core.subject.input)) return {other};
   }
   if (!shrinking.reduction.minimal && experiments_.hurried() && (depth_ > 0 || !options_.must_list)) {
     throw Postponed{core.subject};

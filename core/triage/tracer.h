@@ -35,6 +35,8 @@ class Tracer {
     double seconds = 0;     ///< When the case was met.
     bool thorough = false;  ///< It is reduced even if it can be healed.
     bool confirms = false;  ///< A new core is confirmed at once, and not left to the caller.
+    /// The case came from outside, so if no known core heals it, it is reduced clear of them all.
+    bool is_evidence = true;
     bool must_list = true;  ///< Half a reduction is better than none.
   };
 

@@ -332,7 +332,7 @@ Phrase set_aside_note(const Finding& finding, std::span<const Member> members) {
 std::string_view variant_evidence(const Finding& variant) {
   if (variant.confirmation.stability == Stability::unconfirmed) return "a symptom of the same kind";
   if (variant.core.empty()) return "traced to this finding";
-  static constexpr std::array words = {"the same repair cures it", "the same reason", "a person's word"};
+  static constexpr std::array words = {"the same trigger or repair", "the same reason", "a person's word"};
   return words.at(static_cast<std::size_t>(variant.joined_by));
 }
 

@@ -100,7 +100,7 @@ Phrase near_miss_note(const Finding& finding, std::size_t width);
 /// Who casts no vote on its input, and why.
 Phrase set_aside_note(const Finding& finding, std::span<const Member> members);
 
-/// Why a variant is in its finding: "the same repair cures it".
+/// Why a variant is in its finding: "the same reason".
 std::string_view variant_evidence(const Finding& variant);
 
 /// The answers to a variant in brief: "a refused it; b and c returned `1`".

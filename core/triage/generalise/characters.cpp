@@ -15,8 +15,10 @@ using Samples = std::vector<BytesView>;
 
 /// A longer text has too many changes to try, and is known only as it stands.
 constexpr std::size_t longest_varied = 96;
-/// Up to this size, every sign is tried in every place if nothing plainer is a good repair.
+/// Up to this size, every sign is tried in the place of each, and as a repair if none is plainer.
 constexpr std::size_t longest_for_signs = 24;
+
+constexpr BytesView signs = ";,=:\"')]}([{<>.-+*/\\_#!?&|%$@^`~\n\r";
 
 /// One of each class that could stand in a character's place, the most telling first.
 Samples samples_for(BytesView character) {
@@ -61,6 +63,7 @@ std::string shown_as(BytesView character, const ByteSet& values) {
   if (values.all()) return "<any>";
   if (values['z']) return values['7'] ? "<letter or digit>" : "<letter>";
   if (values['7']) return values['b'] ? "<hex digit>" : values['0'] ? "<digit>" : "<1-9>";
+  if ((values & members_of(ByteClass::punctuation)).count() > signs.size() / 2) return "<sign>";
   if (values[0x1e]) return "<control>";
   if (values[0x80] && values[0xff]) return "<not ASCII>";
   return values[' '] && values['\t'] ? "<blank>" : spelled(character);
@@ -84,8 +87,8 @@ class CharacterSearch {
     find_limits();
     vary();
     const auto is_gentle = [](const Generaliser::Cure& cure) { return cure.repair && cure.distance == 0; };
-    if (std::ranges::none_of(whole_.cures_, is_gentle) && !whole_.is_dear() &&
-        text_.size() <= longest_for_signs) {
+    // Only a forbidden text can be short of a sign.
+    if (std::ranges::none_of(whole_.cures_, is_gentle) && is_small() && whole_.core_.symptom.other == Status::error) {
       try_signs();
     }
     whole_.found_.pattern.needs.push_back({tree_.branches()[branch_].name, "", {}, units_});
@@ -106,6 +109,8 @@ class CharacterSearch {
     std::string hole;      ///< The hole before it, as it is shown.
     std::optional<std::string> shown;  ///< If it is part of a word that varies as a whole.
   };
+
+  bool is_small() const { return !whole_.is_dear() && text_.size() <= longest_for_signs; }
 
   /// All that are in no node of the grammar that is a hole.
   void list_characters() {
@@ -177,7 +182,7 @@ class CharacterSearch {
   Generaliser::Change change(const Character* each, RepairPlace place, BytesView with) const {
     const std::size_t at = each != nullptr ? each->at : text_.size();
     const std::size_t size = place == RepairPlace::character ? each->text.size() : 0;
-    return {{{branch_, at, at + size, with}},
+    return {{{branch_, at, place == RepairPlace::word ? word_around(text_, at).end : at + size, with}},
             Pattern::Repair{need_, place, each != nullptr ? each->unit : 0, Bytes(with)}};
   }
 
@@ -198,8 +203,17 @@ class CharacterSearch {
       if (each->shown) continue;
       add(&*each, RepairPlace::character, {""});
       add(&*each, RepairPlace::character, samples_for(each->text));
+      if (!is_small()) continue;
+      if (is_alphanumeric(each->text[0])) {
+        if (class_of(each->text[0]) == ByteClass::digit) continue;
+        add(&*each, RepairPlace::character, {tree_.hold({static_cast<char>(each->text[0] ^ ('a' - 'A'))})});
+        continue;
+      }
+      for (const char& sign : signs) add(&*each, RepairPlace::character, {{&sign, 1}});
     }
     for (const Character& each : characters_) {
+      const bool starts_word = is_alphanumeric(each.text[0]) && (each.at == 0 || !is_alphanumeric(text_[each.at - 1]));
+      if (!each.shown && starts_word && word_around(text_, each.at).size() > 1) add(&each, RepairPlace::word, {"0"});
       if (!each.shown) add(&each, RepairPlace::before, {"z", "7", " "});
     }
     add(nullptr, RepairPlace::end, {"z", "7"});
@@ -239,16 +253,11 @@ class CharacterSearch {
   }
 
   void try_signs() {
-    static constexpr BytesView signs = ";,=:\"')]}([{<>.-+*/\\_#!?&|%$@^`\n";
     std::vector<Generaliser::Change> changes;
     for (const char& sign : signs) {
-      // Only a forbidden text can be short of a sign.
-      const bool may_lack = whole_.core_.symptom.other == Status::error;
-      if (may_lack) changes.push_back(change(nullptr, RepairPlace::end, {&sign, 1}));
+      changes.push_back(change(nullptr, RepairPlace::end, {&sign, 1}));
       for (const Character& each : characters_) {
-        if (each.shown) continue;
-        if (may_lack) changes.push_back(change(&each, RepairPlace::before, {&sign, 1}));
-        if (!is_alphanumeric(each.text[0])) changes.push_back(change(&each, RepairPlace::character, {&sign, 1}));
+        if (!each.shown) changes.push_back(change(&each, RepairPlace::before, {&sign, 1}));
       }
     }
     whole_.run(changes);

@@ -42,7 +42,7 @@ std::vector<Generaliser::Result> Generaliser::run(const std::vector<Change>& cha
     Result& result = results[*next++] = Result::other;
     if (separates(example.signature, pair)) {
       const Symptom symptom = symptom_of(experiments_.judge(), example, pair);
-      if (persists(core_.symptom, symptom, core_.is_typed())) result = Result::shows;
+      if (persists(core_.symptom, symptom, true)) result = Result::shows;
     } else if (is_cure(core_.symptom, example, pair)) {
       result = Result::cured;
       const Bytes& after = example.answers[pair.witness].value;

@@ -4,6 +4,7 @@ import argparse
 import json
 import tempfile
 from collections import Counter
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -38,10 +39,16 @@ def blamed_by(finding):
     return [finding["implementation"]] if finding["implementation"] else []
 
 
+def is_real_crash(finding):
+    """The library has crashes of its own, which are rightly blamed on each copy."""
+    crashed = {name for name, answer in finding["answers"].items() if answer["status"] == "crash"}
+    return bool(blamed_by(finding)) and crashed >= {*campaign.SOUND, *blamed_by(finding)}
+
+
 def listed_faults(score, findings, labeller):
     listed = set()
     for finding in findings:
-        inputs = [bytes.fromhex(core["input_hex"]) for core in [finding, *finding["variants"]]]
+        inputs = inputs_of(finding)
         labels = [labeller.causes(data) for data in inputs]
         score.counts["findings"] += 1
         if not all(labels):
@@ -56,11 +63,20 @@ def sorted_tuple(names):
     return tuple(sorted(names))
 
 
-def score_member(score, findings, cases, labeller):
+def inputs_of(finding):
+    return [bytes.fromhex(core["input_hex"]) for core in [finding, *finding["variants"]]]
+
+
+def score_member(score, findings, questions, cases, labeller, rival):
     wrong = labeller.wrong(cases)
     labels = labeller.all_causes(wrong)
     alone = Counter(name for label in labels if len(label) == 1 for name in label)
     listed = listed_faults(score, findings, labeller)
+    # Where both members are wrong, three sound ones are no clear majority, so it is a question.
+    both = set(rival.wrong(wrong))
+    outvoted = Counter(min(of) for d, of in zip(wrong, labels, strict=True) if len(of) == 1 and d not in both)
+    asked = set().union(*(labeller.causes(data) for one in questions for data in inputs_of(one)))
+    listed |= {name for name in asked if outvoted[name] < MUST_LIST}
     cores, tries = baseline.find_cores(wrong, labeller.faulty, labeller.sound)
     by_baseline = set().union(*map(labeller.causes, cores))
     score.counts.update(met=len(alone), listed=len(listed))
@@ -88,14 +104,18 @@ def measure(outvote, library, seed, folder, count=FAULTS, cache=libraries.INSTAL
     report, cases, tries = campaign.run(outvote, library, faults, seed, library.cases, folder / "run")
     score = Score(Counter(tries=tries))
     confirmed = [finding for finding in report["findings"] if finding["topic"] != "unconfirmed"]
-    for member, own in faults.items():
-        with Labeller(library, own) as labeller:
-            score_member(score, [f for f in confirmed if member in blamed_by(f)], cases, labeller)
+    with ExitStack() as stack:
+        x, y = (stack.enter_context(Labeller(library, own)) for own in faults.values())
+        confirmed = [finding for finding in confirmed if not is_real_crash(finding)]
+        questions = [finding for finding in confirmed if not blamed_by(finding)]
+        for member, own, rival in [("x", x, y), ("y", y, x)]:
+            findings = [finding for finding in confirmed if member in blamed_by(finding)]
+            score_member(score, findings, questions, cases, own, rival)
     for finding in confirmed:
         if not blamed_by(finding):
-            score.add_error("questions", bytes.fromhex(finding["input_hex"]))
+            score.add_error("questions", inputs_of(finding)[0])
         if set(blamed_by(finding)) - faults.keys():
-            score.add_error("false blames", bytes.fromhex(finding["input_hex"]))
+            score.add_error("false blames", inputs_of(finding)[0])
     return score
 
 
