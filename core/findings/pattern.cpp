@@ -190,6 +190,17 @@ Match Pattern::match(const InputTree& tree) const {
   return all;
 }
 
+std::optional<char> Pattern::prefix_in(const InputTree& tree) const {
+  if (needs.empty() || needs[0].units.empty()) return std::nullopt;
+  const Edit starts = sites(tree, {}, Reach::whole);
+  if (starts.size() != 1) return std::nullopt;
+  BytesView before = BytesView(tree.text(starts[0].branch)).substr(0, starts[0].begin);
+  while (!before.empty() && is_alphanumeric(before.back())) before.remove_suffix(1);
+  const bool is_joined = !before.empty() && class_of(before.back()) == ByteClass::punctuation &&
+                         BytesView("()[]{},;:=\"'").find(before.back()) == BytesView::npos;
+  return is_joined ? std::optional(before.back()) : std::nullopt;
+}
+
 Edit Pattern::sites(const InputTree& tree, const Repair& repair, Reach reach) const {
   const Need& need = needs[repair.need];
   Edit edit;

@@ -45,6 +45,8 @@ struct Pattern {
     Place place = Place::character;
     std::size_t index = 0;  ///< Of a unit or an operand.
     Bytes with;
+
+    bool operator==(const Repair&) const = default;
   };
 
   std::vector<Need> needs;      ///< With none, it matches nothing.
@@ -54,6 +56,10 @@ struct Pattern {
   static Pattern spread(const InputTree& tree);
 
   Match match(const InputTree& tree) const;
+
+  /// The sign that starts the word in which its text stands, as the `-` for `6` in `[-60]`. Nothing
+  /// unless that stands in just one place, and behind a sign that is no bracket or separator.
+  std::optional<char> prefix_in(const InputTree& tree) const;
 
   /// Which places a repair is made in. Each is wider than the one before it.
   enum class Reach : std::uint8_t {

@@ -130,7 +130,7 @@ std::pair<BytesView, BytesView> differing_middles(BytesView a, BytesView b) {
 
 std::string value_reason(const Judge& judge, BytesView input, AnswerView own, AnswerView other) {
   std::vector<std::string> fields = fields_between(judge, input, other, own);
-  std::erase_if(fields, [&](const std::string& name) { return input.find(name) == BytesView::npos && is_from(input, name); });
+  std::erase_if(fields, [&](const std::string& name) { return input.find(name) == BytesView::npos ? is_from(input, name) : holds_word(input, name); });
   if (!fields.empty()) return fmt::format("/{}", fmt::join(fields, " /"));
   Bytes expected;
   Bytes actual;

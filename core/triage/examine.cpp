@@ -31,7 +31,7 @@ class CaseExamination {
         met_(*queued.example),
         opponents_(opponents_in(experiments, met_.signature)),
         result_(result),
-        tracer_(experiments, catalog, {queued.seconds, queued.thorough, queued.careful, queued.origin != QueuedCase::Origin::triage, must_list}, result) {
+        tracer_(experiments, catalog, {queued.seconds, queued.thorough, queued.careful, queued.origin != QueuedCase::Origin::triage, must_list, queued.like}, result) {
     std::erase(opponents_, member_);
   }
 
@@ -68,7 +68,8 @@ class CaseExamination {
 
  private:
   void hear_witnesses() {
-    const MemberList majority = queued_.symptom.outvoted ? opponents_ : MemberList();
+    MemberList majority = queued_.symptom.outvoted ? participants(met_.signature) : MemberList();
+    std::erase_if(majority, [&](std::size_t other) { return other == member_ || together(met_.signature, other, member_); });
     while (!opponents_.empty()) {
       const Pair pair{member_, witness_for(experiments_, queued_.symptom, opponents_)};
       const std::optional<Cores> cores = explain(pair, majority);

@@ -122,7 +122,7 @@ class Experiments {
   InputTree tree_of(Case subject) const;
   Description describe(const Case& subject) const;
 
-  /// The one of `camp` that dissents least, since a witness's own faults leave their mark on a
+  /// The one of `camp` that is outvoted least, since a witness's own faults leave their mark on a
   /// core. A follower only if all of them follow.
   std::size_t soundest(const MemberList& camp) const;
 
@@ -135,7 +135,7 @@ class Experiments {
   /// Asked before a member is held to disagree with itself: whether the run has just been
   /// interrupted, which may have killed it. May be empty.
   std::function<bool()> suspect_interrupt;
-  /// By member: in how many cases it has been seen to dissent. May be empty.
+  /// By member: in how many cases it has been outvoted. May be empty.
   std::vector<std::uint64_t> dissents;
   /// A limit on all budgets together.
   std::uint64_t most_tries = UINT64_MAX;

@@ -80,13 +80,16 @@ bool follows(const Signature& whole, const Signature& cut, Pair pair, std::size_
 
 /// Those of `neighbours` on which the pair agrees and `member` is outvoted, each with a witness.
 std::vector<std::pair<const Example*, Pair>> outvoting(const Experiments& experiments,
-                                                       std::span<const Example> neighbours,
+const Example& core, std::span<const Example> neighbours,
                                                        Pair pair, std::size_t member) {
   std::vector<std::pair<const Example*, Pair>> found;
   for (const Example& neighbour : neighbours) {
     const Signature& signature = neighbour.signature;
     if (!signature.divergent() || separates(signature, pair)) continue;
-    const MemberList lead = favoured(experiments.judge(), signature);
+    MemberList lead = favoured(experiments.judge(), signature);
+    // The witness must differ from it on the core too, to show that its fault is there.
+    const auto is_ally = [&](std::size_t other) { return !separates(core.signature, {member, other}); };
+    if (!std::ranges::all_of(lead, is_ally)) std::erase_if(lead, is_ally);
     if (lead.empty() || !separates(signature, {member, lead[0]})) continue;
     found.emplace_back(&neighbour, Pair{member, experiments.soundest(lead)});
     if (found.size() == least_votes / 2) break;
@@ -126,7 +129,7 @@ MemberList find_set_aside(Experiments& experiments, const Example& core, Pair pa
                           const Neighbours& neighbours, const TraceFunction& trace) {
   const Judge& judge = experiments.judge();
   const auto has_own_fault = [&](std::span<const Example> examples, std::size_t member) {
-    return std::ranges::any_of(outvoting(experiments, examples, pair, member), [&](auto& found) {
+    return std::ranges::any_of(outvoting(experiments, core, examples, pair, member), [&](auto& found) {
       return std::ranges::any_of(trace(*found.first, found.second), [&](const CoreRef& other) {
         return accounts_for(experiments, other, core, found.second);
       });
@@ -142,8 +145,8 @@ MemberList find_set_aside(Experiments& experiments, const Example& core, Pair pa
   MemberList doubtful = participants(core.signature);
   std::erase_if(doubtful, [&](std::size_t member) {
     return contains(pair.both(), member) ||
-           (outvoting(experiments, neighbours.cuts, pair, member).empty() &&
-            outvoting(experiments, neighbours.near_misses, pair, member).empty());
+           (outvoting(experiments, core, neighbours.cuts, pair, member).empty() &&
+            outvoting(experiments, core, neighbours.near_misses, pair, member).empty());
   });
   // One in the lead may simply be right, so the others may have to go without it.
   MemberList allies = doubtful;
@@ -164,6 +167,17 @@ MemberList find_set_aside(Experiments& experiments, const Example& core, Pair pa
     if (matters(who) && (!by_near_miss || std::get<0>(before) || after.outliers.size() == 1)) return who;
   }
   return {};
+}
+
+std::optional<Example> find_decisive(Experiments& experiments, const Split& core, std::vector<Case> showing) {
+  std::vector<Example> votes = vote_on(experiments, core, std::move(showing));
+  const std::size_t all = votes.size();
+  std::erase_if(votes, [&](const Example& vote) {
+    const Verdict verdict = experiments.judge().decide(vote.signature);
+    return !verdict.winner || verdict.outliers.size() != 1 || !contains(core.pair.both(), verdict.outliers[0]) ||
+           !experiments.valid(vote.subject);
+  });
+  return 2 * votes.size() > all ? std::optional(votes[0]) : std::nullopt;
 }
 
 bool rests_on_strays(Experiments& experiments, const Example& whole, Pair pair,

@@ -8,6 +8,8 @@
 
 namespace outvote {
 
+struct KnownCore;
+
 /// The latest cases that one set of processes ran, oldest first. It shares the batches.
 struct History {
   struct Batch {
@@ -33,6 +35,8 @@ struct QueuedCase : PendingCase {
   bool fits_loosely = false;  ///< It is likely to have a known cause, though it could not be healed.
   bool in_doubt = false;
   bool thorough = false;      ///< It is to be reduced even if it can be healed.
+  /// If not null, that core heals it, and it is reduced to a variant that keeps its prefix.
+  std::shared_ptr<const KnownCore> like;
   bool careful = false;       ///< A core of it has failed to repeat, so the next is confirmed at once.
 };
 

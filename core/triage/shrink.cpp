@@ -6,14 +6,23 @@
 namespace outvote {
 namespace {
 
+/// The outlines of the items of all lists.
+std::vector<BytesView> statements_in(const InputTree& tree) {
+  std::vector<BytesView> outlines;
+  for (std::size_t branch = 0; branch < tree.branches().size(); ++branch) {
+    for (const TreeNode& node : tree.is_typed(branch) ? std::span(tree.nodes(branch)) : std::span<const TreeNode>()) {
+      if (node.list) outlines.push_back(node.outline);
+    }
+  }
+  return outlines;
+}
+
 class Shrinker {
  public:
-  Shrinker(Experiments& experiments, const Example& met, Pair pair, const Cores& known,
-           bool stays_outvoted)
+  Shrinker(Experiments& experiments, const Example& met, Pair pair, const ShrinkLimits& limits)
       : experiments_(experiments),
         pair_(pair),
-        known_(known),
-        stays_outvoted_(stays_outvoted),
+        limits_(limits),
         passed_{{met.subject.input, {met}}},
         current_(split_of(met)),
         first_symptom_(current_.symptom) {}
@@ -22,7 +31,7 @@ class Shrinker {
     ReduceOptions options{.spent = [this] { return result_.reached != nullptr; },
                           .adopted = [&](const Case& best) { adopt(best, best.input == start.input); }};
     // A wrong value inside may be what makes it crash, but that crash is worth a finding too.
-    if (!failed(first_symptom_.own) || !known_.empty()) {
+    if (!failed(first_symptom_.own) || !limits_.known.empty()) {
       options.test_of_parts = [this](std::span<const Case> parts) { return test(parts, true); };
     }
     const CaseTest whole = [this](std::span<const Case> candidates) { return test(candidates, false); };
@@ -78,14 +87,22 @@ class Shrinker {
                                       : any_value_ ? is_about_values(split.symptom) && !is_elsewhere(wanted_, split.symptom)
 : persists(wanted_, split.symptom, current_.is_typed());
     if (!shows) return false;
-    for (const CoreRef& core : only_respells(example.subject.input) ? Cores() : known_) {
+    if (const CoreRef& like = limits_.keeps_prefix_of;
+        like && like->pattern.prefix_in(split.tree) != like->pattern.prefix_in(current_.tree)) {
+      return false;
+    }
+    // A part that is run by itself holds nothing that the whole did not, nor do fewer statements.
+    const bool is_harmless = any_difference || (current_.is_typed() ? statements_in(split.tree) != statements_in(current_.tree)
+                                                                   : only_respells(example.subject.input));
+    for (const CoreRef& core : limits_.known) {
       const Match match = fit(experiments_, *core, split);
       if (match == Match::none) continue;
-      const bool is_same = keeps_values(example);
-      if (is_same || current_fit(core) != Match::none) {
-        if (match != Match::firm || core->pattern.repairs.empty() || !heal(experiments_, split, {core})) continue;
-        // A part that is run by itself holds nothing that the whole did not.
-        if (is_same || any_difference) {
+      const bool is_same = is_harmless || keeps_values(example);
+      // With no repair to try, a closer fit is all there is to go by.
+      const bool has_repairs = !core->pattern.repairs.empty();
+      if (is_same || current_fit(core) >= (has_repairs ? Match::loose : match)) {
+        if (match != Match::firm || !has_repairs || !heal(experiments_, split, {core})) continue;
+        if (is_same) {
           reached = core;
           return true;
         }
@@ -94,7 +111,7 @@ class Shrinker {
       return false;
     }
     const Judge& judge = experiments_.judge();
-    return !stays_outvoted_ ||
+    return !limits_.stays_outvoted ||
            judge.decide(experiments_.vote_on(example.subject).signature).blames(pair_.member);
   }
 
@@ -116,17 +133,16 @@ class Shrinker {
 
   /// As when `(2 * 3)` is written as `6`.
   bool keeps_values(const Example& example) const {
-    return std::ranges::all_of(pair_.both(), [&](std::size_t member) {
+    const auto is_kept = [&](std::size_t member) {
       const Answer& answer = example.answers[member];
-      return answer.status == Status::ok &&
-             experiments_.judge().same(answer.view(), answers_.answers[member].view());
-    }) && current_.is_typed();
+      return answer.status == answers_.answers[member].status && answer.value == answers_.answers[member].value;
+    };
+    return current_.is_typed() && has_status(example.signature, Status::ok) && std::ranges::all_of(pair_.both(), is_kept);
   }
 
   Experiments& experiments_;
   Pair pair_;
-  const Cores& known_;
-  bool stays_outvoted_;
+  const ShrinkLimits& limits_;
   bool any_value_ = false;
   std::map<Bytes, Passed> passed_;  ///< By input.
   Split current_;                   ///< The best so far.
@@ -139,9 +155,8 @@ class Shrinker {
 
 }  // namespace
 
-Shrinking shrink(Experiments& experiments, const Example& met, Pair pair, const Cores& known,
-                 bool stays_outvoted) {
-  return Shrinker(experiments, met, pair, known, stays_outvoted).run(met.subject);
+Shrinking shrink(Experiments& experiments, const Example& met, Pair pair, const ShrinkLimits& limits) {
+  return Shrinker(experiments, met, pair, limits).run(met.subject);
 }
 
 }  // namespace outvote

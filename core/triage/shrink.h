@@ -17,9 +17,13 @@ struct Shrinking {
   Cores avoided;  ///< Those that it would have come to, had they not been barred.
 };
 
-/// Reduces `met` for as long as the pair keeps its symptom, and keeps it clear of `known`. With
-/// `stays_outvoted`, the whole panel must also blame the member at every step.
-Shrinking shrink(Experiments& experiments, const Example& met, Pair pair, const Cores& known,
-                 bool stays_outvoted);
+struct ShrinkLimits {
+  Cores known;                  ///< It keeps clear of these.
+  bool stays_outvoted = false;  ///< The whole panel must blame the member at every step.
+  CoreRef keeps_prefix_of;      ///< It keeps that core's trigger, behind the same sign. May be null.
+};
+
+/// Reduces `met` for as long as the pair keeps its symptom.
+Shrinking shrink(Experiments& experiments, const Example& met, Pair pair, const ShrinkLimits& limits);
 
 }  // namespace outvote

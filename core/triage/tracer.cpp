@@ -24,10 +24,28 @@ bool splits_majority(const Signature& signature, std::size_t member, const Membe
          });
 }
 
-/// A variant that has the signs of another, and only other words, would show nothing new.
-Bytes signs_of(Bytes input) {
-  std::erase_if(input, [](char byte) { return is_alphanumeric(byte) || byte == ' '; });
+Bytes without(Bytes input, bool (*is_dropped)(char)) {
+  std::erase_if(input, is_dropped);
   return input;
+}
+
+bool is_filler(char byte) {
+  return is_alphanumeric(byte) || byte == ' ';
+}
+
+bool is_name_byte(char byte) {
+  return is_alphanumeric(byte) && class_of(byte) != ByteClass::digit;
+}
+
+/// Whether they differ in one sign, as two kinds of bullet do, and the same change cures both.
+bool are_siblings(const KnownCore& a, const KnownCore& b) {
+  const BytesView one = a.record.smallest.subject.input;
+  const BytesView other = b.record.smallest.subject.input;
+  const auto at = static_cast<std::size_t>(std::ranges::mismatch(one, other).in1 - one.begin());
+  return one.size() == other.size() && at < one.size() && one.substr(at + 1) == other.substr(at + 1) &&
+         !is_alphanumeric(one[at]) && !is_alphanumeric(other[at]) && !b.pattern.repairs.empty() &&
+         a.pattern.repairs[0] == b.pattern.repairs[0] &&
+         a.pattern.needs[a.pattern.repairs[0].need].rule.empty();
 }
 
 /// The one of the pair that the core is the fault of. Nothing if the vote blames neither.
@@ -89,13 +107,16 @@ Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
 Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority, const Cores& known) {
   found_.reduced = true;
   const Judge& judge = experiments_.judge();
-  Shrinking shrinking = shrink(experiments_, met, pair, known, false);
+  ShrinkLimits limits{known};
+  if (options_.like && depth_ == 0) limits.keeps_prefix_of = options_.like;
+  Shrinking shrinking = shrink(experiments_, met, pair, limits);
   if (shrinking.reached) return {shrinking.reached};
   Example core = experiments_.vote_on(shrinking.reduction.smallest);
   // On the way, a third member may have gone wrong too, and left the vote without a majority.
   if (!judge.decide(core.signature).winner && !splits_majority(core.signature, pair.member, majority) &&
       answered(core.signature.status(pair.member)) && core.subject.input != met.subject.input) {
-    shrinking = shrink(experiments_, met, pair, known, true);
+    limits.stays_outvoted = true;
+    shrinking = shrink(experiments_, met, pair, limits);
     if (shrinking.reached) return {shrinking.reached};
     core = experiments_.vote_on(shrinking.reduction.smallest);
   }
@@ -108,21 +129,31 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
     const Match match = fit(experiments_, *other, split);
     if (match != Match::none && other->record.smallest.subject.input == core.subject.input) return {other};
     const bool is_avoided = std::ranges::count(shrinking.avoided, other) > 0;
+    // It differs from that core only in its names.
+    if (is_avoided && !split.is_typed() && without(other->record.smallest.subject.input, is_name_byte) == without(core.subject.input, is_name_byte)) return {other};
     if (match == Match::firm && is_avoided) within.push_back(other);
     if (!shrinking.reduction.minimal) continue;
     // But for the bar it would have come to that core. That, and one thing more, makes it a variant.
     const bool is_akin = is_avoided && !split.is_typed() &&
                          (match == Match::firm || catalog_.reasons()->is_specific(split.symptom));
-    if (is_akin || (match != Match::none && all_repairs_cure(experiments_, *other, split))) cured_with.push_back(other);
+    if (match != Match::none && all_repairs_cure(experiments_, *other, split)) {
+      cured_with.insert(cured_with.begin(), other);
+    } else if (is_akin) {
+      cured_with.push_back(other);
+    }
   }
   // It holds several known faults, and only the bar has kept it from losing all but one.
   if (within.size() > 1) return within;
   for (const CoreRef& other : split.is_typed() ? Cores() : cured_with) {
-    if (signs_of(other->record.smallest.subject.input) == signs_of(core.subject.input)) return {other};
+    // A variant that has the signs of another, and only other words, would show nothing new.
+    if (without(other->record.smallest.subject.input, is_filler) == without(core.subject.input, is_filler)) return {other};
   }
   if (!shrinking.reduction.minimal && experiments_.hurried() && (depth_ > 0 || !options_.must_list)) {
     throw Postponed{core.subject};
   }
+  // It may hold two faults, so it joins one finding, and does not make one of two.
+  if (options_.like && depth_ == 0) cured_with = {options_.like};
+  cured_with.resize(std::min<std::size_t>(cured_with.size(), 1));
   return establish(met, std::move(core), split, shrinking, std::move(cured_with));
 }
 
@@ -137,6 +168,13 @@ Cores Tracer::establish(const Example& met, Example core, const Split& split,
     const Split made{experiments_.tree_of(reduction.last_generated), pair, split.symptom};
     const bool has_rules = !made.tree.rules(0).empty();
     general = generalise(experiments_, has_rules ? made : split, core);
+  }
+  if (depth_ < most_depth && !judge.decide(core.signature).winner) {
+    // Another's fault may happen to agree with this one on just this input.
+    if (const auto plain = find_decisive(experiments_, split, general.showing)) {
+      found_.met.push_back(core);
+      return trace_aside(*plain, pair);
+    }
   }
   const Neighbours neighbours = vote_on_neighbours(experiments_, split, general.near_misses);
 
@@ -182,6 +220,7 @@ Cores Tracer::establish(const Example& met, Example core, const Split& split,
   // Whoever else is wrong on it, or near it, is examined in turn.
   if (record.minimal) {
     found_.met.push_back(smallest);
+    for (const auto& [other, stray] : general.strays) found_.met.push_back(experiments_.vote_on(stray));
     const auto diverges = [](const Example& one) { return one.signature.divergent(); };
     std::ranges::copy_if(neighbours.cuts, std::back_inserter(found_.met), diverges);
     std::ranges::copy_if(neighbours.near_misses, std::back_inserter(found_.met), diverges);
@@ -193,14 +232,17 @@ Cores Tracer::establish(const Example& met, Example core, const Split& split,
 Cores Tracer::cured_by(const KnownCore& core, Pair pair) {
   Cores cured;
   if (core.pattern.repairs.empty()) return cured;
-  for (const CoreRef& other : *catalog_.cores()) {
+  const std::shared_ptr<const Cores> all = catalog_.cores();
+  for (const CoreRef& other : *all) {
     const CoreRecord& record = other->record;
     if (record.owner != core.record.owner || !record.minimal || !separates(other->signature, pair) ||
         !record.confirmation.inconsistent.empty()) {
       continue;
     }
     const Split split = split_of(record.smallest, pair);
-    if (fit(experiments_, core, split) != Match::none && all_repairs_cure(experiments_, core, split)) {
+    if (are_siblings(core, *other) && persists(split.symptom, split_of(core.record.smallest, pair).symptom, true)) {
+      cured.push_back(other);
+    } else if (record.cured_with.empty() && fit(experiments_, core, split) != Match::none && all_repairs_cure(experiments_, core, split)) {
       cured.push_back(other);
     }
   }

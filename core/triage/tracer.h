@@ -23,8 +23,8 @@ struct Discoveries {
   bool reduced = false;  ///< It took more than healing.
 };
 
-/// Those of `cores` that can explain why the pair differs. `majority` are those that outvoted the
-/// member, if they did: a question explains that away only if one of them takes its side there.
+/// Those of `cores` that can explain why the pair differs. `majority` are all who stood against the
+/// member, if it was outvoted: a question explains that away only if one of them takes its side there.
 Cores cores_for(const Cores& cores, Pair pair, const MemberList& majority);
 
 /// Finds the cores that make two members differ on a case, and adds new ones to the catalog. Its
@@ -38,6 +38,7 @@ class Tracer {
     /// The case came from outside, so if no known core heals it, it is reduced clear of them all.
     bool is_evidence = true;
     bool must_list = true;  ///< Half a reduction is better than none.
+    CoreRef like;           ///< As in `QueuedCase`.
   };
 
   Tracer(Experiments& experiments, Catalog& catalog, Options options, Discoveries& discoveries)

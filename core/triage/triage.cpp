@@ -39,7 +39,7 @@ void Triage::load(Store& store, RunId run) {
   catalog_.load(load_cores(store, run), load_refusals(store, run));
   queue_.load(store, run);
   for (const SymptomTally& counted : load_symptoms(store, run)) {
-    dissents_[counted.symptom.member] += counted.tally.cases;
+    if (counted.symptom.outvoted) dissents_[counted.symptom.member] += counted.tally.cases;
   }
 }
 
@@ -68,7 +68,7 @@ void Triage::add(Divergences divergences) {
   const std::scoped_lock lock(mutex_);
   for (QueuedCase& queued : divergences.cases) {
     if (queue_.symptoms() >= most_kinds_kept && !queue_.knows(queued.symptom)) queued.symptom.reason.clear();
-    ++dissents_[queued.symptom.member];
+    if (queued.symptom.outvoted) ++dissents_[queued.symptom.member];
     queue_.count({queued.symptom, {queued.example->signature, 1, queued.steered ? 1U : 0U}});
     queue_.add(std::move(queued));
   }

@@ -77,7 +77,7 @@ class Triage {
 
   std::optional<Death> take_death();
 
-  /// By member: in how many of the cases added so far it dissented.
+  /// By member: in how many of the cases added so far it was outvoted.
   std::vector<std::uint64_t> dissents();
 
   /// Ends a case, gives its cores its aliases, and tells of it if it did not recur.

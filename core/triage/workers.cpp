@@ -25,6 +25,11 @@ constexpr auto interrupt_delay = std::chrono::milliseconds(100);
 /// an interrupt calls for hurry at shorter notice.
 constexpr double away_seconds = 5;
 
+/// Among so many first cases that a core heals, a few with one prefix make a variant, and a few such
+/// variants are made.
+constexpr std::uint64_t most_checked = 512;
+constexpr std::uint64_t least_alike = 3;
+
 /// Counts itself in a number for as long as it lives.
 class Counted {
  public:
@@ -109,14 +114,28 @@ class TriageWorkers::Worker {
         continue;
       }
       triage_.settle(queued, Explanation::Outcome::traced, {cures[at]});
-      // Another fault may hide among the cases that a repair happens to cure, so some are reduced.
-      if (queued.is_counted() && std::has_single_bit(++healed_[cures[at]->id()])) {
-        strangers.push_back({{queued.example, queued.symptom, queued.seconds, Origin::triage}});
-        strangers.back().thorough = strangers.back().fits_loosely = true;
-      }
+      if (queued.is_counted()) check_healed(queued, cures[at], strangers);
     }
     task.cases = std::move(strangers);
     give_back(std::move(task), {tries});
+  }
+
+  /// Another fault may hide among the cases that a repair happens to cure, so some are reduced.
+  /// And if a parser refuses `6`, it may refuse `-6` in other code, which no experiment can tell. So
+  /// a sign that often stands before the trigger gets a variant, which a replay will try.
+  void check_healed(const QueuedCase& queued, const CoreRef& cure, std::vector<QueuedCase>& more) {
+    QueuedCase again{{queued.example, queued.symptom, queued.seconds, Origin::triage}};
+    again.thorough = again.fits_loosely = true;
+    Healed& healed = healed_[cure->id()];
+    if (std::has_single_bit(++healed.cases)) more.push_back(again);
+    const std::optional<char> prefix =
+        healed.cases > most_checked ? std::nullopt : cure->pattern.prefix_in(experiments_->tree_of(queued.example->subject));
+    if (!prefix || ++healed.by_prefix[*prefix] != least_alike || !cure->record.cured_with.empty() ||
+        healed.prefixes++ >= least_alike) {
+      return;
+    }
+    again.like = cure;
+    more.push_back(std::move(again));
   }
 
   void look_into(Task task) {
@@ -265,7 +284,12 @@ class TriageWorkers::Worker {
   /// The cases whose new cores wait to be confirmed.
   std::vector<std::pair<QueuedCase, Examination>> unconfirmed_;
   double confirm_by_ = 0;
-  std::map<std::string, std::uint64_t> healed_;  ///< By core.
+  struct Healed {
+    std::uint64_t cases = 0;
+    std::map<char, std::uint64_t> by_prefix;
+    std::uint64_t prefixes = 0;  ///< Those that have come often enough.
+  };
+  std::map<std::string, Healed> healed_;  ///< By core.
 };
 
 void TriageWorkers::run(std::size_t worker) {

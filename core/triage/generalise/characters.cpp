@@ -32,7 +32,7 @@ Samples samples_for(BytesView character) {
     case ByteClass::high:
       return {"z", "\x81", "~"};
     default:
-      return {"z", "7", "a", "Z", "0", "~"};
+      return {"z", "7", "4", "a", "Z", "0", "~"};
   }
 }
 
@@ -44,7 +44,11 @@ ByteSet implied_by(const std::set<BytesView>& showing) {
   for (const BytesView sample : showing) set.set(static_cast<unsigned char>(sample[0]));
   if (has("z")) set |= members_of(ByteClass::lower);
   if (has("Z")) set |= members_of(ByteClass::upper);
-  if (has("7")) set |= members_of(ByteClass::digit).reset('0');
+  // A few signs or digits that show it may each have a fault of their own, so only most will do.
+  const ByteSet digits = members_of(ByteClass::digit).reset('0');
+  const ByteSet marks = members_of(ByteClass::punctuation);
+  set = has("7") && has("4") ? set | digits : set & ~digits;
+  if (2 * (set & marks).count() < marks.count()) set &= ~marks;
   if (has("7") && has("a")) {
     for (const char digit : BytesView("bcdefABCDEF")) set.set(digit);
   }
@@ -62,8 +66,8 @@ std::string spelled(BytesView character) {
 std::string shown_as(BytesView character, const ByteSet& values) {
   if (values.all()) return "<any>";
   if (values['z']) return values['7'] ? "<letter or digit>" : "<letter>";
-  if (values['7']) return values['b'] ? "<hex digit>" : values['0'] ? "<digit>" : "<1-9>";
-  if ((values & members_of(ByteClass::punctuation)).count() > signs.size() / 2) return "<sign>";
+  if (values['7'] && values['4']) return values['b'] ? "<hex digit>" : values['0'] ? "<digit>" : "<1-9>";
+  if ((values & members_of(ByteClass::punctuation)).count() > 1) return "<sign>";
   if (values[0x1e]) return "<control>";
   if (values[0x80] && values[0xff]) return "<not ASCII>";
   return values[' '] && values['\t'] ? "<blank>" : spelled(character);
@@ -93,11 +97,16 @@ class CharacterSearch {
     }
     whole_.found_.pattern.needs.push_back({tree_.branches()[branch_].name, "", {}, units_});
     std::string shown;
+    Bytes place;
     for (const Character& each : characters_) {
       const Pattern::Unit& unit = units_[each.unit];
+      // Names that must differ from each other are reduced to any letters, in any order.
+      const bool is_name = unit.values['z'] && is_alphanumeric(each.text[0]) && class_of(each.text[0]) != ByteClass::digit;
+      if (!is_name || !place.ends_with("<name>")) place += each.hole + (is_name ? "<name>" : Bytes(each.text));
       shown += each.hole.empty() && each.unit > 0 && unit.gap['z'] && !each.shown ? "<…>" : each.hole;
       shown += each.shown.value_or(shown_as(each.text, unit.values));
     }
+    whole_.found_.place += skeleton_of(place + last_hole_) + '\n';
     return shown + last_hole_;
   }
 
@@ -119,7 +128,9 @@ class CharacterSearch {
     auto node = nodes.begin();
     for (std::size_t at = 0; at < text_.size();) {
       for (; node != nodes.end() && node->begin <= at; ++node) {
-        if (node->begin < at || node->slot == 0 || node->size() == text_.size() || whole_.is_dear()) continue;
+        if (node->begin < at || node->slot == 0 || whole_.is_dear()) continue;
+        // Something must be left to know it by.
+        if (node->end == text_.size() && std::ranges::all_of(characters_, is_alphanumeric, [](auto& each) { return each.text[0]; })) continue;
         const std::vector<Bytes> texts = language->stand_ins(node->slot);
         if (texts.back().size() < 2 || !whole_.is_hole(branch_, at, node->end, texts)) continue;
         last_hole_ += fmt::format("<{}>", language->slot_name(node->slot));
@@ -182,7 +193,8 @@ class CharacterSearch {
   Generaliser::Change change(const Character* each, RepairPlace place, BytesView with) const {
     const std::size_t at = each != nullptr ? each->at : text_.size();
     const std::size_t size = place == RepairPlace::character ? each->text.size() : 0;
-    return {{{branch_, at, place == RepairPlace::word ? word_around(text_, at).end : at + size, with}},
+    const Range range = place == RepairPlace::word ? word_around(text_, at) : Range{at, at + size};
+    return {{{branch_, range.begin, range.end, with}},
             Pattern::Repair{need_, place, each != nullptr ? each->unit : 0, Bytes(with)}};
   }
 
@@ -212,9 +224,9 @@ class CharacterSearch {
       for (const char& sign : signs) add(&*each, RepairPlace::character, {{&sign, 1}});
     }
     for (const Character& each : characters_) {
-      const bool starts_word = is_alphanumeric(each.text[0]) && (each.at == 0 || !is_alphanumeric(text_[each.at - 1]));
+      const bool starts_word = is_alphanumeric(each.text[0]) && (each.at == 0 || class_of(text_[each.at - 1]) != class_of(each.text[0]));
       if (!each.shown && starts_word && word_around(text_, each.at).size() > 1) add(&each, RepairPlace::word, {"0"});
-      if (!each.shown) add(&each, RepairPlace::before, {"z", "7", " "});
+      if (!each.shown) add(&each, RepairPlace::before, {"z", "7", "4", " "});
     }
     add(nullptr, RepairPlace::end, {"z", "7"});
 
@@ -275,8 +287,8 @@ class CharacterSearch {
 
 std::string Generaliser::add_characters(std::size_t branch) {
   const Bytes& text = tree().text(branch);
-  found_.place += skeleton_of(text) + '\n';
   if (text.size() <= longest_varied) return CharacterSearch(*this, branch).find();
+  found_.place += skeleton_of(text) + '\n';
   // Without this need, the other branches would match too much.
   found_.pattern.needs.push_back({tree().branches()[branch].name});
   return text;

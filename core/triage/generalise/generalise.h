@@ -20,6 +20,8 @@ struct Generalisation {
   Bytes place;       ///< What the core comes to without its holes.
   Pattern pattern;
   std::vector<Case> near_misses;  ///< On which the pair agrees. The closest first.
+  std::map<Symptom, Case> strays;  ///< The first with each other symptom of a refusal or a failure.
+  std::vector<Case> showing;      ///< Like the core, and with its symptom.
 };
 
 /// `answers` are the pair's to the core. Where the budget ends, the rest is taken to be needed.

@@ -11,7 +11,7 @@ import planted_run
 COLUMNS = [
     "panel",
     "causes",
-    "findings a cause",
+    "findings a bug",
     "hidden",
     "false blames",
     "false questions",
@@ -35,7 +35,7 @@ def measure_planted(options, name, folder):
     row(
         name,
         f"{statistics.mean(len(score.causes) for score in scores):.1f}",
-        f"{statistics.mean(len(score.ids) / len(score.causes) for score in scores):.2f}",
+        f"{statistics.mean(len(score.ids) / len(score.bugs) for score in scores):.2f}",
         *(sum(len(getattr(score, error)) for score in scores) for error in ERRORS),
         f"{statistics.mean(len(score.early_causes) for score in scores):.1f}",
         f"{planted_run.recurrence([score.ids for score in scores]):.0%}"

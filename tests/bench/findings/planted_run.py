@@ -22,6 +22,8 @@ class Score:
 
     ids: set = field(default_factory=set)
     causes: set = field(default_factory=set)
+    # A cause that two members share is a bug of each.
+    bugs: set = field(default_factory=set)
     early_causes: set = field(default_factory=set)
     hidden: list = field(default_factory=list)
     false_blames: list = field(default_factory=list)
@@ -68,7 +70,7 @@ def cores_of(finding):
     return [finding, *finding.get("variants", [])]
 
 
-def judge_core(planted, core, score):
+def judge_core(planted, core, implementation, score):
     """Returns the causes that this core shows to whoever reads it."""
     data = bytes.fromhex(core["input_hex"])
     voters = [member for member in planted.members if member not in core.get("set_aside", [])]
@@ -78,8 +80,8 @@ def judge_core(planted, core, score):
     }
     if innocent := [member for member in core["outliers"] if not causes[member]]:
         score.false_blames.append((data, innocent))
-    shown = set().union(*(causes[member] for member in core["outliers"]))
-    if core["verdict"] != "outlier":
+    shown = set(causes.get(implementation, ()))
+    if not implementation:
         behind = set().union(*causes.values())
         splits = {cause for cause in behind if cause.startswith("split")}
         if not splits:
@@ -95,10 +97,12 @@ def score_run(name, folder, report):
     score = Score()
     for place, finding in enumerate(report["findings"]):
         score.ids.add(finding["id"])
-        shown = set().union(*(judge_core(planted, core, score) for core in cores_of(finding)))
+        own = finding["implementation"]
+        shown = set().union(*(judge_core(planted, core, own, score) for core in cores_of(finding)))
         if finding["topic"] == "unconfirmed":
             continue
         score.causes |= shown
+        score.bugs |= {(own, cause) for cause in shown}
         if place < 20:
             score.early_causes |= shown
     met = sorted((folder / "shown").iterdir())
