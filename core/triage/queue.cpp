@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <utility>
+#include <cmath>
 
 #include "core/model/dissent.h"
 #include "core/store/queues.h"
@@ -54,7 +55,9 @@ void TriageQueue::load(Store& store, RunId run) {
     bucket.has_sample = true;
   }
   for (const Trace& trace : load_traces(store, run)) {
-    buckets_[trace.symptom].is_explained |= !trace.explanation.cores.empty();
+    if (trace.explanation.cores.empty()) continue;
+    buckets_[trace.symptom].is_explained = true;
+    buckets_[trace.symptom].traced += trace.examined;
   }
   for (auto& [row, pending] : load_pending(store, run)) {
     ++buckets_[pending.symptom].stored;
@@ -98,7 +101,7 @@ void TriageQueue::insert(QueuedCase queued, bool is_stranger) {
 std::optional<Urgency> TriageQueue::urgency_of(const Bucket& bucket) {
   if (bucket.held || (bucket.unhealed.empty() && bucket.strangers.empty())) return std::nullopt;
   const bool has_tries_left = bucket.tries < tries_per_doubling * std::bit_width(bucket.cases + 1);
-  if (bucket.needed > 0 || (!bucket.is_explained && bucket.cases > 0 && has_tries_left)) return Urgency::urgent;
+  if (bucket.needed > 0 || (bucket.traced == 0 && bucket.cases > 0 && has_tries_left && (!bucket.is_explained || !bucket.unhealed.empty()))) return Urgency::urgent;
   return has_tries_left ? Urgency::due : Urgency::routine;
 }
 
@@ -113,7 +116,9 @@ std::optional<TriageQueue::Task> TriageQueue::take(Urgency least) {
   const auto rank = [](const auto& entry) {
     const auto& [symptom, bucket] = entry;
     const std::optional<Urgency> urgency = urgency_of(bucket);
-    return std::tuple(!urgency, urgency, bucket.tries / std::bit_width(bucket.cases + 1),
+    // A symptom whose cases are unlike its known cores has more to give.
+    const auto doubt = static_cast<std::uint64_t>(std::sqrt(bucket.in_doubt));
+    return std::tuple(!urgency, urgency, bucket.tries / (std::bit_width(bucket.cases + 1) + doubt),
                       symptom.own != Status::crash, ~bucket.cases);
   };
   const auto best = std::ranges::min_element(buckets_, {}, rank);
@@ -179,7 +184,9 @@ void TriageQueue::forget(const QueuedCase& queued) {
 void TriageQueue::set_in_doubt(QueuedCase& queued, bool in_doubt) {
   if (!queued.is_counted() || std::exchange(queued.in_doubt, in_doubt) == in_doubt) return;
   std::uint64_t& cases = unsaved_traces_[{queued.symptom, {Explanation::Outcome::unexplained}}];
+  std::uint64_t& own = buckets_.at(queued.symptom).in_doubt;
   in_doubt ? ++cases : --cases;
+  in_doubt ? ++own : --own;
 }
 
 void TriageQueue::settle(const QueuedCase& queued, const Explanation& explanation) {
@@ -188,7 +195,7 @@ void TriageQueue::settle(const QueuedCase& queued, const Explanation& explanatio
   ++unsaved_traces_[{queued.symptom, explanation}];
   Bucket& bucket = buckets_.at(queued.symptom);
   bucket.is_explained |= !explanation.cores.empty();
-  ++bucket.traced;
+  bucket.traced += explanation.cores.empty() ? 0 : 1;
 }
 
 void TriageQueue::postpone(QueuedCase queued) {

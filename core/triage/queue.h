@@ -107,6 +107,7 @@ class TriageQueue {
     std::vector<QueuedCase> strangers;  ///< No repair has cured them.
     std::uint64_t cases = 0;
     std::uint64_t traced = 0;
+    std::uint64_t in_doubt = 0;
     std::uint64_t tries = 0;  ///< Since it last gave a new finding.
     std::size_t needed = 0;   ///< Its cases that must not be passed over.
     std::size_t stored = 0;

@@ -30,7 +30,7 @@ Bytes without(Bytes input, bool (*is_dropped)(char)) {
 }
 
 bool is_filler(char byte) {
-  return is_alphanumeric(byte) || byte == ' ';
+  return is_alphanumeric(byte) || byte == ' ' || class_of(byte) == ByteClass::high;
 }
 
 bool is_name_byte(char byte) {
@@ -77,6 +77,8 @@ Split Tracer::split_of(const Example& example, Pair pair) const {
 Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
   const Split whole = split_of(met, pair);
   Cores traced;
+  // A telling reason is guard enough against a slide.
+  const bool is_barred = options_.is_evidence && depth_ == 0 && !catalog_.reasons()->is_telling(whole.symptom);
   // A reduction keeps clear of the cores found so far, so each round finds another or ends.
   for (int round = 0; round < most_causes; ++round) {
     Cores known = cores_for(*catalog_.cores(), pair, majority);
@@ -90,7 +92,7 @@ Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
     }
     if (round > 0 && experiments_.spent()) break;
     const std::size_t before = found_.unconfirmed.size() + catalog_.cores()->size();
-    const Cores found = isolate(met, pair, majority, options_.is_evidence && depth_ == 0 ? known : Cores());
+    const Cores found = isolate(met, pair, majority, is_barred ? known : Cores());
     bool is_news = false;
     for (const CoreRef& core : found) {
       if (std::ranges::count(traced, core->id(), &KnownCore::id) > 0) continue;
@@ -99,7 +101,7 @@ Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
       traced.insert(holds_first ? traced.end() : traced.begin(), core);
       is_news |= core->record.minimal && core->record.cured_with.empty() && std::ranges::count(known, core) == 0;
     }
-    if (!is_news || !options_.is_evidence || depth_ > 0 || (!must_reduce && before == found_.unconfirmed.size() + catalog_.cores()->size())) break;
+    if (!is_news || !is_barred || (!must_reduce && before == found_.unconfirmed.size() + catalog_.cores()->size())) break;
   }
   return traced;
 }
@@ -134,11 +136,13 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
     if (match == Match::firm && is_avoided) within.push_back(other);
     if (!shrinking.reduction.minimal) continue;
     // But for the bar it would have come to that core. That, and one thing more, makes it a variant.
-    const bool is_akin = is_avoided && !split.is_typed() &&
-                         (match == Match::firm || catalog_.reasons()->is_specific(split.symptom));
+    const bool has_its_signs = without(other->record.smallest.subject.input, is_filler) == without(core.subject.input, is_filler);
+    const bool is_akin = !split.is_typed() && is_avoided &&
+                         (match == Match::firm || catalog_.reasons()->is_specific(split.symptom) ||
+                          (has_its_signs && is_about_values(split.symptom)));
     if (match != Match::none && all_repairs_cure(experiments_, *other, split)) {
       cured_with.insert(cured_with.begin(), other);
-    } else if (is_akin) {
+    } else if (is_akin || (match == Match::firm && !split.is_typed() && heal(experiments_, split, {other}))) {
       cured_with.push_back(other);
     }
   }
@@ -192,10 +196,16 @@ Cores Tracer::establish(const Example& met, Example core, const Split& split,
   const Signature signature = effective_signature(record, judge);
   const Verdict verdict = judge.decide(signature);
   record.owner = owner_among(pair, signature, verdict);
-  if (!fails && verdict.blames(pair.member) && verdict.blames(pair.witness) && depth_ < most_depth) {
-    // Both are wrong, so the core may hold a fault of each.
-    found_.met.push_back(smallest);
-    return trace_aside(smallest, {pair.member, experiments_.soundest(verdict.camps[verdict.winner.value_or(0)].members)});
+  if (!fails && verdict.blames(pair.witness) && verdict.winner && depth_ < most_depth) {
+    // The core may hold a fault of each, or the member's own may be what outvotes the witness. So
+    // the one that is blamed is held against a third.
+    const std::size_t blamed = verdict.blames(pair.member) ? pair.member : pair.witness;
+    MemberList thirds = verdict.camps[*verdict.winner].members;
+    std::erase(thirds, pair.member);
+    if (!thirds.empty()) {
+      if (blamed == pair.member) found_.met.push_back(smallest);
+      return trace_aside(smallest, {blamed, experiments_.soundest(thirds)});
+    }
   }
   // A crash beside a question is a finding of its own.
   if (!record.owner) record.set_aside = united(record.set_aside, verdict.outliers);

@@ -17,8 +17,10 @@ constexpr double idle_seconds = 0.02;
 /// After routine work, a worker rests so many times as long as it took.
 constexpr double rest_factor = 10;
 /// A symptom's first case is listed as it is after so long, and reduced further when the other
-/// symptoms have had their turn. New cores wait no longer than this to be confirmed.
+/// symptoms have had their turn.
 constexpr double turn_seconds = 3;
+/// Fresh processes are dear, so while there is other work, new cores wait to be confirmed together.
+constexpr double most_unconfirmed_seconds = 20;
 /// Longer than the campaign takes to pass on an interrupt.
 constexpr auto interrupt_delay = std::chrono::milliseconds(100);
 /// While the jobs run, a case that needs a member who is away is tried again after so long. And only
@@ -107,9 +109,12 @@ class TriageWorkers::Worker {
       experiments.hurry = hurry;
     });
     std::vector<QueuedCase> strangers;
+    // Whatever core such a case has would join the others by its reason.
+    const bool is_telling = task.is_explained && triage_.catalog().reasons()->is_telling(task.symptom);
     for (std::size_t at = 0; at < cures.size(); ++at) {
       QueuedCase& queued = task.cases[at];
       if (!cures[at]) {
+        queued.fits_loosely |= is_telling;
         strangers.push_back(std::move(queued));
         continue;
       }
@@ -170,7 +175,7 @@ class TriageWorkers::Worker {
     }
     if (task.cases.empty() && result.unconfirmed.empty()) conclude(std::move(done), result);
     if (!result.unconfirmed.empty()) {
-      if (unconfirmed_.empty()) confirm_by_ = now() + turn_seconds;
+      if (unconfirmed_.empty()) confirm_by_ = now() + std::clamp(now(), turn_seconds, most_unconfirmed_seconds);
       if (!task.cases.empty()) done = {{done.example, done.symptom, done.seconds, Origin::triage}};
       outcome.is_explained = !result.cores.empty();
       unconfirmed_.emplace_back(std::move(done), std::move(result));
@@ -184,7 +189,13 @@ class TriageWorkers::Worker {
     // What an experiment met may lead to more of the same without end.
     if (queued.origin == Origin::triage) result.met.resize(std::min<std::size_t>(result.met.size(), result.new_finding ? 1 : 0));
     for (Example& example : std::exchange(result.met, {})) {
-      std::ranges::move(triage_.cases_of(std::move(example), Origin::triage, queued.seconds), std::back_inserter(more));
+      const bool is_core = std::ranges::any_of(result.cores, [&](const CoreRef& core) {
+        return core->record.smallest.subject.input == example.subject.input;
+      });
+      for (QueuedCase& lead : triage_.cases_of(std::move(example), Origin::triage, queued.seconds)) {
+        // A wrong value near a core is all but always a known fault in another spelling.
+        if (is_core || !is_about_values(lead.symptom)) more.push_back(std::move(lead));
+      }
     }
     for (const CoreRef& rough : result.rough) {
       const auto example = std::make_shared<Example>(rough->record.smallest);

@@ -97,16 +97,12 @@ class CharacterSearch {
     }
     whole_.found_.pattern.needs.push_back({tree_.branches()[branch_].name, "", {}, units_});
     std::string shown;
-    Bytes place;
     for (const Character& each : characters_) {
       const Pattern::Unit& unit = units_[each.unit];
-      // Names that must differ from each other are reduced to any letters, in any order.
-      const bool is_name = unit.values['z'] && is_alphanumeric(each.text[0]) && class_of(each.text[0]) != ByteClass::digit;
-      if (!is_name || !place.ends_with("<name>")) place += each.hole + (is_name ? "<name>" : Bytes(each.text));
       shown += each.hole.empty() && each.unit > 0 && unit.gap['z'] && !each.shown ? "<…>" : each.hole;
       shown += each.shown.value_or(shown_as(each.text, unit.values));
     }
-    whole_.found_.place += skeleton_of(place + last_hole_) + '\n';
+    whole_.found_.place += place() + '\n';
     return shown + last_hole_;
   }
 
@@ -120,6 +116,22 @@ class CharacterSearch {
   };
 
   bool is_small() const { return !whole_.is_dear() && text_.size() <= longest_for_signs; }
+
+  /// Names that must differ are reduced to any letters, so those that are free are left out. A wrong
+  /// value often hangs on a number and a length together, which no reduction brings to one form. So
+  /// for a value, numbers, holes and the commas between them are left out too.
+  Bytes place() const {
+    const bool is_value = is_about_values(whole_.core_.symptom);
+    Bytes place;
+    for (const Character& each : characters_) {
+      const ByteClass kind = class_of(each.text[0]);
+      const bool is_name = units_[each.unit].values['z'] && is_alphanumeric(each.text[0]) && kind != ByteClass::digit;
+      if (!is_value) place += each.hole;
+      if (is_name || (is_value && (kind == ByteClass::digit || (each.text == "," && !each.hole.empty())))) continue;
+      place += is_value && kind == ByteClass::high ? "é" : each.text;
+    }
+    return skeleton_of(place);
+  }
 
   /// All that are in no node of the grammar that is a hole.
   void list_characters() {
