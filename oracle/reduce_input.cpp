@@ -64,10 +64,14 @@ ReducedInput reduce_input(const Panel& given, const Case& subject, const ReduceL
     for (const CoreRef& core : result.cores) {
       const CoreRecord& record = core->record;
       if (!inputs.insert(record.smallest.subject.input).second) continue;
-      if (reduced.findings.empty()) reduced.smallest = record.smallest.subject;
-      hide_secrets_in(reduced.findings.emplace_back(make_finding(record, *live.judge)).vote);
+      reduced.findings.push_back(make_finding(record, *live.judge));
     }
   }
+  std::ranges::stable_sort(reduced.findings, {}, [](const Finding& finding) {
+    return finding.vote.example.subject.input.size();
+  });
+  if (!reduced.findings.empty()) reduced.smallest = reduced.findings[0].vote.example.subject;
+  for (Finding& finding : reduced.findings) hide_secrets_in(finding.vote);
   reduced.tries = experiments.tries();
   return reduced;
 }

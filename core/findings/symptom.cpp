@@ -10,6 +10,7 @@
 #include "core/model/marked_value.h"
 #include "core/model/regex.h"
 #include "core/secrets/secrets.h"
+#include "core/model/case_parts.h"
 
 namespace outvote {
 namespace {
@@ -174,6 +175,10 @@ std::string gist_of(BytesView message, BytesView input) {
       message.starts_with("Traceback") ? crash_message({Status::crash, "", message}) : message, input);
   BytesView text = BytesView(whole).substr(std::min(whole.find_first_not_of(" \r\n"), whole.size()));
   text = text.substr(0, std::min(text.find('\n'), most_bytes_read));
+  // The parts of a case may be written with escapes.
+  Bytes parts;
+  for (const CasePart& part : split_parts(input).value_or(CaseParts())) parts += part.text + '\n';
+  if (!parts.empty()) input = parts;
   Words words;
   for (std::size_t at = 0; at < text.size();) {
     const BytesView word = text.substr(at, word_end(text, at) - at);

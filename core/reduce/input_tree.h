@@ -66,6 +66,11 @@ class InputTree {
   /// Whether any of its bytes may be changed.
   bool is_free_text(std::size_t branch) const { return !branches_[branch].maker && !is_typed(branch); }
 
+  /// Whether it is the first of its samples, which is as far as a part is reduced.
+  bool is_plainest(std::size_t branch) const {
+    return !branches_[branch].samples.empty() && text(branch) == branches_[branch].samples.front();
+  }
+
   /// Each before those within it.
   const std::vector<TreeNode>& nodes(std::size_t branch) const;
 

@@ -88,7 +88,7 @@ bool Problem::passes(const Edit& edit) {
 
 void Problem::sweep(const Pass& pass) {
   for (std::size_t branch = 0; branch < tree_.branches().size(); ++branch) {
-    for (std::size_t next = 0; !spent();) {
+    for (std::size_t next = 0; !spent() && !tree_.is_plainest(branch);) {
       const Edits edits = pass(tree_, branch);
       const auto hit = attempt(std::span(edits).subspan(std::min(next, edits.size())));
       if (!hit) break;

@@ -196,7 +196,7 @@ Edits renamings(const InputTree& tree, std::size_t branch) {
 void simplify_characters(Problem& problem) {
   for (std::size_t branch = 0; branch < problem.tree().branches().size(); ++branch) {
     const auto text = [&] { return BytesView(problem.tree().text(branch)); };
-    if (!problem.tree().is_free_text(branch) || text().size() > largest_to_simplify) continue;
+    if (!problem.tree().is_free_text(branch) || problem.tree().is_plainest(branch) || text().size() > largest_to_simplify) continue;
     for (std::size_t at = 0; at < text().size(); at += character_at(text(), at).size()) {
       simplify_character(problem, branch, at);
     }

@@ -208,15 +208,17 @@ Cores heal_cases(Experiments& experiments, const Catalog& catalog, std::span<Que
   for (Patient& patient : patients) {
     QueuedCase& queued = cases[cures.size()];
     queued.fits_loosely = patient.fits_loosely;
-    // A vector need not be reduced to a core that its reason would only join to a known one.
-    if (!patient.cure && queued.origin == QueuedCase::Origin::asked && queued.symptom.outvoted &&
-        std::ranges::none_of(queued.aliases, &Alias::kept) && catalog.reasons()->is_telling(queued.symptom)) {
+    queued.is_by_reason = false;
+    // Whatever core such a case has would join that one by its reason.
+    if (!patient.cure && std::ranges::none_of(queued.aliases, &Alias::kept) && catalog.reasons()->is_telling(queued.symptom)) {
       const auto alike = std::ranges::find_if(patient.cores, [&](const CoreRef& core) {
         const Example& example = core->record.smallest;
-        return persists(queued.symptom, symptom_of(experiments.judge(), example, patient.split->pair)) &&
+        return separates(core->signature, patient.split->pair) && core->record.confirmation.inconsistent.empty() &&
+               persists(queued.symptom, symptom_of(experiments.judge(), example, patient.split->pair)) &&
                experiments.enters_no_class(queued.example->subject, example.subject);
       });
       if (alike != patient.cores.end()) patient.cure = *alike;
+      queued.is_by_reason = patient.cure != nullptr;
     }
     cures.push_back(patient.cure && experiments.valid(queued.example->subject) ? patient.cure : nullptr);
   }

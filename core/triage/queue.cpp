@@ -101,7 +101,7 @@ void TriageQueue::insert(QueuedCase queued, bool is_stranger) {
 std::optional<Urgency> TriageQueue::urgency_of(const Bucket& bucket) {
   if (bucket.held || (bucket.unhealed.empty() && bucket.strangers.empty())) return std::nullopt;
   const bool has_tries_left = bucket.tries < tries_per_doubling * std::bit_width(bucket.cases + 1);
-  if (bucket.needed > 0 || (bucket.traced == 0 && bucket.cases > 0 && has_tries_left && (!bucket.is_explained || !bucket.unhealed.empty()))) return Urgency::urgent;
+  if (bucket.needed > 0 || (bucket.traced == 0 && bucket.cases > 0 && has_tries_left)) return Urgency::urgent;
   return has_tries_left ? Urgency::due : Urgency::routine;
 }
 

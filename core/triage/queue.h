@@ -33,6 +33,7 @@ struct QueuedCase : PendingCase {
   std::int64_t row = 0;   ///< In the store. 0 if it is not there.
   bool steered = false;
   bool fits_loosely = false;  ///< It is likely to have a known cause, though it could not be healed.
+  bool is_by_reason = false;  ///< No repair cured it, but a known core has its telling reason.
   bool in_doubt = false;
   bool thorough = false;      ///< It is to be reduced even if it can be healed.
   /// If not null, that core heals it, and it is reduced to a variant that keeps its prefix.

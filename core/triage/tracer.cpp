@@ -37,12 +37,12 @@ bool is_name_byte(char byte) {
   return is_alphanumeric(byte) && class_of(byte) != ByteClass::digit;
 }
 
-/// Whether they differ in one sign, as two kinds of bullet do, and the same change cures both.
+/// Whether they differ in just one of several bytes, a sign, as two kinds of bullet do, and the same change cures both.
 bool are_siblings(const KnownCore& a, const KnownCore& b) {
   const BytesView one = a.record.smallest.subject.input;
   const BytesView other = b.record.smallest.subject.input;
   const auto at = static_cast<std::size_t>(std::ranges::mismatch(one, other).in1 - one.begin());
-  return one.size() == other.size() && at < one.size() && one.substr(at + 1) == other.substr(at + 1) &&
+  return one.size() == other.size() && one.size() > 2 && at < one.size() && one.substr(at + 1) == other.substr(at + 1) &&
          !is_alphanumeric(one[at]) && !is_alphanumeric(other[at]) && !b.pattern.repairs.empty() &&
          a.pattern.repairs[0] == b.pattern.repairs[0] &&
          a.pattern.needs[a.pattern.repairs[0].need].rule.empty();
@@ -89,6 +89,7 @@ Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
       break;
     } else if (cure) {
       known.clear();
+      cure_ = cure;
     }
     if (round > 0 && experiments_.spent()) break;
     const std::size_t before = found_.unconfirmed.size() + catalog_.cores()->size();
@@ -113,6 +114,7 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
   if (options_.like && depth_ == 0) limits.keeps_prefix_of = options_.like;
   Shrinking shrinking = shrink(experiments_, met, pair, limits);
   if (shrinking.reached) return {shrinking.reached};
+  if (cure_ && depth_ == 0 && !shrinking.reduction.minimal) return {cure_};
   Example core = experiments_.vote_on(shrinking.reduction.smallest);
   // On the way, a third member may have gone wrong too, and left the vote without a majority.
   if (!judge.decide(core.signature).winner && !splits_majority(core.signature, pair.member, majority) &&
@@ -175,9 +177,10 @@ Cores Tracer::establish(const Example& met, Example core, const Split& split,
   }
   if (depth_ < most_depth && !judge.decide(core.signature).winner) {
     // Another's fault may happen to agree with this one on just this input.
-    if (const auto plain = find_decisive(experiments_, split, general.showing)) {
+    if (std::optional<Example> plain = find_decisive(experiments_, split, general.showing)) {
       found_.met.push_back(core);
-      return trace_aside(*plain, pair);
+      const Shrinking instead{{plain->subject, plain->subject, reduction.tries, true}};
+      return establish(met, *plain, split_of(*plain, pair), instead, {});
     }
   }
   const Neighbours neighbours = vote_on_neighbours(experiments_, split, general.near_misses);

@@ -65,6 +65,7 @@ class Tracer {
   Options options_;
   Discoveries& found_;
   std::size_t depth_ = 0;
+  CoreRef cure_;  ///< What heals a case that is reduced all the same.
 };
 
 }  // namespace outvote

@@ -109,17 +109,20 @@ class TriageWorkers::Worker {
       experiments.hurry = hurry;
     });
     std::vector<QueuedCase> strangers;
-    // Whatever core such a case has would join the others by its reason.
-    const bool is_telling = task.is_explained && triage_.catalog().reasons()->is_telling(task.symptom);
     for (std::size_t at = 0; at < cures.size(); ++at) {
       QueuedCase& queued = task.cases[at];
       if (!cures[at]) {
-        queued.fits_loosely |= is_telling;
         strangers.push_back(std::move(queued));
         continue;
       }
       triage_.settle(queued, Explanation::Outcome::traced, {cures[at]});
-      if (queued.is_counted()) check_healed(queued, cures[at], strangers);
+      if (queued.is_by_reason && queued.origin != Origin::asked) {
+        // It is counted, but may yet give a variant.
+        strangers.push_back({{queued.example, queued.symptom, queued.seconds, Origin::triage}});
+        strangers.back().fits_loosely = queued.fits_loosely;
+      } else if (queued.is_counted()) {
+        check_healed(queued, cures[at], strangers);
+      }
     }
     task.cases = std::move(strangers);
     give_back(std::move(task), {tries});
@@ -188,13 +191,20 @@ class TriageWorkers::Worker {
     std::vector<QueuedCase> more;
     // What an experiment met may lead to more of the same without end.
     if (queued.origin == Origin::triage) result.met.resize(std::min<std::size_t>(result.met.size(), result.new_finding ? 1 : 0));
+    const auto dissents_on_core = [&](std::size_t member) {
+      return std::ranges::any_of(result.cores, [&](const CoreRef& core) {
+        return contains(suspects_in(core->record.smallest.signature), member);
+      });
+    };
     for (Example& example : std::exchange(result.met, {})) {
       const bool is_core = std::ranges::any_of(result.cores, [&](const CoreRef& core) {
         return core->record.smallest.subject.input == example.subject.input;
       });
       for (QueuedCase& lead : triage_.cases_of(std::move(example), Origin::triage, queued.seconds)) {
-        // A wrong value near a core is all but always a known fault in another spelling.
-        if (is_core || !is_about_values(lead.symptom)) more.push_back(std::move(lead));
+        // Near a core, its dissenters' wrong values and other messages are mostly that fault again.
+        const Symptom& symptom = lead.symptom;
+        const bool has_words = symptom.member == queued.symptom.member && !symptom.reason.empty() && symptom.reason != queued.symptom.reason;
+        if (is_core || failed(symptom.own) || (is_about_values(symptom) ? !dissents_on_core(symptom.member) : !has_words)) more.push_back(std::move(lead));
       }
     }
     for (const CoreRef& rough : result.rough) {

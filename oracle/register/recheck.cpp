@@ -121,6 +121,8 @@ void submit_asked_inputs(const Rulebook& rulebook, Triage& triage, Store& store,
     const std::string id = id_of_input(input.example.subject);
     if (!input.example.signature.divergent() || traced.contains(id)) continue;
     const Finding ruled = rulebook.decide_alone(input.example);
+    // The vote on its core would blame whoever follows the vector.
+    if (ruled.vote.verdict.doubts_vector) continue;
     std::vector<Alias> aliases{{"", id}};
     for (const FiledRuling& ruling : rulebook.rulings()) {
       if (ruling.scope == Ruling::Scope::input && ruling.finding != id &&

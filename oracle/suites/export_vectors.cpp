@@ -1,4 +1,6 @@
 #include <fmt/core.h>
+#include <algorithm>
+#include <set>
 
 #include "core/model/files.h"
 #include "core/secrets/answers.h"
@@ -47,7 +49,9 @@ std::string_view obstacle_to(const Finding& finding, bool strong_only) {
 }
 
 TestVector vector_of(const Finding& finding, const PanelConfig& panel) {
-  TestVector vector{finding.id, deciding_part(finding.vote.example)};
+  // A ruling may deal a finding to others under new ids, and its vector must replace the earlier one.
+  const bool is_dealt = std::ranges::count(finding.former_ids, finding.group) > 0;
+  TestVector vector{is_dealt ? finding.group : finding.id, deciding_part(finding.vote.example)};
   std::vector<Answer> answers = right_answers(finding);
   for (Answer& answer : answers) answer = portable(answer, panel);
   vector.steps.resize(vector.subject.step_count());
@@ -60,6 +64,7 @@ TestVector vector_of(const Finding& finding, const PanelConfig& panel) {
 ExportResult export_vectors(Results& results, const ExportRequest& request) {
   const OpenRun& open = results.open_run();
   ExportResult result;
+  std::set<std::uint64_t> inputs;
   for (const StoredFinding& stored : select_findings(*open.store, open.spec, request.ids)) {
     const Finding& finding = stored.finding;
     if (const std::string_view obstacle = obstacle_to(finding, request.strong); !obstacle.empty()) {
@@ -67,6 +72,7 @@ ExportResult export_vectors(Results& results, const ExportRequest& request) {
       ++result.left_out;
       continue;
     }
+    if (!inputs.insert(input_key(finding)).second) continue;
     write_vector(vector_of(finding, open.panel.config()), request.folder);
     ++result.written;
   }

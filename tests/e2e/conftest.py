@@ -30,7 +30,7 @@ def piped(*faults, **keys):
 def exact_counts(report):
     """The ranking, less what depends on how many cases triage had the time to examine."""
     return [
-        {**row, "share": row["share"]["estimate"], "rank": None, "level": None, "places": None}
+        row | {"charged_estimated": None}
         for row in report["ranking"]
     ]
 

@@ -20,7 +20,15 @@ def test_planted_causes_are_listed_once_and_nobody_sound_is_blamed(bench, tmp_pa
     score = bench.measure(PROGRAM, panel, 1, tmp_path / "panel", cases)
     assert (score.false_blames, score.false_questions) == ([], [])
     assert len(score.causes) >= 8
-    assert len(score.ids) <= 1.3 * len(score.causes)
+    assert len(score.ids) <= 1.3 * len(score.bugs)
+
+
+@pytest.mark.parametrize("panel", ["statements", "held-out-statements"])
+def test_planted_causes_in_programs_are_listed_and_nobody_sound_is_blamed(bench, tmp_path, panel):
+    score = bench.measure(PROGRAM, panel, 1, tmp_path / "panel", 100)
+    assert score.false_blames == []
+    assert len(score.causes) >= 6
+    assert len(score.ids) <= 2.5 * len(score.bugs)
 
 
 CONDITION_ON_A_PARAMETER = b"""def fn_1(int_2):
@@ -98,10 +106,11 @@ def test_triage_goes_on_with_the_cases_that_were_left_waiting(outvote, command):
     # As a run that was killed before triage got to its one divergent case.
     with closing(sqlite3.connect(outvote.folder / "first" / "outvote.db")) as store:
         store.executescript("""
-            INSERT OR REPLACE INTO waiting SELECT run, signature, fit, steered, 1 FROM trace;
-            INSERT INTO lead (run, signature, seconds, origin, is_sequence, choices, input)
-              SELECT run, signature, 0, 2, 0, x'', CAST('so!' AS BLOB) FROM trace;
-            DELETE FROM trace; DELETE FROM cause_trigger; DELETE FROM cause;
+            INSERT INTO pending
+              (run, symptom, signature, seconds, origin, aliases, is_sequence, choices, input)
+              SELECT run, symptom, signature, 0, 2, '', 0, x'', CAST('so!' AS BLOB)
+              FROM symptom_tally;
+            DELETE FROM symptom_trace; DELETE FROM cause_trigger; DELETE FROM cause;
         """)
     outvote("report", "--out", "first", status=1)
     assert outvote.report("first")["unexplained"] == 1

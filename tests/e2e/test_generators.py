@@ -49,7 +49,7 @@ def test_an_independent_parser_accepts_all_that_the_json_grammar_gives(outvote):
     assert outvote.report()["verdicts"]["agree"] == 20_000
 
 
-@pytest.mark.parametrize(("trigger", "shortest"), [("\\u", 8), ("null}", 9), ("E-", 4)])
+@pytest.mark.parametrize(("trigger", "shortest"), [("\\u", 5), ("null}", 9), ("E-", 4)])
 def test_a_reduced_finding_stays_in_its_grammar(outvote, trigger, shortest):
     """The trigger alone would show the fault too, but is no JSON."""
     panel_with_fault(outvote, trigger, inputs=JSON_GRAMMAR)

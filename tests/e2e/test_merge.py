@@ -165,7 +165,7 @@ def test_the_smallest_input_of_a_finding_wins(campaign):
 
 
 def test_an_unconfirmed_pattern_joins_the_cause_that_another_shard_found(campaign):
-    for table in ["cause", "cause_trigger", "trace", "waiting", "lead"]:
+    for table in ["cause", "cause_trigger", "symptom_trace", "pending"]:
         sql(campaign, "s0", f"DELETE FROM {table}")
     merged(campaign, "s0", out="alone", status=None)
     alone = {finding["id"] for finding in campaign.report("alone")["findings"]}
@@ -224,7 +224,7 @@ def test_a_merged_run_is_reported_like_any_other_but_not_resumed(campaign):
     assert campaign.report()["previous"]["cases"] == CASES
 
 
-def test_a_ruled_input_that_every_shard_asked_is_one_finding(outvote):
+def test_a_ruled_input_that_every_shard_asked_is_one_finding_each(outvote):
     outvote.panel(FAULTY, seeds=["!", "fine"], inputs={"mutate": False})
     run(outvote, "first")
     key = outvote.report("first")["findings"][0]["id"]
@@ -232,8 +232,9 @@ def test_a_ruled_input_that_every_shard_asked_is_one_finding(outvote):
     outvote.write("seeds/0000", "fine too")
     run_shards(outvote, 2)
     merged(outvote, "s0", "s1")
-    (finding,) = outvote.report("merged")["findings"]
-    assert (finding["id"], finding["outliers"]) == (key, ["a", "b", "d"])
+    findings = outvote.report("merged")["findings"]
+    assert sorted(finding["implementation"] for finding in findings) == ["a", "b", "d"]
+    assert all(key in finding["former_ids"] for finding in findings)
 
 
 def test_grown_corpora_and_rule_use_are_joined(outvote):

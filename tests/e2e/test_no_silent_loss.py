@@ -97,7 +97,8 @@ def test_triage_names_the_cause_if_a_member_never_starts_again(outvote):
     said = outvote("run", "--jobs", 1, "--fail-for", "e").stdout
     report = outvote.report()
     assert "the licence is used up" in notice_on(report, "triage could not start or reach e")
-    assert not blamed(report) and report["unexplained"] == 1
+    assert [f["topic"] for f in report["findings"]] == ["unconfirmed"]
+    assert report["unexplained"] == 1
     assert "1 unconfirmed finding" in " ".join(said.split())
 
 

@@ -28,7 +28,7 @@ def ids_by_input(outvote):
     return {bytes.fromhex(f["input_hex"]): f["id"] for f in outvote.report()["findings"]}
 
 
-@pytest.mark.parametrize("version", [1, 2, 3, 4])
+@pytest.mark.parametrize("version", [1, 2, 3, 4, 5])
 def test_a_store_is_reported_and_takes_a_new_run(outvote, version):
     outvote.panel({name: piped() for name in "abcde"})
     restore(outvote, version)
@@ -51,7 +51,7 @@ def test_a_store_is_reported_and_takes_a_new_run(outvote, version):
     assert len(outvote("list", "--state", "fixed", status=0).stdout.splitlines()) == 3
 
 
-@pytest.mark.parametrize("version", [1, 2, 3, 4])
+@pytest.mark.parametrize("version", [1, 2, 3, 4, 5])
 def test_the_open_findings_of_a_store_stay_listed_when_a_new_run_misses_them(outvote, version):
     outvote.panel(FAULTY, inputs={"mutate": False})
     restore(outvote, version)
@@ -78,8 +78,7 @@ def test_the_ids_of_format_1_still_resolve_and_their_findings_are_not_new(outvot
 
     outvote("run", "--fail-on", "new", status=0)
     new = ids_by_input(outvote)
-    assert new.keys() == old.keys()
-    assert new[b"!"] != old[b"!"]
+    assert new == old
     assert outvote.report()["previous"]["not_met_now"] == []
     assert new[b"!"] in outvote("show", old[b"!"], status=0).stdout
     outvote("replay", old[b"!"], status=1)

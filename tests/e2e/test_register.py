@@ -37,27 +37,30 @@ def test_a_finding_that_the_cases_miss_stays_on_its_teams_page(outvote):
     assert first["id"] in outvote.read("teams/f.md")
 
 
-def test_each_implementation_is_fixed_and_back_by_itself_under_one_id(outvote):
+def test_each_implementation_is_fixed_and_back_by_itself_under_its_own_id(outvote):
+    def listed(*flags, status):
+        return {f["id"]: f["novelty"] for f in run(outvote, *flags, status=status)}
+
     panel(outvote, ["an X"], e=piped("wrong=X"), f=piped("wrong=X"))
-    key = run(outvote, status=1)[0]["id"]
+    keys = {finding["implementation"]: finding["id"] for finding in run(outvote, status=1)}
+    of_e, of_f = keys["e"], keys["f"]
 
     panel(outvote, ["an X"], e=piped(version="2"), f=piped("wrong=X"))
-    assert [f["id"] for f in run(outvote, "--fail-on", "new", status=0)] == [key]
-    assert parts(register(outvote)[key]) == {"e": "fixed", "f": "open"}
+    assert listed("--fail-on", "new", status=0) == {of_f: "known"}
+    assert parts(register(outvote)[of_e]) == {"e": "fixed"}
     assert "fixed in version `2`" in outvote.read("teams/e.md")
 
     panel(outvote, e=piped("wrong=X"), f=piped("wrong=X"))
-    assert [f["id"] for f in run(outvote, "--fail-on", "new", status=1)] == [key]
-    assert parts(register(outvote)[key]) == {"e": "back", "f": "open"}
+    assert listed("--fail-on", "new", status=1) == {of_e: "back", of_f: "known"}
     outvote("report", "--fail-on", "new", "--fail-for", "f", status=0)
 
     panel(outvote)
     assert run(outvote, status=0) == []
-    assert register(outvote)[key]["state"] == "fixed"
-    assert "fixed in run 4" in outvote("show", key, status=0).stdout
+    assert register(outvote)[of_e]["state"] == "fixed"
+    assert "fixed in run 4" in outvote("show", of_e, status=0).stdout
 
     panel(outvote, f=piped("wrong=X"))
-    assert [(f["id"], f["novelty"]) for f in run(outvote, status=1)] == [(key, "back")]
+    assert listed(status=1) == {of_f: "back"}
 
 
 def test_a_skip_or_an_absence_is_no_fix(outvote):

@@ -28,10 +28,11 @@ def panel(outvote, third, seeds=("X",), **sections):
     outvote.panel(members, seeds=seeds, inputs={"mutate": False}, **sections)
 
 
-def find(outvote):
+def find(outvote, count=1):
     outvote("run", "--jobs", 1, status=1)
-    (finding,) = outvote.report()["findings"]
-    return finding
+    findings = outvote.report()["findings"]
+    assert len(findings) == count
+    return max(findings, key=lambda finding: finding["implementation"] or "")
 
 
 def replay(outvote, *arguments, status):
@@ -130,9 +131,9 @@ def test_the_reproducer_fails_until_the_fault_is_mended(outvote, transport):
 def test_the_reproducer_calls_a_library(outvote, planted_library):
     panel(outvote, {"ffi": planted_library}, seeds=["fine"])
     outvote("rule", "--input", "seeds/0000", "--expect", "other", "--reason", "r", status=0)
-    done = reproduce(outvote, find(outvote))
+    done = reproduce(outvote, find(outvote, 3))
     assert done.returncode == 1
-    assert done.stdout.count("got      ok b'fine'") == 3
+    assert done.stdout.count("got      ok b'fine'") == 1
 
 
 def test_a_template_gets_its_values_safely_quoted(outvote):
@@ -150,7 +151,7 @@ def test_a_template_gets_its_values_safely_quoted(outvote):
     outvote.write("t.py", "\n".join(lines))
     seed = outvote.folder / "seeds/0000"
     outvote("rule", "--input", seed, "--expect", seed, "--reason", "r", status=0)
-    done = reproduce(outvote, find(outvote), "check.py")
+    done = reproduce(outvote, find(outvote, 3), "check.py")
     assert done.returncode == 0, done.stderr
 
     outvote.write("t.py", "\n{{input|pyton}}")

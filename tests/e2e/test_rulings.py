@@ -39,8 +39,8 @@ def test_a_ruling_for_the_minority_reverses_the_blame_everywhere(outvote):
     assert "It blames a and b." in outvote("rule", key[:4], "--right", "c", *WHY, status=0).stdout
     outvote("report", "--fail-for", "c", status=0)
     outvote("report", "--fail-for", "a", status=1)
-    (finding,) = outvote.report()["findings"]
-    assert (finding["outliers"], finding["confidence"]) == (["a", "b"], "strong")
+    blames = [(f["implementation"], f["confidence"]) for f in outvote.report()["findings"]]
+    assert sorted(blames) == [("a", "strong"), ("b", "strong")]
     assert charged(outvote) == {"a": 1, "b": 1, "c": 0}
     ranking = outvote.read("ranking.md")
     assert ranking.index("teams/c.md") < ranking.index("teams/a.md")
@@ -52,8 +52,8 @@ def test_a_ruling_for_the_minority_reverses_the_blame_everywhere(outvote):
     shutil.rmtree(outvote.folder / "outvote-out")
     shutil.rmtree(outvote.folder / "seeds")
     outvote.panel({"x": piped(), "y": piped()}, seeds=["fine"], inputs={"mutate": False})
-    (finding,) = run(outvote, status=1)
-    assert (finding["id"], finding["outliers"]) == (key, ["x", "y"])
+    blames = [(f["implementation"], f["former_ids"]) for f in run(outvote, status=1)]
+    assert sorted(blames) == [("x", [key]), ("y", [key])]
     assert outvote.report()["cases"] == 1
 
 
@@ -64,7 +64,7 @@ def test_a_ruling_answers_a_question_for_the_spec(outvote):
     assert finding["id"] in question
     outvote("rule", finding["id"], "--right", "c", *WHY, status=0)
     outvote("report", status=1)
-    assert [finding["topic"] for finding in outvote.report()["findings"]] == ["outlier"]
+    assert [finding["topic"] for finding in outvote.report()["findings"]] == ["outlier"] * 2
     assert charged(outvote) == {"a": 1, "b": 1, "c": 0, "d": 0}
     assert outvote.read("spec-questions.md") != question
     for decision in (["--allow", "a,c"], ["--invalid"]):
@@ -82,9 +82,12 @@ def test_everybody_can_be_wrong_alike_and_stays_so_once_that_is_known(outvote):
     outvote("rule", "--input", "-", "--expect-refusal", *WHY, stdin=b"\0\xff", status=0)
     assert rulings(outvote)[0]["input_hex"] == "00ff"
     outvote("report", status=1)
-    (finding,) = outvote.report()["findings"]
-    assert finding["outliers"] == ["a", "b", "c"]
-    outvote("rule", finding["id"], "--known", "https://example.org/1", status=0)
+    keys = {finding["implementation"]: finding["id"] for finding in outvote.report()["findings"]}
+    assert sorted(keys) == ["a", "b", "c"]
+    outvote("rule", keys["a"], "--known", "https://example.org/1", status=0)
+    outvote("report", "--fail-for", "a", status=0)
+    outvote("report", "--fail-for", "b", status=1)
+    outvote("rule", keys["b"], keys["c"], "--known", "https://example.org/2", status=0)
     assert run(outvote, status=0)[0]["outliers"] == ["a", "b", "c"]
 
 

@@ -142,7 +142,7 @@ def test_a_ruling_is_met_by_the_answer_behind_a_mask(outvote, decision):
     outvote("rule", "--input", "seeds/0000", *decision, "--reason", "planted", env=PASSED)
     assert outvote.votes("seeds", env=PASSED)[0]["outliers"] == ["a", "b"]
     outvote("run", env=PASSED)
-    assert [finding["outliers"] for finding in outvote.report()["findings"]] == [["a", "b"]]
+    assert sorted(f["implementation"] for f in outvote.report()["findings"]) == ["a", "b"]
     # Without the secret the ruling may go unchecked, but it must not turn against everybody.
     outvote("report")
     assert all(len(finding["outliers"]) < 3 for finding in outvote.report()["findings"])

@@ -71,9 +71,9 @@ def report(site):
 
 @pytest.fixture(scope="module")
 def charge(report):
-    """The firmest finding with nobody set aside, and the standing of its first outlier."""
+    """The firmest finding with nobody set aside, and the standing of its implementation."""
     finding = next(f for f in report["findings"] if f["topic"] == "outlier" and not f["set_aside"])
-    return finding, next(s for s in report["ranking"] if s["name"] == finding["outliers"][0])
+    return finding, next(s for s in report["ranking"] if s["name"] == finding["implementation"])
 
 
 def team_page(site, standing):
@@ -119,7 +119,7 @@ def test_the_ranking_sorts_by_number_and_by_name(site, report, browser):
 
 def test_a_figure_of_the_ranking_leads_to_just_the_findings_behind_it(site, report, browser):
     standing = report["ranking"][-1]
-    own = [f for f in report["findings"] if standing["name"] in f["outliers"]]
+    own = [f for f in report["findings"] if f["implementation"] == standing["name"]]
     own = [f for f in own if f["topic"] != "unconfirmed"]
     browser.open(site / "index.html")
     browser.one(".ranking tbody tr:last-child td:nth-child(5) a").click()
@@ -150,8 +150,8 @@ def test_findings_are_filtered_by_implementation_verdict_and_text(site, report, 
     browser.open(site / "findings.html")
     browser.choose("implementation", name)
     assert browser.texts(".list .id") == ids(
-        lambda f: name in f["outliers"]
-        or (f["verdict"] != "outlier" and name in sum(f["camps"], []))
+        lambda f: name == f["implementation"]
+        or (not f["implementation"] and name in sum(f["camps"], []))
     )
     browser.choose("implementation", "All")
     assert browser.texts(".list .id") == ids(lambda f: True)
@@ -182,7 +182,7 @@ def test_a_team_page_works_when_mailed_alone(site, report, charge, browser, tmp_
     assert Page(team_page(site, standing)).addresses == set()
     assert browser.value("getComputedStyle(document.querySelector('.card')).borderRadius") != "0px"
     team = {s["name"] for s in report["ranking"] if s["team"] == standing["team"]}
-    own = {f["id"] for f in report["findings"] if team & set(f["outliers"])}
+    own = {f["id"] for f in report["findings"] if f["implementation"] in team}
     assert set(browser.texts(".card:not([data-verdict=dispute]) summary .id")) == own
 
     card = f"[id='{finding['id']}']"

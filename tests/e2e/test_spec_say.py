@@ -47,8 +47,8 @@ def test_a_grammar_that_decides_forces_refusal_and_never_acceptance(outvote):
     assert vote(outvote, b"1;2", status=1)["outliers"] == ["a", "b", "c"]
     assert vote(outvote, b"99", status=1)["verdict"] == "ambiguous"
     assert vote(outvote, b"1+2", status=1)["basis"] == "grammar"
-    (unanimous,) = (f for f in findings(outvote, status=1) if len(f["outliers"]) == 5)
-    assert bytes.fromhex(unanimous["input_hex"]) == b"+"
+    unanimous = [f["input_hex"] for f in findings(outvote, status=1) if len(f["outliers"]) == 5]
+    assert unanimous == [b"+".hex()] * 5
     findings(outvote, "--fail-on", "new", status=0)
 
 
@@ -75,9 +75,12 @@ def with_vectors(outvote, **faulty):
 
 def test_a_vector_rules_on_its_input_unless_a_clear_majority_contradicts_it(outvote):
     with_vectors(outvote, c=piped("wrong=X"), d=piped("wrong=X"), e=piped("wrong=X", "wrong=Y"))
-    found = {Path(f["vector"]).stem: f for f in findings(outvote, status=1)}
-    assert (found["split"]["outliers"], found["split"]["basis"]) == (["c", "d", "e"], "vector")
-    assert (found["lone"]["outliers"], found["lone"]["doubts_vector"]) == ([], True)
+    found = {f["implementation"]: f for f in findings(outvote, status=1)}
+    assert found.keys() == {"c", "d", "e", None}
+    for name in "cde":
+        assert (found[name]["input_hex"], found[name]["basis"]) == (b"X".hex(), "vector")
+        assert [Path(one["vector"]).stem for one in found[name]["variants"]] == ["split"]
+    assert (found[None]["outliers"], found[None]["doubts_vector"]) == ([], True)
     assert "Is the test vector or the majority right" in outvote.read("spec-questions.md")
     passed = {row["name"]: row["vectors_passed"] for row in outvote.report()["ranking"]}
     assert passed == {"a": 1, "b": 1, "c": 0, "d": 0, "e": 1}
@@ -86,7 +89,7 @@ def test_a_vector_rules_on_its_input_unless_a_clear_majority_contradicts_it(outv
     with_vectors(outvote, d=piped("wrong=X"), e=piped("wrong=X", "wrong=Y"))
     findings(outvote, "--fail-on", "new", status=0)
     assert outvote.report()["events"] == [
-        {"kind": "fixed", "finding": found["split"]["id"], "names": ["c"]}
+        {"kind": "fixed", "finding": found["c"]["id"], "names": ["c"]}
     ]
 
 

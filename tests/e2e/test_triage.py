@@ -80,4 +80,4 @@ def test_a_large_document_reduces_to_its_leading_zero(outvote, shared_data):
     panel = ROOT / "fixtures" / "json" / "outvote.toml"
     source = shared_data / "leading-zero.json"
     outvote("reduce", "--panel", panel, source, "-o", "small", "--tries", 300, status=1)
-    assert (outvote.folder / "small").read_bytes() == b"01"
+    assert (outvote.folder / "small").read_bytes() == b"00"

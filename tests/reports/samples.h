@@ -57,6 +57,7 @@ inline Finding finding_of(std::string id, const Bytes& input, std::vector<Answer
   finding.minimal = true;
   finding.vote.differences.resize(answers.size());
   finding.vote.example = {.subject = Case::of(input), .answers = std::move(answers)};
+  if (verdict.kind == VerdictKind::outlier) finding.implementation = verdict.outliers.front();
   finding.vote.verdict = std::move(verdict);
   return finding;
 }
@@ -105,9 +106,14 @@ inline Scorecard sample_scorecard() {
       finding_of("ccc333", "1e999",
                  {huge, huge, value("inf"), value("inf"), crash("overflow in scan\n")}, open));
 
+  Finding crashed = scorecard.findings.back();
+  crashed.id = "eee555";
+  crashed.implementation = 4;
+
   scorecard.findings.push_back(finding_of("ddd444", "-0",
                                           {value("0"), value("-0"), skip, skip, skip},
                                           split(VerdictKind::disputed, {{0}, {1}})));
+  scorecard.findings.push_back(crashed);
   return scorecard;
 }
 
@@ -131,6 +137,11 @@ inline Scorecard hostile_scorecard() {
       finding_of("aaa111", hostile, answers, verdict),
       finding_of("bbb222", "<script>`", answers, split(VerdictKind::ambiguous, {{0, 1}, {2}}))};
   scorecard.findings[0].vote.differences[2] = {{Difference::Kind::field, hostile, hostile, "`"}};
+  scorecard.findings[0].reason = hostile;
+  Finding crashed = scorecard.findings[0];
+  crashed.id = "ccc333";
+  crashed.implementation = 3;
+  scorecard.findings.push_back(crashed);
   return scorecard;
 }
 

@@ -60,6 +60,7 @@ class States : public testing::Test {
   Finding& zero = scorecard.findings[0];
   Finding& field = scorecard.findings[1];
   Finding& question = scorecard.findings[2];
+  Finding& crashed = scorecard.findings[4];
 };
 
 auto only_for(const std::string& id, const std::vector<Attachment>& files) {
@@ -102,7 +103,7 @@ TEST_F(States, AnUnconfirmedFindingIsNotYetBlame) {
 TEST_F(States, WhatIsUncertainAboutCountsAndSizeIsSaid) {
   zero.estimated = true;
   zero.minimal = false;
-  question.cases = 0;
+  question.cases = crashed.cases = 0;
   zero.description = {{"int", "zero"}, "load r1\ntrap"};
   EXPECT_THAT(both("teams/elm"),
               Each(AllOf(HasSubstr("about 17 cases, estimated"), HasSubstr("Not fully reduced"),
@@ -118,11 +119,11 @@ TEST_F(States, NoveltyIsShownOnlyOnceThereIsAnEarlierRun) {
   scorecard.previous->ranking[3].rate = {0.9, 0.8, 1};
   scorecard.previous->ranking[2].rank = 2;
   scorecard.previous->ranking[1].rank = 3;
-  question.novelty = Novelty::back;
+  crashed.novelty = Novelty::back;
   field.novelty = Novelty::known;
   EXPECT_THAT(both("teams/elm"), Each(AllOf(HasSubstr("New:"), HasSubstr("Back again:"))));
   EXPECT_THAT(both("ranking"),
-              Each(HasSubstr("2 new findings, 1 back again, 1 seen before, 1 not met this time")));
+              Each(HasSubstr("3 new findings, 1 back again, 1 seen before, 1 not met this time")));
   EXPECT_THAT(file("index.html"), AllOf(HasSubstr("was rank 1"), Not(HasSubstr("was rank 2")),
                                         Not(HasSubstr("was rank 3"))));
 }
@@ -132,6 +133,7 @@ TEST_F(States, WhenEverybodyIsWrongAlikeTheRuledAnswerIsTheExpectedOne) {
   zero.vote.verdict = split(VerdictKind::outlier, {{0, 1, 2, 3, 4}});
   zero.vote.verdict.confidence = Confidence::strong;
   zero.vote.verdict.outliers = {0, 1, 2, 3, 4};
+  zero.implementation = 2;
   rule(zero, Ruling::Kind::expect, {value("fault")});
   EXPECT_THAT(both("teams/cob"),
               Each(AllOf(HasSubstr("a different value from the ruling"), HasSubstr("fault"),
@@ -139,7 +141,7 @@ TEST_F(States, WhenEverybodyIsWrongAlikeTheRuledAnswerIsTheExpectedOne) {
                          Not(HasSubstr("The majority")))));
   EXPECT_THAT(summary(), HasSubstr("must return fault"));
   EXPECT_THAT(render_finding(zero, scorecard, "out", {}),
-              AllOf(HasSubstr("Every implementation gave"), HasSubstr("must return fault")));
+              AllOf(HasSubstr("no implementation gives"), HasSubstr("must return fault")));
 }
 
 TEST_F(States, ASettledFindingLeavesTheListsAndBecomesAClarification) {
@@ -150,7 +152,7 @@ TEST_F(States, ASettledFindingLeavesTheListsAndBecomesAClarification) {
   EXPECT_THAT(both("spec-questions"),
               Each(AllOf(HasSubstr("raised no question"), HasSubstr("Clarifications"),
                          HasSubstr("may be refused or give"), HasSubstr("the grammar says so"))));
-  EXPECT_THAT(failing({}), ElementsAre("aaa111", "bbb222", "ddd444"));
+  EXPECT_THAT(failing({}), ElementsAre("aaa111", "bbb222", "ddd444", "eee555"));
 }
 
 TEST_F(States, AKnownFindingKeepsItsLinkAndFailsNoGate) {
@@ -160,7 +162,7 @@ TEST_F(States, AKnownFindingKeepsItsLinkAndFailsNoGate) {
   EXPECT_THAT(file("teams/dog.md"), HasSubstr("](https://tracker.test/7?a=1&b=2)"));
   EXPECT_THAT(file("junit.xml"), HasSubstr("<skipped message=\"Known (https"));
   EXPECT_THAT(failing({.team = "dog"}), IsEmpty());
-  EXPECT_THAT(failing({.fail_on = FailOn::fresh}), ElementsAre("aaa111", "ccc333", "ddd444"));
+  EXPECT_THAT(failing({.fail_on = FailOn::fresh}), ElementsAre("aaa111", "ccc333", "ddd444", "eee555"));
 }
 
 TEST_F(States, ATrackerThatIsNoWebAddressIsNoLink) {
@@ -175,14 +177,14 @@ TEST_F(States, ATrackerThatIsNoWebAddressIsNoLink) {
 
 TEST_F(States, AGateCanBeLimitedToNewFindingsAndToOneTeam) {
   zero.novelty = Novelty::known;
-  question.novelty = Novelty::back;
-  EXPECT_THAT(failing({.team = "elm"}), ElementsAre("aaa111", "ccc333"));
-  EXPECT_THAT(failing({FailOn::fresh, "elm"}), ElementsAre("ccc333"));
+  crashed.novelty = Novelty::back;
+  EXPECT_THAT(failing({.team = "elm"}), ElementsAre("aaa111", "eee555"));
+  EXPECT_THAT(failing({FailOn::fresh, "elm"}), ElementsAre("eee555"));
   EXPECT_THAT(failing({.team = "ash"}), IsEmpty());
   EXPECT_THAT(failing({.fail_on = FailOn::never}), IsEmpty());
   gate = {FailOn::fresh, "elm"};
   EXPECT_THAT(file("summary.md"), AllOf(HasSubstr("Failed: 1 new finding stands against `elm`"),
-                                        HasSubstr("ccc333"), Not(HasSubstr("aaa111"))));
+                                        HasSubstr("eee555"), Not(HasSubstr("aaa111"))));
 }
 
 TEST_F(States, ObservationsOnTheRunReachEveryFormat) {

@@ -62,8 +62,11 @@ TEST(Summary, SaysSoWhenNothingWasFound) {
 
 TEST(Summary, OneBadImplementationDoesNotCrowdOutTheOthers) {
   Scorecard scorecard = sample_scorecard();
-  const Finding repeated = scorecard.findings[0];
-  scorecard.findings.insert(scorecard.findings.begin(), 500, repeated);
+  for (int number = 0; number < 500; ++number) {
+    Finding another = scorecard.findings[0];
+    another.vote.example.subject.input += "0";
+    scorecard.findings.insert(scorecard.findings.begin(), another);
+  }
   const std::string summary = summary_of(scorecard, "out", {});
   EXPECT_THAT(summary, AllOf(HasSubstr("Outvoted (5 of 503)"), HasSubstr("bbb222")));
   EXPECT_LT(std::count(summary.begin(), summary.end(), '\n'), 55);

@@ -95,16 +95,16 @@ TEST_F(Reports, ATeamSeesItsOwnFindingsAndNoOthers) {
 }
 
 TEST_F(Reports, ACrashUnderAnAmbiguousVerdictGoesToItsTeamWithStageAndLog) {
-  scorecard.findings[2].vote.example.answers[4].stage = Stage::compile;
+  scorecard.findings[4].vote.example.answers[4].stage = Stage::compile;
   EXPECT_THAT(page("teams/elm.md"),
-              AllOf(HasSubstr("ccc333: `elm` crashed while compiling: `overflow in scan` (crash)"),
+              AllOf(HasSubstr("eee555: `elm` crashed while compiling: `overflow in scan` (crash)"),
                     HasSubstr("SIGSEGV"), HasSubstr("overflow in scan")));
 }
 
 TEST_F(Reports, ACrashComesBeforeAWeakVerdict) {
   scorecard.findings[0].vote.verdict.confidence = Confidence::weak;
   const std::string report = page("teams/elm.md");
-  EXPECT_LT(report.find("## ccc333"), report.find("## aaa111"));
+  EXPECT_LT(report.find("## eee555"), report.find("## aaa111"));
 }
 
 TEST_F(Reports, ADisputeIsShownToBothSidesAndApartFromTheQuestions) {
@@ -136,6 +136,7 @@ TEST_F(Reports, AWinningMinorityIsNeverCalledTheMajority) {
   verdict.basis = Basis::ruling;
   verdict.winner = 1;
   verdict.outliers = {0, 1, 2, 3};
+  scorecard.findings[0].implementation = 2;
   EXPECT_THAT(page("teams/cob.md"),
               AllOf(HasSubstr("`cob` refused an input that must be accepted (by a ruling)"),
                     HasSubstr("**Ruled right**: `elm`"), Not(HasSubstr("**The majority**"))));
@@ -145,6 +146,7 @@ TEST_F(Reports, AnOutlierIsShownItsOwnAnswerRatherThanItsCamps) {
   scorecard.findings = {finding_of(
       "eee555", "1", {value("1"), value("1"), value("1"), refusal("from dog"), refusal("from elm")},
       outvoted({0, 1, 2}, {3, 4}))};
+  scorecard.findings[0].implementation = 4;
   EXPECT_THAT(page("teams/elm.md"), HasSubstr("**Yours**: `elm`\n  - refused it: `from elm`"));
 }
 

@@ -102,7 +102,7 @@ std::vector<Finding> independent_faults(const LetterPanel& panel, std::mt19937& 
     for (std::size_t member = 0; member < panel.members.size(); ++member) {
       letters += random() % 100 < (member < 2 ? 50 : 8) ? '2' : '1';
     }
-    Finding finding = panel.finding("", "", letters);
+    Finding finding = panel.finding("", std::to_string(findings.size()), letters);
     if (finding.vote.verdict.kind == VerdictKind::outlier) findings.push_back(std::move(finding));
   }
   return findings;
@@ -137,7 +137,9 @@ TEST(Kinship, APairThatSharesItsFaultsIsReportedUnlessItIsOneFamily) {
   LetterPanel panel(10);
   std::mt19937 random(2);
   std::vector<Finding> findings = independent_faults(panel, random);
-  findings.insert(findings.end(), 16, panel.finding("", "", "1111111122"));
+  for (int number = 0; number < 16; ++number) {
+    findings.push_back(panel.finding("", "shared " + std::to_string(number), "1111111122"));
+  }
   const std::vector<Kinship> kinships = find_kinships(findings, panel.members);
   ASSERT_EQ(kinships.size(), 1);
   EXPECT_EQ(std::pair(kinships[0].first, kinships[0].second), std::pair(8UL, 9UL));

@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include <random>
+#include <set>
 
-#include "core/findings/pattern.h"
 #include "core/model/dissent.h"
 #include "voting/judge.h"
 #include "voting/rulings/review.h"
@@ -32,25 +32,40 @@ class Scoring : public testing::Test {
     return made;
   }
 
+  /// Its owner is the last whose answer is not `x`.
   void add_core(const Bytes& input, std::string_view letters, const Bytes& place) {
-    record.causes.push_back({.id = input,
-                             .smallest = example(input, letters),
-                             .original = example(input, letters),
-                             .confirmation = {Stability::repeatable},
-                             .trigger = Trigger{.place = place, .pattern = encode({})}});
+    record.cores.push_back({.id = input,
+                            .smallest = example(input, letters),
+                            .original = example(input, letters),
+                            .confirmation = {Stability::repeatable},
+                            .trigger = Trigger{.place = place},
+                            .owner = letters.find_last_not_of('x')});
   }
 
-  Signature add_cases(std::string_view letters, std::uint64_t cases) {
+  /// Each dissenter gets a symptom that these cases alone have.
+  std::vector<Symptom> add_cases(std::string_view letters, std::uint64_t cases, std::uint64_t steered = 0) {
     const Example sample = example("sample", letters);
-    record.tallies.push_back({sample.signature, cases});
-    record.samples.push_back({sample});
+    const Verdict verdict = judge->decide(sample.signature);
+    record.tallies.push_back({sample.signature, cases, steered});
     record.run.cases += cases;
-    return sample.signature;
+    std::vector<Symptom> symptoms;
+    for (const std::size_t member : dissenters(sample.signature)) {
+      symptoms.push_back({.member = member, .outvoted = verdict.blames(member), .reason = Bytes(letters)});
+      record.symptoms.push_back({symptoms.back(), record.tallies.back()});
+      record.samples.push_back({symptoms.back(), sample});
+    }
+    return symptoms;
   }
 
-  void add_traced(std::string_view letters, std::uint64_t cases, std::vector<Charge> charges) {
-    const Stratum stratum{add_cases(letters, cases), Match::firm};
-    record.traces.push_back({stratum, {Outcome::traced, std::move(charges)}, cases, cases});
+  void add_trace(const Symptom& symptom, std::uint64_t cases, Explanation explanation) {
+    record.traces.push_back({symptom, std::move(explanation), cases, cases});
+  }
+
+  /// `cores` has one for each dissenter.
+  void add_traced(std::string_view letters, std::uint64_t cases, const std::vector<std::string>& cores,
+                  std::uint64_t steered = 0) {
+    auto core = cores.begin();
+    for (const Symptom& symptom : add_cases(letters, cases, steered)) add_trace(symptom, cases, {.cores = {*core++}});
   }
 
   Scorecard score(std::vector<FiledRuling> rulings = {}) const {
@@ -78,8 +93,8 @@ class Scoring : public testing::Test {
 TEST_F(Scoring, AMixtureIsChargedToItsCausesAndARulingMovesOnlyWhomItConcerns) {
   add_core("d1", "xxxyx", "one");
   add_core("e1", "xxxxy", "two");
-  add_traced("xxxyx", 10, {{"d1", {0, 1, 2, 3, 4}}});
-  add_traced("xxxyy", 7, {{"d1", {0, 1, 2, 3}}, {"e1", {0, 1, 2, 4}}});
+  add_traced("xxxyx", 10, {"d1"});
+  add_traced("xxxyy", 7, {"d1", "e1"});
   EXPECT_THAT(charged(score()), testing::ElementsAre(0, 0, 0, 17, 7));
   EXPECT_EQ(score().count(VerdictKind::ambiguous), 7);
   EXPECT_THAT(charged(score({invalid("", "d1")})), testing::ElementsAre(0, 0, 0, 0, 7));
@@ -90,12 +105,8 @@ TEST_F(Scoring, TheRankingGoesByTheCasesThatWereNotSteered) {
   add_core("e1", "xxxxy", "two");
   record.run.sampled = true;
   add_cases("xxxxx", 9000);
-  add_traced("xxxxy", 900, {{"e1", {4}}});
-  add_traced("xxxyx", 100, {{"d1", {3}}});
-  add_traced("xxxyx", 5000, {{"d1", {3}}});
-  record.traces.back().stratum.steered = true;
-  record.tallies.pop_back();
-  record.tallies.back().cases += record.tallies.back().steered = 5000;
+  add_traced("xxxxy", 900, {"e1"});
+  add_traced("xxxyx", 5100, {"d1"}, 5000);
 
   const Scorecard card = score();
   EXPECT_EQ(card.unsteered, 10'000);
@@ -124,9 +135,7 @@ TEST(Ranking, TwoThatAreEachLevelWithAThirdAreStillToldApart) {
 }
 
 TEST_F(Scoring, TheIntervalHoldsTheTrueShareInNineRunsOfTen) {
-  // One case in twenty has this signature, and in three of ten of those only d is at fault.
-  constexpr double true_share = 0.05 * 0.7;
-  add_core("d1", "xxxyx", "one");
+  constexpr double true_share = 0.05;
   add_core("e1", "xxxxy", "two");
   record.run.sampled = true;
   const RunRecord blank = record;
@@ -136,12 +145,8 @@ TEST_F(Scoring, TheIntervalHoldsTheTrueShareInNineRunsOfTen) {
   for (int run = 0; run < 200; ++run) {
     record = blank;
     const std::uint64_t divergent = std::binomial_distribution<std::uint64_t>(20'000, 0.05)(random);
-    const std::uint64_t of_e = std::binomial_distribution<std::uint64_t>(40, 0.7)(random);
     add_cases("xxxxx", 20'000 - divergent);
-    const Stratum stratum{add_cases("xxxyy", divergent), Match::firm};
-    record.traces = {{stratum, {Outcome::traced, {{"d1", {3}}, {"e1", {4}}}}, of_e, of_e},
-                     {stratum, {Outcome::traced, {{"d1", {3}}}}, 40 - of_e, 40 - of_e}};
-    record.waiting[stratum] = divergent - 40;
+    add_trace(add_cases("xxxxy", divergent)[0], 4, {.cores = {"e1"}});
     const Scorecard card = score();
     const ChargeRate rate = std::ranges::find(card.ranking, 4, &Standing::member)->rate;
     held += rate.low <= true_share && true_share <= rate.high ? 1 : 0;
@@ -151,15 +156,29 @@ TEST_F(Scoring, TheIntervalHoldsTheTrueShareInNineRunsOfTen) {
   EXPECT_LT(widths / 200, true_share / 2);
 }
 
-TEST_F(Scoring, AFindingNeverOutweighsOneThatItBlames) {
+TEST_F(Scoring, TwoThatShareAFaultEachHaveAFindingWithTheirOwnCount) {
   record.run.members.push_back({"f", "f", "f"});
   judge = make_judge(record.run.members, {}, {});
-  add_core("both", "xxxxyy", "one");
-  add_traced("xxxxyy", 3, {{"both", {4, 5}}});
-  add_traced("xxxxxy", 20, {{"both", {5}}});
+  add_core("of f", "xxxxyy", "one");
+  add_core("of e", "xxxxyy", "one");
+  record.cores.back().owner = 4;
+  add_traced("xxxxyy", 3, {"of e", "of f"});
+  add_traced("xxxxxy", 20, {"of f"});
   const Scorecard card = score();
   EXPECT_THAT(charged(card), testing::ElementsAre(0, 0, 0, 0, 3, 23));
-  EXPECT_EQ(card.findings.at(0).cases, 3);
+  ASSERT_EQ(card.findings.size(), 2);
+  EXPECT_EQ(std::pair(card.findings[0].core, card.findings[0].cases), std::pair(Bytes("of f"), 23UL));
+  EXPECT_EQ(card.findings[1].cases, 3);
+}
+
+TEST_F(Scoring, ARulingForTheOutlierGivesEachOfTheOthersAFinding) {
+  add_core("e1", "xxxxy", "one");
+  add_traced("xxxxy", 6, {"e1"});
+  const Scorecard card = score({{{Ruling::Kind::expect, "", Case::of("e1"), {{Status::ok, "y"}}}}});
+  EXPECT_THAT(charged(card), testing::ElementsAre(6, 6, 6, 6, 0));
+  std::set<std::string> ids;
+  for (const Finding& finding : card.findings) ids.insert(finding.id);
+  EXPECT_EQ(ids.size(), 4);
 }
 
 TEST_F(Scoring, CoresAtOnePlaceAreOneFindingInAnyOrder) {
@@ -178,7 +197,7 @@ TEST_F(Scoring, CoresAtOnePlaceAreOneFindingInAnyOrder) {
   EXPECT_THAT(forward, testing::UnorderedElementsAre(
                            testing::Pair(testing::_, testing::ElementsAre("s", "long")),
                            testing::Pair(testing::_, testing::ElementsAre("other"))));
-  std::ranges::reverse(record.causes);
+  std::ranges::reverse(record.cores);
   EXPECT_EQ(outline(), forward);
 }
 
@@ -194,36 +213,44 @@ TEST_F(Scoring, ARulingOnOneCoreLeavesItsSiblingStanding) {
   EXPECT_EQ(standing(invalid(id, "long")), 0);
 }
 
-TEST_F(Scoring, CasesThatFitNoTriggerAreNotGuessedAt) {
+TEST_F(Scoring, CasesThatFitNoTriggerAreUnexplainedButStillCharged) {
   add_core("e1", "xxxxy", "place");
-  const Signature signature = add_cases("xxxxy", 100);
-  record.traces.push_back({{signature, Match::firm}, {Outcome::traced, {{"e1", {4}}}}, 5, 5});
-  record.waiting = {{{signature, Match::firm}, 65}, {{signature, Match::none}, 30}};
+  const Symptom symptom = add_cases("xxxxy", 100)[0];
+  add_trace(symptom, 7, {.cores = {"e1"}});
+  add_trace(symptom, 3, {Outcome::unexplained});
   const Scorecard card = score();
   EXPECT_EQ(card.unexplained, 30);
-  EXPECT_EQ(card.ranking.back().charged, 70);
-  EXPECT_TRUE(card.ranking.back().charged_estimated);
-  EXPECT_EQ(card.ranking.back().outliers, 100);
+  EXPECT_EQ(card.ranking.back().charged, 100);
+  EXPECT_FALSE(card.ranking.back().charged_estimated);
 }
 
-TEST_F(Scoring, AnUnexaminedVoteIsListedOnlyIfNoKnownCauseCouldHaveMadeIt) {
+TEST_F(Scoring, OnlyTheCasesShownToBeCoincidencesAreMoved) {
   add_core("d1", "xxxyx", "one");
   add_core("e1", "xxxxy", "two");
-  add_cases("xxxyz", 4);
+  const Symptom symptom = add_cases("xxxxy", 100)[0];
+  add_trace(symptom, 2, {.cores = {"e1"}});
+  add_trace(symptom, 2, {.cores = {"d1"}});
+  EXPECT_THAT(charged(score()), testing::ElementsAre(0, 0, 0, 2, 98));
+}
+
+TEST_F(Scoring, ASymptomThatWasNeverExaminedIsListedAsUnconfirmed) {
+  add_core("e1", "xxxxy", "two");
   add_cases("xxyxx", 2);
   const Scorecard card = score();
-  ASSERT_EQ(card.findings.size(), 3);
+  ASSERT_EQ(card.findings.size(), 2);
   EXPECT_EQ(card.findings.back().confirmation.stability, Stability::unconfirmed);
-  EXPECT_THAT(card.findings.back().vote.verdict.outliers, testing::ElementsAre(2));
-  EXPECT_EQ(card.unexplained, 6);
+  EXPECT_EQ(card.findings.back().implementation, 2);
+  EXPECT_EQ(card.unexplained, 2);
 }
 
 TEST_F(Scoring, TheSecondFindingIsTheOneLeastLikeTheFirst) {
   add_core("number 1", "xxxxy", "one");
   add_core("number 2", "xxxxy", "two");
   add_core("{string}", "xxxyx", "three");
-  add_traced("xxxxy", 9, {{"number 1", {4}}, {"number 2", {4}}});
-  add_traced("xxxyx", 1, {{"{string}", {3}}});
+  const Symptom symptom = add_cases("xxxxy", 9)[0];
+  add_trace(symptom, 5, {.cores = {"number 1"}});
+  add_trace(symptom, 4, {.cores = {"number 2"}});
+  add_traced("xxxyx", 1, {"{string}"});
   EXPECT_EQ(score().findings.at(1).core, "{string}");
 }
 

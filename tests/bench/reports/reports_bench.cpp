@@ -56,6 +56,7 @@ Finding made_up_finding(std::size_t index, std::mt19937& random) {
   if (is_crash) verdict.camps.pop_back();
   verdict.kind = is_question ? VerdictKind::ambiguous : VerdictKind::outlier;
   if (!is_question) {
+    finding.implementation = first;
     verdict.confidence = Confidence::strong;
     verdict.basis = is_crash ? Basis::failures : Basis::majority;
     verdict.winner = 0;

@@ -60,8 +60,7 @@ TEST(Campaign, ShardsAddUpToTheWhole) {
 
 TEST(Campaign, KeepsABoundedNumberOfExamples) {
   FakeCampaign campaign(fake_roster({echo, echo, faulty_on("w")}), word_mutants());
-  campaign.run_to(20'000);
-  EXPECT_LE(load_samples(campaign.store, campaign.run).size(), 32);
+  EXPECT_LE(campaign.run_to(20'000).samples.size(), 32);
 }
 
 TEST(Campaign, EndsWhenAFixedCorpusIsUsedUp) {

@@ -111,7 +111,7 @@ TEST(Followers, CanOverturnTheOthersMajoritySoItBlamesNobodyWithoutThem) {
       with_followers({gate.leader(echo), wrong, wrong, gate.follower(echo), echo, echo, echo}, 4),
       mutants_of({"some words"}));
   const Scorecard card = campaign.score(many);
-  ASSERT_EQ(card.findings.size(), 1);
+  ASSERT_EQ(card.findings.size(), 2);
   const Vote& vote = card.findings[0].vote;
   EXPECT_EQ(vote.verdict.outliers, (MemberList{1, 2}));
   EXPECT_EQ(participants(vote.example.signature).size(), 7);

@@ -2,75 +2,73 @@
 #include <gtest/gtest.h>
 
 #include "core/findings/pattern.h"
-#include "core/findings/symptom.h"
 #include "core/model/crash.h"
 #include "core/model/error.h"
 
 namespace outvote {
 namespace {
 
-using testing::Contains;
-using testing::ElementsAre;
+using Place = Pattern::Repair::Place;
 
-/// A tab in a string.
-TextPattern tab_in_string() {
-  TextPattern pattern = TextPattern::of("\"\t\"");
-  pattern.units[1].gap = pattern.units[2].gap = members_of(ByteClass::lower);
-  pattern.window_begin = 1;
-  pattern.window_end = 2;
-  pattern.cures = {{1, ""}};
+const CaseForms plain_text;
+
+InputTree tree_of(BytesView text) {
+  return {Case::of(Bytes(text)), plain_text};
+}
+
+Pattern pattern_of(BytesView text, Pattern::Repair repair) {
+  Pattern pattern{.needs = {{}}, .repairs = {std::move(repair)}};
+  for (const unsigned char byte : text) pattern.needs[0].units.push_back({ByteSet().set(byte)});
   return pattern;
 }
 
-TEST(TextPattern, MatchesFirmlyOnlyWithItsContext) {
-  EXPECT_EQ(tab_in_string().match("[\"ab\tc\"]"), Match::firm);
-  EXPECT_EQ(tab_in_string().match("[\t\"abc\"]"), Match::loose);
-  EXPECT_EQ(tab_in_string().match("[\"abc\"]"), Match::none);
+Pattern tab_in_string() {
+  Pattern pattern = pattern_of("\"\t\"", {.index = 1});
+  pattern.needs[0].units[1].gap = pattern.needs[0].units[2].gap = members_of(ByteClass::lower);
+  return pattern;
 }
 
-TEST(TextPattern, HealsOnlyWhereItMatches) {
-  EXPECT_THAT(tab_in_string().healed("[\t\"a\tb\"]"), ElementsAre("[\t\"ab\"]"));
+Bytes repaired(const Pattern& pattern, BytesView text) {
+  const InputTree tree = tree_of(text);
+  const Edit edit = pattern.sites(tree, pattern.repairs[0], Pattern::Reach::whole);
+  return tree.edited({&edit, 1})[0].value_or(Case()).input;
 }
 
-TEST(TextPattern, ANumberPastALimitIsHealedAsAWhole) {
-  TextPattern pattern = TextPattern::of("256", std::vector(3, members_of(ByteClass::digit)));
-  pattern.window_end = 3;
-  pattern.cures = {{0, "1", TextPattern::Cure::Place::on_word}};
-  EXPECT_THAT(pattern.healed("a=70000;b=12;"), Contains("a=1;b=12;"));
-  EXPECT_EQ(pattern.render("256"), "<256 or longer>");
+TEST(Pattern, MatchesFirmlyOnlyWithItsContext) {
+  EXPECT_EQ(tab_in_string().match(tree_of("[\"ab\tc\"]")), Match::firm);
+  EXPECT_EQ(tab_in_string().match(tree_of("[\"a\",\t\"b\"]")), Match::loose);
+  EXPECT_EQ(tab_in_string().match(tree_of("[\"abc\"]")), Match::none);
 }
 
-TEST(TextPattern, ANumberThatStartsBeforeTheWindowIsHealedWhereOnlyTheWindowMatches) {
-  TextPattern pattern = TextPattern::of("[256]");
-  pattern.window_begin = 2;
-  pattern.window_end = 4;
-  pattern.cures = {{1, "1", TextPattern::Cure::Place::on_word}};
-  EXPECT_THAT(pattern.healed("(356)"), ElementsAre("(1)"));
+TEST(Pattern, RepairsOnlyWhereItMatches) {
+  EXPECT_EQ(repaired(tab_in_string(), "[\t\"a\tb\"]"), "[\t\"ab\"]");
 }
 
-TEST(TextPattern, WhatIsCutShortDoesNotMatchWhatIsComplete) {
-  TextPattern pattern = TextPattern::of("a=0");
-  pattern.missing_end = ";";
-  EXPECT_EQ(pattern.match("b=1;a=0"), Match::firm);
-  EXPECT_EQ(pattern.match("a=00;"), Match::none);
+TEST(Pattern, ANumberPastALimitIsRepairedAsAWhole) {
+  Pattern pattern = pattern_of("256", {.place = Place::word, .with = "1"});
+  for (Pattern::Unit& unit : pattern.needs[0].units) unit.values = members_of(ByteClass::digit);
+  EXPECT_EQ(repaired(pattern, "a=70000;b=12;"), "a=1;b=12;");
+}
+
+TEST(Pattern, WhatIsCutShortDoesNotMatchWhatIsComplete) {
+  const Pattern pattern = pattern_of("a=0", {.place = Place::end, .with = ";"});
+  EXPECT_EQ(pattern.match(tree_of("b=1;a=0")), Match::firm);
+  EXPECT_EQ(pattern.match(tree_of("a=00;")), Match::none);
+}
+
+TEST(Pattern, APrefixIsASignThatIsNoSeparator) {
+  const Pattern six = pattern_of("6", {});
+  EXPECT_EQ(six.prefix_in(tree_of("[-60]")), '-');
+  EXPECT_EQ(six.prefix_in(tree_of("[1,60]")), std::nullopt);
+  EXPECT_EQ(six.prefix_in(tree_of("[-6,-6]")), std::nullopt);
 }
 
 TEST(Pattern, SurvivesBeingStoredAndRefusesDamage) {
-  TextPattern pattern = tab_in_string();
-  pattern.cures[0].with = "\xff";
-  const Bytes stored = encode({pattern});
-  const TextPattern loaded = std::get<TextPattern>(decode_pattern(stored).form);
-  EXPECT_THAT(loaded.healed("\"a\t\""), ElementsAre("\"a\xff\""));
+  Pattern pattern = tab_in_string();
+  pattern.repairs[0].with = "\xff";
+  const Bytes stored = encode(pattern);
+  EXPECT_EQ(repaired(decode_pattern(stored), "\"a\t\""), "\"a\xff\"");
   EXPECT_THROW(decode_pattern(stored.substr(0, stored.size() / 2)), Error);
-}
-
-TEST(CrashSite, IgnoresAddressesAndWhatTheInputSaid) {
-  const auto site = [](const std::string& log, BytesView input) {
-    return crash_site(Answer{Status::crash, "killed by SIGABRT", log}.view(), input);
-  };
-  EXPECT_EQ(site("panic: no key \"alpha\" at 0x7ffd1234\n", "alpha"),
-            site("panic: no key \"beta\" at 0x7ffd9999\n", "beta"));
-  EXPECT_NE(site("lexer.c:99: null token\n", "x"), site("lexer.c:120: null token\n", "x"));
 }
 
 TEST(CrashMessage, IsThePanicAndNotTheEndOfItsStack) {

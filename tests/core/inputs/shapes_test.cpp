@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "core/inputs/random.h"
-#include "core/model/syntax.h"
 #include "tests/support/scratch_folder.h"
+#include "core/model/language.h"
 
 namespace outvote {
 namespace {
@@ -223,12 +223,12 @@ type Int
   : <var Int>
   : <Int> - <Int>
 )");
-  const Syntax& syntax = dynamic_cast<const TreeSource&>(*generator).syntax();
+  const Language& language = *generator->language();
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
     const Bytes text = random_case(*generator, seed).input;
-    EXPECT_TRUE(syntax.parse(text)) << text;
+    EXPECT_TRUE(language.nodes_of(text)) << text;
   }
-  EXPECT_FALSE(syntax.parse("int_1 = int_2"));
+  EXPECT_FALSE(language.nodes_of("int_1 = int_2"));
 }
 
 TEST(Shapes, ZerosGiveTheSmallestCase) {

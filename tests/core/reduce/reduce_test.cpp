@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "core/findings/text_pattern.h"
 #include "core/triage/unsteady.h"
 
 namespace outvote {
@@ -10,13 +9,13 @@ namespace {
 
 using Predicate = std::function<bool(const Case&)>;
 
-Reduction reduced(Case start, const Predicate& holds, const ReduceOptions& options = {}) {
+Reduction reduced(Case start, const Predicate& holds, const ReduceOptions& options = {}, const CaseForms& forms = {}) {
   const CaseTest test = [&](std::span<const Case> candidates) {
     std::vector<bool> results;
     for (const Case& candidate : candidates) results.push_back(holds(candidate));
     return results;
   };
-  return reduce(std::move(start), test, options);
+  return reduce(std::move(start), forms, test, options);
 }
 
 Predicate holding(const Bytes& part) {
@@ -75,8 +74,7 @@ TEST(Reduce, AByteWithNoLeewayDoesNotSlideToAnotherCause) {
   const Reduction point = reduced(Case::of("0."), two_causes);
   const Reduction zero = reduced(Case::of("05"), two_causes);
   EXPECT_EQ(point.smallest.input, "0.");
-  EXPECT_NE(skeleton_of(point.smallest.input, point.leeway),
-            skeleton_of(zero.smallest.input, zero.leeway));
+  EXPECT_EQ(zero.smallest.input, "00");
 }
 
 TEST(Reduce, StopsAtItsBudgetWithACaseThatPasses) {
@@ -103,10 +101,10 @@ class Letters final : public Generator {
 };
 
 TEST(Reduce, AGeneratedCaseIsShrunkOnlyThroughItsGenerator) {
-  Letters letters;
+  const auto letters = std::make_shared<Letters>();
   Case start{.generator = 0, .choices = "\7\1\7\2\7\5\7\3"};
-  letters.generate({&start, 1}, nullptr);
-  EXPECT_EQ(reduced(start, holding("f"), {.generator = &letters}).smallest.input, "(f)");
+  letters->generate({&start, 1}, nullptr);
+  EXPECT_EQ(reduced(start, holding("f"), {}, {{letters}}).smallest.input, "(f)");
 }
 
 TEST(Flaky, TheRarerAFailureTheMoreTriesItGets) {

@@ -6,6 +6,7 @@
 
 #include "core/inputs/random.h"
 #include "tests/support/fake_campaign.h"
+#include "core/model/topic.h"
 
 namespace outvote {
 namespace {
@@ -54,12 +55,12 @@ Inputs corpus_of(const std::vector<Bytes>& inputs) {
   return {InputsConfig{.mutate = false}, std::move(corpus)};
 }
 
-/// Each finding as "verdict outliers: input".
+/// Each finding as "verdict implementation: input".
 std::vector<std::string> summary(const Scorecard& card) {
   std::vector<std::string> lines;
   for (const Finding& finding : card.findings) {
     std::string line(to_string(finding.vote.verdict.kind));
-    for (const std::size_t member : finding.vote.verdict.outliers) {
+    for (const std::size_t member : accused(finding)) {
       line += " " + card.run.members[member].name;
     }
     lines.push_back(line + ": " + finding.vote.example.subject.input);
@@ -181,7 +182,7 @@ TEST(Triage, ASharedFaultBesideAnOwnOneIsNoThirdFinding) {
   std::vector<Behaviour> panel(4, [](StepView, const BatchOptions&) { return ok(""); });
   panel.insert(panel.end(), {shared_and("never"), shared_and("?")});
   EXPECT_THAT(summary(FakeCampaign(fake_roster(panel), corpus_of({"what?!"})).score(1)),
-              UnorderedElementsAre("outlier e f: !", "outlier f: ?"));
+              UnorderedElementsAre("outlier e: !", "outlier f: !", "outlier f: ?"));
 }
 
 TEST(Triage, OneLeniencyMaskedByAnotherIsNoFindingOfItsOwn) {
@@ -195,7 +196,7 @@ TEST(Triage, OneLeniencyMaskedByAnotherIsNoFindingOfItsOwn) {
   std::vector<Behaviour> panel(6, accepting(""));
   panel.insert(panel.end(), {accepting("!"), accepting("?"), accepting("!?")});
   const Scorecard card = FakeCampaign(fake_roster(panel), corpus_of({"!?", "!", "?"})).score(3);
-  EXPECT_THAT(summary(card), UnorderedElementsAre("outlier g i: !", "outlier h i: ?"));
+  EXPECT_THAT(summary(card), UnorderedElementsAre("outlier g: !", "outlier i: !", "outlier h: ?", "outlier i: ?"));
 }
 
 TEST(Triage, IdsDoNotDependOnTheSeedOrOnWhoElseAgrees) {
@@ -237,7 +238,7 @@ TEST(Triage, ADivergenceThatNeverRecursBlamesNobody) {
   const Scorecard card = FakeCampaign(fake_roster({echo, echo, once}), corpus_of({"a"})).score(1);
   EXPECT_THAT(summary(card), ElementsAre());
   EXPECT_EQ(card.ranking.back().outliers, 0);
-  EXPECT_THAT(card.notices, ElementsAre(HasSubstr("did not recur")));
+  EXPECT_THAT(card.notices, ElementsAre(R"(on "a", c once returned "planted slip", where a returned "a"; that did not happen again)", HasSubstr("did not recur")));
 }
 
 TEST(Triage, ADivergenceMetWhileReducingIsKept) {
@@ -250,10 +251,10 @@ TEST(Triage, ADivergenceMetWhileReducingIsKept) {
 }
 
 TEST(Triage, OneWhoseOwnFaultIsInsideACoreIsSetAside) {
-  const Roster roster = fake_roster({echo, echo, echo, echo, faulty_on("xy"), faulty_on("x")});
+  const Roster roster = fake_roster({echo, echo, echo, faulty_on("xy"), faulty_on("x")});
   const Scorecard card = FakeCampaign(roster, corpus_of({"wxyz"})).score(1);
-  ASSERT_THAT(summary(card), UnorderedElementsAre("outlier e: xy", "outlier f: x"));
-  EXPECT_THAT(finding_on(card, "xy").set_aside, ElementsAre(5));
+  ASSERT_THAT(summary(card), UnorderedElementsAre("outlier d: xy", "outlier e: x"));
+  EXPECT_THAT(finding_on(card, "xy").set_aside, ElementsAre(4));
 }
 
 TEST(Triage, AMajorityByCoincidenceBlamesNobody) {

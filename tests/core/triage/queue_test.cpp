@@ -2,40 +2,42 @@
 
 #include <gtest/gtest.h>
 
-#include "tests/support/scratch_folder.h"
-
 namespace outvote {
 namespace {
 
-Signature with_last(Status status) {
-  Signature signature;
-  signature.reset(3);
-  signature.set(0, Status::ok, Stage::run, 0);
-  signature.set(1, Status::ok, Stage::run, 0);
-  signature.set(2, status, Stage::run, failed(status) ? Signature::no_camp : 1);
-  return signature;
+void add_cases(TriageQueue& queue, const Symptom& symptom, int count) {
+  for (int number = 0; number < count; ++number) {
+    queue.count({symptom, {{}, 1}});
+    queue.add({{std::make_shared<Example>(Example{Case::of(std::to_string(number))}), symptom}});
+  }
 }
 
-TEST(TriageQueue, ACrashIsLookedAtFirstButItsDearCausesKeepNoCheapOnesWaiting) {
-  const ScratchFolder folder;
-  Store store(folder.path(), Store::Access::create);
-  TriageQueue queue(store, add_run(store, {.members = {{"a"}, {"b"}, {"c"}}}));
-  for (int number = 0; number < 20; ++number) {
-    for (const Status status : {Status::error, Status::crash}) {
-      queue.add({{Case::of(std::to_string(number)), {with_last(status)}}});
-    }
-  }
-  // Every case gives a new cause, and a crash takes ten times the effort.
-  const auto examine = [&](Urgency urgency) {
-    const TriageQueue::Task task = queue.take(urgency, 0).value();
-    const Status status = task.key.first.signature.status(2);
-    queue.settle(task, {}, status == Status::crash ? 15 : 1.5, true);
-    return status;
-  };
-  EXPECT_EQ(examine(Urgency::urgent), Status::crash);
-  EXPECT_EQ(examine(Urgency::urgent), Status::error);
-  for (int turn = 1; turn < 20; ++turn) EXPECT_EQ(examine(Urgency::promising), Status::error);
-  EXPECT_EQ(examine(Urgency::promising), Status::crash);
+/// Works on the next symptom for `tries`, explains one case of it, and returns its reason.
+std::string take_turn(TriageQueue& queue, std::uint64_t tries) {
+  TriageQueue::Task task = queue.take(Urgency::routine).value_or(TriageQueue::Task{});
+  queue.settle(task.cases.at(0), {.cores = {"core"}});
+  task.cases.erase(task.cases.begin());
+  for (QueuedCase& queued : task.cases) queued.fits_loosely = true;
+  std::string reason = task.symptom.reason;
+  queue.give_back(std::move(task), {tries});
+  return reason;
+}
+
+TEST(TriageQueue, ACrashIsLookedAtFirstButItsDearCasesKeepNoCheapOnesWaiting) {
+  TriageQueue queue;
+  add_cases(queue, {.own = Status::error, .reason = "cheap"}, 20);
+  add_cases(queue, {.own = Status::crash, .reason = "dear"}, 20);
+  EXPECT_EQ(take_turn(queue, 1000), "dear");
+  for (int turn = 0; turn < 10; ++turn) EXPECT_EQ(take_turn(queue, 100), "cheap");
+  EXPECT_EQ(take_turn(queue, 1000), "dear");
+}
+
+TEST(TriageQueue, AnUnseenSymptomGoesBeforeACommonOne) {
+  TriageQueue queue;
+  add_cases(queue, {.reason = "common"}, 1000);
+  take_turn(queue, 1);
+  add_cases(queue, {.reason = "rare"}, 1);
+  EXPECT_EQ(take_turn(queue, 1), "rare");
 }
 
 }  // namespace
