@@ -42,9 +42,11 @@ Scorecard make_scorecard(RunRecord record, const Judge& judge, const ScoreOption
   card.findings = deal_to_parties(std::move(card.findings), record, judge);
 
   Counter counter(card, judge);
-  for (const Tally& tally : record.tallies) counter.count(tally, division.by_signature[tally.signature]);
+  for (const Tally& tally : record.tallies)
+    counter.count(tally, division.by_signature[tally.signature]);
   counter.finish();
-  note_if(counter.invalid(), "failed the validity check: counted as inconclusive, blaming nobody", card);
+  note_if(counter.invalid(), "failed the validity check: counted as inconclusive, blaming nobody",
+          card);
   note_if(counter.not_repeated(),
           "did not recur when run again: counted as inconclusive, blaming nobody", card);
   note_if(card.awaiting_followers,

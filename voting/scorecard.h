@@ -21,9 +21,9 @@ struct ScoreOptions {
 /// Scores a run under `judge`, which need not have the voting policy that the run had.
 ///
 /// A member is charged with the cases in which it is outvoted, less those that a ruling excuses and
-/// those that triage showed to be coincidences. The ranking goes by the share of the unsteered cases
-/// that is charged. The verdicts and outliers are the votes as they were cast, less the cases that
-/// triage dismissed.
+/// those that triage showed to be coincidences. The ranking goes by the share of the unsteered
+/// cases that is charged. The verdicts and outliers are the votes as they were cast, less the cases
+/// that triage dismissed.
 Scorecard make_scorecard(RunRecord record, const Judge& judge, const ScoreOptions& options = {});
 
 }  // namespace outvote

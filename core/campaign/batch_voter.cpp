@@ -147,8 +147,8 @@ void BatchVoter::count(const Watcher& watch, BatchResult& result) {
     for (const UnexplainedDeath& death : runner_.list(member).deaths) {
       const std::size_t end = std::min(death.end_case, cases_.size());
       if (death.first_case >= end) continue;
-      result.divergences.deaths.push_back(
-          {member, death.failure, history(result), death.first_case, end, context_.clock.seconds()});
+      result.divergences.deaths.push_back({member, death.failure, history(result), death.first_case,
+                                           end, context_.clock.seconds()});
     }
     if (const std::optional<BytesView> reason = runner_.absence(member, cases_.size())) {
       result.absences.push_back({member, Bytes(*reason)});

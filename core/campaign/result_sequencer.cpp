@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/secrets/quote.h"
 #include "core/secrets/secrets.h"
 #include "core/store/effort.h"
 #include "core/store/input_counts.h"
-#include "core/secrets/quote.h"
 
 namespace outvote {
 namespace {

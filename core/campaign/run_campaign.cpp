@@ -121,13 +121,16 @@ class Campaign {
   }
 
   /// Triage waits on one small batch after another, and gets little done on saturated cores. So
-  /// a job lends most of its time to each worker that has a cause to find. The first does only while
-  /// more symptoms wait for their first finding than there are workers.
+  /// a job lends most of its time to each worker that has a cause to find. The first does only
+  /// while more symptoms wait for their first finding than there are workers.
   void yield_to_triage(std::size_t job) {
-    const auto needed = [&] { 
+    const auto needed = [&] {
       const auto urgent = [](const TriageQueue& queue) { return queue.waiting(Urgency::urgent); };
-      return job > 0 ? job <= workers_.pressed() : workers_.pressed() > 0 && triage_.with_queue(urgent) > settings_.jobs; };
-    for (int waits = 0; needed() && !stop_ && waits < most_ticks_lent / (job > 0 ? 1 : 2); ++waits) {
+      return job > 0 ? job <= workers_.pressed()
+                     : workers_.pressed() > 0 && triage_.with_queue(urgent) > settings_.jobs;
+    };
+    for (int waits = 0; needed() && !stop_ && waits < most_ticks_lent / (job > 0 ? 1 : 2);
+         ++waits) {
       std::this_thread::sleep_for(tick);
     }
   }

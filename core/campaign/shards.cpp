@@ -213,7 +213,8 @@ bool supersede(const std::vector<Part>& parts, const std::vector<Part>& earlier)
 }
 
 Part join_parts(const std::vector<Part>& parts) {
-  Part whole{{.run = parts.front().run, .samples = join_samples(parts), .cores = join_cores(parts)}};
+  Part whole{
+      {.run = parts.front().run, .samples = join_samples(parts), .cores = join_cores(parts)}};
   whole.budget = parts.front().budget;
   whole.ruled_inputs = join_ruled_inputs(parts);
   whole.run.shard = {};

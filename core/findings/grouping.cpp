@@ -4,15 +4,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <functional>
+#include <numeric>
 
 namespace outvote {
 namespace {
 
 auto plainness(const CoreRecord& record) {
   const BytesView input = record.smallest.subject.input;
-  return std::tuple(!record.minimal, record.set_aside.size(), input.size(), std::ranges::count_if(input, std::not_fn(is_alphanumeric)), input,
+  return std::tuple(!record.minimal, record.set_aside.size(), input.size(),
+                    std::ranges::count_if(input, std::not_fn(is_alphanumeric)), input,
                     std::string_view(record.id));
 }
 
@@ -167,8 +168,9 @@ std::map<std::string, std::string> refined_cores(const RunRecord& record) {
     const auto fine = by_id.find(alias.core);
     if (rough == by_id.end() || fine == by_id.end()) continue;
     // A run that an earlier release began has its cores twice, if it was resumed.
-    const bool is_better = rough->second->shared ? !fine->second->shared
-                                                 : plainness(*fine->second) < plainness(*rough->second);
+    const bool is_better = rough->second->shared
+                               ? !fine->second->shared
+                               : plainness(*fine->second) < plainness(*rough->second);
     if ((!rough->second->minimal || rough->second->shared) && is_better) {
       refined.emplace(alias.id, alias.core);
     }

@@ -69,7 +69,7 @@ struct Group {
   };
 
   std::string id;
-  std::vector<Core> cores;  ///< The head first: the plainest, and then the smallest.
+  std::vector<Core> cores;              ///< The head first: the plainest, and then the smallest.
   std::vector<std::string> former_ids;  ///< Those that it had, and did not keep.
 };
 

@@ -178,8 +178,8 @@ Match Pattern::match(const InputTree& tree) const {
   Match all = needs.empty() ? Match::none : Match::firm;
   for (auto need = needs.begin(); need != needs.end() && all != Match::none; ++need) {
     // If the core lacks its end, then a text that has that end is not like it.
-    const bool lacks_end = !repairs.empty() && repairs[0].place == Place::end &&
-                           &needs[repairs[0].need] == &*need;
+    const bool lacks_end =
+        !repairs.empty() && repairs[0].place == Place::end && &needs[repairs[0].need] == &*need;
     Match best = Match::none;
     for (std::size_t branch = 0; branch < tree.branches().size(); ++branch) {
       if (lacks_end && tree.text(branch).ends_with(repairs[0].with)) continue;

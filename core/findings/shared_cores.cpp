@@ -33,7 +33,8 @@ std::vector<std::string> crash_words(AnswerView answer, BytesView input) {
     }
   }
   words.emplace_back(answer.value);
-  std::erase_if(words, [&](const std::string& word) { return input.find(word) != BytesView::npos; });
+  std::erase_if(words,
+                [&](const std::string& word) { return input.find(word) != BytesView::npos; });
   return words;
 }
 
@@ -50,7 +51,8 @@ std::string shared_id(const CoreRecord& record, std::span<const Member> members,
   std::vector<std::string> lines;
   for (const std::size_t member : suspects_in(signature)) {
     const AnswerView answer = example.answers[member].view();
-    std::vector<std::string> details = latent ? std::vector<std::string>() : crash_words(answer, input);
+    std::vector<std::string> details =
+        latent ? std::vector<std::string>() : crash_words(answer, input);
     if (answered(answer.status)) {
       details = fields_between(judge, input, example.answers[camps[0][0]].view(), answer);
     }
@@ -58,7 +60,8 @@ std::string shared_id(const CoreRecord& record, std::span<const Member> members,
                                 to_string(signature.stage(member)), fmt::join(details, " ")));
   }
   std::ranges::sort(lines);
-  if (camps.size() > 1 && has_lead(camps)) lines.emplace_back(to_string(signature.status(camps[0][0])));
+  if (camps.size() > 1 && has_lead(camps))
+    lines.emplace_back(to_string(signature.status(camps[0][0])));
 
   const auto names_a_line = [&](std::size_t member) {
     return std::ranges::any_of(crash_words(example.answers[member].view(), input), [](auto& word) {

@@ -6,11 +6,11 @@
 #include <map>
 
 #include "core/model/byte_class.h"
+#include "core/model/case_parts.h"
 #include "core/model/crash.h"
 #include "core/model/marked_value.h"
 #include "core/model/regex.h"
 #include "core/secrets/secrets.h"
-#include "core/model/case_parts.h"
 
 namespace outvote {
 namespace {
@@ -79,7 +79,8 @@ std::string crash_reason(AnswerView answer, BytesView input) {
   std::string message = crash_message(answer);
   // Go and Rust print the frames after the message.
   const std::size_t after = std::min(answer.log.rfind(message), answer.log.size());
-  const std::string frame(frame_in(message).value_or(frame_in(answer.log.substr(after)).value_or("")));
+  const std::string frame(
+      frame_in(message).value_or(frame_in(answer.log.substr(after)).value_or("")));
   if (const std::size_t at = message.find(frame); !frame.empty() && at != std::string::npos) {
     const std::size_t path = message.find_last_of(" (", at) + 1;
     message.replace(path, at + frame.size() - path, "0");
@@ -112,10 +113,12 @@ bool is_from(BytesView input, BytesView word) {
 /// A word of the format stands for itself. Data is known only by its kind, in brackets.
 std::string kind_of_token(BytesView token, BytesView input) {
   if (class_of(token[0]) == ByteClass::digit) return "(number)";
-  if (class_of(token[0]) == ByteClass::punctuation && token.size() == 1) return {'(', token[0], ')'};
+  if (class_of(token[0]) == ByteClass::punctuation && token.size() == 1)
+    return {'(', token[0], ')'};
   if (token[0] == ' ' || token[0] == '\t' || token[0] == '\n') return "(blank)";
   const auto is_plain = [](char c) { return class_of(c) <= ByteClass::lower; };
-  const bool is_keyword = token.size() <= longest_keyword && (token[0] == '<' || is_letter(token[0])) &&
+  const bool is_keyword = token.size() <= longest_keyword &&
+                          (token[0] == '<' || is_letter(token[0])) &&
                           std::ranges::all_of(token.substr(1), is_plain);
   return is_keyword && !is_from(input, token) ? Bytes(token) : "(text)";
 }
@@ -123,7 +126,8 @@ std::string kind_of_token(BytesView token, BytesView input) {
 /// The two without the words that both start and end with.
 std::pair<BytesView, BytesView> differing_middles(BytesView a, BytesView b) {
   auto start = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
-  while (start > 0 && (in_word(a[start - 1]) || a[start - 1] == '<' || a[start - 1] == '/')) --start;
+  while (start > 0 && (in_word(a[start - 1]) || a[start - 1] == '<' || a[start - 1] == '/'))
+    --start;
   a.remove_prefix(start);
   b.remove_prefix(start);
   return {a.substr(0, most_bytes_read), b.substr(0, most_bytes_read)};
@@ -131,13 +135,16 @@ std::pair<BytesView, BytesView> differing_middles(BytesView a, BytesView b) {
 
 std::string value_reason(const Judge& judge, BytesView input, AnswerView own, AnswerView other) {
   std::vector<std::string> fields = fields_between(judge, input, other, own);
-  std::erase_if(fields, [&](const std::string& name) { return input.find(name) == BytesView::npos ? is_from(input, name) : holds_word(input, name); });
+  std::erase_if(fields, [&](const std::string& name) {
+    return input.find(name) == BytesView::npos ? is_from(input, name) : holds_word(input, name);
+  });
   if (!fields.empty()) return fmt::format("/{}", fmt::join(fields, " /"));
   Bytes expected;
   Bytes actual;
   for (const Difference& difference : judge.differences(other, own)) {
     const bool whole = difference.kind == Difference::Kind::byte;
-    expected.append(whole ? MarkedValue::of(other.value).body : difference.expected.value_or("")) += '\n';
+    expected.append(whole ? MarkedValue::of(other.value).body : difference.expected.value_or("")) +=
+        '\n';
     actual.append(whole ? MarkedValue::of(own.value).body : difference.actual.value_or("")) += '\n';
   }
   expected = hide_secrets(expected, input);
@@ -172,8 +179,10 @@ std::set<BytesView> terms_of(BytesView reason, BytesView signs) {
 std::string gist_of(BytesView message, BytesView input) {
   // A traceback ends with its message. Any other goes on to show the input, or further errors.
   const Bytes whole = hide_secrets(
-      message.starts_with("Traceback") ? crash_message({Status::crash, "", message}) : message, input);
-  BytesView text = BytesView(whole).substr(std::min(whole.find_first_not_of(" \r\n"), whole.size()));
+      message.starts_with("Traceback") ? crash_message({Status::crash, "", message}) : message,
+      input);
+  BytesView text =
+      BytesView(whole).substr(std::min(whole.find_first_not_of(" \r\n"), whole.size()));
   text = text.substr(0, std::min(text.find('\n'), most_bytes_read));
   // The parts of a case may be written with escapes.
   Bytes parts;
@@ -225,7 +234,8 @@ bool is_elsewhere(const Symptom& first, const Symptom& later) {
   };
   const std::set<BytesView> before = marks(first);
   const std::set<BytesView> after = marks(later);
-  return !before.empty() && !after.empty() && std::ranges::find_first_of(before, after) == before.end();
+  return !before.empty() && !after.empty() &&
+         std::ranges::find_first_of(before, after) == before.end();
 }
 
 bool persists(const Symptom& first, const Symptom& later, bool tokens_vary) {
@@ -332,8 +342,8 @@ std::optional<Symptom> Reasons::symptom_on(const Judge& judge, const Example& ex
   const MemberList lead = leading_camp(verdict, members_);
   if (lead.empty()) return std::nullopt;
   if (member && !contains(lead, *member)) return against(judge, example, *member, lead);
-  const auto other = std::ranges::find_if(
-      verdict.camps, [&](const Camp& camp) { return camp.members != lead; });
+  const auto other =
+      std::ranges::find_if(verdict.camps, [&](const Camp& camp) { return camp.members != lead; });
   if (other == verdict.camps.end()) return std::nullopt;
   return member ? against(judge, example, *member, other->members)
                 : against(judge, example, clearest(other->members), lead);
@@ -349,7 +359,8 @@ bool Reasons::is_rarer_than(const Symptom& symptom, double share) const {
 }
 
 bool Reasons::is_telling(const Symptom& symptom) const {
-  return is_rarer_than(symptom, symptom.speaker == symptom.member ? most_telling_own_share : most_telling_share);
+  return is_rarer_than(
+      symptom, symptom.speaker == symptom.member ? most_telling_own_share : most_telling_share);
 }
 
 bool Reasons::is_specific(const Symptom& symptom) const {

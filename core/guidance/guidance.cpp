@@ -27,7 +27,8 @@ KnownTriggers::KnownTriggers(std::span<const CoreRecord> records, const Generato
   for (const CoreRecord& record : records) {
     const Signature& vote = record.smallest.signature;
     if (!record.trigger || record.trigger->pattern.empty() ||
- record.confirmation.stability != Stability::repeatable) continue;
+        record.confirmation.stability != Stability::repeatable)
+      continue;
     const bool fails = has_status(vote, Status::crash) || has_status(vote, Status::timeout);
     if (!vote.divergent() || !seen.emplace(fails, record.trigger->pattern).second) continue;
     (fails ? failures_ : others_).push_back(decode_pattern(record.trigger->pattern));

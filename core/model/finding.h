@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
-#include <map>
 
 #include "core/model/core_record.h"
 #include "core/model/example.h"
@@ -61,7 +61,8 @@ struct Finding {
   Vote vote;
   Example original;  ///< As the campaign met it.
   /// The campaign's cases that are charged to its implementation for it, or that raise the
-  /// question. A case counts for one finding of each implementation. 0 if it was met only in triage.
+  /// question. A case counts for one finding of each implementation. 0 if it was met only in
+  /// triage.
   std::uint64_t cases = 0;
   bool estimated = false;  ///< `cases` is apportioned from a sample.
   Confirmation confirmation;

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <memory>
 #include "core/model/case.h"
 #include "core/model/record.h"
 #include "core/model/signature.h"
-#include <memory>
 
 namespace outvote {
 

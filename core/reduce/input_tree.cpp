@@ -43,8 +43,8 @@ BytesView indentation_at(BytesView text, std::size_t at) {
 
 /// A splice's text, with its later lines indented for the place that it goes to.
 Bytes reindented(BytesView text, const Splice& splice) {
-  const bool is_moved = splice.with.data() >= text.data() &&
-                        splice.with.data() < text.data() + text.size();
+  const bool is_moved =
+      splice.with.data() >= text.data() && splice.with.data() < text.data() + text.size();
   const BytesView from = is_moved ? indentation_at(text, splice.with.data() - text.data()) : "";
   Bytes result;
   for (const Range range : lines_of(splice.with)) {
@@ -141,7 +141,8 @@ const std::vector<TreeNode>& InputTree::nodes(std::size_t branch) const {
 const std::vector<std::string>& InputTree::rules(std::size_t branch) const {
   Analysis& analysis = analyses_[branch];
   Generator* maker = branches_[branch].maker;
-  if (!analysis.rules) analysis.rules = (maker ? maker->describe(analysis.source) : Description()).rules;
+  if (!analysis.rules)
+    analysis.rules = (maker ? maker->describe(analysis.source) : Description()).rules;
   return *analysis.rules;
 }
 

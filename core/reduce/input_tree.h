@@ -64,7 +64,9 @@ class InputTree {
   const Language* language(std::size_t branch) const;
   bool is_typed(std::size_t branch) const;
   /// Whether any of its bytes may be changed.
-  bool is_free_text(std::size_t branch) const { return !branches_[branch].maker && !is_typed(branch); }
+  bool is_free_text(std::size_t branch) const {
+    return !branches_[branch].maker && !is_typed(branch);
+  }
 
   /// Whether it is the first of its samples, which is as far as a part is reduced.
   bool is_plainest(std::size_t branch) const {

@@ -25,7 +25,8 @@ std::vector<std::size_t> largest_first(const std::vector<TreeNode>& nodes) {
 std::vector<Bytes> plainer_texts(const InputTree& tree, std::size_t branch, const TreeNode& node) {
   const BytesView own = node.in(tree.text(branch));
   if (tree.branches()[branch].maker != nullptr) {
-    return {Bytes(1, '\0'), Bytes(std::min<std::size_t>(2, own.size()), '\0'), Bytes(own.size(), '\0')};
+    return {Bytes(1, '\0'), Bytes(std::min<std::size_t>(2, own.size()), '\0'),
+            Bytes(own.size(), '\0')};
   }
   std::vector<Bytes> texts{"", "0", "a"};
   if (node.slot != 0) texts = tree.language(branch)->stand_ins(node.slot);
@@ -48,7 +49,8 @@ Edits small_cuts(const InputTree& tree, std::size_t branch) {
   const Bytes& text = tree.text(branch);
   if (samples.empty() || text == samples.front() || text.size() > most_nodes_searched) return {};
   Edits edits = hoists(tree, branch);
-  const std::vector<Range> tokens = tree.is_free_text(branch) ? tokens_of(text) : std::vector<Range>();
+  const std::vector<Range> tokens =
+      tree.is_free_text(branch) ? tokens_of(text) : std::vector<Range>();
   for (std::size_t length = 1; length <= longest_joint_cut; ++length) {
     for (std::size_t first = 0; first + length <= tokens.size(); ++first) {
       edits.push_back({{branch, tokens[first].begin, tokens[first + length - 1].end}});
@@ -113,8 +115,9 @@ Edits item_deletions(const InputTree& tree, std::size_t branch) {
       for (std::size_t first = 0; first < items.size(); first += length) {
         const std::size_t end = std::min(items.size(), first + length);
         const bool is_tail = end == items.size();
-        edits.push_back({{branch, is_tail && first > 0 ? items[first - 1]->end : items[first]->begin,
-                          is_tail ? items.back()->end : items[end]->begin}});
+        edits.push_back(
+            {{branch, is_tail && first > 0 ? items[first - 1]->end : items[first]->begin,
+              is_tail ? items.back()->end : items[end]->begin}});
       }
     }
   }
@@ -168,8 +171,9 @@ Edits rewrites(const InputTree& tree, std::size_t branch) {
   Edits edits;
   for (std::vector<Rewrite>& of_node : tree.language(branch)->rewrites(text)) {
     std::erase_if(of_node, [](const Rewrite& rewrite) { return !rewrite.simpler; });
-    of_node.resize(std::min(of_node.size(), most_hoists));
-    for (Rewrite& rewrite : of_node) edits.push_back(tree.replacing(branch, std::move(rewrite.text)));
+    of_node.resize(std::min(of_node.size(), 4 * most_hoists));
+    for (Rewrite& rewrite : of_node)
+      edits.push_back(tree.replacing(branch, std::move(rewrite.text)));
   }
   for (const TreeNode& node : nodes) {
     if (node.operands.size() < 2) continue;
@@ -178,7 +182,8 @@ Edits rewrites(const InputTree& tree, std::size_t branch) {
     if (first.in(text) != second.in(text)) continue;
     for (Bytes& plainer : plainer_texts(tree, branch, first)) {
       const BytesView with = tree.hold(std::move(plainer));
-      edits.push_back({{branch, first.begin, first.end, with}, {branch, second.begin, second.end, with}});
+      edits.push_back(
+          {{branch, first.begin, first.end, with}, {branch, second.begin, second.end, with}});
     }
   }
   return edits;

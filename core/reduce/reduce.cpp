@@ -10,7 +10,8 @@ namespace {
 constexpr std::size_t few_stand_ins = 3;
 
 Problem::Pass plainest(std::size_t most) {
-  return [most](const InputTree& tree, std::size_t branch) { return stand_ins(tree, branch, most); };
+  return
+      [most](const InputTree& tree, std::size_t branch) { return stand_ins(tree, branch, most); };
 }
 
 /// The passes go from coarse to fine, and any success leads back to the coarsest.
@@ -19,6 +20,7 @@ void run_passes(Problem& problem, const ReduceOptions& options, const CaseTest& 
       [&] {
         problem.sweep(plainest_branch);
         delete_steps(problem);
+        problem.sweep(shorter_repeats);
         go_innermost(problem, options.test_of_parts ? options.test_of_parts : test);
         problem.sweep(item_deletions);
         problem.sweep(hoists);
@@ -56,7 +58,8 @@ Reduction reduce(Case start, const CaseForms& forms, const CaseTest& test,
   ReduceOptions rest = options;
   rest.max_tries -= reduction.tries;
   Reduction text = reduce({tree.subject().input, tree.subject().steps}, forms, test, rest);
-  if (text.smallest.input != reduction.smallest.input) reduction.smallest = std::move(text.smallest);
+  if (text.smallest.input != reduction.smallest.input)
+    reduction.smallest = std::move(text.smallest);
   reduction.tries += text.tries;
   reduction.minimal = text.minimal;
   return reduction;

@@ -48,7 +48,8 @@ Edits word_replacements(const InputTree& tree, std::size_t branch) {
   Edits edits;
   for (const Range token : tree.is_free_text(branch) ? tokens_of(text) : std::vector<Range>()) {
     if (token.size() < 2) continue;
-    for (const BytesView with : {"0", "1"}) edits.push_back({{branch, token.begin, token.end, with}});
+    for (const BytesView with : {"0", "1"})
+      edits.push_back({{branch, token.begin, token.end, with}});
     const std::size_t digits = text.find_last_not_of("0123456789", token.end - 1) + 1;
     if (digits + 2 < token.end && token.size() <= largest_to_simplify) {
       edits.push_back({{branch, digits, token.end, tree.hold(Bytes(token.end - digits - 1, '9'))}});
@@ -150,6 +151,19 @@ void delete_runs(Problem& problem) {
   sweep(nullptr, std::bit_floor((longest() + 1) / 2), 1);
 }
 
+Edits shorter_repeats(const InputTree& tree, std::size_t branch) {
+  const Bytes& text = tree.text(branch);
+  Edits edits(1);
+  for (std::size_t begin = 0, end = 0; begin < text.size() && tree.is_free_text(branch);
+       begin = end) {
+    end = std::min(text.find_first_not_of(text[begin], begin), text.size());
+    if (end - begin <= largest_for_double_cuts) continue;
+    edits[0].push_back({branch, begin + longest_sliding_run, end});
+    edits.push_back({edits[0].back()});
+  }
+  return edits[0].empty() ? Edits() : edits;
+}
+
 Edits double_cuts(const InputTree& tree, std::size_t branch) {
   const BytesView text = tree.text(branch);
   if (!tree.is_free_text(branch) || text.size() > largest_for_double_cuts) return {};
@@ -196,7 +210,9 @@ Edits renamings(const InputTree& tree, std::size_t branch) {
 void simplify_characters(Problem& problem) {
   for (std::size_t branch = 0; branch < problem.tree().branches().size(); ++branch) {
     const auto text = [&] { return BytesView(problem.tree().text(branch)); };
-    if (!problem.tree().is_free_text(branch) || problem.tree().is_plainest(branch) || text().size() > largest_to_simplify) continue;
+    if (!problem.tree().is_free_text(branch) || problem.tree().is_plainest(branch) ||
+        text().size() > largest_to_simplify)
+      continue;
     for (std::size_t at = 0; at < text().size(); at += character_at(text(), at).size()) {
       simplify_character(problem, branch, at);
     }

@@ -2,8 +2,8 @@
 
 #include "core/model/case.h"
 #include "core/model/member.h"
-#include "core/store/database.h"
 #include "core/model/record.h"
+#include "core/store/database.h"
 
 namespace outvote {
 

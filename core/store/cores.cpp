@@ -17,7 +17,8 @@ void add_trigger(Store& store, RunId run, const CoreRecord& record) {
   const Trigger& trigger = *record.trigger;
   std::optional<ExampleId> near_miss;
   if (trigger.near_miss) near_miss = add_example(store, *trigger.near_miss);
-  store.write().execute("add_trigger", run, record.id, Blob{trigger.text}, Blob{hide_secrets(trigger.place, record.smallest.subject.input)},
+  store.write().execute("add_trigger", run, record.id, Blob{trigger.text},
+                        Blob{hide_secrets(trigger.place, record.smallest.subject.input)},
                         Blob{trigger.pattern}, near_miss, Blob{pack_members(record.set_aside)});
 }
 
@@ -38,7 +39,8 @@ void add_core(Store& store, RunId run, const CoreRecord& record) {
   store.write().execute(
       "add_cause", run, record.id, smallest, original, confirmation.stability, confirmation.tries,
       confirmation.failures, Blob{pack_members(confirmation.inconsistent)}, record.minimal,
-      Blob{pack_lines(record.description.rules)}, Blob{hide_secrets(record.description.rendering, record.smallest.subject.input)},
+      Blob{pack_lines(record.description.rules)},
+      Blob{hide_secrets(record.description.rendering, record.smallest.subject.input)},
       record.first_seen, record.owner, pack_lines(record.cured_with), record.shared);
   if (record.trigger) add_trigger(store, run, record);
 }

@@ -5,8 +5,9 @@
 //
 // Say 900 cases of a batch agree and 100 split the panel in one way. `add_tally` adds to two counts
 // (runs.h), and the first case of each symptom is kept with its answers (examples.h). The counts by
-// symptom, and the cases that wait for triage, are in queues.h, and the core that triage finds goes to cores.h. A commit makes
-// all of it durable at once. Later, `load_record` (examples.h) reads it back for scoring.
+// symptom, and the cases that wait for triage, are in queues.h, and the core that triage finds goes
+// to cores.h. A commit makes all of it durable at once. Later, `load_record` (examples.h) reads it
+// back for scoring.
 // - database.h runs the statements of queries.sql by name.
 // - schema.sql is format 1, and each upgrade_to_N.sql leads to the next.
 // - guidance.h keeps what a resumed run needs to make the same cases.

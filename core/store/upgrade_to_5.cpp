@@ -58,7 +58,8 @@ void convert_traces(Store& store, RunId run) {
         (contains(members, symptom.member) ? own : others).cores.push_back(id);
       }
       if (!own.cores.empty()) {
-        add_trace(store, run, {symptom, {Explanation::Outcome::traced, own.cores}, examined, cases});
+        add_trace(store, run,
+                  {symptom, {Explanation::Outcome::traced, own.cores}, examined, cases});
       } else if (core.empty() && outcome != Explanation::Outcome::unexplained) {
         add_trace(store, run, {symptom, others, examined, cases});
       }

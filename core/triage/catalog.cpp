@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 #include <bit>
+#include <utility>
 
 #include "core/findings/grouping.h"
 
@@ -113,7 +113,8 @@ void Catalog::count_refusals(const Refusals& more) {
     news_.refusals[key] += count;
   }
   // The shares of the reasons change slowly, so a copy is made only now and then.
-  if (!more.empty() && (reasons_seen_.size() > before || std::has_single_bit(++counts_))) shared_reasons_ = std::make_shared<Reasons>(reasons_);
+  if (!more.empty() && (reasons_seen_.size() > before || std::has_single_bit(++counts_)))
+    shared_reasons_ = std::make_shared<Reasons>(reasons_);
 }
 
 Catalog::Admission Catalog::admit(CoreRecord record) {

@@ -58,7 +58,6 @@ void place_unsteady(const Judge& judge, const std::map<std::size_t, std::vector<
   if (!varying.empty()) sign_anew(judge, example);
 }
 
-
 /// The reruns of one core.
 struct Trial {
   UnconfirmedCore* core;
@@ -124,7 +123,8 @@ void confirm_together(Experiments& experiments, const std::vector<UnconfirmedCor
 Example check_steady(Experiments& experiments, const Case& subject, Pair pair) {
   const Stopwatch watch;
   Example first = experiments.ask(subject, pair.both());
-  if (has_status(first.signature, Status::timeout) || watch.seconds() > cheap_run_seconds) return first;
+  if (has_status(first.signature, Status::timeout) || watch.seconds() > cheap_run_seconds)
+    return first;
   const Example again = experiments.ask(subject, pair.both());
   MemberList changed = pair.both();
   std::erase_if(changed, [&](std::size_t member) {

@@ -31,7 +31,10 @@ class CaseExamination {
         met_(*queued.example),
         opponents_(opponents_in(experiments, met_.signature)),
         result_(result),
-        tracer_(experiments, catalog, {queued.seconds, queued.thorough, queued.careful, queued.origin != QueuedCase::Origin::triage, must_list, queued.like}, result) {
+        tracer_(experiments, catalog,
+                {queued.seconds, queued.thorough, queued.careful,
+                 queued.origin != QueuedCase::Origin::triage, must_list, queued.like},
+                result) {
     std::erase(opponents_, member_);
   }
 
@@ -52,7 +55,8 @@ class CaseExamination {
       return;
     }
     const Signature& signature = met_.signature;
-    const MemberList awaited = experiments_.needs_whole_panel ? participants(signature) : MemberList{member_};
+    const MemberList awaited =
+        experiments_.needs_whole_panel ? participants(signature) : MemberList{member_};
     experiments_.await(united(awaited, unasked_in(signature)), &met_.subject);
     experiments_.renew_budget();
     try {
@@ -63,18 +67,22 @@ class CaseExamination {
       result_.away = std::move(away);
     }
     if (result_.postponed || result_.away) result_.cores.clear();
-    if (result_.cores.empty() && result_.outcome == Outcome::traced) result_.outcome = Outcome::unexplained;
+    if (result_.cores.empty() && result_.outcome == Outcome::traced)
+      result_.outcome = Outcome::unexplained;
   }
 
  private:
   void hear_witnesses() {
     MemberList majority = queued_.symptom.outvoted ? participants(met_.signature) : MemberList();
-    std::erase_if(majority, [&](std::size_t other) { return other == member_ || together(met_.signature, other, member_); });
+    std::erase_if(majority, [&](std::size_t other) {
+      return other == member_ || together(met_.signature, other, member_);
+    });
     while (!opponents_.empty()) {
       const Pair pair{member_, witness_for(experiments_, queued_.symptom, opponents_)};
       const std::optional<Cores> cores = explain(pair, majority);
       if (!cores) continue;
-      const auto own = std::ranges::find_if(*cores, [&](const CoreRef& core) { return core->blames(member_); });
+      const auto own =
+          std::ranges::find_if(*cores, [&](const CoreRef& core) { return core->blames(member_); });
       if (own != cores->end()) {
         result_.outcome = Outcome::traced;
         result_.cores = {*own};
@@ -140,7 +148,8 @@ class CaseExamination {
     }
     // It is steady in fresh processes, so it was triage's own candidates that spoiled the warm
     // ones. The steps of a sequence are meant to leave state behind, and so they do in everybody.
-    experiments_.keep_fresh(met_.subject.is_sequence() ? participants(met_.signature)
+    experiments_.keep_fresh(met_.subject.is_sequence()
+                                ? participants(met_.signature)
                                 : united(dissenters(met_.signature), pair.both()));
     return std::nullopt;
   }
@@ -167,7 +176,8 @@ void examine(Experiments& experiments, Catalog& catalog, const Death& death, Exa
   std::vector<Case> cases = death.history->before(death.end);
   const auto first = static_cast<std::ptrdiff_t>(cases.size() - (death.end - death.first));
   result.outcome = Outcome::not_repeated;
-  for (std::uint32_t replay = 0; replay < confirming_processes && !experiments.hurried(); ++replay) {
+  for (std::uint32_t replay = 0; replay < confirming_processes && !experiments.hurried();
+       ++replay) {
     experiments.refresh({death.member});
     const std::vector<Transcript> runs = experiments.transcripts(cases, death.member);
     const auto fatal = std::find_if(runs.begin() + first, runs.end(), [](const Transcript& run) {
@@ -199,7 +209,8 @@ Cores heal_cases(Experiments& experiments, const Catalog& catalog, std::span<Que
     const Pair pair{symptom.member, witness_for(experiments, symptom, opponents)};
     Cores cores = cores_for(*known, pair, {});
     // To clear one that is outvoted takes more than one witness.
-    if (symptom.outvoted) std::erase_if(cores, [&](const CoreRef& core) { return !core->blames(pair.member); });
+    if (symptom.outvoted)
+      std::erase_if(cores, [&](const CoreRef& core) { return !core->blames(pair.member); });
     splits.push_back({experiments.tree_of(queued.example->subject), pair, symptom});
     patients.push_back({&splits.back(), std::move(cores)});
   }
@@ -210,17 +221,21 @@ Cores heal_cases(Experiments& experiments, const Catalog& catalog, std::span<Que
     queued.fits_loosely = patient.fits_loosely;
     queued.is_by_reason = false;
     // Whatever core such a case has would join that one by its reason.
-    if (!patient.cure && std::ranges::none_of(queued.aliases, &Alias::kept) && catalog.reasons()->is_telling(queued.symptom)) {
+    if (!patient.cure && std::ranges::none_of(queued.aliases, &Alias::kept) &&
+        catalog.reasons()->is_telling(queued.symptom)) {
       const auto alike = std::ranges::find_if(patient.cores, [&](const CoreRef& core) {
         const Example& example = core->record.smallest;
-        return separates(core->signature, patient.split->pair) && core->record.confirmation.inconsistent.empty() &&
-               persists(queued.symptom, symptom_of(experiments.judge(), example, patient.split->pair)) &&
+        return separates(core->signature, patient.split->pair) &&
+               core->record.confirmation.inconsistent.empty() &&
+               persists(queued.symptom,
+                        symptom_of(experiments.judge(), example, patient.split->pair)) &&
                experiments.enters_no_class(queued.example->subject, example.subject);
       });
       if (alike != patient.cores.end()) patient.cure = *alike;
       queued.is_by_reason = patient.cure != nullptr;
     }
-    cures.push_back(patient.cure && experiments.valid(queued.example->subject) ? patient.cure : nullptr);
+    cures.push_back(patient.cure && experiments.valid(queued.example->subject) ? patient.cure
+                                                                               : nullptr);
   }
   return cures;
 }

@@ -101,7 +101,8 @@ std::vector<Example> Experiments::gather(std::span<const Case> cases, const Memb
     example.answers.resize(panel_.members.size());
     MemberList unasked;
     for (const std::size_t member : who) {
-      std::optional<Answer> known = keeps_fresh() ? std::nullopt : panel_.memory.recall(member, subject);
+      std::optional<Answer> known =
+          keeps_fresh() ? std::nullopt : panel_.memory.recall(member, subject);
       if (known) example.answers[member] = std::move(*known);
       if (!known) unasked.push_back(member);
     }
@@ -131,7 +132,8 @@ std::vector<Example> Experiments::gather(std::span<const Case> cases, const Memb
 std::vector<Example> Experiments::try_some(std::span<const Case> cases, const MemberList& who,
                                            const BatchOptions& options) {
   if (spent()) return {};
-  const std::uint64_t left = std::min(panel_.settings.tries - (tries_ - first_try_), most_tries - tries_);
+  const std::uint64_t left =
+      std::min(panel_.settings.tries - (tries_ - first_try_), most_tries - tries_);
   const std::size_t count = std::min({cases.size(), options.singly ? 1 : width_, left});
   const Stopwatch watch;
   const std::uint64_t before = tries_;
@@ -234,7 +236,8 @@ bool Experiments::valid(const Case& subject) {
 
 bool Experiments::enters_no_class(const Case& from, const Case& made) const {
   const auto& classes_of = panel_.settings.classes_of;
-  const std::vector<std::size_t> classes = classes_of ? classes_of(made) : std::vector<std::size_t>();
+  const std::vector<std::size_t> classes =
+      classes_of ? classes_of(made) : std::vector<std::size_t>();
   return classes.empty() || std::ranges::includes(classes_of(from), classes);
 }
 
@@ -248,7 +251,8 @@ Reduction Experiments::reduce(const Case& start, const CaseTest& test, ReduceOpt
       std::vector<bool> results = inner(candidates);
       for (std::size_t at = 0; at < results.size(); ++at) {
         const Case& candidate = candidates[at];
-        const bool is_text = start.generator && !candidate.generator && options.cut_generated_text &&
+        const bool is_text = start.generator && !candidate.generator &&
+                             options.cut_generated_text &&
                              panel_.forms.generators[*start.generator]->language() == nullptr;
         results[at] = results[at] && enters_no_class(start, candidate) &&
                       ((trusted && !is_text) || valid(candidate));

@@ -44,7 +44,8 @@ class AnswerMemory {
 
 /// What all experiments on one panel share. `roster` and `judge` must outlive it.
 struct TriagePanel {
-  TriagePanel(const Roster& members, const Judge& votes, Generators generators, TriageSettings given)
+  TriagePanel(const Roster& members, const Judge& votes, Generators generators,
+              TriageSettings given)
       : roster(members),
         judge(votes),
         settings(std::move(given)),

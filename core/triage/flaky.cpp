@@ -39,9 +39,10 @@ class Repeater {
     while (runs.size() < most && oddities(runs) < enough && may_go_on()) {
       if (afresh_) experiments_.refresh({member_});
       const std::size_t count =
-          afresh_ ? 1 : std::min(most - runs.size(), std::max<std::size_t>(confirming_processes, runs.size() / 2));
-      std::vector<Transcript> more =
-          experiments_.transcripts(std::vector(count, subject), member_);
+          afresh_ ? 1
+                  : std::min(most - runs.size(),
+                             std::max<std::size_t>(confirming_processes, runs.size() / 2));
+      std::vector<Transcript> more = experiments_.transcripts(std::vector(count, subject), member_);
       std::move(more.begin(), more.end(), std::back_inserter(runs));
     }
     return runs;

@@ -32,7 +32,8 @@ Edits ways_of(const Edit& sites) {
 Edit together(std::span<const Way> ways) {
   Edit all;
   for (const Way& way : ways) all.insert(all.end(), way.edit.begin(), way.edit.end());
-  std::ranges::stable_sort(all, {}, [](const Splice& one) { return std::pair(one.branch, one.begin); });
+  std::ranges::stable_sort(all, {},
+                           [](const Splice& one) { return std::pair(one.branch, one.begin); });
   const auto overlap = [](const Splice& a, const Splice& b) {
     return a.branch == b.branch && (b.begin < a.end || b.begin == a.begin);
   };
@@ -59,11 +60,13 @@ std::vector<Way> ways_to_heal(const Experiments& experiments, Patient& patient) 
     }
     patient.fits_loosely = true;
     // An edit that makes a forbidden input valid is telling, whatever stands around it.
-    const bool is_accepted = split.symptom.own == Status::ok && split.symptom.other == Status::error;
+    const bool is_accepted =
+        split.symptom.own == Status::ok && split.symptom.other == Status::error;
     const std::vector<Pattern::Repair>& repairs = core->pattern.repairs;
     if (repairs.empty() || (match != Match::firm && !is_accepted)) continue;
     const Reach reach = match == Match::firm ? Reach::whole : Reach::near;
-    for (const Pattern::Repair& repair : std::span(repairs).first(std::min<std::size_t>(repairs.size(), 2))) {
+    for (const Pattern::Repair& repair :
+         std::span(repairs).first(std::min<std::size_t>(repairs.size(), 2))) {
       bool is_best = &repair == repairs.data();
       for (Edit& edit : ways_of(core->pattern.sites(split.tree, repair, reach))) {
         (std::exchange(is_best, false) ? best : others).push_back({core, std::move(edit)});
@@ -128,8 +131,12 @@ Match fit(const Experiments& experiments, const KnownCore& core, const Split& sp
   const bool may_differ = split.is_typed() && answered(known.own) && answered(known.other) &&
                           answered(split.symptom.own) && answered(split.symptom.other) &&
                           lasting_reason(known).empty();
-  const bool is_alike = may_differ || (is_about_values(known) && is_about_values(split.symptom) && !is_elsewhere(known, split.symptom)) || persists(split.symptom, known);
-  return is_alike && experiments.enters_no_class(subject, record.smallest.subject) ? match : Match::none;
+  const bool is_alike = may_differ ||
+                        (is_about_values(known) && is_about_values(split.symptom) &&
+                         !is_elsewhere(known, split.symptom)) ||
+                        persists(split.symptom, known);
+  return is_alike && experiments.enters_no_class(subject, record.smallest.subject) ? match
+                                                                                   : Match::none;
 }
 
 void heal(Experiments& experiments, std::span<Patient> patients) {
@@ -152,7 +159,8 @@ void heal(Experiments& experiments, std::span<Patient> patients) {
       const std::vector<Example> examples = experiments.try_all(cases, pair.both(), options);
       for (std::size_t at = 0; at < examples.size(); ++at) {
         Patient& patient = patients[indices[at]];
-        if (is_relief(experiments.judge(), patient.split->symptom, examples[at], pair)) patient.cure = ways[indices[at]][round].core;
+        if (is_relief(experiments.judge(), patient.split->symptom, examples[at], pair))
+          patient.cure = ways[indices[at]][round].core;
       }
     }
   }

@@ -80,7 +80,8 @@ bool follows(const Signature& whole, const Signature& cut, Pair pair, std::size_
 
 /// Those of `neighbours` on which the pair agrees and `member` is outvoted, each with a witness.
 std::vector<std::pair<const Example*, Pair>> outvoting(const Experiments& experiments,
-const Example& core, std::span<const Example> neighbours,
+                                                       const Example& core,
+                                                       std::span<const Example> neighbours,
                                                        Pair pair, std::size_t member) {
   std::vector<std::pair<const Example*, Pair>> found;
   for (const Example& neighbour : neighbours) {
@@ -88,7 +89,9 @@ const Example& core, std::span<const Example> neighbours,
     if (!signature.divergent() || separates(signature, pair)) continue;
     MemberList lead = favoured(experiments.judge(), signature);
     // The witness must differ from it on the core too, to show that its fault is there.
-    const auto is_ally = [&](std::size_t other) { return !separates(core.signature, {member, other}); };
+    const auto is_ally = [&](std::size_t other) {
+      return !separates(core.signature, {member, other});
+    };
     if (!std::ranges::all_of(lead, is_ally)) std::erase_if(lead, is_ally);
     if (lead.empty() || !separates(signature, {member, lead[0]})) continue;
     found.emplace_back(&neighbour, Pair{member, experiments.soundest(lead)});
@@ -104,7 +107,8 @@ bool accounts_for(Experiments& experiments, const CoreRef& other, const Example&
                     symptom_of(experiments.judge(), other->record.smallest, pair)};
   // In a tree, a value that the trigger needs is often computed, and then the match is loose.
   if (split.is_typed()) {
-    return other->pattern.match(split.tree) != Match::none && all_repairs_cure(experiments, *other, split);
+    return other->pattern.match(split.tree) != Match::none &&
+           all_repairs_cure(experiments, *other, split);
   }
   return other->signature.status(pair.member) == core.signature.status(pair.member) &&
          other->pattern.match(split.tree) == Match::firm && heal(experiments, split, {other});
@@ -129,11 +133,12 @@ MemberList find_set_aside(Experiments& experiments, const Example& core, Pair pa
                           const Neighbours& neighbours, const TraceFunction& trace) {
   const Judge& judge = experiments.judge();
   const auto has_own_fault = [&](std::span<const Example> examples, std::size_t member) {
-    return std::ranges::any_of(outvoting(experiments, core, examples, pair, member), [&](auto& found) {
-      return std::ranges::any_of(trace(*found.first, found.second), [&](const CoreRef& other) {
-        return accounts_for(experiments, other, core, found.second);
-      });
-    });
+    return std::ranges::any_of(
+        outvoting(experiments, core, examples, pair, member), [&](auto& found) {
+          return std::ranges::any_of(trace(*found.first, found.second), [&](const CoreRef& other) {
+            return accounts_for(experiments, other, core, found.second);
+          });
+        });
   };
   // It must leave a verdict that blames somebody, and another one than before.
   const auto before = outcome_without(core, pair, {}, judge);
@@ -164,18 +169,20 @@ MemberList find_set_aside(Experiments& experiments, const Example& core, Pair pa
     // One that goes further than another in the same way may still be its true ally. So that does
     // not turn a question into blame for several.
     const Verdict after = judge.decide(signature_without(core, who, judge));
-    if (matters(who) && (!by_near_miss || std::get<0>(before) || after.outliers.size() == 1)) return who;
+    if (matters(who) && (!by_near_miss || std::get<0>(before) || after.outliers.size() == 1))
+      return who;
   }
   return {};
 }
 
-std::optional<Example> find_decisive(Experiments& experiments, const Split& core, std::vector<Case> showing) {
+std::optional<Example> find_decisive(Experiments& experiments, const Split& core,
+                                     std::vector<Case> showing) {
   std::vector<Example> votes = vote_on(experiments, core, std::move(showing));
   const std::size_t all = votes.size();
   std::erase_if(votes, [&](const Example& vote) {
     const Verdict verdict = experiments.judge().decide(vote.signature);
-    return !verdict.winner || verdict.outliers.size() != 1 || !contains(core.pair.both(), verdict.outliers[0]) ||
-           !experiments.valid(vote.subject);
+    return !verdict.winner || verdict.outliers.size() != 1 ||
+           !contains(core.pair.both(), verdict.outliers[0]) || !experiments.valid(vote.subject);
   });
   return 2 * votes.size() > all ? std::optional(votes[0]) : std::nullopt;
 }

@@ -35,6 +35,7 @@ std::optional<Example> find_near_miss(Experiments& experiments, const Neighbours
 
 /// For a core on which the vote blames nobody: one of `showing` on which it blames one of the pair,
 /// if it does so on most of them.
-std::optional<Example> find_decisive(Experiments& experiments, const Split& core, std::vector<Case> showing);
+std::optional<Example> find_decisive(Experiments& experiments, const Split& core,
+                                     std::vector<Case> showing);
 
 }  // namespace outvote

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
 #include <cmath>
+#include <utility>
 
 #include "core/model/dissent.h"
-#include "core/store/queues.h"
 #include "core/store/examples.h"
+#include "core/store/queues.h"
 
 namespace outvote {
 namespace {
@@ -26,8 +26,10 @@ constexpr std::size_t most_healed_at_once = 256;
 
 std::size_t bytes_of(const QueuedCase& queued) {
   const Example& example = *queued.example;
-  std::size_t bytes = sizeof queued + 2 * example.subject.input.size() + example.subject.choices.size();
-  for (const Answer& answer : example.answers) bytes += sizeof answer + answer.value.size() + answer.log.size();
+  std::size_t bytes =
+      sizeof queued + 2 * example.subject.input.size() + example.subject.choices.size();
+  for (const Answer& answer : example.answers)
+    bytes += sizeof answer + answer.value.size() + answer.log.size();
   return bytes;
 }
 
@@ -36,7 +38,8 @@ std::size_t bytes_of(const QueuedCase& queued) {
 std::vector<Case> History::before(std::size_t end) const {
   std::vector<Case> cases;
   for (const Batch& batch : batches) {
-    const std::span ran = std::span(*batch.cases).first(&batch == &batches.back() ? end : batch.count);
+    const std::span ran =
+        std::span(*batch.cases).first(&batch == &batches.back() ? end : batch.count);
     cases.insert(cases.end(), ran.begin(), ran.end());
   }
   return cases;
@@ -81,7 +84,9 @@ void TriageQueue::add(QueuedCase queued) {
   }
   const bool is_few = bytes_ > crowded_bytes || queued.origin == Origin::triage;
   const std::size_t kept = bucket.unhealed.size() + (is_few ? bucket.strangers.size() : 0);
-  if (!queued.is_needed() && !queued.thorough && !queued.careful && kept >= (is_few ? most_cases_stored : most_cases_kept)) return;
+  if (!queued.is_needed() && !queued.thorough && !queued.careful &&
+      kept >= (is_few ? most_cases_stored : most_cases_kept))
+    return;
   const bool is_stranger = queued.thorough || queued.careful;
   insert(std::move(queued), is_stranger);
 }
@@ -90,7 +95,8 @@ void TriageQueue::insert(QueuedCase queued, bool is_stranger) {
   Bucket& bucket = buckets_[queued.symptom];
   bytes_ += bytes_of(queued);
   bucket.needed += queued.is_needed() ? 1 : 0;
-  if (queued.row == 0 && (queued.is_needed() || bucket.stored < most_cases_stored)) unsaved_.insert(queued.symptom);
+  if (queued.row == 0 && (queued.is_needed() || bucket.stored < most_cases_stored))
+    unsaved_.insert(queued.symptom);
   if (is_stranger) {
     bucket.strangers.push_back(std::move(queued));
   } else {
@@ -101,7 +107,8 @@ void TriageQueue::insert(QueuedCase queued, bool is_stranger) {
 std::optional<Urgency> TriageQueue::urgency_of(const Bucket& bucket) {
   if (bucket.held || (bucket.unhealed.empty() && bucket.strangers.empty())) return std::nullopt;
   const bool has_tries_left = bucket.tries < tries_per_doubling * std::bit_width(bucket.cases + 1);
-  if (bucket.needed > 0 || (bucket.traced == 0 && bucket.cases > 0 && has_tries_left)) return Urgency::urgent;
+  if (bucket.needed > 0 || (bucket.traced == 0 && bucket.cases > 0 && has_tries_left))
+    return Urgency::urgent;
   return has_tries_left ? Urgency::due : Urgency::routine;
 }
 
@@ -122,7 +129,8 @@ std::optional<TriageQueue::Task> TriageQueue::take(Urgency least) {
                       symptom.own != Status::crash, ~bucket.cases);
   };
   const auto best = std::ranges::min_element(buckets_, {}, rank);
-  const std::optional<Urgency> urgency = best == buckets_.end() ? std::nullopt : urgency_of(best->second);
+  const std::optional<Urgency> urgency =
+      best == buckets_.end() ? std::nullopt : urgency_of(best->second);
   if (!urgency || *urgency > least) return std::nullopt;
 
   Bucket& bucket = best->second;
@@ -130,7 +138,8 @@ std::optional<TriageQueue::Task> TriageQueue::take(Urgency least) {
   // Healing is cheap, so it goes first, unless there is no core of this symptom to heal with.
   if (!bucket.is_explained && !bucket.strangers.empty()) task.to_heal = false;
   if (task.to_heal) {
-    const std::size_t count = std::min({bucket.unhealed.size(), most_healed_at_once, most_cases_stored + bucket.traced});
+    const std::size_t count =
+        std::min({bucket.unhealed.size(), most_healed_at_once, most_cases_stored + bucket.traced});
     const auto end = bucket.unhealed.begin() + static_cast<std::ptrdiff_t>(count);
     task.cases.assign(std::move_iterator(bucket.unhealed.begin()), std::move_iterator(end));
     bucket.unhealed.erase(bucket.unhealed.begin(), end);
@@ -217,7 +226,8 @@ void TriageQueue::save(Store& store, RunId run) {
     std::ranges::for_each(bucket.unhealed, keep);
   }
   for (const Sample& sample : std::exchange(unsaved_samples_, {})) add_sample(store, run, sample);
-  for (const auto& [key, tally] : std::exchange(unsaved_tallies_, {})) add_symptom(store, run, {key.first, tally});
+  for (const auto& [key, tally] : std::exchange(unsaved_tallies_, {}))
+    add_symptom(store, run, {key.first, tally});
   for (const auto& [key, cases] : std::exchange(unsaved_traces_, {})) {
     add_trace(store, run, {key.first, key.second, cases, cases});
   }

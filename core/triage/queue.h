@@ -32,13 +32,14 @@ struct QueuedCase : PendingCase {
   std::size_t place = 0;  ///< In the last batch of the history.
   std::int64_t row = 0;   ///< In the store. 0 if it is not there.
   bool steered = false;
-  bool fits_loosely = false;  ///< It is likely to have a known cause, though it could not be healed.
+  bool fits_loosely =
+      false;  ///< It is likely to have a known cause, though it could not be healed.
   bool is_by_reason = false;  ///< No repair cured it, but a known core has its telling reason.
   bool in_doubt = false;
-  bool thorough = false;      ///< It is to be reduced even if it can be healed.
+  bool thorough = false;  ///< It is to be reduced even if it can be healed.
   /// If not null, that core heals it, and it is reduced to a variant that keeps its prefix.
   std::shared_ptr<const KnownCore> like;
-  bool careful = false;       ///< A core of it has failed to repeat, so the next is confirmed at once.
+  bool careful = false;  ///< A core of it has failed to repeat, so the next is confirmed at once.
 };
 
 /// Why a symptom is worth working on. The most pressing comes first.
@@ -70,7 +71,7 @@ class TriageQueue {
   struct Outcome {
     std::uint64_t tries = 0;
     bool new_finding = false;
-    bool new_trigger = false;  ///< The symptom's other cases may be healed by it.
+    bool new_trigger = false;   ///< The symptom's other cases may be healed by it.
     bool is_explained = false;  ///< Its case was traced to a core, which is yet to be confirmed.
   };
 
@@ -104,7 +105,7 @@ class TriageQueue {
 
  private:
   struct Bucket {
-    std::deque<QueuedCase> unhealed;   ///< No repair has been tried on them yet.
+    std::deque<QueuedCase> unhealed;    ///< No repair has been tried on them yet.
     std::vector<QueuedCase> strangers;  ///< No repair has cured them.
     std::uint64_t cases = 0;
     std::uint64_t traced = 0;

@@ -6,11 +6,16 @@
 namespace outvote {
 namespace {
 
+/// A longer text that holds a known trigger has so many places to repair, that a failure to heal it
+/// is no sign of another fault.
+constexpr std::size_t longest_barred = 256;
+
 /// The outlines of the items of all lists.
 std::vector<BytesView> statements_in(const InputTree& tree) {
   std::vector<BytesView> outlines;
   for (std::size_t branch = 0; branch < tree.branches().size(); ++branch) {
-    for (const TreeNode& node : tree.is_typed(branch) ? std::span(tree.nodes(branch)) : std::span<const TreeNode>()) {
+    for (const TreeNode& node :
+         tree.is_typed(branch) ? std::span(tree.nodes(branch)) : std::span<const TreeNode>()) {
       if (node.list) outlines.push_back(node.outline);
     }
   }
@@ -28,16 +33,20 @@ class Shrinker {
         first_symptom_(current_.symptom) {}
 
   Shrinking run(const Case& start) {
-    ReduceOptions options{.spent = [this] { return result_.reached != nullptr; },
-                          .adopted = [&](const Case& best) { adopt(best, best.input == start.input); }};
+    ReduceOptions options{
+        .spent = [this] { return result_.reached != nullptr; },
+        .adopted = [&](const Case& best) { adopt(best, best.input == start.input); }};
     // A wrong value inside may be what makes it crash, but that crash is worth a finding too.
     if (!failed(first_symptom_.own) || !limits_.known.empty()) {
       options.test_of_parts = [this](std::span<const Case> parts) { return test(parts, true); };
     }
-    const CaseTest whole = [this](std::span<const Case> candidates) { return test(candidates, false); };
+    const CaseTest whole = [this](std::span<const Case> candidates) {
+      return test(candidates, false);
+    };
     result_.reduction = experiments_.reduce(start, whole, options);
     // The reason for a wrong value holds on to whatever is lost with it, as the text after a fault.
-    if (is_about_values(wanted_) && !wanted_.reason.empty() && result_.reduction.minimal && !result_.reached) {
+    if (is_about_values(wanted_) && !wanted_.reason.empty() && result_.reduction.minimal &&
+        !result_.reached) {
       any_value_ = true;
       const Reduction rest = experiments_.reduce(result_.reduction.smallest, whole, options);
       if (rest.smallest.input != result_.reduction.smallest.input) result_.reduction = rest;
@@ -71,7 +80,8 @@ class Shrinker {
     std::vector<bool> results;
     for (Example& example : experiments_.try_some(candidates, pair_.both(), options_for(wanted_))) {
       CoreRef reached;
-      const bool passes = separates(example.signature, pair_) && admits(example, any_difference, reached);
+      const bool passes =
+          separates(example.signature, pair_) && admits(example, any_difference, reached);
       results.push_back(passes);
       if (!passes) continue;
       const Bytes input = example.subject.input;
@@ -84,20 +94,26 @@ class Shrinker {
   bool admits(const Example& example, bool any_difference, CoreRef& reached) {
     const Split split = split_of(example);
     const bool shows = any_difference ? answered(split.symptom.other)
-                                      : any_value_ ? is_about_values(split.symptom) && !is_elsewhere(wanted_, split.symptom)
-: persists(wanted_, split.symptom, current_.is_typed());
+                       : any_value_
+                           ? is_about_values(split.symptom) && !is_elsewhere(wanted_, split.symptom)
+                           : persists(wanted_, split.symptom, current_.is_typed());
     if (!shows) return false;
     if (const CoreRef& like = limits_.keeps_prefix_of;
         like && like->pattern.prefix_in(split.tree) != like->pattern.prefix_in(current_.tree)) {
       return false;
     }
     // A part that is run by itself holds nothing that the whole did not, nor do fewer statements.
-    const bool is_harmless = any_difference || (current_.is_typed() ? statements_in(split.tree) != statements_in(current_.tree)
-                                                                   : only_respells(example.subject.input));
+    const bool is_harmless =
+        any_difference ||
+        (current_.is_typed() ? statements_in(split.tree) != statements_in(current_.tree)
+                             : only_respells(example.subject.input));
     for (const CoreRef& core : limits_.known) {
       const Match match = fit(experiments_, *core, split);
       if (match == Match::none) continue;
-      const bool is_same = is_harmless || keeps_values(example);
+      const bool is_same =
+          is_harmless || keeps_values(example) ||
+          (!current_.is_typed() && current_.tree.subject().input.size() > longest_barred &&
+           current_fit(core) == Match::firm);
       // With no repair to try, a closer fit is all there is to go by.
       const bool has_repairs = !core->pattern.repairs.empty();
       if (is_same || current_fit(core) >= (has_repairs ? Match::loose : match)) {
@@ -120,8 +136,10 @@ class Shrinker {
   bool only_respells(BytesView input) const {
     const BytesView before = current_.tree.subject().input;
     if (current_.is_typed() || input.size() != before.size()) return false;
-    const auto at = static_cast<std::size_t>(std::ranges::mismatch(input, before).in1 - input.begin());
-    return at < input.size() && class_of(before[at]) != ByteClass::digit && input.substr(at + 1) == before.substr(at + 1);
+    const auto at =
+        static_cast<std::size_t>(std::ranges::mismatch(input, before).in1 - input.begin());
+    return at < input.size() && class_of(before[at]) != ByteClass::digit &&
+           input.substr(at + 1) == before.substr(at + 1);
   }
 
   /// Whatever the symptom is, since a part may have another.
@@ -135,9 +153,11 @@ class Shrinker {
   bool keeps_values(const Example& example) const {
     const auto is_kept = [&](std::size_t member) {
       const Answer& answer = example.answers[member];
-      return answer.status == answers_.answers[member].status && answer.value == answers_.answers[member].value;
+      return answer.status == answers_.answers[member].status &&
+             answer.value == answers_.answers[member].value;
     };
-    return current_.is_typed() && has_status(example.signature, Status::ok) && std::ranges::all_of(pair_.both(), is_kept);
+    return current_.is_typed() && has_status(example.signature, Status::ok) &&
+           std::ranges::all_of(pair_.both(), is_kept);
   }
 
   Experiments& experiments_;
@@ -155,7 +175,8 @@ class Shrinker {
 
 }  // namespace
 
-Shrinking shrink(Experiments& experiments, const Example& met, Pair pair, const ShrinkLimits& limits) {
+Shrinking shrink(Experiments& experiments, const Example& met, Pair pair,
+                 const ShrinkLimits& limits) {
   return Shrinker(experiments, met, pair, limits).run(met.subject);
 }
 

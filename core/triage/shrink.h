@@ -20,10 +20,11 @@ struct Shrinking {
 struct ShrinkLimits {
   Cores known;                  ///< It keeps clear of these.
   bool stays_outvoted = false;  ///< The whole panel must blame the member at every step.
-  CoreRef keeps_prefix_of;      ///< It keeps that core's trigger, behind the same sign. May be null.
+  CoreRef keeps_prefix_of;  ///< It keeps that core's trigger, behind the same sign. May be null.
 };
 
 /// Reduces `met` for as long as the pair keeps its symptom.
-Shrinking shrink(Experiments& experiments, const Example& met, Pair pair, const ShrinkLimits& limits);
+Shrinking shrink(Experiments& experiments, const Example& met, Pair pair,
+                 const ShrinkLimits& limits);
 
 }  // namespace outvote

@@ -37,19 +37,22 @@ bool is_name_byte(char byte) {
   return is_alphanumeric(byte) && class_of(byte) != ByteClass::digit;
 }
 
-/// Whether they differ in just one of several bytes, a sign, as two kinds of bullet do, and the same change cures both.
+/// Whether they differ in just one of several bytes, a sign, as two kinds of bullet do, and the
+/// same change cures both.
 bool are_siblings(const KnownCore& a, const KnownCore& b) {
   const BytesView one = a.record.smallest.subject.input;
   const BytesView other = b.record.smallest.subject.input;
   const auto at = static_cast<std::size_t>(std::ranges::mismatch(one, other).in1 - one.begin());
-  return one.size() == other.size() && one.size() > 2 && at < one.size() && one.substr(at + 1) == other.substr(at + 1) &&
-         !is_alphanumeric(one[at]) && !is_alphanumeric(other[at]) && !b.pattern.repairs.empty() &&
+  return one.size() == other.size() && one.size() > 2 && at < one.size() &&
+         one.substr(at + 1) == other.substr(at + 1) && !is_alphanumeric(one[at]) &&
+         !is_alphanumeric(other[at]) && !b.pattern.repairs.empty() &&
          a.pattern.repairs[0] == b.pattern.repairs[0] &&
          a.pattern.needs[a.pattern.repairs[0].need].rule.empty();
 }
 
 /// The one of the pair that the core is the fault of. Nothing if the vote blames neither.
-std::optional<std::size_t> owner_among(Pair pair, const Signature& signature, const Verdict& verdict) {
+std::optional<std::size_t> owner_among(Pair pair, const Signature& signature,
+                                       const Verdict& verdict) {
   for (const std::size_t member : {pair.member, pair.witness}) {
     if (failed(signature.status(member))) return member;
   }
@@ -71,14 +74,16 @@ Cores cores_for(const Cores& cores, Pair pair, const MemberList& majority) {
 }
 
 Split Tracer::split_of(const Example& example, Pair pair) const {
-  return {experiments_.tree_of(example.subject), pair, symptom_of(experiments_.judge(), example, pair)};
+  return {experiments_.tree_of(example.subject), pair,
+          symptom_of(experiments_.judge(), example, pair)};
 }
 
 Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
   const Split whole = split_of(met, pair);
   Cores traced;
   // A telling reason is guard enough against a slide.
-  const bool is_barred = options_.is_evidence && depth_ == 0 && !catalog_.reasons()->is_telling(whole.symptom);
+  const bool is_barred =
+      options_.is_evidence && depth_ == 0 && !catalog_.reasons()->is_telling(whole.symptom);
   // A reduction keeps clear of the cores found so far, so each round finds another or ends.
   for (int round = 0; round < most_causes; ++round) {
     Cores known = cores_for(*catalog_.cores(), pair, majority);
@@ -98,16 +103,21 @@ Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
     for (const CoreRef& core : found) {
       if (std::ranges::count(traced, core->id(), &KnownCore::id) > 0) continue;
       // If the first was a slide, it is the later one that the case holds.
-      const bool holds_first = traced.empty() || traced[0]->pattern.match(whole.tree) != Match::none;
+      const bool holds_first =
+          traced.empty() || traced[0]->pattern.match(whole.tree) != Match::none;
       traced.insert(holds_first ? traced.end() : traced.begin(), core);
-      is_news |= core->record.minimal && core->record.cured_with.empty() && std::ranges::count(known, core) == 0;
+      is_news |= core->record.minimal && core->record.cured_with.empty() &&
+                 std::ranges::count(known, core) == 0;
     }
-    if (!is_news || !is_barred || (!must_reduce && before == found_.unconfirmed.size() + catalog_.cores()->size())) break;
+    if (!is_news || !is_barred ||
+        (!must_reduce && before == found_.unconfirmed.size() + catalog_.cores()->size()))
+      break;
   }
   return traced;
 }
 
-Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority, const Cores& known) {
+Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
+                      const Cores& known) {
   found_.reduced = true;
   const Judge& judge = experiments_.judge();
   ShrinkLimits limits{known};
@@ -117,7 +127,8 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
   if (cure_ && depth_ == 0 && !shrinking.reduction.minimal) return {cure_};
   Example core = experiments_.vote_on(shrinking.reduction.smallest);
   // On the way, a third member may have gone wrong too, and left the vote without a majority.
-  if (!judge.decide(core.signature).winner && !splits_majority(core.signature, pair.member, majority) &&
+  if (!judge.decide(core.signature).winner &&
+      !splits_majority(core.signature, pair.member, majority) &&
       answered(core.signature.status(pair.member)) && core.subject.input != met.subject.input) {
     limits.stays_outvoted = true;
     shrinking = shrink(experiments_, met, pair, limits);
@@ -131,20 +142,27 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
   Cores within;
   for (const CoreRef& other : cores_for(*catalog_.cores(), pair, majority)) {
     const Match match = fit(experiments_, *other, split);
-    if (match != Match::none && other->record.smallest.subject.input == core.subject.input) return {other};
+    if (match != Match::none && other->record.smallest.subject.input == core.subject.input)
+      return {other};
     const bool is_avoided = std::ranges::count(shrinking.avoided, other) > 0;
     // It differs from that core only in its names.
-    if (is_avoided && !split.is_typed() && without(other->record.smallest.subject.input, is_name_byte) == without(core.subject.input, is_name_byte)) return {other};
+    if (is_avoided && !split.is_typed() &&
+        without(other->record.smallest.subject.input, is_name_byte) ==
+            without(core.subject.input, is_name_byte))
+      return {other};
     if (match == Match::firm && is_avoided) within.push_back(other);
     if (!shrinking.reduction.minimal) continue;
-    // But for the bar it would have come to that core. That, and one thing more, makes it a variant.
-    const bool has_its_signs = without(other->record.smallest.subject.input, is_filler) == without(core.subject.input, is_filler);
+    // But for the bar it would have come to that core. That, and one thing more, makes it a
+    // variant.
+    const bool has_its_signs = without(other->record.smallest.subject.input, is_filler) ==
+                               without(core.subject.input, is_filler);
     const bool is_akin = !split.is_typed() && is_avoided &&
                          (match == Match::firm || catalog_.reasons()->is_specific(split.symptom) ||
                           (has_its_signs && is_about_values(split.symptom)));
     if (match != Match::none && all_repairs_cure(experiments_, *other, split)) {
       cured_with.insert(cured_with.begin(), other);
-    } else if (is_akin || (match == Match::firm && !split.is_typed() && heal(experiments_, split, {other}))) {
+    } else if (is_akin ||
+               (match == Match::firm && !split.is_typed() && heal(experiments_, split, {other}))) {
       cured_with.push_back(other);
     }
   }
@@ -152,9 +170,12 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
   if (within.size() > 1) return within;
   for (const CoreRef& other : split.is_typed() ? Cores() : cured_with) {
     // A variant that has the signs of another, and only other words, would show nothing new.
-    if (without(other->record.smallest.subject.input, is_filler) == without(core.subject.input, is_filler)) return {other};
+    if (without(other->record.smallest.subject.input, is_filler) ==
+        without(core.subject.input, is_filler))
+      return {other};
   }
-  if (!shrinking.reduction.minimal && experiments_.hurried() && (depth_ > 0 || !options_.must_list)) {
+  if (!shrinking.reduction.minimal && experiments_.hurried() &&
+      (depth_ > 0 || !options_.must_list)) {
     throw Postponed{core.subject};
   }
   // It may hold two faults, so it joins one finding, and does not make one of two.
@@ -185,7 +206,8 @@ Cores Tracer::establish(const Example& met, Example core, const Split& split,
   }
   const Neighbours neighbours = vote_on_neighbours(experiments_, split, general.near_misses);
 
-  CoreRecord record{.smallest = std::move(core), .minimal = reduction.minimal, .first_seen = options_.seconds};
+  CoreRecord record{
+      .smallest = std::move(core), .minimal = reduction.minimal, .first_seen = options_.seconds};
   const Example& smallest = record.smallest;
   const bool fails = failed(split.symptom.own) || failed(split.symptom.other);
   // A crash or a hang is its owner's whatever else the case holds.
@@ -216,24 +238,30 @@ Cores Tracer::establish(const Example& met, Example core, const Split& split,
 
   // What the others say depends on who they are, so only the owner's own words are in its ids.
   const Symptom symptom = symptom_of(judge, smallest, pair);
-  const std::string how = !record.owner ? "" : fmt::format("{} {}\n", to_string(symptom.own),
-                  symptom.speaker == pair.member ? lasting_reason(symptom) : "");
-  record.id = id_of({party_of(record, experiments_.panel().members, judge), how, smallest.subject.input});
+  const std::string how =
+      !record.owner ? ""
+                    : fmt::format("{} {}\n", to_string(symptom.own),
+                                  symptom.speaker == pair.member ? lasting_reason(symptom) : "");
+  record.id =
+      id_of({party_of(record, experiments_.panel().members, judge), how, smallest.subject.input});
   if (CoreRef same = catalog_.find(record.id)) return {std::move(same)};
 
   record.original = experiments_.vote_on(met.subject);
   record.description = experiments_.describe(reduction.last_generated);
   record.description.rendering = experiments_.describe(smallest.subject).rendering;
-  record.trigger = Trigger{general.text, general.place.empty() ? "" : how + general.place,
-                           encode(general.pattern), find_near_miss(experiments_, neighbours, record.set_aside)};
-  std::ranges::move(cured_by({record, signature, verdict, general.pattern}, pair), std::back_inserter(cured_with));
+  record.trigger =
+      Trigger{general.text, general.place.empty() ? "" : how + general.place,
+              encode(general.pattern), find_near_miss(experiments_, neighbours, record.set_aside)};
+  std::ranges::move(cured_by({record, signature, verdict, general.pattern}, pair),
+                    std::back_inserter(cured_with));
   for (const CoreRef& other : cured_with) {
     if (other->record.owner == record.owner) record.cured_with.push_back(other->id());
   }
   // Whoever else is wrong on it, or near it, is examined in turn.
   if (record.minimal) {
     found_.met.push_back(smallest);
-    for (const auto& [other, stray] : general.strays) found_.met.push_back(experiments_.vote_on(stray));
+    for (const auto& [other, stray] : general.strays)
+      found_.met.push_back(experiments_.vote_on(stray));
     const auto diverges = [](const Example& one) { return one.signature.divergent(); };
     std::ranges::copy_if(neighbours.cuts, std::back_inserter(found_.met), diverges);
     std::ranges::copy_if(neighbours.near_misses, std::back_inserter(found_.met), diverges);
@@ -248,14 +276,16 @@ Cores Tracer::cured_by(const KnownCore& core, Pair pair) {
   const std::shared_ptr<const Cores> all = catalog_.cores();
   for (const CoreRef& other : *all) {
     const CoreRecord& record = other->record;
-    if (record.owner != core.record.owner || !record.minimal || !separates(other->signature, pair) ||
-        !record.confirmation.inconsistent.empty()) {
+    if (record.owner != core.record.owner || !record.minimal ||
+        !separates(other->signature, pair) || !record.confirmation.inconsistent.empty()) {
       continue;
     }
     const Split split = split_of(record.smallest, pair);
-    if (are_siblings(core, *other) && persists(split.symptom, split_of(core.record.smallest, pair).symptom, true)) {
+    if (are_siblings(core, *other) &&
+        persists(split.symptom, split_of(core.record.smallest, pair).symptom, true)) {
       cured.push_back(other);
-    } else if (record.cured_with.empty() && fit(experiments_, core, split) != Match::none && all_repairs_cure(experiments_, core, split)) {
+    } else if (record.cured_with.empty() && fit(experiments_, core, split) != Match::none &&
+               all_repairs_cure(experiments_, core, split)) {
       cured.push_back(other);
     }
   }
@@ -273,7 +303,8 @@ CoreRef Tracer::admit(CoreRecord record, Pair pair) {
   found_.new_core = true;
   found_.new_finding |= admission.is_new_finding && core.record.minimal;
   if (!core.record.minimal && experiments_.hurried()) found_.rough.push_back(admission.core);
-  if (core.record.confirmation.stability == Stability::unconfirmed) found_.unconfirmed.push_back(std::move(core));
+  if (core.record.confirmation.stability == Stability::unconfirmed)
+    found_.unconfirmed.push_back(std::move(core));
   return admission.core;
 }
 

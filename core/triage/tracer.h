@@ -24,7 +24,8 @@ struct Discoveries {
 };
 
 /// Those of `cores` that can explain why the pair differs. `majority` are all who stood against the
-/// member, if it was outvoted: a question explains that away only if one of them takes its side there.
+/// member, if it was outvoted: a question explains that away only if one of them takes its side
+/// there.
 Cores cores_for(const Cores& cores, Pair pair, const MemberList& majority);
 
 /// Finds the cores that make two members differ on a case, and adds new ones to the catalog. Its

@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "core/model/crash.h"
+#include "core/secrets/quote.h"
 #include "core/store/cores.h"
 #include "core/store/queues.h"
-#include "core/secrets/quote.h"
 
 namespace outvote {
 namespace {
@@ -16,13 +17,15 @@ namespace {
 using Origin = PendingCase::Origin;
 
 constexpr std::size_t history_bytes = std::size_t{16} << 20;
-/// So many deaths wait at most, and so many one-off answers of a member are shown.
+/// So many deaths wait at most, so many one-off answers of a member are shown, and so many cases
+/// are kept in case their core fails to repeat.
 constexpr std::size_t most_mishaps = 4;
 
 std::string quote_answer(const Answer& answer) {
   if (failed(answer.status)) return fmt::format("failed ({})", answer.value);
   if (answer.value.empty()) return answer.status == Status::ok ? "accepted it" : "refused it";
-  return (answer.status == Status::ok ? "returned " : "refused it with ") + quote_input(Case::of(answer.value));
+  return (answer.status == Status::ok ? "returned " : "refused it with ") +
+         quote_input(Case::of(answer.value));
 }
 
 }  // namespace
@@ -67,7 +70,8 @@ void Triage::add(Divergences divergences) {
   catalog_.count_refusals(divergences.refusals);
   const std::scoped_lock lock(mutex_);
   for (QueuedCase& queued : divergences.cases) {
-    if (queue_.symptoms() >= most_kinds_kept && !queue_.knows(queued.symptom)) queued.symptom.reason.clear();
+    if (queue_.symptoms() >= most_kinds_kept && !queue_.knows(queued.symptom))
+      queued.symptom.reason.clear();
     if (queued.symptom.outvoted) ++dissents_[queued.symptom.member];
     queue_.count({queued.symptom, {queued.example->signature, 1, queued.steered ? 1U : 0U}});
     queue_.add(std::move(queued));
@@ -139,12 +143,38 @@ void Triage::settle(const QueuedCase& queued, Explanation::Outcome outcome, cons
       }
     }
     // The others' faults beside its own are counted under their own symptoms.
-    if (explanation.cores.empty() || !cores.front()->blames(symptom.member)) explanation.cores.push_back(core->id());
+    if (explanation.cores.empty() || !cores.front()->blames(symptom.member))
+      explanation.cores.push_back(core->id());
   }
   const std::scoped_lock lock(mutex_);
   queue_.settle(queued, explanation);
-  if (outcome == Explanation::Outcome::not_repeated && ++one_offs_[symptom.member] <= most_mishaps) {
+  for (const CoreRef& core : cores) {
+    const CoreRef now = catalog_.find(core->id());
+    if (!now || now->record.confirmation.stability != Stability::unconfirmed) continue;
+    std::vector<QueuedCase>& kept = provisional_[core->id()];
+    if (queued.is_needed() || (queued.is_counted() && kept.size() < most_mishaps))
+      kept.push_back(queued);
+    break;
+  }
+  if (outcome == Explanation::Outcome::not_repeated &&
+      ++one_offs_[symptom.member] <= most_mishaps) {
     note_one_off(queued);
+  }
+}
+
+void Triage::confirm(CoreRecord record) {
+  const std::scoped_lock lock(mutex_);
+  provisional_.erase(record.id);
+  catalog_.confirm(std::move(record));
+}
+
+void Triage::retract(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  catalog_.retract(id);
+  for (QueuedCase& queued : std::exchange(provisional_[id], {})) {
+    queued.row = 0;
+    queued.careful = true;
+    queue_.add(std::move(queued));
   }
 }
 
@@ -153,8 +183,9 @@ void Triage::note_one_off(const QueuedCase& queued) {
   const std::size_t member = queued.symptom.member;
   const std::size_t other = leading_camp(panel_.judge.decide(example.signature), panel_.members)[0];
   catalog_.add_notice(fmt::format("on {}, {} once {}, where {} {}; that did not happen again",
-      quote_input(example.subject), panel_.members[member].name, quote_answer(example.answers[member]),
-      panel_.members[other].name, quote_answer(example.answers[other])));
+                                  quote_input(example.subject), panel_.members[member].name,
+                                  quote_answer(example.answers[member]), panel_.members[other].name,
+                                  quote_answer(example.answers[other])));
 }
 
 }  // namespace outvote

@@ -46,7 +46,8 @@ class Triage {
   void save(Store& store, RunId run);
 
   /// One for each symptom of a divergent case.
-  std::vector<QueuedCase> cases_of(Example example, PendingCase::Origin origin, double seconds) const;
+  std::vector<QueuedCase> cases_of(Example example, PendingCase::Origin origin,
+                                   double seconds) const;
 
   /// Counts the cases of a campaign, and queues them for the workers.
   void add(Divergences divergences);
@@ -54,7 +55,8 @@ class Triage {
   /// Queues an input that is no case of the campaign. The cores that it is traced to get the
   /// aliases. One that is to be kept goes only to those of `owner`, or to questions if that is
   /// nothing.
-  void submit(Example example, const std::vector<Alias>& aliases, std::optional<std::size_t> owner = {});
+  void submit(Example example, const std::vector<Alias>& aliases,
+              std::optional<std::size_t> owner = {});
 
   /// Examines each symptom of a divergent case at once, and confirms what it finds. With
   /// `thorough`, known cores do not spare it the reduction. Throws TriageStopped.
@@ -83,6 +85,11 @@ class Triage {
   /// Ends a case, gives its cores its aliases, and tells of it if it did not recur.
   void settle(const QueuedCase& queued, Explanation::Outcome outcome, const Cores& cores);
 
+  /// For a core that was unconfirmed. If it does not repeat, the cases that were traced to it
+  /// meanwhile are examined again.
+  void confirm(CoreRecord record);
+  void retract(const std::string& id);
+
  private:
   void note_one_off(const QueuedCase& queued);
 
@@ -94,6 +101,7 @@ class Triage {
   std::mutex mutex_;
   TriageQueue queue_;
   std::vector<std::uint64_t> dissents_;
+  std::map<std::string, std::vector<QueuedCase>> provisional_;  ///< By their unconfirmed core.
   std::deque<Death> deaths_;
   std::vector<std::uint64_t> deaths_seen_;  ///< By member.
   std::vector<std::uint64_t> one_offs_;     ///< By member.

@@ -1,9 +1,9 @@
 #include "core/triage/unsteady.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <bit>
 #include <optional>
-#include <fmt/format.h>
 
 #include "core/findings/grouping.h"
 #include "core/findings/pattern.h"
@@ -132,9 +132,10 @@ std::optional<CoreRecord> examine_stateful(Experiments& experiments, std::vector
     if (!comparison.differ_on_last_step(last)) reduction = std::move(smaller);
   }
 
-  CoreRecord record{.smallest = run_afresh(experiments, reduction.smallest, member),
-                    .original = run_afresh(experiments, sequence, member),
-                    .confirmation = {Stability::stateful, confirming_processes, confirming_processes, {member}}};
+  CoreRecord record{
+      .smallest = run_afresh(experiments, reduction.smallest, member),
+      .original = run_afresh(experiments, sequence, member),
+      .confirmation = {Stability::stateful, confirming_processes, confirming_processes, {member}}};
   experiments.refresh({member, witness});
   if (!record.smallest.signature.divergent()) return std::nullopt;
   return name_unsteady(experiments, std::move(record), reduction);
@@ -159,9 +160,11 @@ std::optional<std::size_t> changed_witness(const Signature& met, const Signature
 
 Cores UnsteadySearch::find(const MemberList& changed, Pair pair) {
   const bool witness_first = changed == MemberList{pair.witness};
-  const std::array order{witness_first ? pair.witness : pair.member, witness_first ? pair.member : pair.witness};
+  const std::array order{witness_first ? pair.witness : pair.member,
+                         witness_first ? pair.member : pair.witness};
   for (const std::size_t member : order) {
-    const CoreRef known = changed.empty() || contains(changed, member) ? known_fault_of(member) : nullptr;
+    const CoreRef known =
+        changed.empty() || contains(changed, member) ? known_fault_of(member) : nullptr;
     if (known) return {known};
   }
   experiments_.refresh(united(cast_of(queued_.example->signature), pair.both()));
@@ -183,7 +186,8 @@ CoreRef UnsteadySearch::known_fault_of(std::size_t member) const {
   for (const CoreRef& core : *cores) {
     const bool is_its = contains(core->record.confirmation.inconsistent, member);
     // One that fails on the empty input may fail on any.
-    const bool fits = core->record.smallest.subject.input.empty() || core->pattern.match(tree) == Match::firm;
+    const bool fits =
+        core->record.smallest.subject.input.empty() || core->pattern.match(tree) == Match::firm;
     if (is_its && fits) return core;
   }
   return nullptr;
@@ -193,7 +197,8 @@ std::optional<CoreRecord> UnsteadySearch::look_into(std::size_t member) {
   const std::optional<std::size_t> witness =
       changed_witness(queued_.example->signature, fresh_->signature, member);
   std::optional<CoreRecord> record = witness ? explain_change(member, *witness) : std::nullopt;
-  if (!record) record = examine_flaky(experiments_, queued_.example->subject, member, true, witness);
+  if (!record)
+    record = examine_flaky(experiments_, queued_.example->subject, member, true, witness);
   if (!record && witness)
     record = examine_flaky(experiments_, queued_.example->subject, member, false, witness);
   return record;
@@ -235,7 +240,8 @@ CoreRecord name_unsteady(Experiments& experiments, CoreRecord record, const Redu
   const MemberList& inconsistent = record.confirmation.inconsistent;
   const bool stateful = record.confirmation.stability == Stability::stateful;
   // What goes wrong after other cases does so on the last step.
-  const InputTree tree = experiments.tree_of(stateful ? Case::of(subject.steps.back().payload) : subject);
+  const InputTree tree =
+      experiments.tree_of(stateful ? Case::of(subject.steps.back().payload) : subject);
   const bool by_rules = tree.branches()[0].maker != nullptr && !record.description.rules.empty();
   record.owner = inconsistent[0];
   // One such fault may show as a crash in one run and as a wrong value in the next.

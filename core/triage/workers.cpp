@@ -23,19 +23,20 @@ constexpr double turn_seconds = 3;
 constexpr double most_unconfirmed_seconds = 20;
 /// Longer than the campaign takes to pass on an interrupt.
 constexpr auto interrupt_delay = std::chrono::milliseconds(100);
-/// While the jobs run, a case that needs a member who is away is tried again after so long. And only
-/// an interrupt calls for hurry at shorter notice.
+/// While the jobs run, a case that needs a member who is away is tried again after so long. And
+/// only an interrupt calls for hurry at shorter notice.
 constexpr double away_seconds = 5;
 
-/// Among so many first cases that a core heals, a few with one prefix make a variant, and a few such
-/// variants are made.
+/// Among so many first cases that a core heals, a few with one prefix make a variant, and a few
+/// such variants are made.
 constexpr std::uint64_t most_checked = 512;
 constexpr std::uint64_t least_alike = 3;
 
 /// Counts itself in a number for as long as it lives.
 class Counted {
  public:
-  explicit Counted(std::atomic<std::size_t>& count, bool counts = true) : count_(count), step_(counts ? 1 : 0) {
+  explicit Counted(std::atomic<std::size_t>& count, bool counts = true)
+      : count_(count), step_(counts ? 1 : 0) {
     count_ += step_;
   }
   Counted(const Counted&) = delete;
@@ -59,7 +60,9 @@ class TriageWorkers::Worker {
     all_.give_back_deferred();
     if (const std::optional<Death> death = index_ == 0 ? triage_.take_death() : std::nullopt) {
       Examination result;
-      guarded([&](Experiments& experiments) { examine(experiments, triage_.catalog(), *death, result); });
+      guarded([&](Experiments& experiments) {
+        examine(experiments, triage_.catalog(), *death, result);
+      });
       return 0;
     }
     const bool is_late = now() > std::min<double>(confirm_by_, all_.hurry_at_);
@@ -76,7 +79,8 @@ class TriageWorkers::Worker {
   /// Keeps the cases whose cores it could not confirm.
   void end() {
     for (auto& [queued, result] : std::exchange(unconfirmed_, {})) {
-      triage_.with_queue([&, &queued = queued](TriageQueue& queue) { queue.postpone(std::move(queued)); });
+      triage_.with_queue(
+          [&, &queued = queued](TriageQueue& queue) { queue.postpone(std::move(queued)); });
     }
   }
 
@@ -129,15 +133,17 @@ class TriageWorkers::Worker {
   }
 
   /// Another fault may hide among the cases that a repair happens to cure, so some are reduced.
-  /// And if a parser refuses `6`, it may refuse `-6` in other code, which no experiment can tell. So
-  /// a sign that often stands before the trigger gets a variant, which a replay will try.
+  /// And if a parser refuses `6`, it may refuse `-6` in other code, which no experiment can tell.
+  /// So a sign that often stands before the trigger gets a variant, which a replay will try.
   void check_healed(const QueuedCase& queued, const CoreRef& cure, std::vector<QueuedCase>& more) {
     QueuedCase again{{queued.example, queued.symptom, queued.seconds, Origin::triage}};
     again.thorough = again.fits_loosely = true;
     Healed& healed = healed_[cure->id()];
     if (std::has_single_bit(++healed.cases)) more.push_back(again);
     const std::optional<char> prefix =
-        healed.cases > most_checked ? std::nullopt : cure->pattern.prefix_in(experiments_->tree_of(queued.example->subject));
+        healed.cases > most_checked
+            ? std::nullopt
+            : cure->pattern.prefix_in(experiments_->tree_of(queued.example->subject));
     if (!prefix || ++healed.by_prefix[*prefix] != least_alike || !cure->record.cured_with.empty() ||
         healed.prefixes++ >= least_alike) {
       return;
@@ -149,23 +155,29 @@ class TriageWorkers::Worker {
   void look_into(Task task) {
     QueuedCase& queued = task.cases[0];
     const bool must_list = !task.is_explained && queued.origin != Origin::triage;
-    const bool others_wait = triage_.with_queue([](TriageQueue& queue) { return queue.waiting(Urgency::urgent) > 0; });
-    deadline_ = must_list && others_wait && !queued.careful ? now() + turn_seconds : std::numeric_limits<double>::infinity();
+    const bool others_wait =
+        triage_.with_queue([](TriageQueue& queue) { return queue.waiting(Urgency::urgent) > 0; });
+    deadline_ = must_list && others_wait && !queued.careful
+                    ? now() + turn_seconds
+                    : std::numeric_limits<double>::infinity();
     Examination result;
     TriageQueue::Outcome outcome;
     const bool ended = guarded([&](Experiments& experiments) {
       const std::uint64_t before = experiments.tries();
-      examine(experiments, triage_.catalog(), queued, must_list || queued.origin == Origin::asked, result);
+      examine(experiments, triage_.catalog(), queued, must_list || queued.origin == Origin::asked,
+              result);
       // Each costs something, even if it takes no try that counts.
       outcome.tries = experiments.tries() - before + confirming_processes;
-      if (result.outcome == Explanation::Outcome::not_repeated && experiments.suspect_interrupt()) throw TriageStopped{};
+      if (result.outcome == Explanation::Outcome::not_repeated && experiments.suspect_interrupt())
+        throw TriageStopped{};
     });
     if (!ended || result.away) retract(result);
     if (!ended) return give_back(std::move(task), {});
     if (result.away) return put_off(std::move(task), *result.away);
 
     outcome.new_finding = result.new_finding;
-    outcome.new_trigger = result.new_core || (!result.reduced && !result.cores.empty() && result.cores[0]->blames(queued.symptom.member));
+    outcome.new_trigger = result.new_core || (!result.reduced && !result.cores.empty() &&
+                                              result.cores[0]->blames(queued.symptom.member));
     // That one input is invalid says nothing of the next.
     if (result.outcome == Explanation::Outcome::invalid) outcome.tries = 0;
     queue_further(queued, result);
@@ -178,7 +190,8 @@ class TriageWorkers::Worker {
     }
     if (task.cases.empty() && result.unconfirmed.empty()) conclude(std::move(done), result);
     if (!result.unconfirmed.empty()) {
-      if (unconfirmed_.empty()) confirm_by_ = now() + std::clamp(now(), turn_seconds, most_unconfirmed_seconds);
+      if (unconfirmed_.empty())
+        confirm_by_ = now() + std::clamp(now(), turn_seconds, most_unconfirmed_seconds);
       if (!task.cases.empty()) done = {{done.example, done.symptom, done.seconds, Origin::triage}};
       outcome.is_explained = !result.cores.empty();
       unconfirmed_.emplace_back(std::move(done), std::move(result));
@@ -190,7 +203,8 @@ class TriageWorkers::Worker {
   void queue_further(const QueuedCase& queued, Examination& result) {
     std::vector<QueuedCase> more;
     // What an experiment met may lead to more of the same without end.
-    if (queued.origin == Origin::triage) result.met.resize(std::min<std::size_t>(result.met.size(), result.new_finding ? 1 : 0));
+    if (queued.origin == Origin::triage)
+      result.met.resize(std::min<std::size_t>(result.met.size(), result.new_finding ? 1 : 0));
     const auto dissents_on_core = [&](std::size_t member) {
       return std::ranges::any_of(result.cores, [&](const CoreRef& core) {
         return contains(suspects_in(core->record.smallest.signature), member);
@@ -200,16 +214,21 @@ class TriageWorkers::Worker {
       const bool is_core = std::ranges::any_of(result.cores, [&](const CoreRef& core) {
         return core->record.smallest.subject.input == example.subject.input;
       });
-      for (QueuedCase& lead : triage_.cases_of(std::move(example), Origin::triage, queued.seconds)) {
+      for (QueuedCase& lead :
+           triage_.cases_of(std::move(example), Origin::triage, queued.seconds)) {
         // Near a core, its dissenters' wrong values and other messages are mostly that fault again.
         const Symptom& symptom = lead.symptom;
-        const bool has_words = symptom.member == queued.symptom.member && !symptom.reason.empty() && symptom.reason != queued.symptom.reason;
-        if (is_core || failed(symptom.own) || (is_about_values(symptom) ? !dissents_on_core(symptom.member) : !has_words)) more.push_back(std::move(lead));
+        const bool has_words = symptom.member == queued.symptom.member && !symptom.reason.empty() &&
+                               symptom.reason != queued.symptom.reason;
+        if (is_core || failed(symptom.own) ||
+            (is_about_values(symptom) ? !dissents_on_core(symptom.member) : !has_words))
+          more.push_back(std::move(lead));
       }
     }
     for (const CoreRef& rough : result.rough) {
       const auto example = std::make_shared<Example>(rough->record.smallest);
-      more.push_back({{example, queued.symptom, queued.seconds, Origin::triage, {{.id = rough->id()}}}});
+      more.push_back(
+          {{example, queued.symptom, queued.seconds, Origin::triage, {{.id = rough->id()}}}});
       more.back().thorough = true;
     }
     triage_.with_queue([&](TriageQueue& queue) {
@@ -223,7 +242,7 @@ class TriageWorkers::Worker {
   }
 
   void retract(const Examination& result) {
-    for (const UnconfirmedCore& core : result.unconfirmed) triage_.catalog().retract(core.record.id);
+    for (const UnconfirmedCore& core : result.unconfirmed) triage_.retract(core.record.id);
   }
 
   /// Confirms all new cores in the same fresh processes. A case whose core does not repeat is
@@ -242,7 +261,7 @@ class TriageWorkers::Worker {
       bool repeats = true;
       for (std::size_t left = result.unconfirmed.size(); left > 0; --left, ++core) {
         const bool is_sure = ended && !core->failed;
-        is_sure ? triage_.catalog().confirm(std::move(core->record)) : triage_.catalog().retract(core->record.id);
+        is_sure ? triage_.confirm(std::move(core->record)) : triage_.retract(core->record.id);
         repeats &= is_sure;
       }
       if (repeats) {
@@ -251,7 +270,8 @@ class TriageWorkers::Worker {
       }
       triage_.panel().memory.clear();
       queued.careful = true;
-      triage_.with_queue([&, &queued = queued](TriageQueue& queue) { queue.add(std::move(queued)); });
+      triage_.with_queue(
+          [&, &queued = queued](TriageQueue& queue) { queue.add(std::move(queued)); });
     }
     return true;
   }

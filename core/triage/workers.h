@@ -8,8 +8,8 @@
 namespace outvote {
 
 /// Works off the queue, each worker on instances of its own. As many work as there are symptoms
-/// that are due. After that one is left, and it rests most of the time, so that it cannot starve the
-/// campaign.
+/// that are due. After that one is left, and it rests most of the time, so that it cannot starve
+/// the campaign.
 ///
 /// Each `run` is for a thread of its own. Times are those of `clock`. Both must outlive it.
 class TriageWorkers {

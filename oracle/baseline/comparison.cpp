@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 
+#include "core/findings/pattern.h"
 #include "core/model/dissent.h"
 #include "core/model/error.h"
 #include "core/store/cores.h"
@@ -14,7 +15,6 @@
 #include "core/store/runs.h"
 #include "core/triage/confirm.h"
 #include "core/triage/settings.h"
-#include "core/findings/pattern.h"
 #include "oracle/baseline/build.h"
 #include "oracle/process/process.h"
 #include "oracle/process/step_timer.h"

@@ -5,6 +5,7 @@
 
 #include "core/model/dissent.h"
 #include "core/store/cores.h"
+#include "core/store/reviews.h"
 #include "oracle/process/process.h"
 #include "oracle/register/history.h"
 #include "oracle/register/rechecker.h"
@@ -13,7 +14,6 @@
 #include "oracle/rulings/ruled_inputs.h"
 #include "voting/register/fix_evidence.h"
 #include "voting/rulings/variants.h"
-#include "core/store/reviews.h"
 
 namespace outvote {
 namespace {
@@ -74,7 +74,8 @@ class AgendaMaker {
       // Each member's part in a shared core goes on as a finding of its own.
       const bool dissents = contains(suspects_in(record->smallest.signature), *core.implementation);
       if (dissents) id = entry.finding.id;
-      if (dissents || !suspects.empty()) record->owner = dissents ? *core.implementation : suspects[0];
+      if (dissents || !suspects.empty())
+        record->owner = dissents ? *core.implementation : suspects[0];
     }
     const std::vector<Member>& then = history_.runs[run].info.members;
     if (record->owner && !find_member(live_.members, then[*record->owner].name)) return;
@@ -82,8 +83,9 @@ class AgendaMaker {
     for (const std::string& former : core.former_ids) {
       if (former != id) aliases.push_back({"", former});
     }
-    by_turn_.emplace(turn, EarlierCore{for_members(std::move(*record), then, live_.members, *live_.judge),
-                                       std::move(aliases), closed, is_avoided(core)});
+    by_turn_.emplace(turn,
+                     EarlierCore{for_members(std::move(*record), then, live_.members, *live_.judge),
+                                 std::move(aliases), closed, is_avoided(core)});
   }
 
   bool is_avoided(const Finding& core) const {

@@ -31,7 +31,11 @@ Case without_stale_choices(Case subject, const Generators& generators) {
 }  // namespace
 
 Rechecker::Rechecker(Triage& triage, Store& store, RunId run)
-    : triage_(triage), experiments_(triage.experiments()), judge_(experiments_.judge()), store_(store), run_(run) {
+    : triage_(triage),
+      experiments_(triage.experiments()),
+      judge_(experiments_.judge()),
+      store_(store),
+      run_(run) {
   for (const RuledInput& input : load_ruled_inputs(store, run)) {
     asked_.insert(input_key(input.example.subject));
   }
@@ -64,8 +68,9 @@ void Rechecker::ask_again(const EarlierCore& core) {
   // Triage would need the cases that ran before a stateful core to find it again.
   const bool is_whole = (record.trigger && record.minimal && !record.shared) ||
                         record.confirmation.stability == Stability::stateful;
-  const bool is_owners = !record.owner || (contains(participants(now.signature), *record.owner) &&
-                                           !contains(changed_members(record.smallest, now, judge_), *record.owner));
+  const bool is_owners =
+      !record.owner || (contains(participants(now.signature), *record.owner) &&
+                        !contains(changed_members(record.smallest, now, judge_), *record.owner));
   if (same && is_whole && is_owners) return carry(std::move(*same), core);
   submit(core, std::move(now));
 }

@@ -14,7 +14,7 @@ namespace outvote {
 struct EarlierCore {
   CoreRecord record;
   std::vector<Alias> aliases;  ///< The id that it stays filed under, and its former ones.
-  bool closed = false;  ///< It was fixed, so there is nothing to store unless it is back.
+  bool closed = false;         ///< It was fixed, so there is nothing to store unless it is back.
   /// It uses a rule that the run avoids, so there is nothing to store unless it is fixed.
   bool avoided = false;
 };

@@ -12,6 +12,7 @@
 
 #include "core/model/example.h"
 #include "core/model/files.h"
+#include "core/model/topic.h"
 #include "core/secrets/answers.h"
 #include "core/secrets/guess.h"
 #include "core/secrets/secrets.h"
@@ -23,7 +24,6 @@
 #include "transports/presets/templates/protocol.h"
 #include "voting/register/fix_evidence.h"
 #include "voting/rulings/rulebook.h"
-#include "core/model/topic.h"
 
 namespace outvote {
 namespace embedded {

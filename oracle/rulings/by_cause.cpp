@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
+#include "core/findings/grouping.h"
 #include "core/model/dissent.h"
 #include "core/model/error.h"
+#include "core/model/topic.h"
 #include "oracle/panel/live_panel.h"
 #include "oracle/process/process.h"
 #include "voting/rulings/review.h"
 #include "voting/rulings/variants.h"
 #include "voting/scorecard.h"
-#include "core/findings/grouping.h"
-#include "core/model/topic.h"
 
 namespace outvote {
 namespace {
@@ -19,8 +19,8 @@ namespace {
 bool is_ruled_core(const CoreRecord& core, const FiledRuling& ruling, const TriagePanel& panel) {
   if (core.smallest.subject.input.size() >= ruling.subject.input.size()) return true;
   return core.trigger &&
-         (core.trigger->text == ruling.trigger ||
-          id_of({party_of(core, panel.members, panel.judge), core.trigger->place}) == ruling.finding);
+         (core.trigger->text == ruling.trigger || id_of({party_of(core, panel.members, panel.judge),
+                                                         core.trigger->place}) == ruling.finding);
 }
 
 /// The verdict on an input, from those on its cores. None of them may be an open question.
@@ -62,7 +62,9 @@ void trace_ruled_findings(Triage& triage, std::span<const FiledRuling> rulings) 
     const auto has_its_input = [&](const CoreRef& core) {
       return same_input(deciding_part(core->record.smallest), ruling.subject);
     };
-    if (triage.experiments().hurried() || std::ranges::any_of(*triage.catalog().cores(), has_its_input)) continue;
+    if (triage.experiments().hurried() ||
+        std::ranges::any_of(*triage.catalog().cores(), has_its_input))
+      continue;
     const Example now = triage.experiments().ask(ruling.subject);
     if (!now.signature.divergent()) continue;
     for (const auto& [symptom, result] : triage.examine(now, true)) {
@@ -97,12 +99,15 @@ std::vector<Finding> CauseJudge::rule_on_cores(const Example& example) {
   };
   std::vector<Finding> cores;
   for (Finding& finding :
-       make_scorecard(record_, *live_.judge, {.review = apply_rulings, .rulings = spec_.rulings()}).findings) {
+       make_scorecard(record_, *live_.judge, {.review = apply_rulings, .rulings = spec_.rulings()})
+           .findings) {
     for (Finding& core : cores_of(std::move(finding))) {
       if (ids.contains(core.core)) cores.push_back(std::move(core));
     }
   }
-  const auto is_listed = [&](const std::string& id) { return std::ranges::count(cores, id, &Finding::core) > 0; };
+  const auto is_listed = [&](const std::string& id) {
+    return std::ranges::count(cores, id, &Finding::core) > 0;
+  };
   return std::ranges::all_of(ids, is_listed) ? cores : std::vector<Finding>();
 }
 
@@ -118,7 +123,8 @@ Finding CauseJudge::decide(Example example) {
   } catch (const TriageStopped&) {
     throw Error("interrupted");
   }
-  if (std::ranges::all_of(cores, [](const Finding& core) { return core.classes.empty(); })) return finding;
+  if (std::ranges::all_of(cores, [](const Finding& core) { return core.classes.empty(); }))
+    return finding;
 
   bool stands = false;
   bool overruled = false;

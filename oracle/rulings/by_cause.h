@@ -9,7 +9,7 @@
 
 namespace outvote {
 
- /// Finds the cores that the input of each ruling on a finding has on today's panel, and gives them
+/// Finds the cores that the input of each ruling on a finding has on today's panel, and gives them
 /// the ruling's id as an alias. It stops once triage is hurried, and throws TriageStopped.
 void trace_ruled_findings(Triage& triage, std::span<const FiledRuling> rulings);
 

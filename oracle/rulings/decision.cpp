@@ -9,10 +9,10 @@
 #include "core/model/dissent.h"
 #include "core/model/error.h"
 #include "core/model/nearest.h"
+#include "core/model/topic.h"
 #include "core/secrets/answers.h"
 #include "oracle/panel/sections.h"
 #include "voting/register/fix_evidence.h"
-#include "core/model/topic.h"
 
 namespace outvote {
 namespace {
@@ -50,7 +50,7 @@ void Decision::check() const {
                                   !unordered.empty(),
                                   !unsupported.empty(),
                                   same,
- forget};
+                                  forget};
   if (std::count(made.begin(), made.end(), true) != 1) {
     throw Error(
         "give one of --right, --allow, --known, --invalid, --expect, --any-order, --unsupported, "

@@ -37,7 +37,8 @@ std::string effect_of(const FiledRuling& ruling, const StoredFinding& seen, cons
 
 /// A variant, a signature and an input that was never reduced stand only for themselves.
 bool stands_for_a_cause(const Finding& finding) {
-  return !finding.core.empty() && (finding.id == finding.group || finding.id != finding.core) && finding.trigger;
+  return !finding.core.empty() && (finding.id == finding.group || finding.id != finding.core) &&
+         finding.trigger;
 }
 
 void check_class(const InputClass& inputs, const Spec& spec) {
@@ -138,18 +139,20 @@ class RulingEdit {
   }
 
   /// A finding that has been joined to others before keeps them.
-  static void label_as_one(std::vector<FiledRuling>& rulings, const std::vector<StoredFinding>& findings,
-                           const Spec& spec) {
+  static void label_as_one(std::vector<FiledRuling>& rulings,
+                           const std::vector<StoredFinding>& findings, const Spec& spec) {
     if (rulings.size() < 2) throw Error("--same: those ids are of one finding already");
     std::set<std::string> labels;
     for (std::size_t at = 0; at < rulings.size(); ++at) {
       FiledRuling& ruling = rulings[at];
       if (ruling.only != rulings[0].only) {
-        throw Error(fmt::format("--same: {} and {} are not findings of one implementation, nor both questions",
-                                rulings[0].finding, ruling.finding));
+        throw Error(fmt::format(
+            "--same: {} and {} are not findings of one implementation, nor both questions",
+            rulings[0].finding, ruling.finding));
       }
       if (!findings[at].finding.trigger) {
-        throw Error(fmt::format("--same: triage has found no smallest input for {}", ruling.finding));
+        throw Error(
+            fmt::format("--same: triage has found no smallest input for {}", ruling.finding));
       }
       ruling.scope = Scope::finding;
       ruling.same_as = rulings[0].finding;
@@ -177,7 +180,8 @@ class RulingEdit {
       change.scorecard = &card;
     }
     if (save_ruling(change.file, ruling)) change.kind = RulingChange::Kind::replaced;
-    if (seen != nullptr && ruling.kind != Ruling::Kind::same) change.effect = effect_of(ruling, *seen, spec);
+    if (seen != nullptr && ruling.kind != Ruling::Kind::same)
+      change.effect = effect_of(ruling, *seen, spec);
     tell_(change);
   }
 

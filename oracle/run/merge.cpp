@@ -90,8 +90,9 @@ class ShardMerge {
       return warn(
           "what the shards left is not examined, since the panel here is not the one they ran");
     }
-    const CampaignSettings settings{
-        .jobs = usable_cores(), .interrupt = &interrupted(), .triage = spec.triage_settings(*live->judge, live->members)};
+    const CampaignSettings settings{.jobs = usable_cores(),
+                                    .interrupt = &interrupted(),
+                                    .triage = spec.triage_settings(*live->judge, live->members)};
     recheck_findings(*live, spec, inputs->generators(), settings.triage, store, run,
                      options_.seconds);
     continue_triage(live->roster, *live->judge, inputs->generators(), settings, options_.seconds,

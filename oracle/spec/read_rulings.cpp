@@ -117,7 +117,9 @@ void check_kind(const Table& entry, const FiledRuling& ruling) {
   if ((ruling.kind == Kind::expect || ruling.kind == Kind::allow) && !names_answers) {
     entry.fail(fmt::format(R"(a ruling of kind "{}" needs answer, answer_hex or refused)", word));
   }
-  if ((ruling.kind == Kind::invalid || ruling.kind == Kind::unsupported || ruling.kind == Kind::same) && names_answers) {
+  if ((ruling.kind == Kind::invalid || ruling.kind == Kind::unsupported ||
+       ruling.kind == Kind::same) &&
+      names_answers) {
     entry.fail(fmt::format(R"(a ruling of kind "{}" names no answer)", word));
   }
   if (ruling.kind == Kind::expect && ruling.answers.size() + ruling.right.size() != 1) {
@@ -141,11 +143,12 @@ void check_kind(const Table& entry, const FiledRuling& ruling) {
 }
 
 FiledRuling read_ruling(const Table& entry) {
-  entry.allow_only({"finding",    "kind",    "covers",      "trigger", "input",     "input_hex",
-                    "steps",      "matches", "uses",        "error",   "for",       "answer",
-                    "answer_hex", "refused", "refused_hex", "right",   "any_order", "blamed",
-                    "tries",      "seen",    "reason",      "cite",    "link",      "part", "same_as"},
-                   "[[ruling]]");
+  entry.allow_only(
+      {"finding",     "kind",  "covers",    "trigger", "input",  "input_hex",  "steps",
+       "matches",     "uses",  "error",     "for",     "answer", "answer_hex", "refused",
+       "refused_hex", "right", "any_order", "blamed",  "tries",  "seen",       "reason",
+       "cite",        "link",  "part",      "same_as"},
+      "[[ruling]]");
   const auto text = [&](std::string_view key) {
     const Setting* setting = entry.find(key);
     return setting == nullptr ? std::string() : setting->string();
@@ -156,7 +159,7 @@ FiledRuling read_ruling(const Table& entry) {
                                                     {"known", Kind::known},
                                                     {"invalid", Kind::invalid},
                                                     {"unsupported", Kind::unsupported},
-{"same", Kind::same}});
+                                                    {"same", Kind::same}});
   read_scope(entry, ruling);
   ruling.finding = read_id(entry, ruling);
   ruling.trigger = text("trigger");

@@ -48,7 +48,8 @@ Scorecard review(RunRecord record, Store& store, RunId run, const Spec& spec, Ra
   const auto apply_rulings = [&](std::vector<Finding>& findings) {
     stale = review_findings(rulebook, load_ruled_inputs(store, run), findings);
   };
-  Scorecard card = make_scorecard(std::move(record), *judge, {order, apply_rulings, spec.rulings()});
+  Scorecard card =
+      make_scorecard(std::move(record), *judge, {order, apply_rulings, spec.rulings()});
   // Part of a panel may agree where the whole does not.
   if (card.run.whole_panel) card.stale = std::move(stale);
   card.classes = class_coverage(rulebook, card.findings);

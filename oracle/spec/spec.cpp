@@ -4,15 +4,15 @@
 
 #include <mutex>
 
+#include "core/inputs/parts/language.h"
 #include "core/model/case_parts.h"
 #include "core/model/error.h"
-#include "core/inputs/parts/language.h"
 #include "oracle/inputs/generators.h"
 #include "oracle/inputs/sources.h"
+#include "oracle/panel/live_panel.h"
 #include "oracle/spec/rulings_file.h"
 #include "oracle/vectors/layouts.h"
 #include "voting/judge.h"
-#include "oracle/panel/live_panel.h"
 
 namespace outvote {
 

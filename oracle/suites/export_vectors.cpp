@@ -49,7 +49,8 @@ std::string_view obstacle_to(const Finding& finding, bool strong_only) {
 }
 
 TestVector vector_of(const Finding& finding, const PanelConfig& panel) {
-  // A ruling may deal a finding to others under new ids, and its vector must replace the earlier one.
+  // A ruling may deal a finding to others under new ids, and its vector must replace the earlier
+  // one.
   const bool is_dealt = std::ranges::count(finding.former_ids, finding.group) > 0;
   TestVector vector{is_dealt ? finding.group : finding.id, deciding_part(finding.vote.example)};
   std::vector<Answer> answers = right_answers(finding);

@@ -180,7 +180,8 @@ Json finding_json(const Finding& finding, std::span<const Member> members) {
   static constexpr std::array novelties = {"new", "known", "back"};
   Json json = object(most_keys);
   json["id"] = finding.id;
-  json["implementation"] = finding.implementation ? Json(members[*finding.implementation].name) : Json();
+  json["implementation"] =
+      finding.implementation ? Json(members[*finding.implementation].name) : Json();
   json["cases"] = finding.cases;
   json["estimated"] = finding.estimated;
   json["topic"] = to_string(topic_of(finding));

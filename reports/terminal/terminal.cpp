@@ -109,7 +109,10 @@ void show_variants(Screen& screen, const Finding& finding, const Scorecard& scor
     const std::string id = "  " + printable(variant.id) + "  ";
     screen.line({{id, Tone::faint},
                  {FindingWording(variant, scorecard).preview(screen.room(columns(id)))}});
-    screen.paragraph(variant_answers(variant, scorecard.run.members, screen.room(0) / 2).say(" (").say(variant_evidence(variant)).say(")"),
+    screen.paragraph(variant_answers(variant, scorecard.run.members, screen.room(0) / 2)
+                         .say(" (")
+                         .say(variant_evidence(variant))
+                         .say(")"),
                      Tone::plain, {std::string(detail_indent, ' ')});
   }
 }

@@ -86,8 +86,14 @@ Phrase FindingWording::headline(const MemberList& blamed) const {
   if (!blamed.empty()) {
     const Phrase fields = fields_at_fault(finding_.vote, blamed);
     Phrase phrase = vote_.charge(blamed).append(fields).append(last_words(finding_.vote, blamed));
-    if (!fields.empty() || finding_.reason.empty() ||
-        failed(finding_.vote.example.answers[blamed[0]].status)) {
+    // Of two values, the kinds of token that differ say little, unless they are tags.
+    const bool has_differences =
+        blamed[0] < finding_.vote.differences.size() &&
+        std::ranges::any_of(
+            finding_.vote.differences[blamed[0]],
+            [](const Difference& one) { return one.kind != Difference::Kind::status; });
+    if (finding_.reason.empty() || failed(finding_.vote.example.answers[blamed[0]].status) ||
+        (has_differences && finding_.reason.find(" <") == std::string::npos)) {
       return phrase;
     }
     return phrase.say(": ").quote(excerpt(finding_.reason, {.width = 3 * mention_width}).text);
@@ -332,7 +338,8 @@ Phrase set_aside_note(const Finding& finding, std::span<const Member> members) {
 std::string_view variant_evidence(const Finding& variant) {
   if (variant.confirmation.stability == Stability::unconfirmed) return "a symptom of the same kind";
   if (variant.core.empty()) return "traced to this finding";
-  static constexpr std::array words = {"the same trigger or repair", "the same reason", "a person's word"};
+  static constexpr std::array words = {"the same trigger or repair", "the same reason",
+                                       "a person's word"};
   return words.at(static_cast<std::size_t>(variant.joined_by));
 }
 

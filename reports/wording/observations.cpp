@@ -95,7 +95,8 @@ Phrase change_since_previous(const Scorecard& scorecard) {
 Phrase mixture_note(const Scorecard& scorecard) {
   std::uint64_t explained = 0;
   for (const Finding& finding : scorecard.findings) {
-    const bool ambiguous = finding.vote.verdict.kind == VerdictKind::ambiguous && !finding.implementation;
+    const bool ambiguous =
+        finding.vote.verdict.kind == VerdictKind::ambiguous && !finding.implementation;
     if (ambiguous || is_clarified(finding)) explained += finding.cases;
   }
   if (explained >= scorecard.count(VerdictKind::ambiguous)) return {};

@@ -29,10 +29,7 @@ def piped(*faults, **keys):
 
 def exact_counts(report):
     """The ranking, less what depends on how many cases triage had the time to examine."""
-    return [
-        row | {"charged_estimated": None}
-        for row in report["ranking"]
-    ]
+    return [row | {"charged_estimated": None} for row in report["ranking"]]
 
 
 class Outvote:

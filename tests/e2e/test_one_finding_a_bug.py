@@ -18,7 +18,6 @@ def bench(monkeypatch):
 
 
 def test_faults_that_are_planted_in_a_real_library_are_each_listed(bench, tmp_path):
-
     score = bench.measure(PROGRAM, bench.libraries.TOMLLIB, 1, tmp_path, 6, tmp_path)
     wrong = [error for error in score.errors if error[0] in ("hidden", "false blames", "mixed")]
     assert wrong == []

@@ -162,7 +162,8 @@ TEST_F(States, AKnownFindingKeepsItsLinkAndFailsNoGate) {
   EXPECT_THAT(file("teams/dog.md"), HasSubstr("](https://tracker.test/7?a=1&b=2)"));
   EXPECT_THAT(file("junit.xml"), HasSubstr("<skipped message=\"Known (https"));
   EXPECT_THAT(failing({.team = "dog"}), IsEmpty());
-  EXPECT_THAT(failing({.fail_on = FailOn::fresh}), ElementsAre("aaa111", "ccc333", "ddd444", "eee555"));
+  EXPECT_THAT(failing({.fail_on = FailOn::fresh}),
+              ElementsAre("aaa111", "ccc333", "ddd444", "eee555"));
 }
 
 TEST_F(States, ATrackerThatIsNoWebAddressIsNoLink) {

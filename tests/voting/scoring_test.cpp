@@ -43,14 +43,16 @@ class Scoring : public testing::Test {
   }
 
   /// Each dissenter gets a symptom that these cases alone have.
-  std::vector<Symptom> add_cases(std::string_view letters, std::uint64_t cases, std::uint64_t steered = 0) {
+  std::vector<Symptom> add_cases(std::string_view letters, std::uint64_t cases,
+                                 std::uint64_t steered = 0) {
     const Example sample = example("sample", letters);
     const Verdict verdict = judge->decide(sample.signature);
     record.tallies.push_back({sample.signature, cases, steered});
     record.run.cases += cases;
     std::vector<Symptom> symptoms;
     for (const std::size_t member : dissenters(sample.signature)) {
-      symptoms.push_back({.member = member, .outvoted = verdict.blames(member), .reason = Bytes(letters)});
+      symptoms.push_back(
+          {.member = member, .outvoted = verdict.blames(member), .reason = Bytes(letters)});
       record.symptoms.push_back({symptoms.back(), record.tallies.back()});
       record.samples.push_back({symptoms.back(), sample});
     }
@@ -62,10 +64,11 @@ class Scoring : public testing::Test {
   }
 
   /// `cores` has one for each dissenter.
-  void add_traced(std::string_view letters, std::uint64_t cases, const std::vector<std::string>& cores,
-                  std::uint64_t steered = 0) {
+  void add_traced(std::string_view letters, std::uint64_t cases,
+                  const std::vector<std::string>& cores, std::uint64_t steered = 0) {
     auto core = cores.begin();
-    for (const Symptom& symptom : add_cases(letters, cases, steered)) add_trace(symptom, cases, {.cores = {*core++}});
+    for (const Symptom& symptom : add_cases(letters, cases, steered))
+      add_trace(symptom, cases, {.cores = {*core++}});
   }
 
   Scorecard score(std::vector<FiledRuling> rulings = {}) const {
@@ -167,7 +170,8 @@ TEST_F(Scoring, TwoThatShareAFaultEachHaveAFindingWithTheirOwnCount) {
   const Scorecard card = score();
   EXPECT_THAT(charged(card), testing::ElementsAre(0, 0, 0, 0, 3, 23));
   ASSERT_EQ(card.findings.size(), 2);
-  EXPECT_EQ(std::pair(card.findings[0].core, card.findings[0].cases), std::pair(Bytes("of f"), 23UL));
+  EXPECT_EQ(std::pair(card.findings[0].core, card.findings[0].cases),
+            std::pair(Bytes("of f"), 23UL));
   EXPECT_EQ(card.findings[1].cases, 3);
 }
 

@@ -37,9 +37,11 @@ FindingHistory::FindingHistory(Finding& finding, const std::vector<Predecessor>&
     enter_question(predecessors, runs);
   }
   for (const Finding& core : cores_of(finding)) {
-    const bool is_raised = member ? core.vote.verdict.blames(*member) : is_question(core) && is_question(finding);
+    const bool is_raised =
+        member ? core.vote.verdict.blames(*member) : is_question(core) && is_question(finding);
     if (!is_raised) continue;
-    claims_.push_back({std::make_shared<const PastCore>(PastCore{core, entry_.last_run}), member, name});
+    claims_.push_back(
+        {std::make_shared<const PastCore>(PastCore{core, entry_.last_run}), member, name});
   }
   finding.novelty = unreported_.contains(name) ? unreported_.at(name) : Novelty::known;
   entry_.finding = finding;
@@ -148,8 +150,8 @@ std::vector<FindingHistory> FindingHistory::check(const CureCheck& cures, Runs& 
     if (cure != Cure::fixed) continue;
     if (!is_raised_again(claim)) {
       fixed_.insert(claim.name);
-    } else if (cures.listed(core, find_member(runs.back().info.members, claim.name)) == nullptr && !core.core.empty() &&
-               core.core != entry_.finding.id) {
+    } else if (cures.listed(core, find_member(runs.back().info.members, claim.name)) == nullptr &&
+               !core.core.empty() && core.core != entry_.finding.id) {
       FindingHistory& history =
           fixed_variants.try_emplace(core.core, FindingHistory(*claim.past, entry_.first_run))
               .first->second;

@@ -48,7 +48,8 @@ CureCheck::CureCheck(const Rulebook& rulebook, std::span<const Finding* const> f
 }
 
 const Finding* CureCheck::listed(const Finding& core, std::optional<std::size_t> member) const {
-  if (const auto same = by_core_.find({core.core, member}); same != by_core_.end()) return same->second;
+  if (const auto same = by_core_.find({core.core, member}); same != by_core_.end())
+    return same->second;
   for (auto [one, end] = by_input_.equal_range(input_key(core)); one != end; ++one) {
     if (one->second->implementation == member) return one->second;
   }
@@ -56,7 +57,8 @@ const Finding* CureCheck::listed(const Finding& core, std::optional<std::size_t>
 }
 
 std::optional<Finding> CureCheck::vote_on(const Finding& core) const {
-  if (const auto same = by_input_.find(input_key(core)); same != by_input_.end()) return *same->second;
+  if (const auto same = by_input_.find(input_key(core)); same != by_input_.end())
+    return *same->second;
   const auto input = asked_.find(input_key(core));
   if (input == asked_.end() || input->second->example.step != core.vote.example.step) return {};
   return finding_of_input(rulebook_, *input->second);

@@ -4,10 +4,10 @@
 #include <set>
 #include <utility>
 
-#include "voting/rulings/variants.h"
-#include "voting/tally.h"
 #include "core/model/dissent.h"
 #include "voting/rulings/effects.h"
+#include "voting/rulings/variants.h"
+#include "voting/tally.h"
 
 namespace outvote {
 namespace {
@@ -31,7 +31,8 @@ class Reviewer {
   Reviewer(const Rulebook& rulebook, std::span<const RuledInput> asked) : rulebook_(rulebook) {
     // The latest counts, since `outvote rule` may have added one after the run.
     for (const RuledInput& input : asked) {
-      asked_[input_key(input.example.subject)] = asked_by_id_[id_of_input(input.example.subject)] = &input;
+      asked_[input_key(input.example.subject)] = asked_by_id_[id_of_input(input.example.subject)] =
+          &input;
     }
   }
 

@@ -245,7 +245,8 @@ class Rulebook::CoreReview {
                           claim.ruling.scope != Scope::inputs;
     if ((!whole && known.empty()) || (!verdict.open() && !on_input)) return;
     Ruling shown = claim.ruling;
-    if (const std::optional<Ruling>& deciding = core_.ruling; deciding && !deciding->answers.empty()) {
+    if (const std::optional<Ruling>& deciding = core_.ruling;
+        deciding && !deciding->answers.empty()) {
       shown.answers = deciding->answers;
       if (shown.reason.empty()) shown.reason = deciding->reason;
     }

@@ -63,10 +63,12 @@ void Counter::count(const Tally& tally, const Shares& shares) {
     return cases_where(shares, [&](const Explanation& one) { return one.outcome == outcome; });
   };
   const std::uint64_t invalid = with(Outcome::invalid).second;
-  const std::uint64_t not_repeated = std::min(with(Outcome::not_repeated).first, tally.cases - invalid);
+  const std::uint64_t not_repeated =
+      std::min(with(Outcome::not_repeated).first, tally.cases - invalid);
   invalid_ += invalid;
   not_repeated_ += not_repeated;
-  card_.unexplained += std::min(with(Outcome::unexplained).second, tally.cases - invalid - not_repeated);
+  card_.unexplained +=
+      std::min(with(Outcome::unexplained).second, tally.cases - invalid - not_repeated);
   if (!unasked_in(tally.signature).empty()) {
     card_.awaiting_followers += cases_where(shares, [](const Explanation& one) {
                                   return one == Explanation{Outcome::unexplained};
@@ -112,8 +114,8 @@ void Counter::count_votes(const Tally& tally, std::uint64_t dismissed) {
   }
 }
 
-/// Each dissenter's shares are an account of the same cases. So a party goes by the one account that
-/// gives it most, which is its own unless it sided with the leading camp.
+/// Each dissenter's shares are an account of the same cases. So a party goes by the one account
+/// that gives it most, which is its own unless it sided with the leading camp.
 void Counter::charge(const Shares& shares) {
   struct Account {
     std::vector<std::pair<Finding*, const Share*>> entries;
@@ -128,7 +130,8 @@ void Counter::charge(const Shares& shares) {
       for (const std::string& core : share.explanation.cores) {
         for (auto [one, end] = by_core_.equal_range(core); one != end; ++one) {
           Finding* finding = one->second;
-          Account& account = accounts[{finding->implementation, finding->implementation ? nullptr : finding}];
+          Account& account =
+              accounts[{finding->implementation, finding->implementation ? nullptr : finding}];
           if (!account.entries.empty() && account.entries.back().second == &share) continue;
           account.entries.emplace_back(finding, &share);
           account.cases += share.cases;
@@ -163,8 +166,9 @@ void Counter::finish() {
   for (Standing& standing : card_.ranking) {
     // How its outlier cases fall among its findings does not change their sum.
     standing.charged_estimated &= standing.charged != standing.outliers;
-    ChargeRate& rate = standing.rate = rate_of(static_cast<double>(unsteered_charges_[standing.member]),
-                                               static_cast<double>(std::max(card_.unsteered, 1UL)));
+    ChargeRate& rate = standing.rate =
+        rate_of(static_cast<double>(unsteered_charges_[standing.member]),
+                static_cast<double>(std::max(card_.unsteered, 1UL)));
     if (!card_.run.sampled) rate.low = rate.high = rate.estimate;
   }
 }

@@ -29,7 +29,8 @@ std::vector<KinshipEvidence> gather(std::span<const Finding> findings) {
   std::set<std::uint64_t> inputs;  // Members that share a fault each have a finding on it.
   for (const Finding& finding : findings) {
     if (finding.confirmation.stability == Stability::unconfirmed ||
-        !inputs.insert(input_key(finding)).second) continue;
+        !inputs.insert(input_key(finding)).second)
+      continue;
     const Verdict& verdict = finding.vote.verdict;
     std::size_t answered = 0;
     double wrong_pairs = 0;

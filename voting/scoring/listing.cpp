@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "core/findings/grouping.h"
 #include "voting/rulings/variants.h"
 #include "voting/tally.h"
-#include "core/findings/grouping.h"
 
 namespace outvote {
 namespace {
@@ -27,13 +27,15 @@ Verdict verdict_on(const CoreRecord& core_record, const Judge& judge) {
 }
 
 /// A ruling names a core by its input, or by an id that the core has as an alias.
-std::vector<Sameness> same_by_person(std::span<const FiledRuling> rulings, const RunRecord& record) {
+std::vector<Sameness> same_by_person(std::span<const FiledRuling> rulings,
+                                     const RunRecord& record) {
   std::vector<Sameness> all;
   for (const FiledRuling& ruling : rulings) {
     if (ruling.kind != Ruling::Kind::same) continue;
     for (const CoreRecord& core : record.cores) {
-      const bool is_theirs = !core.owner || ruling.only.empty() ||
-                             std::ranges::count(ruling.only, record.run.members[*core.owner].name) > 0;
+      const bool is_theirs =
+          !core.owner || ruling.only.empty() ||
+          std::ranges::count(ruling.only, record.run.members[*core.owner].name) > 0;
       if (is_theirs && (record.aliases.contains({core.id, ruling.finding, false}) ||
                         record.aliases.contains({core.id, ruling.finding, true}) ||
                         same_input(deciding_part(core.smallest), ruling.subject))) {
@@ -44,7 +46,8 @@ std::vector<Sameness> same_by_person(std::span<const FiledRuling> rulings, const
   return all;
 }
 
-void add_finding(const std::string& id, std::vector<Finding> cores, std::vector<Finding>& findings) {
+void add_finding(const std::string& id, std::vector<Finding> cores,
+                 std::vector<Finding>& findings) {
   std::erase_if(cores, [](const Finding& core) { return !core.vote.verdict.open(); });
   if (cores.empty()) return;
   for (Finding& core : cores) core.group = id;
@@ -58,17 +61,18 @@ void add_stand_ins(const Division& division, std::span<const Member> members, co
   std::set<std::string_view> seen;
   for (const auto& [symptom, core] : division.stand_ins) {
     if (!seen.insert(core.id).second) continue;
-    const std::string id = id_of({"unconfirmed", symptom.outvoted ? members[symptom.member].name : "",
-                                  to_string(symptom.own), to_string(symptom.other)});
+    const std::string id =
+        id_of({"unconfirmed", symptom.outvoted ? members[symptom.member].name : "",
+               to_string(symptom.own), to_string(symptom.other)});
     Finding& finding = kinds[id].emplace_back(make_finding(core, judge));
     finding.joined_by = JoinedBy::reason;
     // The id that it had in the reports of store formats 1 to 4.
-    finding.former_ids = {fmt::format("{:010x}", hash_bytes(core.smallest.signature.bytes()) >> 24)};
+    finding.former_ids = {
+        fmt::format("{:010x}", hash_bytes(core.smallest.signature.bytes()) >> 24)};
   }
   for (auto& [id, cores] : kinds) {
-    std::ranges::stable_sort(cores, {}, [](const Finding& core) {
-      return core.vote.example.subject.input.size();
-    });
+    std::ranges::stable_sort(
+        cores, {}, [](const Finding& core) { return core.vote.example.subject.input.size(); });
     add_finding(id, std::move(cores), findings);
   }
 }
@@ -79,7 +83,7 @@ Finding make_finding(const CoreRecord& core_record, const Judge& judge) {
   Vote vote = make_vote(judge, core_record.smallest, verdict_on(core_record, judge));
   for (const std::size_t member : core_record.set_aside) vote.differences[member].clear();
   return {.id = core_record.id,
-.implementation = core_record.owner,
+          .implementation = core_record.owner,
           .vote = std::move(vote),
           .original = core_record.original,
           .confirmation = core_record.confirmation,

@@ -9,7 +9,8 @@ namespace outvote {
 Finding make_finding(const CoreRecord& core_record, const Judge& judge);
 
 /// A finding for each group of the run's cores on which the vote is open, before any ruling but
-/// those of kind `same`. The stand-ins make one unconfirmed finding for each member and each pair of statuses.
+/// those of kind `same`. The stand-ins make one unconfirmed finding for each member and each pair
+/// of statuses.
 std::vector<Finding> list_findings(const RunRecord& record, const Division& division,
                                    const Judge& judge, std::span<const FiledRuling> rulings);
 

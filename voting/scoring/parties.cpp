@@ -65,7 +65,8 @@ class Dealer {
     std::vector<Party> parties(verdict.outliers.begin(), verdict.outliers.end());
     if (const Party owner = finding.implementation) {
       const MemberList leaders = leading_camp(
-          judge_.decide(signature_without(finding.vote.example, finding.set_aside, judge_)), members_);
+          judge_.decide(signature_without(finding.vote.example, finding.set_aside, judge_)),
+          members_);
       std::vector<Party> own = parties;
       std::erase_if(own, [&](Party party) { return party != owner && !contains(leaders, *party); });
       // If no ruling cleared the owner, the vote has changed, and the core is all that shows it.
@@ -81,7 +82,10 @@ class Dealer {
       Verdict& verdict = core.vote.verdict;
       if (owner && verdict.open()) {
         if (core.rulings_for.contains(*owner)) core.ruling = core.rulings_for.at(*owner);
-        verdict = {.kind = VerdictKind::agree, .basis = Basis::ruling, .camps = verdict.camps, .winner = verdict.winner};
+        verdict = {.kind = VerdictKind::agree,
+                   .basis = Basis::ruling,
+                   .camps = verdict.camps,
+                   .winner = verdict.winner};
       }
       core.implementation.reset();
     };
@@ -118,7 +122,8 @@ class Dealer {
         joins.join_by_key(index, party + classes + finding.group, finding.joined_by);
       }
       for (const std::string& id : former_ids_of(finding)) firsts.try_emplace(party + id, index);
-      if (finding.core.empty()) share(id_of_input(deciding_part(finding.vote.example)), JoinedBy::repair);
+      if (finding.core.empty())
+        share(id_of_input(deciding_part(finding.vote.example)), JoinedBy::repair);
       const auto share_core = [&](const Finding& core) {
         share(fmt::format("input {}", input_key(core)), JoinedBy::repair);
         if (!finding.implementation) return;
@@ -138,7 +143,8 @@ class Dealer {
     other.joined_by = JoinedBy::repair;
     for (Finding& core : cores_of(std::move(other))) {
       const auto shows_it = [&](const Finding& one) { return input_key(one) == input_key(core); };
-      if (core.core.empty() && (shows_it(head) || std::ranges::any_of(head.variants, shows_it))) continue;
+      if (core.core.empty() && (shows_it(head) || std::ranges::any_of(head.variants, shows_it)))
+        continue;
       if (!core.core.empty()) core.id = core.core;
       core.joined_by = std::max(core.joined_by, evidence);
       head.variants.push_back(std::move(core));

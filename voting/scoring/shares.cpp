@@ -65,8 +65,8 @@ class Divider {
  public:
   Divider(const RunRecord& record, const Judge& judge) : record_(record), judge_(judge) {
     for (const CoreRecord& core : record.cores) {
-      at_fault_[core.id] =
-          core.owner ? MemberList{*core.owner} : judge.decide(effective_signature(core, judge)).outliers;
+      at_fault_[core.id] = core.owner ? MemberList{*core.owner}
+                                      : judge.decide(effective_signature(core, judge)).outliers;
     }
     const std::map<std::string, std::string> refined = refined_cores(record);
     for (const Trace& trace : record.traces) {
@@ -76,9 +76,7 @@ class Divider {
       }
       // A core that failed to repeat was never stored.
       const auto is_stored = [&](const std::string& id) { return at_fault_.contains(id); };
-      if (!std::ranges::all_of(share.explanation.cores, is_stored)) {
-        share.explanation = {Outcome::unexplained};
-      }
+      if (!std::ranges::all_of(share.explanation.cores, is_stored)) continue;
       examined_[trace.symptom].push_back(std::move(share));
     }
     for (const Sample& sample : record.samples) samples_.emplace(sample.symptom, &sample);
@@ -146,7 +144,8 @@ class Divider {
     const auto sample = samples_.find(symptom);
     if (sample == samples_.end()) return {};
     const Example& example = sample->second->example;
-    CoreRecord core{.smallest = example, .original = example, .first_seen = sample->second->seconds};
+    CoreRecord core{
+        .smallest = example, .original = example, .first_seen = sample->second->seconds};
     if (symptom.outvoted) core.owner = symptom.member;
     core.id = id_of({"sample", party_of(core, record_.run.members, judge_), example.subject.input});
     return {result_.stand_ins.emplace_back(symptom, std::move(core)).second.id};

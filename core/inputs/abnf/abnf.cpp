@@ -8,10 +8,10 @@
 #include "core/inputs/abnf/grammar.h"
 #include "core/inputs/abnf/reader.h"
 #include "core/inputs/abnf/recogniser.h"
+#include "core/inputs/abnf/samples.h"
 #include "core/inputs/choices.h"
 #include "core/inputs/words.h"
 #include "core/model/error.h"
-#include "core/inputs/abnf/samples.h"
 #include "core/model/language.h"
 
 namespace outvote {
@@ -53,10 +53,7 @@ std::map<abnf::RuleId, abnf::NodeId> find_word_rules(const abnf::Grammar& gramma
   return references;
 }
 
-class GrammarGenerator final : public Generator,
-                               public Language,
-                               public WordTaker,
-                               public Swarmer {
+class GrammarGenerator final : public Generator, public Language, public WordTaker, public Swarmer {
  public:
   GrammarGenerator(abnf::Grammar grammar, const GrammarConfig& config)
       : grammar_(std::move(grammar)),

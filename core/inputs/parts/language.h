@@ -22,7 +22,6 @@ struct PartLanguage {
   Generators generators;
   /// A few unlike texts, the plainest first. A fault that shows with each does not need this part.
   std::vector<Bytes> samples;
-
 };
 
 /// The language of a panel whose cases have parts, and the one generator that such a panel has. It

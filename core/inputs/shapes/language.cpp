@@ -98,13 +98,19 @@ Tree with_parts_of(const Syntax& syntax, Tree other, const Tree& node) {
   return other;
 }
 
-/// Each other rule of the slot, with the node's parts, and with each of its operands alone.
+/// Each other rule of the slot, with the node's parts, with all but one, and with each of its
+/// operands alone.
 Trees other_rules(const Syntax& syntax, const Site& site) {
   Trees nodes;
   for (const std::uint32_t rule : syntax.slots()[site.slot].rules) {
     const std::optional<Tree> other = syntax.simplest_of(rule, 1);
     if (!other || rule == site.node->rule || !syntax.is(*other, RuleKind::operation)) continue;
     nodes.push_back(with_parts_of(syntax, *other, *site.node));
+    for (std::size_t skipped = 1; skipped + 1 < site.node->parts.size(); ++skipped) {
+      Tree fewer = *site.node;
+      fewer.parts.erase(fewer.parts.begin() + static_cast<std::ptrdiff_t>(skipped));
+      nodes.push_back(with_parts_of(syntax, *other, fewer));
+    }
     for (const Site& place : syntax.operands_of({&*other})) {
       for (const Site& operand : syntax.operands_of(site)) {
         if (std::optional<Tree> part = syntax.fitted(*operand.node, place.slot)) {
@@ -115,6 +121,28 @@ Trees other_rules(const Syntax& syntax, const Site& site) {
   }
   std::erase_if(nodes, [&](const Tree& node) { return node == syntax.simplest_of(node.rule, 1); });
   return nodes;
+}
+
+/// An item of a list gives way to the items within it, and then to each of `rests` that is a plain
+/// statement. So `try: a finally: print(x)` becomes `a; print(x)`.
+Trees unwrapped(const Syntax& syntax, const Tree& root, const Site& site, const Trees& rests) {
+  const auto is_list = [&](const Tree& part) { return syntax.is(part, RuleKind::list); };
+  const auto inner = std::ranges::find_if(site.node->parts, is_list);
+  if (site.path.empty() || inner == site.node->parts.end()) return {};
+  const Path outer(site.path.begin(), site.path.end() - 1);
+  const Tree& list = node_at(root, outer);
+  if (!is_list(list) || syntax.slot_of(*inner, 0) != site.slot) return {};
+  Trees roots;
+  for (const Tree& rest : rests) {
+    if (std::ranges::any_of(rest.parts, is_list)) continue;
+    Tree longer = list;
+    longer.parts[site.path.back()] = rest;
+    longer.parts.insert(longer.parts.begin() + site.path.back(), inner->parts.begin(),
+                        inner->parts.end());
+    if (node_count(longer) < node_count(list))
+      roots.push_back(replaced(root, outer, std::move(longer)));
+  }
+  return roots;
 }
 
 /// What stands beside the declaration of a name, as `5` does in `x = 5`. That may use only names
@@ -236,6 +264,10 @@ std::vector<std::vector<Rewrite>> ShapesLanguage::rewrites(BytesView text) const
       const std::optional<Case> made = syntax_.write(replaced(*root, site.path, node));
       if (!made || !seen.insert(made->input).second) continue;
       own.push_back({made->input, is_name || weight(node) < weight(*site.node)});
+    }
+    for (const Tree& tree : unwrapped(syntax_, *root, site, nodes)) {
+      const std::optional<Case> made = syntax_.write(tree);
+      if (made && seen.insert(made->input).second) own.push_back({made->input, true});
     }
   }
   return all;

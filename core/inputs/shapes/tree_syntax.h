@@ -1,7 +1,7 @@
 #pragma once
 
-#include <mutex>
 #include <map>
+#include <mutex>
 
 #include "core/inputs/shapes/grammar.h"
 #include "core/inputs/shapes/syntax.h"

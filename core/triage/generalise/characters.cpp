@@ -66,7 +66,8 @@ std::string spelled(BytesView character) {
 std::string shown_as(BytesView character, const ByteSet& values) {
   if (values.all()) return "<any>";
   if (values['z']) return values['7'] ? "<letter or digit>" : "<letter>";
-  if (values['7'] && values['4']) return values['b'] ? "<hex digit>" : values['0'] ? "<digit>" : "<1-9>";
+  if (values['7'] && values['4'])
+    return values['b'] ? "<hex digit>" : values['0'] ? "<digit>" : "<1-9>";
   if ((values & members_of(ByteClass::punctuation)).count() > 1) return "<sign>";
   if (values[0x1e]) return "<control>";
   if (values[0x80] && values[0xff]) return "<not ASCII>";
@@ -90,16 +91,20 @@ class CharacterSearch {
     free_shared_words();
     find_limits();
     vary();
-    const auto is_gentle = [](const Generaliser::Cure& cure) { return cure.repair && cure.distance == 0; };
+    const auto is_gentle = [](const Generaliser::Cure& cure) {
+      return cure.repair && cure.distance == 0;
+    };
     // Only a forbidden text can be short of a sign.
-    if (std::ranges::none_of(whole_.cures_, is_gentle) && is_small() && whole_.core_.symptom.other == Status::error) {
+    if (std::ranges::none_of(whole_.cures_, is_gentle) && is_small() &&
+        whole_.core_.symptom.other == Status::error) {
       try_signs();
     }
     whole_.found_.pattern.needs.push_back({tree_.branches()[branch_].name, "", {}, units_});
     std::string shown;
     for (const Character& each : characters_) {
       const Pattern::Unit& unit = units_[each.unit];
-      shown += each.hole.empty() && each.unit > 0 && unit.gap['z'] && !each.shown ? "<…>" : each.hole;
+      shown +=
+          each.hole.empty() && each.unit > 0 && unit.gap['z'] && !each.shown ? "<…>" : each.hole;
       shown += each.shown.value_or(shown_as(each.text, unit.values));
     }
     whole_.found_.place += place() + '\n';
@@ -110,24 +115,27 @@ class CharacterSearch {
   struct Character {
     std::size_t at = 0;
     BytesView text;
-    std::size_t unit = 0;  ///< Its first.
-    std::string hole;      ///< The hole before it, as it is shown.
+    std::size_t unit = 0;              ///< Its first.
+    std::string hole;                  ///< The hole before it, as it is shown.
     std::optional<std::string> shown;  ///< If it is part of a word that varies as a whole.
   };
 
   bool is_small() const { return !whole_.is_dear() && text_.size() <= longest_for_signs; }
 
-  /// Names that must differ are reduced to any letters, so those that are free are left out. A wrong
-  /// value often hangs on a number and a length together, which no reduction brings to one form. So
-  /// for a value, numbers, holes and the commas between them are left out too.
+  /// Names that must differ are reduced to any letters, so those that are free are left out. A
+  /// wrong value often hangs on a number and a length together, which no reduction brings to one
+  /// form. So for a value, numbers, holes and the commas between them are left out too.
   Bytes place() const {
     const bool is_value = is_about_values(whole_.core_.symptom);
     Bytes place;
     for (const Character& each : characters_) {
       const ByteClass kind = class_of(each.text[0]);
-      const bool is_name = units_[each.unit].values['z'] && is_alphanumeric(each.text[0]) && kind != ByteClass::digit;
+      const bool is_name = units_[each.unit].values['z'] && is_alphanumeric(each.text[0]) &&
+                           kind != ByteClass::digit;
       if (!is_value) place += each.hole;
-      if (is_name || (is_value && (kind == ByteClass::digit || (each.text == "," && !each.hole.empty())))) continue;
+      if (is_name ||
+          (is_value && (kind == ByteClass::digit || (each.text == "," && !each.hole.empty()))))
+        continue;
       place += is_value && kind == ByteClass::high ? "é" : each.text;
     }
     return skeleton_of(place);
@@ -142,7 +150,10 @@ class CharacterSearch {
       for (; node != nodes.end() && node->begin <= at; ++node) {
         if (node->begin < at || node->slot == 0 || whole_.is_dear()) continue;
         // Something must be left to know it by.
-        if (node->end == text_.size() && std::ranges::all_of(characters_, is_alphanumeric, [](auto& each) { return each.text[0]; })) continue;
+        if (node->end == text_.size() &&
+            std::ranges::all_of(characters_, is_alphanumeric,
+                                [](auto& each) { return each.text[0]; }))
+          continue;
         const std::vector<Bytes> texts = language->stand_ins(node->slot);
         if (texts.back().size() < 2 || !whole_.is_hole(branch_, at, node->end, texts)) continue;
         last_hole_ += fmt::format("<{}>", language->slot_name(node->slot));
@@ -197,8 +208,9 @@ class CharacterSearch {
       if (whole_.run({{change(word.size() + 1)}})[0] != Generaliser::Result::shows) continue;
       const Pattern::Repair repair{need_, RepairPlace::word, each.unit, {plain}};
       if (whole_.run({{change(1), repair}})[0] != Generaliser::Result::cured) continue;
-      free_word(word, members_of(kind), kind == ByteClass::digit ? fmt::format("<{} or longer>", word)
-                                                   : fmt::format("<{} or more letters>", word.size()));
+      free_word(word, members_of(kind),
+                kind == ByteClass::digit ? fmt::format("<{} or longer>", word)
+                                         : fmt::format("<{} or more letters>", word.size()));
     }
   }
 
@@ -230,14 +242,18 @@ class CharacterSearch {
       if (!is_small()) continue;
       if (is_alphanumeric(each->text[0])) {
         if (class_of(each->text[0]) == ByteClass::digit) continue;
-        add(&*each, RepairPlace::character, {tree_.hold({static_cast<char>(each->text[0] ^ ('a' - 'A'))})});
+        add(&*each, RepairPlace::character,
+            {tree_.hold({static_cast<char>(each->text[0] ^ ('a' - 'A'))})});
         continue;
       }
       for (const char& sign : signs) add(&*each, RepairPlace::character, {{&sign, 1}});
     }
     for (const Character& each : characters_) {
-      const bool starts_word = is_alphanumeric(each.text[0]) && (each.at == 0 || class_of(text_[each.at - 1]) != class_of(each.text[0]));
-      if (!each.shown && starts_word && word_around(text_, each.at).size() > 1) add(&each, RepairPlace::word, {"0"});
+      const bool starts_word =
+          is_alphanumeric(each.text[0]) &&
+          (each.at == 0 || class_of(text_[each.at - 1]) != class_of(each.text[0]));
+      if (!each.shown && starts_word && word_around(text_, each.at).size() > 1)
+        add(&each, RepairPlace::word, {"0"});
       if (!each.shown) add(&each, RepairPlace::before, {"z", "7", "4", " "});
     }
     add(nullptr, RepairPlace::end, {"z", "7"});
@@ -248,7 +264,8 @@ class CharacterSearch {
     std::map<std::pair<const Character*, RepairPlace>, std::set<BytesView>> showing;
     for (std::size_t index = 0; index < trials.size(); ++index) {
       const auto& [each, place, with] = trials[index];
-      if (results[index] == Generaliser::Result::shows && !with.empty()) showing[{each, place}].insert(with);
+      if (results[index] == Generaliser::Result::shows && !with.empty())
+        showing[{each, place}].insert(with);
     }
     for (const Character& each : characters_) {
       widen(each, implied_by(showing[{&each, RepairPlace::character}]),
@@ -261,7 +278,8 @@ class CharacterSearch {
     for (std::size_t byte = 0; byte < each.text.size(); ++byte) {
       units_[each.unit + byte].values |= byte == 0 ? values : values & high;
     }
-    if (const std::size_t next = each.unit + each.text.size(); (values & high).any() && next < units_.size()) {
+    if (const std::size_t next = each.unit + each.text.size();
+        (values & high).any() && next < units_.size()) {
       units_[next].gap |= high;
     }
     if (gap['7']) gap.set('0');

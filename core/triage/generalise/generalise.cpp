@@ -43,11 +43,13 @@ std::vector<Generaliser::Result> Generaliser::run(const std::vector<Change>& cha
     if (separates(example.signature, pair)) {
       const Symptom symptom = symptom_of(experiments_.judge(), example, pair);
       if (!persists(core_.symptom, symptom, true)) {
-        if (!is_about_values(symptom)) found_.strays.try_emplace(symptom, std::move(example.subject));
+        if (!is_about_values(symptom))
+          found_.strays.try_emplace(symptom, std::move(example.subject));
         continue;
       }
       result = Result::shows;
-      if (example.subject.input != tree().subject().input) found_.showing.push_back(std::move(example.subject));
+      if (example.subject.input != tree().subject().input)
+        found_.showing.push_back(std::move(example.subject));
     } else if (is_cure(core_.symptom, example, pair)) {
       result = Result::cured;
       const Bytes& after = example.answers[pair.witness].value;

@@ -19,9 +19,9 @@ struct Generalisation {
   std::string text;  ///< For people.
   Bytes place;       ///< What the core comes to without its holes.
   Pattern pattern;
-  std::vector<Case> near_misses;  ///< On which the pair agrees. The closest first.
+  std::vector<Case> near_misses;   ///< On which the pair agrees. The closest first.
   std::map<Symptom, Case> strays;  ///< The first with each other symptom of a refusal or a failure.
-  std::vector<Case> showing;      ///< Like the core, and with its symptom.
+  std::vector<Case> showing;       ///< Like the core, and with its symptom.
 };
 
 /// `answers` are the pair's to the core. Where the budget ends, the rest is taken to be needed.
@@ -52,7 +52,8 @@ class Generaliser {
 
   std::vector<Result> run(const std::vector<Change>& changes);
   /// Whether all of `texts` show the symptom in the place of that stretch. They must be several.
-  bool is_hole(std::size_t branch, std::size_t begin, std::size_t end, std::span<const Bytes> texts);
+  bool is_hole(std::size_t branch, std::size_t begin, std::size_t end,
+               std::span<const Bytes> texts);
   /// Whether each try that shows the symptom costs a process, or a whole time limit.
   bool is_dear() const { return options_for(core_.symptom).singly; }
 

@@ -61,17 +61,22 @@ std::string Generaliser::add_nodes(std::size_t branch) {
     auto change = changes.begin();
     for (const Result result : run(changes)) {
       const Bytes word(change++->edit[0].with);
-      if (word != node.in(text)) (result == Result::shows ? leeway.showing : leeway.others).insert(word);
+      if (word != node.in(text))
+        (result == Result::shows ? leeway.showing : leeway.others).insert(word);
     }
     return leeway;
   };
   // In `(find('a','b') + 0)`, a value that is wrong under `-` and `*` too is no fault of the `+`.
   const auto is_setting = [&](std::size_t index) {
-    const auto is_computed = [&](std::size_t operand) { return !nodes[operand].operands.empty() || nodes[operand].outline.empty(); };
+    const auto is_computed = [&](std::size_t operand) {
+      return !nodes[operand].operands.empty() || nodes[operand].outline.empty();
+    };
     if (std::ranges::none_of(nodes[index].operands, is_computed)) return false;
     std::vector<Change> changes;
-    for (const Rewrite& rewrite : rewrites[index]) changes.push_back({tree().replacing(branch, rewrite.text)});
-    changes.resize(std::min(changes.size(), redraws / (is_dear() ? dear_stride * dear_stride : dear_stride)));
+    for (const Rewrite& rewrite : rewrites[index])
+      changes.push_back({tree().replacing(branch, rewrite.text)});
+    changes.resize(
+        std::min(changes.size(), redraws / (is_dear() ? dear_stride * dear_stride : dear_stride)));
     const std::vector<Result> results = run(changes);
     const auto shows = std::ranges::count(results, Result::shows);
     return shows > 2 || (shows > 0 && 2 * shows >= std::ssize(results));
@@ -83,7 +88,8 @@ std::string Generaliser::add_nodes(std::size_t branch) {
   for (std::size_t index = nodes.size(); index-- > 0;) {
     const TreeNode& node = nodes[index];
     // A literal is needed as such only if it is a statement, as `break`, or the whole input.
-    const bool stands_alone = index == 0 || (node.list && language.stand_ins(node.slot).size() <= most_words_shown);
+    const bool stands_alone =
+        index == 0 || (node.list && language.stand_ins(node.slot).size() <= most_words_shown);
     if (node.outline.empty() || (node.operands.empty() && !stands_alone)) continue;
     if (!needs.empty() && is_setting(index)) continue;
     const std::size_t need = needs.size();
@@ -93,7 +99,8 @@ std::string Generaliser::add_nodes(std::size_t branch) {
       const TreeNode& inner = nodes[operand];
       std::set<Bytes>& allowed = needs[need].operands.emplace_back();
       if (!inner.operands.empty() || inner.outline.empty()) continue;
-      const Leeway leeway = try_literals(inner, {need, Place::operand, needs[need].operands.size() - 1});
+      const Leeway leeway =
+          try_literals(inner, {need, Place::operand, needs[need].operands.size() - 1});
       if (!leeway.others.empty()) allowed = leeway.showing;
       const std::string_view type = language.slot_name(inner.slot);
       holes[operand] = leeway.hole(type.empty() ? "value" : type);
@@ -151,7 +158,8 @@ std::string Generaliser::add_rules(std::size_t branch) {
                                 std::back_inserter(lacking));
     // Where several rules went at once, there is no telling which of them was missed.
     if (own != Result::shows && lacking.size() > 1) continue;
-    for (const std::string& rule : lacking) ++(own == Result::shows ? shown_without : gone_without)[rule];
+    for (const std::string& rule : lacking)
+      ++(own == Result::shows ? shown_without : gone_without)[rule];
   }
   std::vector<std::string> needed = rules;
   std::erase_if(needed, [&](const std::string& rule) {
@@ -165,7 +173,8 @@ std::string Generaliser::add_rules(std::size_t branch) {
   for (const std::string& rule : needed) {
     found_.pattern.needs.push_back({tree().branches()[branch].name, rule});
   }
-  found_.place += needed.empty() ? skeleton_of(tree().subject().input) : fmt::format("{}\n", fmt::join(needed, " "));
+  found_.place += needed.empty() ? skeleton_of(tree().subject().input)
+                                 : fmt::format("{}\n", fmt::join(needed, " "));
   return needed.empty() ? "" : fmt::format("a case that uses {}", fmt::join(needed, ", "));
 }
 

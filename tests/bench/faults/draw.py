@@ -52,4 +52,6 @@ def draw(library, seed, count, samples):
 
 
 def name_of(fault):
-    return f"{fault['file'].rpartition('/')[2]}:{fault['line']} {fault['kind']} {fault['with'][:40]}"
+    return (
+        f"{fault['file'].rpartition('/')[2]}:{fault['line']} {fault['kind']} {fault['with'][:40]}"
+    )

@@ -15,7 +15,9 @@ class Labeller(ExitStack):
 
         self.sound, self.faulty = start([]), start(faults)
         self.alone = {name_of(fault): start([fault]) for fault in faults}
-        self.without = {name_of(fault): start([f for f in faults if f != fault]) for fault in faults}
+        self.without = {
+            name_of(fault): start([f for f in faults if f != fault]) for fault in faults
+        }
 
     def wrong(self, inputs):
         answers = zip(inputs, self.faulty.ask(inputs), self.sound.ask(inputs), strict=True)

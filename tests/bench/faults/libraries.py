@@ -113,7 +113,11 @@ LIBRARIES = [
     Library(
         "markdown-it-py",
         "python",
-        ["markdown_it/rules_block/*.py", "markdown_it/rules_inline/*.py", "markdown_it/helpers/*.py"],
+        [
+            "markdown_it/rules_block/*.py",
+            "markdown_it/rules_inline/*.py",
+            "markdown_it/helpers/*.py",
+        ],
         "first\n",
         MARKDOWN,
         20_000,

@@ -74,7 +74,9 @@ def score_member(score, findings, questions, cases, labeller, rival):
     listed = listed_faults(score, findings, labeller)
     # Where both members are wrong, three sound ones are no clear majority, so it is a question.
     both = set(rival.wrong(wrong))
-    outvoted = Counter(min(of) for d, of in zip(wrong, labels, strict=True) if len(of) == 1 and d not in both)
+    outvoted = Counter(
+        min(of) for d, of in zip(wrong, labels, strict=True) if len(of) == 1 and d not in both
+    )
     asked = set().union(*(labeller.causes(data) for one in questions for data in inputs_of(one)))
     listed |= {name for name in asked if outvoted[name] < MUST_LIST}
     cores, tries = baseline.find_cores(wrong, labeller.faulty, labeller.sound)
@@ -101,7 +103,9 @@ def faults_of(outvote, library, seed, count, folder, cache):
 
 def measure(outvote, library, seed, folder, count=FAULTS, cache=libraries.INSTALLED):
     faults = faults_of(outvote, library, seed, count, folder, cache)
-    report, cases, tries = campaign.run(outvote, library, faults, seed, library.cases, folder / "run")
+    report, cases, tries = campaign.run(
+        outvote, library, faults, seed, library.cases, folder / "run"
+    )
     score = Score(Counter(tries=tries))
     confirmed = [finding for finding in report["findings"] if finding["topic"] != "unconfirmed"]
     with ExitStack() as stack:

@@ -15,12 +15,14 @@ using Ids = std::vector<std::string>;
 class Identity : public testing::Test {
  protected:
   Identity() {
-    for (const char* name : {"a", "b", "c", "d", "e"}) record.run.members.push_back({name, name, name});
+    for (const char* name : {"a", "b", "c", "d", "e"})
+      record.run.members.push_back({name, name, name});
     judge = make_judge(record.run.members, {}, {});
     record.refusals = {{{0, "invalid input"}, 90}, {{0, "bad escape"}, 5}, {{0, "too deep"}, 5}};
   }
 
-  Example example_of(const Bytes& input, const Answer& others, const Answer& own, std::size_t owner = 4) const {
+  Example example_of(const Bytes& input, const Answer& others, const Answer& own,
+                     std::size_t owner = 4) const {
     Example example{.subject = Case::of(input), .answers = std::vector(5, others)};
     example.answers[owner] = own;
     sign_anew(*judge, example);
@@ -54,7 +56,8 @@ class Identity : public testing::Test {
   }
 
   Symptom crash(const Bytes& log) const {
-    return symptom_of(*judge, example_of("x", {Status::ok}, {Status::crash, "killed by SIGABRT", log}), {4, 0});
+    return symptom_of(
+        *judge, example_of("x", {Status::ok}, {Status::crash, "killed by SIGABRT", log}), {4, 0});
   }
 
   RunRecord record;
@@ -63,7 +66,8 @@ class Identity : public testing::Test {
 
 TEST_F(Identity, AReasonHasNoNumbersPositionsOrInput) {
   EXPECT_EQ(gist_of("Illegal character '!' (at line 1, column 5)", "a = !"), "Illegal character");
-  EXPECT_EQ(gist_of("no function zebra, at 17", "$[?zebra()]"), gist_of("no function yak, at 3", "yak()"));
+  EXPECT_EQ(gist_of("no function zebra, at 17", "$[?zebra()]"),
+            gist_of("no function yak, at 3", "yak()"));
   EXPECT_NE(gist_of("bad escape", "x"), gist_of("bad number", "x"));
 }
 
@@ -108,7 +112,8 @@ TEST_F(Identity, EachVariantSaysWhyItIsThere) {
   const std::vector<Group> groups = group_cores(record, *judge, said);
   ASSERT_EQ(groups.size(), 1);
   std::vector<JoinedBy> evidence;
-  for (const Group::Core& core : std::span(groups[0].cores).subspan(1)) evidence.push_back(core.joined_by);
+  for (const Group::Core& core : std::span(groups[0].cores).subspan(1))
+    evidence.push_back(core.joined_by);
   EXPECT_THAT(evidence, ElementsAre(JoinedBy::reason, JoinedBy::repair, JoinedBy::person));
 }
 

@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "core/inputs/random.h"
-#include "tests/support/scratch_folder.h"
 #include "core/model/language.h"
+#include "tests/support/scratch_folder.h"
 
 namespace outvote {
 namespace {

@@ -9,7 +9,8 @@ namespace {
 
 using Predicate = std::function<bool(const Case&)>;
 
-Reduction reduced(Case start, const Predicate& holds, const ReduceOptions& options = {}, const CaseForms& forms = {}) {
+Reduction reduced(Case start, const Predicate& holds, const ReduceOptions& options = {},
+                  const CaseForms& forms = {}) {
   const CaseTest test = [&](std::span<const Case> candidates) {
     std::vector<bool> results;
     for (const Case& candidate : candidates) results.push_back(holds(candidate));

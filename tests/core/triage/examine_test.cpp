@@ -25,7 +25,9 @@ TEST(CaseExamination, AThoroughLookThatOutlastsItsBudgetDoesNotListAKnownFaultAg
 
 TEST(AnswerMemory, KeepsEachMembersAnswerToEachInputApart) {
   AnswerMemory memory;
-  const auto input = [](std::size_t number) { return Case::of({static_cast<char>(number), '\n', 'a'}); };
+  const auto input = [](std::size_t number) {
+    return Case::of({static_cast<char>(number), '\n', 'a'});
+  };
   for (std::size_t number = 0; number < 256; ++number) {
     memory.keep(number % 8, input(number / 8), ok(std::to_string(number)));
   }

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "core/inputs/random.h"
-#include "tests/support/fake_campaign.h"
 #include "core/model/topic.h"
+#include "tests/support/fake_campaign.h"
 
 namespace outvote {
 namespace {
@@ -196,7 +196,8 @@ TEST(Triage, OneLeniencyMaskedByAnotherIsNoFindingOfItsOwn) {
   std::vector<Behaviour> panel(6, accepting(""));
   panel.insert(panel.end(), {accepting("!"), accepting("?"), accepting("!?")});
   const Scorecard card = FakeCampaign(fake_roster(panel), corpus_of({"!?", "!", "?"})).score(3);
-  EXPECT_THAT(summary(card), UnorderedElementsAre("outlier g: !", "outlier i: !", "outlier h: ?", "outlier i: ?"));
+  EXPECT_THAT(summary(card),
+              UnorderedElementsAre("outlier g: !", "outlier i: !", "outlier h: ?", "outlier i: ?"));
 }
 
 TEST(Triage, IdsDoNotDependOnTheSeedOrOnWhoElseAgrees) {
@@ -238,7 +239,11 @@ TEST(Triage, ADivergenceThatNeverRecursBlamesNobody) {
   const Scorecard card = FakeCampaign(fake_roster({echo, echo, once}), corpus_of({"a"})).score(1);
   EXPECT_THAT(summary(card), ElementsAre());
   EXPECT_EQ(card.ranking.back().outliers, 0);
-  EXPECT_THAT(card.notices, ElementsAre(R"(on "a", c once returned "planted slip", where a returned "a"; that did not happen again)", HasSubstr("did not recur")));
+  EXPECT_THAT(
+      card.notices,
+      ElementsAre(
+          R"(on "a", c once returned "planted slip", where a returned "a"; that did not happen again)",
+          HasSubstr("did not recur")));
 }
 
 TEST(Triage, ADivergenceMetWhileReducingIsKept) {
