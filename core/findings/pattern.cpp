@@ -97,7 +97,9 @@ bool holds_in_order(const Units& units, BytesView text) {
   return std::ranges::all_of(units, [&](const Pattern::Unit& unit) {
     if (!is_fixed(unit)) return true;
     next = std::find_if(next, text.end(), [&](char byte) { return holds(unit.values, byte); });
-    return next != text.end() && (++next, true);
+    if (next == text.end()) return false;
+    ++next;
+    return true;
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <functional>
 
 #include "core/model/byte_class.h"
 #include "core/model/case_parts.h"
@@ -225,6 +226,15 @@ Symptom symptom_of(const Judge& judge, const Example& example, Pair pair) {
 }
 
 bool is_elsewhere(const Symptom& first, const Symptom& later) {
+  // To lose some of the input is one thing, and to answer with words of one's own another.
+  const auto only_loses = [](const Symptom& one) {
+    return one.reason.starts_with("-(") && one.reason.find('+') == std::string::npos;
+  };
+  const auto invents = [](const Symptom& one) {
+    return std::ranges::any_of(terms_of(one.reason, "+"),
+                               [](BytesView term) { return term[1] != '<'; });
+  };
+  if ((only_loses(first) && invents(later)) || (invents(first) && only_loses(later))) return true;
   const auto marks = [](const Symptom& symptom) {
     std::set<BytesView> found = terms_of(symptom.reason, "/");
     for (const BytesView term : terms_of(symptom.reason, "+-")) {
@@ -292,7 +302,7 @@ MemberList leading_camp(const Verdict& verdict, std::span<const Member> members)
   return std::ranges::min_element(verdict.camps, {}, rank)->members;
 }
 
-Reasons::Reasons(std::vector<Member> members, Refusals refusals)
+Reasons::Reasons(std::vector<Member> members, const Refusals& refusals)
     : members_(std::move(members)), kinds_(members_.size()), totals_(members_.size()) {
   add(refusals);
 }

@@ -22,7 +22,8 @@ Symptom symptom_of(const Judge& judge, const Example& example, Pair pair);
 /// differ in fewer ways. Where `tokens_vary`, as the results of a program do, tokens do not count.
 bool persists(const Symptom& first, const Symptom& later, bool tokens_vary = false);
 
-/// Of two differences between values: whether they name fields or tags, and none in common.
+/// Of two differences between values: whether they name fields or tags, and none in common, or one
+/// only lacks some of the input while the other has words that are not in it.
 bool is_elsewhere(const Symptom& first, const Symptom& later);
 
 /// Whether both gave a value.
@@ -43,7 +44,7 @@ MemberList leading_camp(const Verdict& verdict, std::span<const Member> members)
 /// does. A value.
 class Reasons {
  public:
-  Reasons(std::vector<Member> members, Refusals refusals);
+  Reasons(std::vector<Member> members, const Refusals& refusals);
 
   void add(const Refusals& more);
 

@@ -20,7 +20,7 @@ Catalog::Catalog(const TriagePanel& panel)
       reasons_(panel.members, {}),
       shared_reasons_(std::make_shared<Reasons>(reasons_)) {}
 
-void Catalog::load(std::vector<CoreRecord> stored, Refusals refusals) {
+void Catalog::load(std::vector<CoreRecord> stored, const Refusals& refusals) {
   count_refusals(refusals);
   const std::scoped_lock lock(mutex_);
   news_.refusals.clear();

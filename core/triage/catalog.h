@@ -35,7 +35,7 @@ class Catalog {
 
   /// Takes in what the run has stored. Cores of earlier store formats have no pattern, so nothing
   /// could be traced to them.
-  void load(std::vector<CoreRecord> stored, Refusals refusals);
+  void load(std::vector<CoreRecord> stored, const Refusals& refusals);
 
   /// As they are now.
   std::shared_ptr<const Cores> cores() const;

@@ -92,7 +92,13 @@ class Shrinker {
   }
 
   bool admits(const Example& example, bool any_difference, CoreRef& reached) {
-    const Split split = split_of(example);
+    Split split = split_of(example);
+    // A word of the message is back in the reason once the input no longer happens to hold it.
+    const Status said = example.answers[split.symptom.speaker].status;
+    if (said == Status::error &&
+        gist_of(split.symptom.reason, current_.tree.subject().input) == wanted_.reason) {
+      split.symptom.reason = wanted_.reason;
+    }
     const bool shows = any_difference ? answered(split.symptom.other)
                        : any_value_
                            ? is_about_values(split.symptom) && !is_elsewhere(wanted_, split.symptom)

@@ -227,6 +227,7 @@ Json standing_json(const Standing& standing, const Member& member, const Layout&
   json["vectors_passed"] = standing.vectors_passed;
   json["charged"] = standing.charged;
   json["charged_estimated"] = standing.charged_estimated;
+  json["charged_strong"] = standing.charged_strong;
   json["outliers"] = standing.outliers;
   json["findings"] = standing.findings;
   json["answered"] = standing.answered;

@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "core/findings/symptom.h"
 #include "core/model/case_parts.h"
 #include "core/model/crash.h"
 #include "reports/text/excerpt.h"
@@ -42,6 +43,23 @@ Phrase last_words(const Vote& vote, const MemberList& blamed) {
   }
   if (messages.size() != 1 || messages.begin()->empty()) return {};
   return Phrase(": ").quote(excerpt(*messages.begin(), {.width = 3 * mention_width}).text);
+}
+
+/// After a colon: the refusal that its reason was made of, or the tags in which two values differ.
+Phrase reason_given(const Finding& finding) {
+  const Example& example = finding.vote.example;
+  if (finding.reason.empty()) return {};
+  BytesView words = finding.reason.find(" <") == std::string::npos ? BytesView() : finding.reason;
+  for (const Answer& answer : example.answers) {
+    if (answer.status != Status::error || answer.value.starts_with("Traceback") ||
+        gist_of(answer.value, example.subject.input) != finding.reason) {
+      continue;
+    }
+    words = BytesView(answer.value).substr(0, answer.value.find('\n'));
+    break;
+  }
+  return words.empty() ? Phrase()
+                       : Phrase(": ").quote(excerpt(words, {.width = 3 * mention_width}).text);
 }
 
 constexpr std::size_t trigger_lines = 30;
@@ -84,19 +102,8 @@ Phrase FindingWording::headline(const MemberList& blamed) const {
   }
   if (at_odds_with_itself(blamed)) return inconsistency(blamed);
   if (!blamed.empty()) {
-    const Phrase fields = fields_at_fault(finding_.vote, blamed);
-    Phrase phrase = vote_.charge(blamed).append(fields).append(last_words(finding_.vote, blamed));
-    // Of two values, the kinds of token that differ say little, unless they are tags.
-    const bool has_differences =
-        blamed[0] < finding_.vote.differences.size() &&
-        std::ranges::any_of(
-            finding_.vote.differences[blamed[0]],
-            [](const Difference& one) { return one.kind != Difference::Kind::status; });
-    if (finding_.reason.empty() || failed(finding_.vote.example.answers[blamed[0]].status) ||
-        (has_differences && finding_.reason.find(" <") == std::string::npos)) {
-      return phrase;
-    }
-    return phrase.say(": ").quote(excerpt(finding_.reason, {.width = 3 * mention_width}).text);
+    Phrase phrase = vote_.charge(blamed).append(fields_at_fault(finding_.vote, blamed));
+    return phrase.append(last_words(finding_.vote, blamed)).append(reason_given(finding_));
   }
   const Phrase subject = input_mention(finding_.vote.example.subject);
   if (topic == Topic::unconfirmed) return Phrase("The panel split on ").append(subject);

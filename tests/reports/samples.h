@@ -137,7 +137,7 @@ inline Scorecard hostile_scorecard() {
       finding_of("aaa111", hostile, answers, verdict),
       finding_of("bbb222", "<script>`", answers, split(VerdictKind::ambiguous, {{0, 1}, {2}}))};
   scorecard.findings[0].vote.differences[2] = {{Difference::Kind::field, hostile, hostile, "`"}};
-  scorecard.findings[0].reason = hostile;
+  scorecard.findings[0].reason = "has <" + hostile;
   Finding crashed = scorecard.findings[0];
   crashed.id = "ccc333";
   crashed.implementation = 3;

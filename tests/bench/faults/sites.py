@@ -31,17 +31,17 @@ def changes(node):
             if moved := MOVED_BOUND.get(type(operator)):
                 operators = [*node.ops[:index], moved(), *node.ops[index + 1 :]]
                 yield "bound", node, ast.Compare(node.left, operators, node.comparators)
-    if isinstance(node, ast.Tuple | ast.Set | ast.List) and len(node.elts) > 1:
-        if all(isinstance(item, ast.Constant) for item in node.elts):
-            for rest in without_each(node.elts):
-                yield "member", node, type(node)(elts=rest)
+    is_list = isinstance(node, ast.Tuple | ast.Set | ast.List) and len(node.elts) > 1
+    if is_list and all(isinstance(item, ast.Constant) for item in node.elts):
+        for rest in without_each(node.elts):
+            yield "member", node, type(node)(elts=rest)
     if isinstance(node, ast.Dict) and len(node.keys) > 1:
         for keys, values in zip(without_each(node.keys), without_each(node.values), strict=True):
             yield "member", node, ast.Dict(keys, values)
-    if isinstance(node, ast.Call) and ast.unparse(node.func) == "frozenset" and node.args:
-        if isinstance(text := node.args[0], ast.Constant):
-            for rest in without_each(text.value):
-                yield "member", text, ast.Constant(rest)
+    is_set = isinstance(node, ast.Call) and ast.unparse(node.func) == "frozenset" and node.args
+    if is_set and isinstance(text := node.args[0], ast.Constant):
+        for rest in without_each(text.value):
+            yield "member", text, ast.Constant(rest)
 
 
 def sites(folder, file):
