@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <functional>
+#include <map>
 
 #include "core/model/byte_class.h"
 #include "core/model/case_parts.h"
@@ -371,6 +371,10 @@ bool Reasons::is_rarer_than(const Symptom& symptom, double share) const {
 bool Reasons::is_telling(const Symptom& symptom) const {
   return is_rarer_than(
       symptom, symptom.speaker == symptom.member ? most_telling_own_share : most_telling_share);
+}
+
+bool Reasons::names_the_fault(const Symptom& symptom) const {
+  return symptom.own != Status::error && is_telling(symptom);
 }
 
 bool Reasons::is_specific(const Symptom& symptom) const {

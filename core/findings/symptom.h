@@ -65,6 +65,10 @@ class Reasons {
   /// if it names a line of source code.
   bool is_telling(const Symptom& symptom) const;
 
+  /// Whether it is telling, and no wrong refusal. Several faults can end in one such message, as in
+  /// "unexpected token", so triage must still tell them apart by experiment.
+  bool names_the_fault(const Symptom& symptom) const;
+
   /// Whether it is at least no catch-all, so that it counts beside other evidence.
   bool is_specific(const Symptom& symptom) const;
 

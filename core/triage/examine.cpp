@@ -138,7 +138,7 @@ class CaseExamination {
     }
     UnsteadySearch search(experiments_, catalog_, queued_, *history_);
     const std::size_t findings = catalog_.findings();
-    const Cores found = search.find(changed, pair);
+    Cores found = search.find(changed, pair);
     result_.new_finding |= catalog_.findings() > findings;
     experiments_.renew_budget();
     if (!found.empty()) return found;
@@ -222,7 +222,7 @@ Cores heal_cases(Experiments& experiments, const Catalog& catalog, std::span<Que
     queued.is_by_reason = false;
     // Whatever core such a case has would join that one by its reason.
     if (!patient.cure && std::ranges::none_of(queued.aliases, &Alias::kept) &&
-        catalog.reasons()->is_telling(queued.symptom)) {
+        catalog.reasons()->names_the_fault(queued.symptom)) {
       const auto alike = std::ranges::find_if(patient.cores, [&](const CoreRef& core) {
         const Example& example = core->record.smallest;
         return separates(core->signature, patient.split->pair) &&

@@ -83,7 +83,7 @@ Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
   Cores traced;
   // A telling reason is guard enough against a slide.
   const bool is_barred =
-      options_.is_evidence && depth_ == 0 && !catalog_.reasons()->is_telling(whole.symptom);
+      options_.is_evidence && depth_ == 0 && !catalog_.reasons()->names_the_fault(whole.symptom);
   // A reduction keeps clear of the cores found so far, so each round finds another or ends.
   for (int round = 0; round < most_causes; ++round) {
     Cores known = cores_for(*catalog_.cores(), pair, majority);
@@ -281,11 +281,12 @@ Cores Tracer::cured_by(const KnownCore& core, Pair pair) {
       continue;
     }
     const Split split = split_of(record.smallest, pair);
-    if (are_siblings(core, *other) &&
-        persists(split.symptom, split_of(core.record.smallest, pair).symptom, true)) {
-      cured.push_back(other);
-    } else if (record.cured_with.empty() && fit(experiments_, core, split) != Match::none &&
-               all_repairs_cure(experiments_, core, split)) {
+    const bool is_sibling =
+        are_siblings(core, *other) &&
+        persists(split.symptom, split_of(core.record.smallest, pair).symptom, true);
+    // A variant may hold two faults, and so must not make one finding of two.
+    if (is_sibling || (record.cured_with.empty() && fit(experiments_, core, split) != Match::none &&
+                       all_repairs_cure(experiments_, core, split))) {
       cured.push_back(other);
     }
   }

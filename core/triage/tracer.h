@@ -43,7 +43,10 @@ class Tracer {
   };
 
   Tracer(Experiments& experiments, Catalog& catalog, Options options, Discoveries& discoveries)
-      : experiments_(experiments), catalog_(catalog), options_(std::move(options)), found_(discoveries) {}
+      : experiments_(experiments),
+        catalog_(catalog),
+        options_(std::move(options)),
+        found_(discoveries) {}
 
   /// `met` has at least the pair's answers. The core that it counts for comes first. Empty if there
   /// is no room for another.

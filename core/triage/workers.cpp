@@ -188,8 +188,9 @@ class TriageWorkers::Worker {
       done.careful = true;
       task.cases.push_back(done);
     }
-    if (task.cases.empty() && result.unconfirmed.empty()) conclude(std::move(done), result);
-    if (!result.unconfirmed.empty()) {
+    if (result.unconfirmed.empty()) {
+      if (task.cases.empty()) conclude(std::move(done), result);
+    } else {
       if (unconfirmed_.empty())
         confirm_by_ = now() + std::clamp(now(), turn_seconds, most_unconfirmed_seconds);
       if (!task.cases.empty()) done = {{done.example, done.symptom, done.seconds, Origin::triage}};

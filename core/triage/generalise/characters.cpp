@@ -259,6 +259,7 @@ class CharacterSearch {
     add(nullptr, RepairPlace::end, {"z", "7"});
 
     std::vector<Generaliser::Change> changes;
+    changes.reserve(trials.size());
     for (const auto& [each, place, with] : trials) changes.push_back(change(each, place, with));
     const std::vector<Generaliser::Result> results = whole_.run(changes);
     std::map<std::pair<const Character*, RepairPlace>, std::set<BytesView>> showing;
