@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace outvote {
 namespace {
@@ -10,16 +11,27 @@ namespace {
 /// is no sign of another fault.
 constexpr std::size_t longest_barred = 256;
 
-/// The outlines of the items of all lists.
-std::vector<BytesView> statements_in(const InputTree& tree) {
-  std::vector<BytesView> outlines;
-  for (std::size_t branch = 0; branch < tree.branches().size(); ++branch) {
-    for (const TreeNode& node :
-         tree.is_typed(branch) ? std::span(tree.nodes(branch)) : std::span<const TreeNode>()) {
-      if (node.list) outlines.push_back(node.outline);
+/// Whether `after` has other items in its lists, but no literal of several bytes that `before`
+/// lacks.
+bool only_restructures(const InputTree& before, const InputTree& after) {
+  using Texts = std::multiset<BytesView>;
+  const auto survey = [](const InputTree& tree) {
+    std::pair<Texts, Texts> found;  // The outlines of the items, and the literals.
+    for (std::size_t branch = 0; branch < tree.branches().size(); ++branch) {
+      if (!tree.is_typed(branch)) continue;
+      for (const TreeNode& node : tree.nodes(branch)) {
+        if (node.list) found.first.insert(node.outline);
+        if (node.operands.empty() && !node.outline.empty() && node.size() > 1) {
+          found.second.insert(node.in(tree.text(branch)));
+        }
+      }
     }
-  }
-  return outlines;
+    return found;
+  };
+  const std::pair<Texts, Texts> old = survey(before);
+  const auto [items, literals] = survey(after);
+  return items != old.first &&
+         std::ranges::all_of(literals, [&](BytesView text) { return old.second.contains(text); });
 }
 
 class Shrinker {
@@ -110,9 +122,8 @@ class Shrinker {
     }
     // A part that is run by itself holds nothing that the whole did not, nor do fewer statements.
     const bool is_harmless =
-        any_difference ||
-        (current_.is_typed() ? statements_in(split.tree) != statements_in(current_.tree)
-                             : only_respells(example.subject.input));
+        any_difference || (current_.is_typed() ? only_restructures(current_.tree, split.tree)
+                                               : only_respells(example.subject.input));
     for (const CoreRef& core : limits_.known) {
       const Match match = fit(experiments_, *core, split);
       if (match == Match::none) continue;
