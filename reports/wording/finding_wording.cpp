@@ -6,7 +6,6 @@
 #include <array>
 #include <set>
 
-#include "core/findings/symptom.h"
 #include "core/model/case_parts.h"
 #include "core/model/crash.h"
 #include "reports/text/excerpt.h"
@@ -50,14 +49,20 @@ Phrase reason_given(const Finding& finding) {
   const Example& example = finding.vote.example;
   if (finding.reason.empty()) return {};
   BytesView words = finding.reason.find(" <") == std::string::npos ? BytesView() : finding.reason;
-  for (const Answer& answer : example.answers) {
-    if (answer.status != Status::error || answer.value.starts_with("Traceback") ||
-        gist_of(answer.value, example.subject.input) != finding.reason) {
-      continue;
+  const auto gave_it = [&](const Answer& answer) {
+    if (answer.status != Status::error || answer.value.starts_with("Traceback")) return false;
+    for (BytesView rest = finding.reason; !rest.empty();) {
+      const BytesView word = rest.substr(0, rest.find(' '));
+      if (answer.value.find(word) == Bytes::npos) return false;
+      rest.remove_prefix(std::min(rest.size(), word.size() + 1));
     }
-    words = BytesView(answer.value).substr(0, answer.value.find('\n'));
-    break;
-  }
+    return true;
+  };
+  auto refusal =
+      example.answers.begin() + static_cast<std::ptrdiff_t>(finding.implementation.value_or(0));
+  if (!gave_it(*refusal)) refusal = std::ranges::find_if(example.answers, gave_it);
+  if (refusal != example.answers.end())
+    words = BytesView(refusal->value).substr(0, refusal->value.find('\n'));
   return words.empty() ? Phrase()
                        : Phrase(": ").quote(excerpt(words, {.width = 3 * mention_width}).text);
 }
