@@ -80,7 +80,7 @@ def test_the_ids_of_format_1_still_resolve_and_their_findings_are_not_new(outvot
     new = ids_by_input(outvote)
     # The member that refused `#` now crashes on it, which is another fault.
     assert {data for data in old if new[data] == old[data]} == {b"!", b"?"}
-    assert outvote.report()["previous"]["not_met_now"] == []
+    assert outvote.report()["previous"]["not_met_now"] == [old[b"#"]]
     assert new[b"!"] in outvote("show", old[b"!"], status=0).stdout
     outvote("replay", old[b"!"], status=1)
     outvote("rule", old[b"!"], "--invalid", "--reason", "It is undefined.", status=0)
