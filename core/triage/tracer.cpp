@@ -33,8 +33,15 @@ bool is_filler(char byte) {
   return is_alphanumeric(byte) || byte == ' ' || class_of(byte) == ByteClass::high;
 }
 
-bool is_name_byte(char byte) {
-  return is_alphanumeric(byte) && class_of(byte) != ByteClass::digit;
+/// With one letter in the place of each name.
+Bytes nameless(Bytes input) {
+  std::ranges::replace_if(
+      input, [](char byte) { return is_alphanumeric(byte) && class_of(byte) != ByteClass::digit; },
+      'a');
+  input.erase(
+      std::ranges::unique(input, [](char a, char b) { return a == 'a' && b == 'a'; }).begin(),
+      input.end());
+  return input;
 }
 
 /// Whether they differ in just one of several bytes, a sign, as two kinds of bullet do, and the
@@ -147,8 +154,7 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
     const bool is_avoided = std::ranges::count(shrinking.avoided, other) > 0;
     // It differs from that core only in its names.
     if (is_avoided && !split.is_typed() &&
-        without(other->record.smallest.subject.input, is_name_byte) ==
-            without(core.subject.input, is_name_byte))
+        nameless(other->record.smallest.subject.input) == nameless(core.subject.input))
       return {other};
     if (match == Match::firm && is_avoided) within.push_back(other);
     if (!shrinking.reduction.minimal) continue;
