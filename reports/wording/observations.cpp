@@ -17,8 +17,9 @@ namespace {
 constexpr std::size_t most_named = 12;
 /// A shorter run is mostly the starting of processes.
 constexpr double least_seconds_for_advice = 1;
-/// A member is slow if it takes so many times as long as the typical one.
+/// A member is slow if it takes so many times as long as the typical one, and this share of all.
 constexpr double slow_factor = 3;
+constexpr double least_slow_share = 0.05;
 
 /// Those that do not follow, the slowest first.
 MemberList by_time(const Effort& effort) {
@@ -229,8 +230,9 @@ Phrase pace_advice(const Scorecard& scorecard) {
   const double whole = seconds_of(slow, effort) + effort.own_seconds;
   if (slow.empty() || scorecard.run.seconds < least_seconds_for_advice) return {};
   const double typical = effort.seconds[slow[slow.size() / 2]];
-  std::erase_if(
-      slow, [&](std::size_t member) { return effort.seconds[member] <= slow_factor * typical; });
+  // Beside one that takes seconds, one that takes three milliseconds for another's one is not slow.
+  const double limit = std::max(slow_factor * typical, least_slow_share * whole);
+  std::erase_if(slow, [&](std::size_t member) { return effort.seconds[member] <= limit; });
   const double seconds = seconds_of(slow, effort);
   if (2 * seconds <= whole) return {};
   std::ranges::sort(slow);

@@ -54,6 +54,13 @@ TEST(Summary, SuggestsFollowingOnlyForMembersThatHoldTheOthersUp) {
   EXPECT_THAT(summary_of(scorecard, "out", {}), HasSubstr("b and d took 80% of the time"));
 }
 
+TEST(Summary, NamesNoMemberAsSlowThatTookNextToNoTime) {
+  Scorecard scorecard = scorecard_of({"a", "b", "c", "d"});
+  scorecard.run.seconds = 10;
+  scorecard.effort = {.seconds = {0.01, 0.001, 0.001, 9}, .own_seconds = 0.1};
+  EXPECT_THAT(summary_of(scorecard, "out", {}), HasSubstr("Slow: d took"));
+}
+
 TEST(Summary, SaysSoWhenNothingWasFound) {
   EXPECT_THAT(summary_of(scorecard_of({"a", "b"}), "out", {}),
               AllOf(HasSubstr("Outvoted: none"), HasSubstr("Questions for the spec: none"),
