@@ -109,7 +109,7 @@ Match match_node(const Pattern::Need& need, const InputTree& tree, std::size_t b
   for (std::size_t index = 0; index < need.operands.size(); ++index) {
     const std::set<Bytes>& texts = need.operands[index];
     if (texts.empty()) continue;
-    if (node.operands.size() != need.operands.size() ||
+    if (index >= node.operands.size() ||
         !texts.contains(Bytes(tree.nodes(branch)[node.operands[index]].in(tree.text(branch))))) {
       return Match::loose;
     }

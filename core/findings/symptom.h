@@ -22,6 +22,10 @@ Symptom symptom_of(const Judge& judge, const Example& example, Pair pair);
 /// differ in fewer ways. Where `tokens_vary`, as the results of a program do, tokens do not count.
 bool persists(const Symptom& first, const Symptom& later, bool tokens_vary = false);
 
+/// As `persists`, but two values that differ only in their data must differ in the same kinds of
+/// it.
+bool is_same_kind(const Symptom& first, const Symptom& later);
+
 /// Of two differences between values: whether they name fields or tags, and none in common, or one
 /// only lacks some of the input while the other has words that are not in it.
 bool is_elsewhere(const Symptom& first, const Symptom& later);

@@ -218,7 +218,7 @@ Cores heal_cases(Experiments& experiments, const Catalog& catalog, std::span<Que
   Cores cures;
   for (Patient& patient : patients) {
     QueuedCase& queued = cases[cures.size()];
-    queued.fits_loosely = patient.fits_loosely;
+    queued.likeness = patient.likeness;
     queued.is_by_reason = false;
     // Whatever core such a case has would join that one by its reason.
     if (!patient.cure && std::ranges::none_of(queued.aliases, &Alias::kept) &&

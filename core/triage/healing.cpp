@@ -15,8 +15,9 @@ constexpr std::size_t most_ways = 8;
 
 /// An edit that may heal a case, and the core that it then counts for.
 struct Way {
-  CoreRef core;
+  CoreRef core;  ///< Null if its trigger fits too loosely for that.
   Edit edit;
+  bool is_widest = false;  ///< It makes the best repair of every core that fits.
 };
 
 /// The repair in all places at once, and then in each alone, since it may break the others.
@@ -50,6 +51,7 @@ std::vector<Way> ways_to_heal(const Experiments& experiments, Patient& patient) 
   const Bytes& input = split.tree.subject().input;
   std::vector<Way> best;
   std::vector<Way> others;
+  std::vector<Way> guesses;
   for (const CoreRef& core : patient.cores) {
     const Match match = fit(experiments, *core, split);
     if (match == Match::none) continue;
@@ -58,18 +60,23 @@ std::vector<Way> ways_to_heal(const Experiments& experiments, Patient& patient) 
       patient.cure = core;
       return {};
     }
-    patient.fits_loosely = true;
+    patient.likeness = Likeness::fits;
     // An edit that makes a forbidden input valid is telling, whatever stands around it.
     const bool is_accepted =
         split.symptom.own == Status::ok && split.symptom.other == Status::error;
     const std::vector<Pattern::Repair>& repairs = core->pattern.repairs;
-    if (repairs.empty() || (match != Match::firm && !is_accepted)) continue;
-    const Reach reach = match == Match::firm ? Reach::whole : Reach::near;
+    const bool is_sure = match == Match::firm || (is_accepted && !split.is_typed());
+    if (!is_sure && options_for(split.symptom).singly) continue;
+    const Reach reach = match == Match::firm ? Reach::whole
+                        : split.is_typed()   ? Reach::any
+                                             : Reach::near;
     for (const Pattern::Repair& repair :
          std::span(repairs).first(std::min<std::size_t>(repairs.size(), 2))) {
       bool is_best = &repair == repairs.data();
       for (Edit& edit : ways_of(core->pattern.sites(split.tree, repair, reach))) {
-        (std::exchange(is_best, false) ? best : others).push_back({core, std::move(edit)});
+        std::vector<Way>& ways = std::exchange(is_best, false) ? best : others;
+        if (is_sure) ways.push_back({core, std::move(edit)});
+        if (!is_sure && &ways == &best) guesses.push_back({nullptr, std::move(edit)});
       }
     }
   }
@@ -82,7 +89,9 @@ std::vector<Way> ways_to_heal(const Experiments& experiments, Patient& patient) 
     best.resize(std::min(best.size(), most_ways / 2));
     best.push_back(std::move(all));
   }
+  if (!best.empty()) best.back().is_widest = true;
   std::ranges::move(others, std::back_inserter(best));
+  std::ranges::move(guesses, std::back_inserter(best));
   best.resize(std::min(best.size(), failed(split.symptom.own) ? most_ways / 2 : most_ways));
   return best;
 }
@@ -102,6 +111,27 @@ bool Split::is_typed() const {
     if (!tree.is_free_text(branch)) return true;
   }
   return false;
+}
+
+Split split_of(const Experiments& experiments, const Example& example, Pair pair) {
+  return {experiments.tree_of(example.subject), pair,
+          symptom_of(experiments.judge(), example, pair)};
+}
+
+std::vector<std::optional<Example>> try_edits(Experiments& experiments, const Split& split,
+                                              std::span<const Edit> edits) {
+  const std::vector<std::optional<Case>> made = split.tree.edited(edits);
+  std::vector<Case> cases;
+  for (const std::optional<Case>& one : made) {
+    if (one) cases.push_back(*one);
+  }
+  std::vector<Example> tried =
+      experiments.try_all(cases, split.pair.both(), options_for(split.symptom));
+  std::vector<std::optional<Example>> examples(made.size());
+  for (std::size_t at = 0, next = 0; next < tried.size(); ++at) {
+    if (made[at]) examples[at] = std::move(tried[next++]);
+  }
+  return examples;
 }
 
 BatchOptions options_for(const Symptom& symptom) {
@@ -145,7 +175,7 @@ void heal(Experiments& experiments, std::span<Patient> patients) {
   for (std::size_t round = 0; round < most_ways; ++round) {
     std::map<Pair, std::pair<std::vector<Case>, std::vector<std::size_t>>> by_pair;
     for (std::size_t index = 0; index < patients.size(); ++index) {
-      if (patients[index].cure || round >= ways[index].size()) continue;
+      if (patients[index].likeness == Likeness::cured || round >= ways[index].size()) continue;
       const Split& split = *patients[index].split;
       std::optional<Case> healed = split.tree.edited({&ways[index][round].edit, 1})[0];
       if (!healed) continue;
@@ -159,8 +189,16 @@ void heal(Experiments& experiments, std::span<Patient> patients) {
       const std::vector<Example> examples = experiments.try_all(cases, pair.both(), options);
       for (std::size_t at = 0; at < examples.size(); ++at) {
         Patient& patient = patients[indices[at]];
-        if (is_relief(experiments.judge(), patient.split->symptom, examples[at], pair))
-          patient.cure = ways[indices[at]][round].core;
+        const Way& way = ways[indices[at]][round];
+        const Example& healed = examples[at];
+        const Symptom& symptom = patient.split->symptom;
+        if (is_relief(experiments.judge(), symptom, healed, pair)) {
+          patient.cure = way.core;
+          patient.likeness = Likeness::cured;
+        } else if (way.is_widest && separates(healed.signature, pair) &&
+                   persists(symptom, symptom_of(experiments.judge(), healed, pair), true)) {
+          patient.rest = healed;
+        }
       }
     }
   }
@@ -173,18 +211,26 @@ CoreRef heal(Experiments& experiments, const Split& split, Cores cores) {
 }
 
 bool all_repairs_cure(Experiments& experiments, const KnownCore& core, const Split& split) {
-  const auto cures = [&](const Pattern::Repair& repair) {
+  // A literal in the place of a computed operand cures any fault within that, so more must agree.
+  if (split.is_typed() && core.pattern.match(split.tree) != Match::firm &&
+      !is_same_kind(symptom_of(experiments.judge(), core.record.smallest, split.pair),
+                    split.symptom)) {
+    return false;
+  }
+  bool is_cured = false;
+  for (const Pattern::Repair& repair : core.pattern.repairs) {
     Edit sites = core.pattern.sites(split.tree, repair, Reach::near);
     if (sites.empty()) sites = core.pattern.sites(split.tree, repair, Reach::any);
-    std::vector<Case> cases;
-    for (std::optional<Case>& healed : split.tree.edited(ways_of(sites))) {
-      if (healed) cases.push_back(std::move(*healed));
+    bool cures = false;
+    bool fails = sites.empty() || split.is_typed();
+    for (const std::optional<Example>& healed : try_edits(experiments, split, ways_of(sites))) {
+      cures |= healed && is_cure(split.symptom, *healed, split.pair);
+      fails |= healed && separates(healed->signature, split.pair);
     }
-    return std::ranges::any_of(
-        experiments.try_all(cases, split.pair.both(), options_for(split.symptom)),
-        [&](const Example& healed) { return is_cure(split.symptom, healed, split.pair); });
-  };
-  return !core.pattern.repairs.empty() && std::ranges::all_of(core.pattern.repairs, cures);
+    if (fails && !cures) return false;
+    is_cured |= cures;
+  }
+  return is_cured;
 }
 
 }  // namespace outvote

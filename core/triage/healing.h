@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/triage/catalog.h"
+#include "core/triage/queue.h"
 
 namespace outvote {
 
@@ -15,6 +16,12 @@ struct Split {
 
   bool is_typed() const;
 };
+
+Split split_of(const Experiments& experiments, const Example& example, Pair pair);
+
+/// The pair's answers after each edit. Nothing for one that makes no case, or is past the budget.
+std::vector<std::optional<Example>> try_edits(Experiments& experiments, const Split& split,
+                                              std::span<const Edit> edits);
 
 /// How to ask about inputs that may well fail as `symptom` does.
 BatchOptions options_for(const Symptom& symptom);
@@ -31,7 +38,9 @@ struct Patient {
   const Split* split = nullptr;
   Cores cores;
   CoreRef cure;  ///< The one that did. Null if none did, or the budget ran out.
-  bool fits_loosely = false;
+  Likeness likeness = Likeness::none;
+  /// The case with the best repairs made, if the pair still differs on that in the same way.
+  std::optional<Example> rest;
 };
 
 /// Makes the repairs of the cores that each case fits, in all cases at once.
@@ -40,7 +49,7 @@ void heal(Experiments& experiments, std::span<Patient> patients);
 /// For one case.
 CoreRef heal(Experiments& experiments, const Split& split, Cores cores);
 
-/// Whether each of the core's repairs cures a small case, in some place where it could be made.
+/// Whether the core's repairs cure a small case: one at least, and each that does not break it.
 /// Two faults may share one repair, as both vanish with the construct that they are in, but they
 /// seldom share all.
 bool all_repairs_cure(Experiments& experiments, const KnownCore& core, const Split& split);

@@ -8,7 +8,7 @@
 namespace outvote {
 namespace {
 
-constexpr std::size_t most_votes = 24;
+constexpr std::size_t most_votes = 64;
 /// So many are made even if the budget is spent, or each costs a process. And of the neighbours
 /// that outvote a member, half as many are traced.
 constexpr std::size_t least_votes = 6;
@@ -29,7 +29,8 @@ Edits cuts_of(const InputTree& tree) {
       std::ranges::move(item_deletions(tree, branch), std::back_inserter(edits));
       continue;
     }
-    for (std::size_t parts = 2, size = text.size(); size > 1 && parts < most_votes; parts *= 2) {
+    for (std::size_t parts = 2, size = text.size(); size > 1 && 2 * parts < most_votes;
+         parts *= 2) {
       size = (text.size() + parts - 1) / parts;
       for (std::size_t at = 0; at < text.size(); at += size) {
         edits.push_back({{branch, at, std::min(text.size(), at + size)}});
@@ -200,6 +201,25 @@ bool rests_on_strays(Experiments& experiments, const Example& whole, Pair pair,
   }
   return outcome_without(whole, pair, {}, experiments.judge()) !=
          outcome_without(whole, pair, strays, experiments.judge());
+}
+
+const Example* find_allies(Experiments& experiments, const Example& core, Pair pair,
+                           const Neighbours& neighbours) {
+  const auto has_ally = [&](const Example& cut) {
+    const auto is_ally = [&](std::size_t other) {
+      return together(cut.signature, pair.member, other) &&
+             separates(core.signature, {pair.member, other});
+    };
+    const auto keeps_status = [&](std::size_t member) {
+      return cut.signature.status(member) == core.signature.status(member);
+    };
+    return separates(cut.signature, pair) && std::ranges::all_of(pair.both(), keeps_status) &&
+           !experiments.judge().decide(cut.signature).blames(pair.member) &&
+           std::ranges::any_of(participants(cut.signature), is_ally) &&
+           experiments.enters_no_class(core.subject, cut.subject) && experiments.valid(cut.subject);
+  };
+  const auto found = std::ranges::find_if(neighbours.cuts, has_ally);
+  return found == neighbours.cuts.end() ? nullptr : &*found;
 }
 
 std::optional<Example> find_near_miss(Experiments& experiments, const Neighbours& neighbours,

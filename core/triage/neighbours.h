@@ -29,6 +29,11 @@ MemberList find_set_aside(Experiments& experiments, const Example& core, Pair pa
 bool rests_on_strays(Experiments& experiments, const Example& whole, Pair pair,
                      const Neighbours& neighbours);
 
+/// A cut on which the pair still differs, but the member is not outvoted, since one who stood
+/// against it now takes its side. That one's own fault is then what outvoted it. May be null.
+const Example* find_allies(Experiments& experiments, const Example& core, Pair pair,
+                           const Neighbours& neighbours);
+
 /// The closest on which all agree that are not set aside.
 std::optional<Example> find_near_miss(Experiments& experiments, const Neighbours& neighbours,
                                       const MemberList& set_aside);

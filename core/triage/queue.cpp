@@ -15,7 +15,7 @@ namespace {
 using Origin = PendingCase::Origin;
 
 /// What a symptom earns each time that its cases double: about a dozen reductions.
-constexpr std::uint64_t tries_per_doubling = 2000;
+constexpr std::uint64_t tries_per_doubling = 4000;
 /// The most cases that a symptom keeps. A fast campaign can end before the first cause is known, so
 /// many are kept: a rare cause is then still there once the cases of a common one are healed.
 constexpr std::size_t most_cases_kept = 4096;
@@ -23,6 +23,11 @@ constexpr std::size_t most_cases_kept = 4096;
 constexpr std::size_t crowded_bytes = std::size_t{48} << 20;
 constexpr std::size_t most_cases_stored = 8;
 constexpr std::size_t most_healed_at_once = 256;
+
+/// An experiment met it, and it is like no known core so far.
+bool is_lead(const QueuedCase& queued) {
+  return queued.origin == Origin::triage && queued.likeness == Likeness::none;
+}
 
 std::size_t bytes_of(const QueuedCase& queued) {
   const Example& example = *queued.example;
@@ -82,11 +87,11 @@ void TriageQueue::add(QueuedCase queued) {
     bucket.has_sample = true;
     unsaved_samples_.push_back({queued.symptom, *queued.example, queued.seconds});
   }
-  const bool is_few = bytes_ > crowded_bytes || queued.origin == Origin::triage;
-  const std::size_t kept = bucket.unhealed.size() + (is_few ? bucket.strangers.size() : 0);
-  if (!queued.is_needed() && !queued.thorough && !queued.careful &&
-      kept >= (is_few ? most_cases_stored : most_cases_kept))
-    return;
+  const bool is_full = is_lead(queued) ? bucket.leads >= most_cases_stored
+                       : bytes_ > crowded_bytes
+                           ? bucket.unhealed.size() + bucket.strangers.size() >= most_cases_stored
+                           : bucket.unhealed.size() >= most_cases_kept;
+  if (is_full && !queued.is_needed() && !queued.thorough && !queued.careful) return;
   const bool is_stranger = queued.thorough || queued.careful;
   insert(std::move(queued), is_stranger);
 }
@@ -95,6 +100,7 @@ void TriageQueue::insert(QueuedCase queued, bool is_stranger) {
   Bucket& bucket = buckets_[queued.symptom];
   bytes_ += bytes_of(queued);
   bucket.needed += queued.is_needed() ? 1 : 0;
+  bucket.leads += is_lead(queued) ? 1 : 0;
   if (queued.row == 0 && (queued.is_needed() || bucket.stored < most_cases_stored))
     unsaved_.insert(queued.symptom);
   if (is_stranger) {
@@ -146,7 +152,7 @@ std::optional<TriageQueue::Task> TriageQueue::take(Urgency least) {
   } else {
     // A short case is quick to reduce, and is likely to have a single cause.
     const auto next = std::ranges::min_element(bucket.strangers, {}, [](const QueuedCase& one) {
-      return std::tuple(!one.is_needed(), one.fits_loosely, one.example->subject.input.size());
+      return std::tuple(!one.is_needed(), one.likeness, one.example->subject.input.size());
     });
     task.cases.push_back(std::move(*next));
     bucket.strangers.erase(next);
@@ -155,6 +161,7 @@ std::optional<TriageQueue::Task> TriageQueue::take(Urgency least) {
     set_in_doubt(queued, false);
     bytes_ -= bytes_of(queued);
     bucket.needed -= queued.is_needed() ? 1 : 0;
+    bucket.leads -= is_lead(queued) ? 1 : 0;
   }
   bucket.held = true;
   return task;
@@ -172,9 +179,9 @@ void TriageQueue::give_back(Task task, const Outcome& outcome) {
     bucket.strangers.erase(healable.begin(), healable.end());
   }
   for (QueuedCase& queued : task.cases) {
-    set_in_doubt(queued, !queued.fits_loosely);
+    set_in_doubt(queued, queued.likeness == Likeness::none);
     // Those that are like no known core are worth the room.
-    const std::size_t room = queued.fits_loosely ? most_cases_kept / 8 : most_cases_kept / 4;
+    const std::size_t room = most_cases_kept / (4 << static_cast<int>(queued.likeness));
     if (queued.is_needed() || bucket.strangers.size() < room) {
       insert(std::move(queued), true);
     } else {

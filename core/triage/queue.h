@@ -25,6 +25,13 @@ struct History {
   std::vector<Batch> batches;
 };
 
+/// How likely a case is to have a known cause, though it could not be healed.
+enum class Likeness : std::uint8_t {
+  none,
+  fits,   ///< It fits a known trigger, if only loosely.
+  cured,  ///< A repair cures it where the trigger fits loosely, which may be chance.
+};
+
 /// A pending case with what is known of it in this process alone.
 struct QueuedCase : PendingCase {
   /// What ran before it. Only the latest histories are kept.
@@ -32,8 +39,7 @@ struct QueuedCase : PendingCase {
   std::size_t place = 0;  ///< In the last batch of the history.
   std::int64_t row = 0;   ///< In the store. 0 if it is not there.
   bool steered = false;
-  bool fits_loosely =
-      false;  ///< It is likely to have a known cause, though it could not be healed.
+  Likeness likeness = Likeness::none;
   bool is_by_reason = false;  ///< No repair cured it, but a known core has its telling reason.
   bool in_doubt = false;
   bool thorough = false;  ///< It is to be reduced even if it can be healed.
@@ -112,6 +118,7 @@ class TriageQueue {
     std::uint64_t in_doubt = 0;
     std::uint64_t tries = 0;  ///< Since it last gave a new finding.
     std::size_t needed = 0;   ///< Its cases that must not be passed over.
+    std::size_t leads = 0;
     std::size_t stored = 0;
     bool is_explained = false;
     bool has_sample = false;

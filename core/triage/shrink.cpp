@@ -2,37 +2,11 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
+
+#include "core/triage/near_misses.h"
 
 namespace outvote {
 namespace {
-
-/// A longer text that holds a known trigger has so many places to repair, that a failure to heal it
-/// is no sign of another fault.
-constexpr std::size_t longest_barred = 256;
-
-/// Whether `after` has other items in its lists, but no literal of several bytes that `before`
-/// lacks.
-bool only_restructures(const InputTree& before, const InputTree& after) {
-  using Texts = std::multiset<BytesView>;
-  const auto survey = [](const InputTree& tree) {
-    std::pair<Texts, Texts> found;  // The outlines of the items, and the literals.
-    for (std::size_t branch = 0; branch < tree.branches().size(); ++branch) {
-      if (!tree.is_typed(branch)) continue;
-      for (const TreeNode& node : tree.nodes(branch)) {
-        if (node.list) found.first.insert(node.outline);
-        if (node.operands.empty() && !node.outline.empty() && node.size() > 1) {
-          found.second.insert(node.in(tree.text(branch)));
-        }
-      }
-    }
-    return found;
-  };
-  const std::pair<Texts, Texts> old = survey(before);
-  const auto [items, literals] = survey(after);
-  return items != old.first &&
-         std::ranges::all_of(literals, [&](BytesView text) { return old.second.contains(text); });
-}
 
 class Shrinker {
  public:
@@ -41,12 +15,11 @@ class Shrinker {
         pair_(pair),
         limits_(limits),
         passed_{{met.subject.input, {met}}},
-        current_(split_of(met)),
+        current_(split_of(experiments, met, pair)),
         first_symptom_(current_.symptom) {}
 
   Shrinking run(const Case& start) {
     ReduceOptions options{
-        .spent = [this] { return result_.reached != nullptr; },
         .adopted = [&](const Case& best) { adopt(best, best.input == start.input); }};
     // A wrong value inside may be what makes it crash, but that crash is worth a finding too.
     if (!failed(first_symptom_.own) || !limits_.known.empty()) {
@@ -55,92 +28,99 @@ class Shrinker {
     const CaseTest whole = [this](std::span<const Case> candidates) {
       return test(candidates, false);
     };
-    result_.reduction = experiments_.reduce(start, whole, options);
+    Reduction best = experiments_.reduce(start, whole, options);
     // The reason for a wrong value holds on to whatever is lost with it, as the text after a fault.
-    if (is_about_values(wanted_) && !wanted_.reason.empty() && result_.reduction.minimal &&
-        !result_.reached) {
-      any_value_ = true;
-      const Reduction rest = experiments_.reduce(result_.reduction.smallest, whole, options);
-      if (rest.smallest.input != result_.reduction.smallest.input) result_.reduction = rest;
+    any_value_ = is_about_values(wanted_) && !current_.is_typed();
+    // A step that was barred from a larger case may be harmless from a smaller one.
+    while (best.minimal && (any_value_ || barred_)) {
+      searched_size_.reset();
+      const Reduction rest = experiments_.reduce(best.smallest, whole, options);
+      if (rest.smallest.input == best.smallest.input) break;
+      const bool is_shorter = rest.smallest.input.size() < best.smallest.input.size();
+      best = rest;
+      if (!is_shorter) break;
     }
-    result_.symptom = current_.symptom;
-    return std::move(result_);
+    return {std::move(best), std::move(barred_)};
   }
 
  private:
   struct Passed {
     Example example;
-    CoreRef reached;
+    NearMisses near_misses;
   };
-
-  Split split_of(const Example& example) const {
-    return {experiments_.tree_of(example.subject), pair_,
-            symptom_of(experiments_.judge(), example, pair_)};
-  }
 
   void adopt(const Case& best, bool is_start) {
     const Passed& passed = passed_.at(best.input);
-    result_.reached = passed.reached;
-    answers_ = passed.example;
-    current_ = split_of(answers_);
-    current_fits_.clear();
+    current_ = split_of(experiments_, passed.example, pair_);
+    near_misses_ = passed.near_misses;
     if (is_start) wanted_ = first_symptom_;
     if (!persists(wanted_, current_.symptom, current_.is_typed())) wanted_ = current_.symptom;
+    // A long case is searched in coarse steps, and one with two faults has no near miss yet.
+    const std::size_t size = best.input.size();
+    if (!limits_.known.empty() &&
+        (!searched_size_ || (near_misses_.empty() && 4 * size <= 3 * *searched_size_))) {
+      near_misses_ = NearMisses(experiments_, current_, passed.example);
+      searched_size_ = size;
+    }
   }
 
   std::vector<bool> test(std::span<const Case> candidates, bool any_difference) {
     std::vector<bool> results;
     for (Example& example : experiments_.try_some(candidates, pair_.both(), options_for(wanted_))) {
-      CoreRef reached;
-      const bool passes =
-          separates(example.signature, pair_) && admits(example, any_difference, reached);
-      results.push_back(passes);
-      if (!passes) continue;
+      std::optional<NearMisses> left;
+      if (separates(example.signature, pair_)) {
+        Split split = split_of(experiments_, example, pair_);
+        const bool is_admitted = admits(example, split, any_difference);
+        if (is_admitted) left = near_misses_after(example, split);
+        if (is_admitted && !left) barred_ = example.subject;
+      }
+      results.push_back(left.has_value());
+      if (!left) continue;
       const Bytes input = example.subject.input;
-      passed_[input] = {std::move(example), std::move(reached)};
+      passed_[input] = {std::move(example), std::move(*left)};
       break;
     }
     return results;
   }
 
-  bool admits(const Example& example, bool any_difference, CoreRef& reached) {
-    Split split = split_of(example);
+  /// Nothing if the step may have traded the case's fault for another.
+  std::optional<NearMisses> near_misses_after(const Example& example, const Split& split) {
+    if (limits_.known.empty()) return NearMisses();
+    const bool is_kept = keeps_values(example, split);
+    const auto comes_in = [&](const CoreRef& core) {
+      return core->pattern.match(current_.tree) == Match::none &&
+             fit(experiments_, *core, split) == Match::firm;
+    };
+    if (!is_kept && std::ranges::any_of(limits_.known, comes_in)) return std::nullopt;
+    std::optional<NearMisses> left = near_misses_.carried(experiments_, current_.tree, split);
+    if (left && left->empty() == near_misses_.empty()) return left;
+    return is_kept ? std::optional(NearMisses(experiments_, split, example)) : std::nullopt;
+  }
+
+  /// As when `(2 * 3)` is written as `6`.
+  bool keeps_values(const Example& example, const Split& split) const {
+    const std::vector<Answer>& before = passed_.at(current_.tree.subject().input).example.answers;
+    const auto is_kept = [&](std::size_t member) {
+      return example.answers[member].value == before[member].value;
+    };
+    return (is_about_values(split.symptom) ||
+            (split.is_typed() && has_status(example.signature, Status::ok))) &&
+           std::ranges::all_of(pair_.both(), is_kept);
+  }
+
+  bool admits(const Example& example, const Split& split, bool any_difference) {
+    Symptom symptom = split.symptom;
     // A word of the message is back in the reason once the input no longer happens to hold it.
-    const Status said = example.answers[split.symptom.speaker].status;
-    if (said == Status::error &&
-        gist_of(split.symptom.reason, current_.tree.subject().input) == wanted_.reason) {
-      split.symptom.reason = wanted_.reason;
+    if (example.answers[symptom.speaker].status == Status::error &&
+        gist_of(symptom.reason, current_.tree.subject().input) == wanted_.reason) {
+      symptom.reason = wanted_.reason;
     }
-    const bool shows = any_difference ? answered(split.symptom.other)
-                       : any_value_
-                           ? is_about_values(split.symptom) && !is_elsewhere(wanted_, split.symptom)
-                           : persists(wanted_, split.symptom, current_.is_typed());
+    const bool shows = any_difference ? answered(symptom.other)
+                       : any_value_   ? is_about_values(symptom) && !is_elsewhere(wanted_, symptom)
+                                      : persists(wanted_, symptom, current_.is_typed());
     if (!shows) return false;
     if (const CoreRef& like = limits_.keeps_prefix_of;
         like && like->pattern.prefix_in(split.tree) != like->pattern.prefix_in(current_.tree)) {
-      return false;
-    }
-    // A part that is run by itself holds nothing that the whole did not, nor do fewer statements.
-    const bool is_harmless =
-        any_difference || (current_.is_typed() ? only_restructures(current_.tree, split.tree)
-                                               : only_respells(example.subject.input));
-    for (const CoreRef& core : limits_.known) {
-      const Match match = fit(experiments_, *core, split);
-      if (match == Match::none) continue;
-      const bool is_same =
-          is_harmless || keeps_values(example) ||
-          (!current_.is_typed() && current_.tree.subject().input.size() > longest_barred &&
-           current_fit(core) == Match::firm);
-      // With no repair to try, a closer fit is all there is to go by.
-      const bool has_repairs = !core->pattern.repairs.empty();
-      if (is_same || current_fit(core) >= (has_repairs ? Match::loose : match)) {
-        if (match != Match::firm || !has_repairs || !heal(experiments_, split, {core})) continue;
-        if (is_same) {
-          reached = core;
-          return true;
-        }
-      }
-      if (std::ranges::count(result_.avoided, core) == 0) result_.avoided.push_back(core);
       return false;
     }
     const Judge& judge = experiments_.judge();
@@ -148,46 +128,17 @@ class Shrinker {
            judge.decide(experiments_.vote_on(example.subject).signature).blames(pair_.member);
   }
 
-  /// The reducer gives a character a plainer one only if others of that class will do too. A digit
-  /// is lowered with no such check.
-  bool only_respells(BytesView input) const {
-    const BytesView before = current_.tree.subject().input;
-    if (current_.is_typed() || input.size() != before.size()) return false;
-    const auto at =
-        static_cast<std::size_t>(std::ranges::mismatch(input, before).in1 - input.begin());
-    return at < input.size() && class_of(before[at]) != ByteClass::digit &&
-           input.substr(at + 1) == before.substr(at + 1);
-  }
-
-  /// Whatever the symptom is, since a part may have another.
-  Match current_fit(const CoreRef& core) {
-    const auto [known, added] = current_fits_.try_emplace(core);
-    if (added) known->second = core->pattern.match(current_.tree);
-    return known->second;
-  }
-
-  /// As when `(2 * 3)` is written as `6`.
-  bool keeps_values(const Example& example) const {
-    const auto is_kept = [&](std::size_t member) {
-      const Answer& answer = example.answers[member];
-      return answer.status == answers_.answers[member].status &&
-             answer.value == answers_.answers[member].value;
-    };
-    return current_.is_typed() && has_status(example.signature, Status::ok) &&
-           std::ranges::all_of(pair_.both(), is_kept);
-  }
-
   Experiments& experiments_;
   Pair pair_;
   const ShrinkLimits& limits_;
   bool any_value_ = false;
-  std::map<Bytes, Passed> passed_;  ///< By input.
-  Split current_;                   ///< The best so far.
-  Example answers_;                 ///< To that.
-  std::map<CoreRef, Match> current_fits_;
+  std::map<Bytes, Passed> passed_;            ///< By input.
+  Split current_;                             ///< The best so far.
+  NearMisses near_misses_;                    ///< Of that.
+  std::optional<std::size_t> searched_size_;  ///< Of the case when they were last looked for.
+  std::optional<Case> barred_;
   const Symptom first_symptom_;
   Symptom wanted_ = first_symptom_;
-  Shrinking result_;
 };
 
 }  // namespace

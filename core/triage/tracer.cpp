@@ -24,26 +24,6 @@ bool splits_majority(const Signature& signature, std::size_t member, const Membe
          });
 }
 
-Bytes without(Bytes input, bool (*is_dropped)(char)) {
-  std::erase_if(input, is_dropped);
-  return input;
-}
-
-bool is_filler(char byte) {
-  return is_alphanumeric(byte) || byte == ' ' || class_of(byte) == ByteClass::high;
-}
-
-/// With one letter in the place of each name.
-Bytes nameless(Bytes input) {
-  std::ranges::replace_if(
-      input, [](char byte) { return is_alphanumeric(byte) && class_of(byte) != ByteClass::digit; },
-      'a');
-  input.erase(
-      std::ranges::unique(input, [](char a, char b) { return a == 'a' && b == 'a'; }).begin(),
-      input.end());
-  return input;
-}
-
 /// Whether they differ in just one of several bytes, a sign, as two kinds of bullet do, and the
 /// same change cures both.
 bool are_siblings(const KnownCore& a, const KnownCore& b) {
@@ -80,45 +60,37 @@ Cores cores_for(const Cores& cores, Pair pair, const MemberList& majority) {
   return usable;
 }
 
-Split Tracer::split_of(const Example& example, Pair pair) const {
-  return {experiments_.tree_of(example.subject), pair,
-          symptom_of(experiments_.judge(), example, pair)};
-}
-
 Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
-  const Split whole = split_of(met, pair);
-  Cores traced;
+  const Split whole = split_of(experiments_, met, pair);
+  const bool is_thorough = depth_ == 0 && options_.thorough;
   // A telling reason is guard enough against a slide.
-  const bool is_barred =
-      options_.is_evidence && depth_ == 0 && !catalog_.reasons()->names_the_fault(whole.symptom);
-  // A reduction keeps clear of the cores found so far, so each round finds another or ends.
+  const bool may_slide = (options_.is_evidence || is_thorough) && depth_ == 0 &&
+                         !catalog_.reasons()->names_the_fault(whole.symptom);
+  Cores traced;
+  // Each round reduces what is left of the case once the known faults are repaired.
   for (int round = 0; round < most_causes; ++round) {
-    Cores known = cores_for(*catalog_.cores(), pair, majority);
-    const bool must_reduce = round == 0 && depth_ == 0 && options_.thorough;
-    if (const CoreRef cure = heal(experiments_, whole, known); cure && !must_reduce) {
-      std::erase(traced, cure);
-      traced.insert(traced.begin(), cure);
+    Patient patient{&whole, cores_for(*catalog_.cores(), pair, majority)};
+    heal(experiments_, {&patient, 1});
+    if (patient.cure && (round > 0 || !is_thorough)) {
+      std::erase(traced, patient.cure);
+      traced.insert(traced.begin(), patient.cure);
       break;
-    } else if (cure) {
-      known.clear();
-      cure_ = cure;
     }
     if (round > 0 && experiments_.spent()) break;
-    const std::size_t before = found_.unconfirmed.size() + catalog_.cores()->size();
-    const Cores found = isolate(met, pair, majority, is_barred ? known : Cores());
+    cure_ = patient.cure;
+    const bool is_peeled = patient.rest && !cure_ && experiments_.valid(patient.rest->subject);
+    const Cores known = may_slide ? patient.cores : Cores();
     bool is_news = false;
-    for (const CoreRef& core : found) {
+    for (const CoreRef& core : isolate(is_peeled ? *patient.rest : met, pair, majority, known)) {
       if (std::ranges::count(traced, core->id(), &KnownCore::id) > 0) continue;
       // If the first was a slide, it is the later one that the case holds.
       const bool holds_first =
           traced.empty() || traced[0]->pattern.match(whole.tree) != Match::none;
       traced.insert(holds_first ? traced.end() : traced.begin(), core);
       is_news |= core->record.minimal && core->record.cured_with.empty() &&
-                 std::ranges::count(known, core) == 0;
+                 std::ranges::count(patient.cores, core->id(), &KnownCore::id) == 0;
     }
-    if (!is_news || !is_barred ||
-        (!must_reduce && before == found_.unconfirmed.size() + catalog_.cores()->size()))
-      break;
+    if (!is_news || !may_slide) break;
   }
   return traced;
 }
@@ -129,71 +101,45 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
   const Judge& judge = experiments_.judge();
   ShrinkLimits limits{known};
   if (options_.like && depth_ == 0) limits.keeps_prefix_of = options_.like;
-  Shrinking shrinking = shrink(experiments_, met, pair, limits);
-  if (shrinking.reached) return {shrinking.reached};
-  if (cure_ && depth_ == 0 && !shrinking.reduction.minimal) return {cure_};
-  Example core = experiments_.vote_on(shrinking.reduction.smallest);
+  auto [reduction, barred] = shrink(experiments_, met, pair, limits);
+  if (cure_ && depth_ == 0 && !reduction.minimal) return {cure_};
+  Example core = experiments_.vote_on(reduction.smallest);
+  if (barred) found_.met.push_back(experiments_.vote_on(*barred));
   // On the way, a third member may have gone wrong too, and left the vote without a majority.
   if (!judge.decide(core.signature).winner &&
       !splits_majority(core.signature, pair.member, majority) &&
       answered(core.signature.status(pair.member)) && core.subject.input != met.subject.input) {
     limits.stays_outvoted = true;
-    shrinking = shrink(experiments_, met, pair, limits);
-    if (shrinking.reached) return {shrinking.reached};
-    core = experiments_.vote_on(shrinking.reduction.smallest);
+    reduction = shrink(experiments_, met, pair, limits).reduction;
+    core = experiments_.vote_on(reduction.smallest);
   }
   if (!separates(core.signature, pair)) throw NotRepeated{};
 
-  const Split split = split_of(core, pair);
+  const Split split = split_of(experiments_, core, pair);
   Cores cured_with;
-  Cores within;
   for (const CoreRef& other : cores_for(*catalog_.cores(), pair, majority)) {
     const Match match = fit(experiments_, *other, split);
-    if (match != Match::none && other->record.smallest.subject.input == core.subject.input)
-      return {other};
-    const bool is_avoided = std::ranges::count(shrinking.avoided, other) > 0;
-    // It differs from that core only in its names.
-    if (is_avoided && !split.is_typed() &&
-        nameless(other->record.smallest.subject.input) == nameless(core.subject.input))
-      return {other};
-    if (match == Match::firm && is_avoided) within.push_back(other);
-    if (!shrinking.reduction.minimal) continue;
-    // But for the bar it would have come to that core. That, and one thing more, makes it a
-    // variant.
-    const bool has_its_signs = without(other->record.smallest.subject.input, is_filler) ==
-                               without(core.subject.input, is_filler);
-    const bool is_akin = !split.is_typed() && is_avoided &&
-                         (match == Match::firm || catalog_.reasons()->is_specific(split.symptom) ||
-                          (has_its_signs && is_about_values(split.symptom)));
-    if (match != Match::none && all_repairs_cure(experiments_, *other, split)) {
+    if (match == Match::none) continue;
+    if (other->record.smallest.subject.input == core.subject.input) return {other};
+    if (!reduction.minimal) continue;
+    if (all_repairs_cure(experiments_, *other, split)) {
       cured_with.insert(cured_with.begin(), other);
-    } else if (is_akin ||
-               (match == Match::firm && !split.is_typed() && heal(experiments_, split, {other}))) {
+    } else if (match == Match::firm && !split.is_typed() && heal(experiments_, split, {other})) {
       cured_with.push_back(other);
     }
   }
-  // It holds several known faults, and only the bar has kept it from losing all but one.
-  if (within.size() > 1) return within;
-  for (const CoreRef& other : split.is_typed() ? Cores() : cured_with) {
-    // A variant that has the signs of another, and only other words, would show nothing new.
-    if (without(other->record.smallest.subject.input, is_filler) ==
-        without(core.subject.input, is_filler))
-      return {other};
-  }
-  if (!shrinking.reduction.minimal && experiments_.hurried() &&
-      (depth_ > 0 || !options_.must_list)) {
+  if (!reduction.minimal && experiments_.hurried() && (depth_ > 0 || !options_.must_list)) {
     throw Postponed{core.subject};
   }
   // It may hold two faults, so it joins one finding, and does not make one of two.
   if (options_.like && depth_ == 0) cured_with = {options_.like};
   cured_with.resize(std::min<std::size_t>(cured_with.size(), 1));
-  return establish(met, std::move(core), split, shrinking, std::move(cured_with));
+  return establish(met, std::move(core), split, reduction, std::move(cured_with));
 }
 
 Cores Tracer::establish(const Example& met, Example core, const Split& split,
-                        const Shrinking& shrinking, Cores cured_with) {
+                        const Reduction& reduction, Cores cured_with) {
   const Judge& judge = experiments_.judge();
-  const Reduction& reduction = shrinking.reduction;
   Pair pair = split.pair;
   Generalisation general;
   if (reduction.minimal) {
@@ -206,8 +152,8 @@ Cores Tracer::establish(const Example& met, Example core, const Split& split,
     // Another's fault may happen to agree with this one on just this input.
     if (std::optional<Example> plain = find_decisive(experiments_, split, general.showing)) {
       found_.met.push_back(core);
-      const Shrinking instead{{plain->subject, plain->subject, reduction.tries, true}};
-      return establish(met, *plain, split_of(*plain, pair), instead, {});
+      const Reduction instead{plain->subject, plain->subject, reduction.tries, true};
+      return establish(met, *plain, split_of(experiments_, *plain, pair), instead, {});
     }
   }
   const Neighbours neighbours = vote_on_neighbours(experiments_, split, general.near_misses);
@@ -238,6 +184,10 @@ Cores Tracer::establish(const Example& met, Example core, const Split& split,
       return trace_aside(smallest, {blamed, experiments_.soundest(thirds)});
     }
   }
+  if (!fails && record.owner == pair.member) {
+    if (const Example* cut = find_allies(experiments_, smallest, pair, neighbours))
+      return trace_aside(*cut, pair);
+  }
   // A crash beside a question is a finding of its own.
   if (!record.owner) record.set_aside = united(record.set_aside, verdict.outliers);
   if (record.owner == pair.witness) pair = {pair.witness, pair.member};
@@ -251,13 +201,19 @@ Cores Tracer::establish(const Example& met, Example core, const Split& split,
   record.id =
       id_of({party_of(record, experiments_.panel().members, judge), how, smallest.subject.input});
   if (CoreRef same = catalog_.find(record.id)) return {std::move(same)};
+  const Bytes place = general.place.empty() ? "" : how + general.place;
+  for (const CoreRef& other : options_.like ? Cores() : cured_with) {
+    // It differs from that core only where both are free, and so would show nothing new.
+    if (other->record.owner == record.owner && other->record.trigger->place == place &&
+        other->pattern.match(split.tree) == Match::firm)
+      return {other};
+  }
 
   record.original = experiments_.vote_on(met.subject);
   record.description = experiments_.describe(reduction.last_generated);
   record.description.rendering = experiments_.describe(smallest.subject).rendering;
-  record.trigger =
-      Trigger{general.text, general.place.empty() ? "" : how + general.place,
-              encode(general.pattern), find_near_miss(experiments_, neighbours, record.set_aside)};
+  record.trigger = Trigger{general.text, place, encode(general.pattern),
+                           find_near_miss(experiments_, neighbours, record.set_aside)};
   std::ranges::move(cured_by({record, signature, verdict, general.pattern}, pair),
                     std::back_inserter(cured_with));
   for (const CoreRef& other : cured_with) {
@@ -286,10 +242,10 @@ Cores Tracer::cured_by(const KnownCore& core, Pair pair) {
         !separates(other->signature, pair) || !record.confirmation.inconsistent.empty()) {
       continue;
     }
-    const Split split = split_of(record.smallest, pair);
+    const Split split = split_of(experiments_, record.smallest, pair);
     const bool is_sibling =
         are_siblings(core, *other) &&
-        persists(split.symptom, split_of(core.record.smallest, pair).symptom, true);
+        persists(split.symptom, split_of(experiments_, core.record.smallest, pair).symptom, true);
     // A variant may hold two faults, and so must not make one finding of two.
     if (is_sibling || (record.cured_with.empty() && fit(experiments_, core, split) != Match::none &&
                        all_repairs_cure(experiments_, core, split))) {

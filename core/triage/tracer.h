@@ -5,8 +5,6 @@
 
 namespace outvote {
 
-struct Shrinking;
-
 /// Thrown when time runs out on a case that would only add a doubtful finding: its symptom has one
 /// already, or its vote may be that of several faults. It is left for later.
 struct Postponed {
@@ -36,7 +34,7 @@ class Tracer {
     double seconds = 0;     ///< When the case was met.
     bool thorough = false;  ///< It is reduced even if it can be healed.
     bool confirms = false;  ///< A new core is confirmed at once, and not left to the caller.
-    /// The case came from outside, so if no known core heals it, it is reduced clear of them all.
+    /// The case came from outside, so its own fault must not be lost on the way to a core.
     bool is_evidence = true;
     bool must_list = true;  ///< Half a reduction is better than none.
     CoreRef like;           ///< As in `QueuedCase`.
@@ -55,14 +53,13 @@ class Tracer {
  private:
   /// Reduces the case, clear of `known`, and gives the core that it is or becomes.
   Cores isolate(const Example& met, Pair pair, const MemberList& majority, const Cores& known);
-  Cores establish(const Example& met, Example core, const Split& split, const Shrinking& shrinking,
+  Cores establish(const Example& met, Example core, const Split& split, const Reduction& reduction,
                   Cores cured_with);
   /// The known cores that the new core's own repairs cure.
   Cores cured_by(const KnownCore& core, Pair pair);
   CoreRef admit(CoreRecord record, Pair pair);
   /// As `trace`, for an input that an experiment made: one that does not repeat has no cores.
   Cores trace_aside(const Example& example, Pair pair);
-  Split split_of(const Example& example, Pair pair) const;
 
   Experiments& experiments_;
   Catalog& catalog_;

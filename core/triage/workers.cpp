@@ -123,7 +123,7 @@ class TriageWorkers::Worker {
       if (queued.is_by_reason && queued.origin != Origin::asked) {
         // It is counted, but may yet give a variant.
         strangers.push_back({{queued.example, queued.symptom, queued.seconds, Origin::triage}});
-        strangers.back().fits_loosely = queued.fits_loosely;
+        strangers.back().likeness = queued.likeness;
       } else if (queued.is_counted()) {
         check_healed(queued, cures[at], strangers);
       }
@@ -137,9 +137,11 @@ class TriageWorkers::Worker {
   /// So a sign that often stands before the trigger gets a variant, which a replay will try.
   void check_healed(const QueuedCase& queued, const CoreRef& cure, std::vector<QueuedCase>& more) {
     QueuedCase again{{queued.example, queued.symptom, queued.seconds, Origin::triage}};
-    again.thorough = again.fits_loosely = true;
+    again.thorough = true;
+    again.likeness = Likeness::fits;
     Healed& healed = healed_[cure->id()];
-    if (std::has_single_bit(++healed.cases)) more.push_back(again);
+    ++healed.cases;
+    if (std::has_single_bit(++healed.by_symptom[queued.symptom])) more.push_back(again);
     const std::optional<char> prefix =
         healed.cases > most_checked
             ? std::nullopt
@@ -328,6 +330,7 @@ class TriageWorkers::Worker {
   double confirm_by_ = 0;
   struct Healed {
     std::uint64_t cases = 0;
+    std::map<Symptom, std::uint64_t> by_symptom;
     std::map<char, std::uint64_t> by_prefix;
     std::uint64_t prefixes = 0;  ///< Those that have come often enough.
   };

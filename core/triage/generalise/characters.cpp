@@ -187,7 +187,7 @@ class CharacterSearch {
           whole_.run({{edit}})[0] != Generaliser::Result::shows) {
         continue;
       }
-      free_word(word, implied_by({"z", "Z", "0", "7", "ü"}), "<word>");
+      free_word(word, implied_by({"z", "Z", "0", "7", "4", "ü"}), "<word>");
     }
   }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/reduce/alignment.h"
+
 namespace outvote {
 namespace {
 
@@ -11,35 +13,19 @@ constexpr std::size_t most_repairs = 3;
 /// Fewer texts would not show that what stands in a place makes no difference.
 constexpr std::size_t least_samples = 3;
 
-/// The size of what is left of the longer one, without what both start and end with.
-std::size_t distance_between(BytesView a, BytesView b) {
-  const auto start = std::ranges::mismatch(a, b).in1 - a.begin();
-  a.remove_prefix(start);
-  b.remove_prefix(start);
-  const auto end = std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
-  return std::max(a.size(), b.size()) - end;
-}
-
 }  // namespace
 
 std::vector<Generaliser::Result> Generaliser::run(const std::vector<Change>& changes) {
   Edits edits;
   for (const Change& change : changes) edits.push_back(change.edit);
-  std::vector<Case> cases;
-  std::vector<std::size_t> indices;
-  std::size_t index = 0;
-  for (std::optional<Case>& made : tree().edited(edits)) {
-    if (made) cases.push_back(std::move(*made));
-    if (made) indices.push_back(index);
-    ++index;
-  }
   const Pair pair = core_.pair;
   const Answer& before = answers_.answers[pair.witness];
-  std::vector<Result> results(changes.size());
-  auto next = indices.begin();
-  for (Example& example : experiments_.try_all(cases, pair.both(), options_for(core_.symptom))) {
-    const Change& change = changes[*next];
-    Result& result = results[*next++] = Result::other;
+  std::vector<Result> results;
+  for (std::optional<Example>& tried : try_edits(experiments_, core_, edits)) {
+    const Change& change = changes[results.size()];
+    Result& result = results.emplace_back(tried ? Result::other : Result::untried);
+    if (!tried) continue;
+    Example& example = *tried;
     if (separates(example.signature, pair)) {
       const Symptom symptom = symptom_of(experiments_.judge(), example, pair);
       if (!persists(core_.symptom, symptom, true)) {
@@ -53,7 +39,7 @@ std::vector<Generaliser::Result> Generaliser::run(const std::vector<Change>& cha
     } else if (is_cure(core_.symptom, example, pair)) {
       result = Result::cured;
       const Bytes& after = example.answers[pair.witness].value;
-      cures_.push_back({before.status == Status::ok ? distance_between(before.value, after) : 0,
+      cures_.push_back({before.status == Status::ok ? Alignment(before.value, after).distance() : 0,
                         change.repair, std::move(example.subject)});
     } else if (together(example.signature, pair.member, pair.witness)) {
       refused_.push_back(std::move(example.subject));

@@ -67,11 +67,14 @@ std::string Generaliser::add_nodes(std::size_t branch) {
     return leeway;
   };
   // In `(find('a','b') + 0)`, a value that is wrong under `-` and `*` too is no fault of the `+`.
+  // Nor is a statement needed that others can replace, as one that only fills up a block.
   const auto is_setting = [&](std::size_t index) {
     const auto is_computed = [&](std::size_t operand) {
       return !nodes[operand].operands.empty() || nodes[operand].outline.empty();
     };
-    if (std::ranges::none_of(nodes[index].operands, is_computed)) return false;
+    const bool may_be_setting =
+        !needs.empty() && std::ranges::any_of(nodes[index].operands, is_computed);
+    if (!may_be_setting && !nodes[index].list) return false;
     std::vector<Change> changes;
     for (const Rewrite& rewrite : rewrites[index])
       changes.push_back({tree().replacing(branch, rewrite.text)});
@@ -79,7 +82,7 @@ std::string Generaliser::add_nodes(std::size_t branch) {
         std::min(changes.size(), redraws / (is_dear() ? dear_stride * dear_stride : dear_stride)));
     const std::vector<Result> results = run(changes);
     const auto shows = std::ranges::count(results, Result::shows);
-    return shows > 2 || (shows > 0 && 2 * shows >= std::ssize(results));
+    return (may_be_setting && shows > 2) || (shows > 0 && 2 * shows >= std::ssize(results));
   };
 
   std::map<std::size_t, std::string> holes;  // By node.
@@ -91,7 +94,7 @@ std::string Generaliser::add_nodes(std::size_t branch) {
     const bool stands_alone =
         index == 0 || (node.list && language.stand_ins(node.slot).size() <= most_words_shown);
     if (node.outline.empty() || (node.operands.empty() && !stands_alone)) continue;
-    if (!needs.empty() && is_setting(index)) continue;
+    if (is_setting(index)) continue;
     const std::size_t need = needs.size();
     needs.push_back({tree().branches()[branch].name, Bytes(node.outline)});
     Bytes outline(node.outline);
@@ -108,9 +111,11 @@ std::string Generaliser::add_nodes(std::size_t branch) {
       const bool says_nothing = node.outline.find_first_not_of("<>() ,;\n") == BytesView::npos;
       if (says_nothing && allowed.size() == 1) outline += " " + *allowed.begin();
     }
-    if (index > 0 || node.operands.empty()) try_literals(node, {need, Place::node});
+    // To replace a statement would cure any fault in it.
+    if (node.operands.empty() || (index > 0 && !node.list)) try_literals(node, {need, Place::node});
     outlines.insert(std::move(outline));
   }
+  if (outlines.empty()) outlines.insert(text);
   found_.place += fmt::format("{}\n", fmt::join(outlines, "\n"));
 
   std::string shown;

@@ -17,7 +17,7 @@ std::string take_turn(TriageQueue& queue, std::uint64_t tries) {
   TriageQueue::Task task = queue.take(Urgency::routine).value_or(TriageQueue::Task{});
   queue.settle(task.cases.at(0), {.cores = {"core"}});
   task.cases.erase(task.cases.begin());
-  for (QueuedCase& queued : task.cases) queued.fits_loosely = true;
+  for (QueuedCase& queued : task.cases) queued.likeness = Likeness::fits;
   std::string reason = task.symptom.reason;
   queue.give_back(std::move(task), {tries});
   return reason;

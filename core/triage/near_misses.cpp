@@ -1,0 +1,123 @@
+#include "core/triage/near_misses.h"
+
+#include <algorithm>
+
+#include "core/reduce/alignment.h"
+#include "core/reduce/passes.h"
+
+namespace outvote {
+namespace {
+
+constexpr std::size_t most_near_misses = 4;
+constexpr std::size_t most_changes = 512;
+
+/// Each is one splice. The smallest come last, so that a long text is searched in coarse steps.
+Edits small_changes(const InputTree& tree) {
+  Edits edits;
+  for (std::size_t branch = 0; branch < tree.branches().size(); ++branch) {
+    std::ranges::move(item_deletions(tree, branch), std::back_inserter(edits));
+    std::ranges::move(stand_ins(tree, branch, 2), std::back_inserter(edits));
+    const Bytes& text = tree.text(branch);
+    if (tree.is_typed(branch)) {
+      // The plainest literal has no plainer one, and may be just what the fault needs.
+      for (const TreeNode& node : tree.nodes(branch)) {
+        const std::vector<Bytes> texts = tree.language(branch)->stand_ins(node.slot);
+        if (texts.size() < 2 || node.in(text) != texts[0]) continue;
+        edits.push_back({{branch, node.begin, node.end, tree.hold(texts[1])}});
+      }
+    }
+    if (!tree.is_free_text(branch)) continue;
+    for (const Range token : tokens_of(text)) {
+      if (token.size() < 2) continue;
+      for (const BytesView with : {"", "0"})
+        edits.push_back({{branch, token.begin, token.end, with}});
+    }
+    for (std::size_t at = 0, end = 0; at < text.size(); at = end) {
+      end = at + character_at(text, at).size();
+      const BytesView other = text[at] == '1'                          ? "2"
+                              : class_of(text[at]) == ByteClass::digit ? "1"
+                              : text[at] == 'a'                        ? "z"
+                                                                       : "a";
+      for (const BytesView with : {BytesView(), other}) edits.push_back({{branch, at, end, with}});
+    }
+  }
+  std::ranges::stable_sort(edits, std::greater(),
+                           [](const Edit& edit) { return edit[0].end - edit[0].begin; });
+  return edits;
+}
+
+/// Steps may have been dropped, and then those that are left are as they were.
+std::optional<std::size_t> branch_after(const InputTree& before, std::size_t branch,
+                                        const InputTree& after) {
+  if (before.branches().size() == after.branches().size()) return branch;
+  for (std::size_t other = std::min(branch + 1, after.branches().size()); other-- > 0;) {
+    if (after.branches()[other].name == before.branches()[branch].name &&
+        after.text(other) == before.text(branch))
+      return other;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+NearMisses::NearMisses(Experiments& experiments, const Split& split, const Example& answers) {
+  Edits edits = small_changes(split.tree);
+  edits.resize(
+      std::min(edits.size(), options_for(split.symptom).singly ? most_changes / 16 : most_changes));
+  const Answer& before = answers.answers[split.pair.witness];
+  std::vector<std::pair<std::pair<std::size_t, std::size_t>, Splice>> cures;
+  std::set<Bytes> seen;
+  auto edit = edits.begin();
+  for (const std::optional<Example>& healed : try_edits(experiments, split, edits)) {
+    const Splice& splice = edit++->front();
+    if (!healed || !is_cure(split.symptom, *healed, split.pair)) continue;
+    if (!seen.insert(healed->subject.input).second) continue;
+    // One that leaves the right answer much as it was has taken out the fault, and little else.
+    const Bytes& after = healed->answers[split.pair.witness].value;
+    const std::size_t distance =
+        before.status == Status::ok ? Alignment(before.value, after).distance() : 0;
+    cures.push_back({{distance, splice.end - splice.begin}, splice});
+  }
+  std::ranges::stable_sort(cures, {}, [](const auto& cure) { return cure.first; });
+  for (const auto& [rank, splice] : cures) {
+    // To delete the whole line would cure any fault in it, and so tells nothing.
+    const auto holds = [&, &outer = splice, &own = rank](const auto& other) {
+      const Splice& inner = other.second;
+      return inner.branch == outer.branch && outer.begin <= inner.begin && inner.end <= outer.end &&
+             inner.end - inner.begin < outer.end - outer.begin && other.first < own;
+    };
+    if (std::ranges::any_of(cures, holds)) continue;
+    repairs_.push_back({splice.branch, {splice.begin, splice.end}, Bytes(splice.with)});
+    if (repairs_.size() == most_near_misses) break;
+  }
+}
+
+std::optional<NearMisses> NearMisses::carried(Experiments& experiments, const InputTree& before,
+                                              const Split& after) const {
+  if (empty()) return *this;
+  std::vector<Repair> moved;
+  Edits edits;
+  for (const Repair& repair : repairs_) {
+    const std::optional<std::size_t> branch = branch_after(before, repair.branch, after.tree);
+    if (!branch) continue;
+    const Bytes& text = after.tree.text(*branch);
+    const std::optional<Range> range =
+        Alignment(before.text(repair.branch), text).follow(repair.range);
+    if (!range || range->in(text) == repair.with) continue;
+    moved.push_back({*branch, *range, repair.with});
+    edits.push_back({{*branch, range->begin, range->end, repair.with}});
+  }
+  NearMisses left;
+  auto repair = moved.begin();
+  for (const std::optional<Example>& healed : try_edits(experiments, after, edits)) {
+    const Repair& own = *repair++;
+    if (!healed) continue;
+    if (is_cure(after.symptom, *healed, after.pair)) left.repairs_.push_back(own);
+    if (separates(healed->signature, after.pair) &&
+        persists(after.symptom, symptom_of(experiments.judge(), *healed, after.pair), true))
+      return std::nullopt;
+  }
+  return left;
+}
+
+}  // namespace outvote

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/reduce/tokens.h"
+#include "core/triage/healing.h"
+
+namespace outvote {
+
+/// The smallest changes that make a pair agree on a case. A reduction carries them along, so that
+/// it cannot slide from the case's own fault into one that is easier to reach.
+///
+/// Say a parser accepts `a=+1;` for its plus sign, and any line without its semicolon. Deleting the
+/// `+` makes the pair agree. The step to `a=+1` keeps the parser accepting, but the same deletion
+/// now gives `a=1`, on which the pair still differs. So that step has brought in another fault.
+class NearMisses {
+ public:
+  /// None, so that every step is allowed.
+  NearMisses() = default;
+
+  /// Tries to delete and to replace each node and character. There are none if the case holds two
+  /// faults. `answers` are the pair's.
+  NearMisses(Experiments& experiments, const Split& split, const Example& answers);
+
+  bool empty() const { return repairs_.empty(); }
+
+  /// Those that are left after a step from `before` to `after`. Nothing if the pair differs on one
+  /// of them now.
+  std::optional<NearMisses> carried(Experiments& experiments, const InputTree& before,
+                                    const Split& after) const;
+
+ private:
+  struct Repair {
+    std::size_t branch = 0;
+    Range range;
+    Bytes with;
+  };
+
+  std::vector<Repair> repairs_;
+};
+
+}  // namespace outvote
