@@ -104,7 +104,18 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
   auto [reduction, barred] = shrink(experiments_, met, pair, limits);
   if (cure_ && depth_ == 0 && !reduction.minimal) return {cure_};
   Example core = experiments_.vote_on(reduction.smallest);
+  const auto is_outvoted = [&](const Example& example) {
+    return judge.decide(example.signature).blames(pair.member);
+  };
   if (barred) found_.met.push_back(experiments_.vote_on(*barred));
+  if (barred && reduction.minimal && is_outvoted(core)) {
+    // The bar may have kept together the faults of several others, which outvote a sound member.
+    Reduction free = shrink(experiments_, core, pair, {}).reduction;
+    if (Example plainer = experiments_.vote_on(free.smallest); !is_outvoted(plainer)) {
+      reduction = std::move(free);
+      core = std::move(plainer);
+    }
+  }
   // On the way, a third member may have gone wrong too, and left the vote without a majority.
   if (!judge.decide(core.signature).winner &&
       !splits_majority(core.signature, pair.member, majority) &&
@@ -184,13 +195,13 @@ Cores Tracer::establish(const Example& met, Example core, const Split& split,
       return trace_aside(smallest, {blamed, experiments_.soundest(thirds)});
     }
   }
-  if (!fails && record.owner == pair.member) {
-    if (const Example* cut = find_allies(experiments_, smallest, pair, neighbours))
-      return trace_aside(*cut, pair);
-  }
   // A crash beside a question is a finding of its own.
   if (!record.owner) record.set_aside = united(record.set_aside, verdict.outliers);
   if (record.owner == pair.witness) pair = {pair.witness, pair.member};
+  if (!fails && record.owner) {
+    if (const Example* cut = find_allies(experiments_, smallest, pair, neighbours))
+      return trace_aside(*cut, pair);
+  }
 
   // What the others say depends on who they are, so only the owner's own words are in its ids.
   const Symptom symptom = symptom_of(judge, smallest, pair);

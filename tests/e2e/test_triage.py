@@ -57,7 +57,7 @@ def test_reduce_leaves_an_input_that_does_not_diverge(outvote):
 
 
 def test_reduce_gives_no_verdict_on_a_mixture_that_it_had_no_tries_to_part(outvote):
-    outvote.panel({**with_third(**piped("wrong=!")), "d": piped("wrong=?")})
+    outvote.panel({**with_third(**piped("wrong=!")), "d": piped("wrong=undefined")})
     outvote.write("big", "one ! two ? three")
     done = outvote("reduce", "big", "-o", "small", "--tries", 1, status=1)
     assert "may still hold several faults" in done.stdout
@@ -65,9 +65,9 @@ def test_reduce_gives_no_verdict_on_a_mixture_that_it_had_no_tries_to_part(outvo
 
 
 def test_the_validity_command_guards_reduction_and_blame(outvote):
-    panel = {**with_third(**piped("wrong=!")), "d": piped("wrong=?")}
+    panel = {**with_third(**piped("wrong=!")), "d": piped("wrong=undefined")}
     validity = {"validity": ["grep", "-q", "VALID", "{input}"]}
-    outvote.panel(panel, ["a VALID case!", "undefined?"], inputs=FIXED, reduce=validity)
+    outvote.panel(panel, ["a VALID case!", "undefined"], inputs=FIXED, reduce=validity)
     outvote("run", status=1)
     finding, smallest = only_finding(outvote)
     assert (finding["outliers"], smallest) == (["c"], b"VALID!")
