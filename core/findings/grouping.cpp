@@ -58,15 +58,16 @@ Joins join_on_evidence(const std::vector<const CoreRecord*>& cores, const RunRec
 }
 
 /// `groups` have their own ids, and the plainest comes first.
-void keep_ids(std::vector<Group>& groups, const std::set<Alias>& aliases) {
+void apply_aliases(std::vector<Group>& groups, const std::set<Alias>& aliases) {
   std::set<std::string> taken;
   std::vector<std::vector<std::string>> claims;
-  for (const Group& group : groups) {
+  for (Group& group : groups) {
     std::vector<std::string>& ids = claims.emplace_back();
-    for (const Group::Core& core : group.cores) {
+    for (Group::Core& core : group.cores) {
       for (auto alias = aliases.lower_bound({core.record->id});
            alias != aliases.end() && alias->core == core.record->id; ++alias) {
         if (alias->kept && std::ranges::count(ids, alias->id) == 0) ids.push_back(alias->id);
+        if (!alias->kept) core.aliases.push_back(alias->id);
       }
     }
     // Nobody takes from a group the id that it both had and would have anyway.
@@ -119,7 +120,8 @@ std::string telling_reason(const Example& example, const Verdict& verdict,
                            const Judge& judge) {
   const std::optional<Symptom> symptom = reasons.symptom_on(judge, example, verdict, member);
   if (!symptom || !reasons.is_telling(*symptom)) return {};
-  return fmt::format("{} {} {}", to_string(symptom->own), symptom->speaker, symptom->reason);
+  // Which of the others said it makes no difference: one may be a port of another.
+  return fmt::format("{} {}", to_string(symptom->own), symptom->reason);
 }
 
 Joins::Joins(std::size_t count) : edges_(count), set_of_(count) {
@@ -207,15 +209,7 @@ std::vector<Group> group_cores(const RunRecord& record, const Judge& judge,
       group.cores.push_back({cores[index], joins.evidence(index, set[0])});
     }
   }
-  keep_ids(groups, aliases);
-  for (Group& group : groups) {
-    for (Group::Core& core : group.cores) {
-      for (auto alias = aliases.lower_bound({core.record->id});
-           alias != aliases.end() && alias->core == core.record->id; ++alias) {
-        if (!alias->kept) core.aliases.push_back(alias->id);
-      }
-    }
-  }
+  apply_aliases(groups, aliases);
   std::ranges::sort(groups, {}, &Group::id);
   return groups;
 }

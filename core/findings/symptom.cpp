@@ -164,13 +164,20 @@ std::string value_reason(const Judge& judge, BytesView input, AnswerView own, An
   return fmt::format("{}", fmt::join(keywords.empty() ? data : keywords, " "));
 }
 
+std::vector<BytesView> split_terms(BytesView reason) {
+  std::vector<BytesView> terms;
+  while (!reason.empty()) {
+    terms.push_back(reason.substr(0, reason.find(' ')));
+    reason.remove_prefix(std::min(reason.size(), terms.back().size() + 1));
+  }
+  return terms;
+}
+
 /// The terms of a reason for values that start with one of `signs`, and are no kinds of data.
 std::set<BytesView> terms_of(BytesView reason, BytesView signs) {
   std::set<BytesView> terms;
-  while (!reason.empty()) {
-    const BytesView term = reason.substr(0, reason.find(' '));
+  for (const BytesView term : split_terms(reason)) {
     if (signs.find(term[0]) != BytesView::npos && term[1] != '(') terms.insert(term);
-    reason.remove_prefix(std::min(reason.size(), term.size() + 1));
   }
   return terms;
 }
@@ -293,9 +300,7 @@ std::string reason_text(const Symptom& symptom) {
   if (!is_about_values(symptom) || symptom.reason.empty()) return symptom.reason;
   if (symptom.reason.starts_with('/')) return "differs at " + symptom.reason;
   std::map<char, std::string> sides;
-  for (BytesView rest = symptom.reason; !rest.empty();) {
-    const BytesView term = rest.substr(0, rest.find(' '));
-    rest.remove_prefix(std::min(rest.size(), term.size() + 1));
+  for (const BytesView term : split_terms(symptom.reason)) {
     const BytesView kind = term[1] == '(' ? term.substr(2, term.size() - 3) : term.substr(1);
     std::string& side = sides[term[0]];
     side += side.empty() ? (term[0] == '+' ? "has " : "lacks ") : " ";
@@ -335,11 +340,6 @@ std::size_t Reasons::clearest(const MemberList& refusers) const {
   });
 }
 
-Symptom Reasons::against(const Judge& judge, const Example& example, std::size_t member,
-                         const MemberList& camp) const {
-  return symptom_of(judge, example, {member, clearest(camp)});
-}
-
 std::vector<Symptom> Reasons::symptoms_in(const Judge& judge, const Example& example,
                                           const Verdict& verdict) const {
   const MemberList lead = leading_camp(verdict, members_);
@@ -350,7 +350,8 @@ std::vector<Symptom> Reasons::symptoms_in(const Judge& judge, const Example& exa
     const auto mate = std::ranges::find_if(symptoms, [&](const Symptom& other) {
       return is_about_values(other) && together(example.signature, other.member, member);
     });
-    Symptom own = mate != symptoms.end() ? *mate : against(judge, example, member, lead);
+    Symptom own =
+        mate != symptoms.end() ? *mate : symptom_of(judge, example, {member, clearest(lead)});
     if (own.speaker == own.member) own.speaker = member;
     own.member = member;
     own.outvoted = verdict.blames(member);
@@ -364,34 +365,28 @@ std::optional<Symptom> Reasons::symptom_on(const Judge& judge, const Example& ex
                                            std::optional<std::size_t> member) const {
   const MemberList lead = leading_camp(verdict, members_);
   if (lead.empty()) return std::nullopt;
-  if (member && !contains(lead, *member)) return against(judge, example, *member, lead);
+  if (member && !contains(lead, *member))
+    return symptom_of(judge, example, {*member, clearest(lead)});
   const auto other =
       std::ranges::find_if(verdict.camps, [&](const Camp& camp) { return camp.members != lead; });
   if (other == verdict.camps.end()) return std::nullopt;
-  return member ? against(judge, example, *member, other->members)
-                : against(judge, example, clearest(other->members), lead);
+  return member ? symptom_of(judge, example, {*member, clearest(other->members)})
+                : symptom_of(judge, example, {clearest(other->members), clearest(lead)});
 }
 
-bool Reasons::is_rarer_than(const Symptom& symptom, double share) const {
+bool Reasons::is_telling(const Symptom& symptom) const {
   if (symptom.own == Status::crash) return frame_in(symptom.reason).has_value();
   if (is_about_values(symptom) || symptom.reason.empty()) return false;
   const auto known = refusals_.find({symptom.speaker, symptom.reason});
   const auto count = static_cast<double>(known == refusals_.end() ? 0 : known->second);
+  const double share =
+      symptom.speaker == symptom.member ? most_telling_own_share : most_telling_share;
   return kinds_[symptom.speaker] >= least_kinds &&
          count <= share * static_cast<double>(totals_[symptom.speaker]);
 }
 
-bool Reasons::is_telling(const Symptom& symptom) const {
-  return is_rarer_than(
-      symptom, symptom.speaker == symptom.member ? most_telling_own_share : most_telling_share);
-}
-
 bool Reasons::names_the_fault(const Symptom& symptom) const {
   return symptom.own != Status::error && is_telling(symptom);
-}
-
-bool Reasons::is_specific(const Symptom& symptom) const {
-  return is_rarer_than(symptom, most_telling_share);
 }
 
 }  // namespace outvote

@@ -51,6 +51,7 @@ class Reasons {
   Reasons(std::vector<Member> members, const Refusals& refusals);
 
   void add(const Refusals& more);
+  const Refusals& counts() const { return refusals_; }
 
   /// Of some that refuse, the one whose messages say most, since it has the most different ones.
   std::size_t clearest(const MemberList& refusers) const;
@@ -73,14 +74,7 @@ class Reasons {
   /// "unexpected token", so triage must still tell them apart by experiment.
   bool names_the_fault(const Symptom& symptom) const;
 
-  /// Whether it is at least no catch-all, so that it counts beside other evidence.
-  bool is_specific(const Symptom& symptom) const;
-
  private:
-  bool is_rarer_than(const Symptom& symptom, double share) const;
-  Symptom against(const Judge& judge, const Example& example, std::size_t member,
-                  const MemberList& camp) const;
-
   std::vector<Member> members_;
   Refusals refusals_;
   std::vector<std::size_t> kinds_;     ///< By member: how many different reasons it has given.

@@ -4,6 +4,9 @@
 
 namespace outvote {
 
+/// Up to this size, each character of a text is tried by itself.
+inline constexpr std::size_t largest_to_simplify = 96;
+
 // Passes over nodes, in node_passes.cpp.
 
 /// A whole branch gives way to its plainest sample, or to nothing.

@@ -13,8 +13,6 @@ namespace {
 
 /// Up to this size, it is cheap to try every way of cutting twice.
 constexpr std::size_t largest_for_double_cuts = 14;
-/// Up to this size, each character is tried by itself.
-constexpr std::size_t largest_to_simplify = 96;
 /// Runs of up to this many units are tried at every offset.
 constexpr std::size_t longest_sliding_run = 4;
 

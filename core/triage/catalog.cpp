@@ -75,13 +75,6 @@ Catalog::Admission Catalog::add(const CoreRef& core, bool within_limits) {
   return {core, true, is_new_finding};
 }
 
-void Catalog::remove(const std::string& id) {
-  auto rest = std::make_shared<Cores>(*cores_);
-  std::erase_if(*rest, [&](const CoreRef& core) { return core->id() == id; });
-  cores_ = std::move(rest);
-  by_id_.erase(id);
-}
-
 std::shared_ptr<const Cores> Catalog::cores() const {
   const std::scoped_lock lock(mutex_);
   return cores_;
@@ -105,15 +98,14 @@ std::size_t Catalog::findings() const {
 
 void Catalog::count_refusals(const Refusals& more) {
   const std::scoped_lock lock(mutex_);
-  const std::size_t before = reasons_seen_.size();
+  const std::size_t before = reasons_.counts().size();
   for (const auto& [key, count] : more) {
-    if (reasons_seen_.size() < most_kinds_kept) reasons_seen_.insert(key);
-    if (!reasons_seen_.contains(key)) continue;
+    if (reasons_.counts().size() >= most_kinds_kept && !reasons_.counts().contains(key)) continue;
     reasons_.add({{key, count}});
     news_.refusals[key] += count;
   }
   // The shares of the reasons change slowly, so a copy is made only now and then.
-  if (!more.empty() && (reasons_seen_.size() > before || std::has_single_bit(++counts_)))
+  if (!more.empty() && (reasons_.counts().size() > before || std::has_single_bit(++counts_)))
     shared_reasons_ = std::make_shared<Reasons>(reasons_);
 }
 
@@ -141,7 +133,10 @@ void Catalog::confirm(CoreRecord record) {
 
 void Catalog::retract(const std::string& id) {
   const std::scoped_lock lock(mutex_);
-  remove(id);
+  auto rest = std::make_shared<Cores>(*cores_);
+  std::erase_if(*rest, [&](const CoreRef& core) { return core->id() == id; });
+  cores_ = std::move(rest);
+  by_id_.erase(id);
   sizes_.erase(id);
 }
 

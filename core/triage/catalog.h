@@ -16,6 +16,12 @@ struct KnownCore {
 
   const std::string& id() const { return record.id; }
 
+  /// Whether that is its input, or the one that it is a half-reduced form of.
+  bool is_of(const Case& subject) const {
+    return record.smallest.subject.input == subject.input ||
+           (!record.minimal && record.original.subject.input == subject.input);
+  }
+
   /// Whether it is that member's fault.
   bool blames(std::size_t member) const {
     return record.owner ? record.owner == member : verdict.blames(member);
@@ -78,7 +84,6 @@ class Catalog {
   /// What it would share with the other cores of its finding.
   std::vector<std::string> keys_of(const KnownCore& core) const;
   Admission add(const CoreRef& core, bool within_limits);
-  void remove(const std::string& id);
 
   const TriagePanel& panel_;
   mutable std::mutex mutex_;
@@ -89,8 +94,7 @@ class Catalog {
   std::set<std::string> stored_;
   Reasons reasons_;
   std::shared_ptr<const Reasons> shared_reasons_;  ///< A recent copy.
-  std::set<Refusals::key_type> reasons_seen_;
-  std::uint64_t counts_ = 0;  ///< How often refusals were counted.
+  std::uint64_t counts_ = 0;                       ///< How often refusals were counted.
   News news_;
 };
 

@@ -11,7 +11,6 @@ namespace {
 
 /// Catches most flaky faults that three runs would take for repeatable, where runs are cheap.
 constexpr std::size_t runs_per_process = 6;
-constexpr double cheap_run_seconds = 0.05;
 /// By then it has shown in the campaign's process and in triage's too, so one more must do.
 constexpr double dear_process_seconds = 0.5;
 
@@ -106,7 +105,7 @@ void confirm_together(Experiments& experiments, const std::vector<UnconfirmedCor
     if (now.run == 0) std::ranges::reverse(trials);
     for (Trial& trial : trials) trial.run(experiments);
     // The first run of a process includes its start.
-    const bool is_cheap = now.run == 0 || watch.seconds() <= cheap_run_seconds * count;
+    const bool is_cheap = now.run == 0 || watch.seconds() <= moment_seconds * count;
     if (is_cheap && now.run + 1 < plan.runs_per_process) return Rerun::Next::run;
     const bool is_dear = whole.seconds() > dear_process_seconds * (now.process + 1);
     return is_dear ? Rerun::Next::stop : Rerun::Next::process;
@@ -123,7 +122,7 @@ void confirm_together(Experiments& experiments, const std::vector<UnconfirmedCor
 Example check_steady(Experiments& experiments, const Case& subject, Pair pair) {
   const Stopwatch watch;
   Example first = experiments.ask(subject, pair.both());
-  if (has_status(first.signature, Status::timeout) || watch.seconds() > cheap_run_seconds)
+  if (has_status(first.signature, Status::timeout) || watch.seconds() > moment_seconds)
     return first;
   const Example again = experiments.ask(subject, pair.both());
   MemberList changed = pair.both();

@@ -9,13 +9,6 @@
 #include "core/model/validator.h"
 
 namespace outvote {
-namespace {
-
-constexpr std::size_t most_remembered_bytes = std::size_t{24} << 20;
-/// How long a batch of tries may take before the budget is looked at again.
-constexpr double moment_seconds = 0.05;
-
-}  // namespace
 
 std::optional<Answer> AnswerMemory::recall(std::size_t member, const Case& subject) const {
   const std::scoped_lock lock(mutex_);
@@ -28,7 +21,7 @@ void AnswerMemory::keep(std::size_t member, const Case& subject, const Answer& a
   if (subject.is_sequence() || may_be_accident(answer.view())) return;
   const std::scoped_lock lock(mutex_);
   bytes_ += sizeof answer + subject.input.size() + answer.value.size() + answer.log.size();
-  if (bytes_ > most_remembered_bytes) {
+  if (bytes_ > most_bytes_kept) {
     answers_.clear();
     bytes_ = 0;
   }

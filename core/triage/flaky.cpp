@@ -9,11 +9,7 @@ namespace outvote {
 namespace {
 
 constexpr double missed_share = 0.02;
-constexpr std::size_t most_tries = 400;
-/// A failure in 28% of runs escapes this many once in 2,700 times.
-constexpr std::size_t fresh_runs = 24;
 constexpr std::size_t runs_in_one_process = 2000;
-constexpr std::size_t enough_failures = 12;
 constexpr double sampling_seconds = 5;
 /// Of `fresh_runs`, so many must hang right after a run that did not.
 constexpr std::size_t convincing_hangs = 4;
@@ -78,7 +74,7 @@ class Repeater {
   }
 
   std::vector<Transcript> sample(const Case& subject) const {
-    return repeat(subject, afresh_ ? fresh_runs : runs_in_one_process, enough_failures);
+    return repeat(subject, afresh_ ? fresh_runs : runs_in_one_process, fresh_runs / 2);
   }
 
  private:
@@ -126,7 +122,8 @@ CoreRecord measure(Experiments& experiments, const Case& subject, std::size_t me
 std::size_t tries_for(double rate) {
   if (rate >= 1) return confirming_processes;
   const double tries = std::ceil(std::log(missed_share) / std::log1p(-std::max(rate, 1e-6)));
-  return std::clamp<std::size_t>(static_cast<std::size_t>(tries), confirming_processes, most_tries);
+  return std::clamp<std::size_t>(static_cast<std::size_t>(tries), confirming_processes,
+                                 runs_in_one_process);
 }
 
 std::optional<CoreRecord> examine_flaky(Experiments& experiments, const Case& subject,

@@ -48,15 +48,13 @@ Edit together(std::span<const Way> ways) {
 /// The likeliest first: each core's best repair, all of those together, and then the rest.
 std::vector<Way> ways_to_heal(const Experiments& experiments, Patient& patient) {
   const Split& split = *patient.split;
-  const Bytes& input = split.tree.subject().input;
   std::vector<Way> best;
   std::vector<Way> others;
   std::vector<Way> guesses;
   for (const CoreRef& core : patient.cores) {
     const Match match = fit(experiments, *core, split);
     if (match == Match::none) continue;
-    if (core->record.smallest.subject.input == input ||
-        (!core->record.minimal && core->record.original.subject.input == input)) {
+    if (core->is_of(split.tree.subject())) {
       patient.cure = core;
       return {};
     }
@@ -152,9 +150,7 @@ Match fit(const Experiments& experiments, const KnownCore& core, const Split& sp
   if (!record.confirmation.inconsistent.empty() || !separates(core.signature, split.pair)) {
     return Match::none;
   }
-  const bool is_its_own = record.smallest.subject.input == subject.input ||
-                          (!record.minimal && record.original.subject.input == subject.input);
-  const Match match = is_its_own ? Match::firm : core.pattern.match(split.tree);
+  const Match match = core.is_of(subject) ? Match::firm : core.pattern.match(split.tree);
   if (match == Match::none) return match;
   const Symptom known = symptom_of(experiments.judge(), record.smallest, split.pair);
   // In a program, a wrong value may become a refusal further out, as a zero that is divided by.

@@ -8,7 +8,6 @@
 namespace outvote {
 namespace {
 
-constexpr std::size_t most_near_misses = 4;
 constexpr std::size_t most_changes = 512;
 
 /// Each is one splice. The smallest come last, so that a long text is searched in coarse steps.
@@ -62,8 +61,9 @@ std::optional<std::size_t> branch_after(const InputTree& before, std::size_t bra
 
 NearMisses::NearMisses(Experiments& experiments, const Split& split, const Example& answers) {
   Edits edits = small_changes(split.tree);
-  edits.resize(
-      std::min(edits.size(), options_for(split.symptom).singly ? most_changes / 16 : most_changes));
+  edits.resize(std::min(edits.size(), options_for(split.symptom).singly
+                                          ? most_changes / (dear_stride * dear_stride)
+                                          : most_changes));
   const Answer& before = answers.answers[split.pair.witness];
   std::vector<std::pair<std::pair<std::size_t, std::size_t>, Splice>> cures;
   std::set<Bytes> seen;
@@ -88,7 +88,7 @@ NearMisses::NearMisses(Experiments& experiments, const Split& split, const Examp
     };
     if (std::ranges::any_of(cures, holds)) continue;
     repairs_.push_back({splice.branch, {splice.begin, splice.end}, Bytes(splice.with)});
-    if (repairs_.size() == most_near_misses) break;
+    if (repairs_.size() == most_repairs) break;
   }
 }
 

@@ -8,20 +8,18 @@
 #include "core/model/dissent.h"
 #include "core/store/examples.h"
 #include "core/store/queues.h"
+#include "core/triage/settings.h"
 
 namespace outvote {
 namespace {
 
 using Origin = PendingCase::Origin;
 
-/// What a symptom earns each time that its cases double: about a dozen reductions.
+/// What a symptom earns each time that its cases double: about five reductions.
 constexpr std::uint64_t tries_per_doubling = 4000;
 /// The most cases that a symptom keeps. A fast campaign can end before the first cause is known, so
 /// many are kept: a rare cause is then still there once the cases of a common one are healed.
 constexpr std::size_t most_cases_kept = 4096;
-/// When all cases take this much memory, a symptom keeps only so many as are stored.
-constexpr std::size_t crowded_bytes = std::size_t{48} << 20;
-constexpr std::size_t most_cases_stored = 8;
 constexpr std::size_t most_healed_at_once = 256;
 
 /// An experiment met it, and it is like no known core so far.
@@ -56,8 +54,8 @@ std::size_t History::bytes() const {
   return sum;
 }
 
-void TriageQueue::load(Store& store, RunId run) {
-  for (const SymptomTally& counted : load_symptoms(store, run)) {
+void TriageQueue::load(Store& store, RunId run, std::span<const SymptomTally> symptoms) {
+  for (const SymptomTally& counted : symptoms) {
     Bucket& bucket = buckets_[counted.symptom];
     bucket.cases += counted.tally.cases;
     bucket.has_sample = true;
@@ -87,9 +85,9 @@ void TriageQueue::add(QueuedCase queued) {
     bucket.has_sample = true;
     unsaved_samples_.push_back({queued.symptom, *queued.example, queued.seconds});
   }
-  const bool is_full = is_lead(queued) ? bucket.leads >= most_cases_stored
-                       : bytes_ > crowded_bytes
-                           ? bucket.unhealed.size() + bucket.strangers.size() >= most_cases_stored
+  const bool is_full = is_lead(queued) ? bucket.leads >= most_examples
+                       : bytes_ > most_bytes_kept
+                           ? bucket.unhealed.size() + bucket.strangers.size() >= most_examples
                            : bucket.unhealed.size() >= most_cases_kept;
   if (is_full && !queued.is_needed() && !queued.thorough && !queued.careful) return;
   const bool is_stranger = queued.thorough || queued.careful;
@@ -101,7 +99,7 @@ void TriageQueue::insert(QueuedCase queued, bool is_stranger) {
   bytes_ += bytes_of(queued);
   bucket.needed += queued.is_needed() ? 1 : 0;
   bucket.leads += is_lead(queued) ? 1 : 0;
-  if (queued.row == 0 && (queued.is_needed() || bucket.stored < most_cases_stored))
+  if (queued.row == 0 && (queued.is_needed() || bucket.stored < most_examples))
     unsaved_.insert(queued.symptom);
   if (is_stranger) {
     bucket.strangers.push_back(std::move(queued));
@@ -145,7 +143,7 @@ std::optional<TriageQueue::Task> TriageQueue::take(Urgency least) {
   if (!bucket.is_explained && !bucket.strangers.empty()) task.to_heal = false;
   if (task.to_heal) {
     const std::size_t count =
-        std::min({bucket.unhealed.size(), most_healed_at_once, most_cases_stored + bucket.traced});
+        std::min({bucket.unhealed.size(), most_healed_at_once, most_examples + bucket.traced});
     const auto end = bucket.unhealed.begin() + static_cast<std::ptrdiff_t>(count);
     task.cases.assign(std::move_iterator(bucket.unhealed.begin()), std::move_iterator(end));
     bucket.unhealed.erase(bucket.unhealed.begin(), end);
@@ -224,7 +222,7 @@ void TriageQueue::save(Store& store, RunId run) {
   for (const Symptom& symptom : std::exchange(unsaved_, {})) {
     Bucket& bucket = buckets_.at(symptom);
     const auto keep = [&](QueuedCase& queued) {
-      const bool has_room = bucket.stored < most_cases_stored && queued.origin != Origin::triage;
+      const bool has_room = bucket.stored < most_examples && queued.origin != Origin::triage;
       if (queued.row != 0 || !(queued.is_needed() || has_room)) return;
       queued.row = add_pending(store, run, queued);
       ++bucket.stored;

@@ -46,6 +46,11 @@ struct QueuedCase : PendingCase {
   /// If not null, that core heals it, and it is reduced to a variant that keeps its prefix.
   std::shared_ptr<const KnownCore> like;
   bool careful = false;  ///< A core of it has failed to repeat, so the next is confirmed at once.
+
+  /// The same case, for a second look that no count includes.
+  QueuedCase uncounted(Likeness to_known) const {
+    return {{example, symptom, seconds, Origin::triage}, {}, 0, 0, false, to_known};
+  }
 };
 
 /// Why a symptom is worth working on. The most pressing comes first.
@@ -81,8 +86,8 @@ class TriageQueue {
     bool is_explained = false;  ///< Its case was traced to a core, which is yet to be confirmed.
   };
 
-  /// Goes on from what `run` has.
-  void load(Store& store, RunId run);
+  /// Goes on from what `run` has, whose tallies are `symptoms`.
+  void load(Store& store, RunId run, std::span<const SymptomTally> symptoms);
 
   bool knows(const Symptom& symptom) const { return buckets_.contains(symptom); }
   std::size_t symptoms() const { return buckets_.size(); }

@@ -11,6 +11,19 @@ namespace outvote {
 struct Case;
 class Validator;
 
+/// Fewer samples that are alike may be so by chance.
+inline constexpr std::size_t least_samples = 3;
+/// Of the changes that cure a case, so many of the gentlest are kept.
+inline constexpr std::size_t most_repairs = 3;
+/// So many cases of one kind are stored or shown as examples of it.
+inline constexpr std::size_t most_examples = 8;
+/// The room for each of the waiting cases, their histories, and the answers that are remembered.
+inline constexpr std::size_t most_bytes_kept = std::size_t{32} << 20;
+/// What takes no longer is cheap to repeat, and keeps nothing else waiting.
+inline constexpr double moment_seconds = 0.05;
+/// Where each try costs a process or a time limit, a search makes only one in so many.
+inline constexpr std::size_t dear_stride = 4;
+
 struct TriageSettings {
   // The budget for examining one symptom of one case. A try is one input that somebody is asked.
   std::uint64_t tries = 10'000;

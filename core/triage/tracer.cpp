@@ -12,8 +12,6 @@
 namespace outvote {
 namespace {
 
-/// So many causes are looked for behind one pair's difference on one case.
-constexpr int most_causes = 8;
 /// A core's neighbours are traced, and theirs, but no further.
 constexpr std::size_t most_depth = 2;
 
@@ -68,7 +66,7 @@ Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
                          !catalog_.reasons()->names_the_fault(whole.symptom);
   Cores traced;
   // Each round reduces what is left of the case once the known faults are repaired.
-  for (int round = 0; round < most_causes; ++round) {
+  for (int round = 0;; ++round) {
     Patient patient{&whole, cores_for(*catalog_.cores(), pair, majority)};
     heal(experiments_, {&patient, 1});
     if (patient.cure && (round > 0 || !is_thorough)) {
@@ -131,7 +129,7 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
   for (const CoreRef& other : cores_for(*catalog_.cores(), pair, majority)) {
     const Match match = fit(experiments_, *other, split);
     if (match == Match::none) continue;
-    if (other->record.smallest.subject.input == core.subject.input) return {other};
+    if (other->is_of(core.subject)) return {other};
     if (!reduction.minimal) continue;
     if (all_repairs_cure(experiments_, *other, split)) {
       cured_with.insert(cured_with.begin(), other);

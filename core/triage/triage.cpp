@@ -16,14 +16,9 @@ namespace {
 
 using Origin = PendingCase::Origin;
 
-constexpr std::size_t history_bytes = std::size_t{16} << 20;
-/// So many deaths wait at most, so many one-off answers of a member are shown, and so many cases
-/// are kept in case their core fails to repeat.
-constexpr std::size_t most_mishaps = 4;
-
-std::string quote_answer(const Answer& answer) {
+std::string quote_answer(const Answer& answer, const char* plain) {
   if (failed(answer.status)) return fmt::format("failed ({})", answer.value);
-  if (answer.value.empty()) return answer.status == Status::ok ? "accepted it" : "refused it";
+  if (answer.value.empty()) return answer.status == Status::ok ? plain : "refused it";
   return (answer.status == Status::ok ? "returned " : "refused it with ") +
          quote_input(Case::of(answer.value));
 }
@@ -40,8 +35,9 @@ Triage::Triage(const Roster& roster, const Judge& judge, Generators generators,
 
 void Triage::load(Store& store, RunId run) {
   catalog_.load(load_cores(store, run), load_refusals(store, run));
-  queue_.load(store, run);
-  for (const SymptomTally& counted : load_symptoms(store, run)) {
+  const std::vector<SymptomTally> symptoms = load_symptoms(store, run);
+  queue_.load(store, run, symptoms);
+  for (const SymptomTally& counted : symptoms) {
     if (counted.symptom.outvoted) dissents_[counted.symptom.member] += counted.tally.cases;
   }
 }
@@ -78,14 +74,14 @@ void Triage::add(Divergences divergences) {
   }
   for (Death& death : divergences.deaths) {
     // Fewer and fewer of one member's deaths are looked into: they mostly have one cause.
-    if (std::has_single_bit(++deaths_seen_[death.member]) && deaths_.size() < most_mishaps) {
+    if (std::has_single_bit(++deaths_seen_[death.member]) && deaths_.size() < most_examples) {
       deaths_.push_back(std::move(death));
     }
   }
   std::ranges::move(divergences.histories, std::back_inserter(histories_));
   std::size_t bytes = 0;
   for (const auto& history : histories_) bytes += history->bytes();
-  while (bytes > history_bytes && histories_.size() > 1) {
+  while (bytes > most_bytes_kept && histories_.size() > 1) {
     bytes -= histories_.front()->bytes();
     histories_.pop_front();
   }
@@ -152,12 +148,12 @@ void Triage::settle(const QueuedCase& queued, Explanation::Outcome outcome, cons
     const CoreRef now = catalog_.find(core->id());
     if (!now || now->record.confirmation.stability != Stability::unconfirmed) continue;
     std::vector<QueuedCase>& kept = provisional_[core->id()];
-    if (queued.is_needed() || (queued.is_counted() && kept.size() < most_mishaps))
+    if (queued.is_needed() || (queued.is_counted() && kept.size() < most_examples))
       kept.push_back(queued);
     break;
   }
   if (outcome == Explanation::Outcome::not_repeated &&
-      ++one_offs_[symptom.member] <= most_mishaps) {
+      ++one_offs_[symptom.member] <= most_examples) {
     note_one_off(queued);
   }
 }
@@ -182,10 +178,15 @@ void Triage::note_one_off(const QueuedCase& queued) {
   const Example& example = *queued.example;
   const std::size_t member = queued.symptom.member;
   const std::size_t other = leading_camp(panel_.judge.decide(example.signature), panel_.members)[0];
-  catalog_.add_notice(fmt::format("on {}, {} once {}, where {} {}; that did not happen again",
-                                  quote_input(example.subject), panel_.members[member].name,
-                                  quote_answer(example.answers[member]), panel_.members[other].name,
-                                  quote_answer(example.answers[other])));
+  // The store keeps no values for a case that waits.
+  const bool is_lost = is_about_values(queued.symptom) &&
+                       example.answers[member].value == example.answers[other].value;
+  catalog_.add_notice(
+      fmt::format("on {}, {} once {}, where {} {}; that did not happen again",
+                  quote_input(example.subject), panel_.members[member].name,
+                  quote_answer(example.answers[member], is_lost ? "gave one value" : "accepted it"),
+                  panel_.members[other].name,
+                  quote_answer(example.answers[other], is_lost ? "gave another" : "accepted it")));
 }
 
 }  // namespace outvote

@@ -14,9 +14,6 @@
 namespace outvote {
 namespace {
 
-/// A longer sequence has too many payloads to shrink with fresh processes for every try.
-constexpr std::size_t most_steps_to_shrink = 8;
-
 Case joined(const std::vector<Case>& prelude, const Case& subject) {
   std::vector<Step> steps;
   const auto add = [&](const Case& one) {
@@ -118,7 +115,7 @@ std::optional<CoreRecord> examine_stateful(Experiments& experiments, std::vector
 
   const Case sequence = joined(prelude, subject);
   Reduction reduction{.smallest = sequence, .minimal = shortest};
-  if (!subject.is_sequence() && sequence.steps.size() <= most_steps_to_shrink) {
+  if (!subject.is_sequence() && shortest) {
     Reduction smaller =
         experiments.reduce(sequence,
                            [&](std::span<const Case> candidates) {
@@ -140,9 +137,6 @@ std::optional<CoreRecord> examine_stateful(Experiments& experiments, std::vector
   if (!record.smallest.signature.divergent()) return std::nullopt;
   return name_unsteady(experiments, std::move(record), reduction);
 }
-
-/// A case that spoils its own next run shows it within this many.
-constexpr std::size_t self_repeats = 16;
 
 /// One that `member` agrees with in fresh processes, but did not when the case was met.
 std::optional<std::size_t> changed_witness(const Signature& met, const Signature& fresh,
@@ -219,7 +213,7 @@ std::optional<CoreRecord> UnsteadySearch::explain_change(std::size_t member, std
   std::vector<Case> replay = history_;
   replay.push_back(subject);
   for (auto [cases, from] : {std::pair(replay, history_.size()),
-                             std::pair(std::vector(self_repeats, subject), std::size_t{0})}) {
+                             std::pair(std::vector(fresh_runs, subject), std::size_t{0})}) {
     const std::size_t changed = first_change(cases, from);
     if (changed == cases.size()) continue;
     cases.resize(changed);

@@ -40,8 +40,10 @@ class UnsteadySearch {
   std::optional<Example> fresh_;
 };
 
-/// How often a candidate must be run for a failure at `rate` to show in 49 cases of 50: at least
-/// three times, and at most a few hundred.
+/// A failure in 28% of runs escapes this many once in 2,700 times.
+inline constexpr std::size_t fresh_runs = 24;
+
+/// How often a candidate must be run for a failure at `rate` to show in 49 cases of 50.
 std::size_t tries_for(double rate);
 
 /// Looks for differing answers of `member` to `subject`: in fresh processes if `afresh`, else again

@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <thread>
 #include <utility>
+
+#include "core/triage/leads.h"
 
 namespace outvote {
 namespace {
@@ -13,24 +14,13 @@ namespace {
 using Task = TriageQueue::Task;
 using Origin = PendingCase::Origin;
 
-constexpr double idle_seconds = 0.02;
 /// After routine work, a worker rests so many times as long as it took.
 constexpr double rest_factor = 10;
-/// A symptom's first case is listed as it is after so long, and reduced further when the other
-/// symptoms have had their turn.
+/// How long one piece of work may keep another waiting. A symptom's first case is listed as it is
+/// after so long, and a case that needs a member who is away is tried again.
 constexpr double turn_seconds = 3;
-/// Fresh processes are dear, so while there is other work, new cores wait to be confirmed together.
-constexpr double most_unconfirmed_seconds = 20;
 /// Longer than the campaign takes to pass on an interrupt.
 constexpr auto interrupt_delay = std::chrono::milliseconds(100);
-/// While the jobs run, a case that needs a member who is away is tried again after so long. And
-/// only an interrupt calls for hurry at shorter notice.
-constexpr double away_seconds = 5;
-
-/// Among so many first cases that a core heals, a few with one prefix make a variant, and a few
-/// such variants are made.
-constexpr std::uint64_t most_checked = 512;
-constexpr std::uint64_t least_alike = 3;
 
 /// Counts itself in a number for as long as it lives.
 class Counted {
@@ -78,10 +68,7 @@ class TriageWorkers::Worker {
 
   /// Keeps the cases whose cores it could not confirm.
   void end() {
-    for (auto& [queued, result] : std::exchange(unconfirmed_, {})) {
-      triage_.with_queue(
-          [&, &queued = queued](TriageQueue& queue) { queue.postpone(std::move(queued)); });
-    }
+    for (auto& [queued, result] : std::exchange(unconfirmed_, {})) postpone(std::move(queued));
   }
 
  private:
@@ -98,6 +85,14 @@ class TriageWorkers::Worker {
 
   void give_back(Task task, const TriageQueue::Outcome& outcome) {
     triage_.with_queue([&](TriageQueue& queue) { queue.give_back(std::move(task), outcome); });
+  }
+
+  void add(QueuedCase queued) {
+    triage_.with_queue([&](TriageQueue& queue) { queue.add(std::move(queued)); });
+  }
+
+  void postpone(QueuedCase queued) {
+    triage_.with_queue([&](TriageQueue& queue) { queue.postpone(std::move(queued)); });
   }
 
   void heal(Task task) {
@@ -122,36 +117,13 @@ class TriageWorkers::Worker {
       triage_.settle(queued, Explanation::Outcome::traced, {cures[at]});
       if (queued.is_by_reason && queued.origin != Origin::asked) {
         // It is counted, but may yet give a variant.
-        strangers.push_back({{queued.example, queued.symptom, queued.seconds, Origin::triage}});
-        strangers.back().likeness = queued.likeness;
+        strangers.push_back(queued.uncounted(queued.likeness));
       } else if (queued.is_counted()) {
-        check_healed(queued, cures[at], strangers);
+        spot_checks_.note(*experiments_, queued, cures[at], strangers);
       }
     }
     task.cases = std::move(strangers);
     give_back(std::move(task), {tries});
-  }
-
-  /// Another fault may hide among the cases that a repair happens to cure, so some are reduced.
-  /// And if a parser refuses `6`, it may refuse `-6` in other code, which no experiment can tell.
-  /// So a sign that often stands before the trigger gets a variant, which a replay will try.
-  void check_healed(const QueuedCase& queued, const CoreRef& cure, std::vector<QueuedCase>& more) {
-    QueuedCase again{{queued.example, queued.symptom, queued.seconds, Origin::triage}};
-    again.thorough = true;
-    again.likeness = Likeness::fits;
-    Healed& healed = healed_[cure->id()];
-    ++healed.cases;
-    if (std::has_single_bit(++healed.by_symptom[queued.symptom])) more.push_back(again);
-    const std::optional<char> prefix =
-        healed.cases > most_checked
-            ? std::nullopt
-            : cure->pattern.prefix_in(experiments_->tree_of(queued.example->subject));
-    if (!prefix || ++healed.by_prefix[*prefix] != least_alike || !cure->record.cured_with.empty() ||
-        healed.prefixes++ >= least_alike) {
-      return;
-    }
-    again.like = cure;
-    more.push_back(std::move(again));
   }
 
   void look_into(Task task) {
@@ -173,7 +145,9 @@ class TriageWorkers::Worker {
       if (result.outcome == Explanation::Outcome::not_repeated && experiments.suspect_interrupt())
         throw TriageStopped{};
     });
-    if (!ended || result.away) retract(result);
+    for (const UnconfirmedCore& core : result.unconfirmed) {
+      if (!ended || result.away) triage_.retract(core.record.id);
+    }
     if (!ended) return give_back(std::move(task), {});
     if (result.away) return put_off(std::move(task), *result.away);
 
@@ -182,7 +156,7 @@ class TriageWorkers::Worker {
                                               result.cores[0]->blames(queued.symptom.member));
     // That one input is invalid says nothing of the next.
     if (result.outcome == Explanation::Outcome::invalid) outcome.tries = 0;
-    queue_further(queued, result);
+    for (QueuedCase& lead : leads_from(triage_, queued, result)) add(std::move(lead));
     QueuedCase done = std::move(queued);
     task.cases.clear();
     if (result.postponed && now() < all_.hurry_at_ && now() > deadline_) {
@@ -193,59 +167,19 @@ class TriageWorkers::Worker {
     if (result.unconfirmed.empty()) {
       if (task.cases.empty()) conclude(std::move(done), result);
     } else {
-      if (unconfirmed_.empty())
-        confirm_by_ = now() + std::clamp(now(), turn_seconds, most_unconfirmed_seconds);
-      if (!task.cases.empty()) done = {{done.example, done.symptom, done.seconds, Origin::triage}};
+      // Fresh processes are dear, so while there is other work, new cores are confirmed together.
+      const double wait = std::min(now(), triage_.panel().settings.seconds);
+      if (unconfirmed_.empty()) confirm_by_ = now() + std::max(wait, turn_seconds);
+      if (!task.cases.empty()) done = done.uncounted(Likeness::none);
       outcome.is_explained = !result.cores.empty();
       unconfirmed_.emplace_back(std::move(done), std::move(result));
     }
     give_back(std::move(task), outcome);
   }
 
-  /// Queues what else came up, and the rest of the reductions that were cut short.
-  void queue_further(const QueuedCase& queued, Examination& result) {
-    std::vector<QueuedCase> more;
-    // What an experiment met may lead to more of the same without end.
-    if (queued.origin == Origin::triage)
-      result.met.resize(std::min<std::size_t>(result.met.size(), result.new_finding ? 1 : 0));
-    const auto dissents_on_core = [&](std::size_t member) {
-      return std::ranges::any_of(result.cores, [&](const CoreRef& core) {
-        return contains(suspects_in(core->record.smallest.signature), member);
-      });
-    };
-    for (Example& example : std::exchange(result.met, {})) {
-      const bool is_core = std::ranges::any_of(result.cores, [&](const CoreRef& core) {
-        return core->record.smallest.subject.input == example.subject.input;
-      });
-      for (QueuedCase& lead :
-           triage_.cases_of(std::move(example), Origin::triage, queued.seconds)) {
-        // Near a core, its dissenters' wrong values and other messages are mostly that fault again.
-        const Symptom& symptom = lead.symptom;
-        const bool has_words = symptom.member == queued.symptom.member && !symptom.reason.empty() &&
-                               symptom.reason != queued.symptom.reason;
-        if (is_core || failed(symptom.own) ||
-            (is_about_values(symptom) ? !dissents_on_core(symptom.member) : !has_words))
-          more.push_back(std::move(lead));
-      }
-    }
-    for (const CoreRef& rough : result.rough) {
-      const auto example = std::make_shared<Example>(rough->record.smallest);
-      more.push_back(
-          {{example, queued.symptom, queued.seconds, Origin::triage, {{.id = rough->id()}}}});
-      more.back().thorough = true;
-    }
-    triage_.with_queue([&](TriageQueue& queue) {
-      for (QueuedCase& each : more) queue.add(std::move(each));
-    });
-  }
-
   void conclude(QueuedCase queued, const Examination& result) {
     if (!result.postponed) return triage_.settle(queued, result.outcome, result.cores);
-    triage_.with_queue([&](TriageQueue& queue) { queue.postpone(std::move(queued)); });
-  }
-
-  void retract(const Examination& result) {
-    for (const UnconfirmedCore& core : result.unconfirmed) triage_.retract(core.record.id);
+    postpone(std::move(queued));
   }
 
   /// Confirms all new cores in the same fresh processes. A case whose core does not repeat is
@@ -273,8 +207,7 @@ class TriageWorkers::Worker {
       }
       triage_.panel().memory.clear();
       queued.careful = true;
-      triage_.with_queue(
-          [&, &queued = queued](TriageQueue& queue) { queue.add(std::move(queued)); });
+      add(std::move(queued));
     }
     return true;
   }
@@ -286,7 +219,7 @@ class TriageWorkers::Worker {
       triage_.catalog().add_notice(fmt::format(
           "triage could not start or reach {}, so some divergences of its own are unconfirmed: {}",
           triage_.panel().members[away.member].name, away.reason));
-      triage_.with_queue([&](TriageQueue& queue) { queue.postpone(std::move(task.cases[0])); });
+      postpone(std::move(task.cases[0]));
       task.cases.clear();
       return give_back(std::move(task), {triage_.panel().settings.tries});
     }
@@ -308,7 +241,7 @@ class TriageWorkers::Worker {
     experiments_->dissents = triage_.dissents();
     experiments_->suspect_interrupt = [this, before = all_.hurry_at_.load()] {
       std::this_thread::sleep_for(interrupt_delay);
-      return all_.hurry_at_ != before && all_.hurry_at_ < now() + away_seconds;
+      return all_.hurry_at_ != before && all_.hurry_at_ < now() + 2 * turn_seconds;
     };
     try {
       work(*experiments_);
@@ -328,13 +261,7 @@ class TriageWorkers::Worker {
   /// The cases whose new cores wait to be confirmed.
   std::vector<std::pair<QueuedCase, Examination>> unconfirmed_;
   double confirm_by_ = 0;
-  struct Healed {
-    std::uint64_t cases = 0;
-    std::map<Symptom, std::uint64_t> by_symptom;
-    std::map<char, std::uint64_t> by_prefix;
-    std::uint64_t prefixes = 0;  ///< Those that have come often enough.
-  };
-  std::map<std::string, Healed> healed_;  ///< By core.
+  SpotChecks spot_checks_;
 };
 
 void TriageWorkers::run(std::size_t worker) {
@@ -347,7 +274,7 @@ void TriageWorkers::run(std::size_t worker) {
     if (!pause && winding_up_) {
       std::this_thread::sleep_for(std::chrono::milliseconds(2 + worker % 3));
     } else if (pause.value_or(1) > 0) {
-      rest(pause.value_or(idle_seconds));
+      rest(pause.value_or(moment_seconds));
     }
   }
   self.end();
@@ -361,7 +288,7 @@ Urgency TriageWorkers::least_urgency(std::size_t worker) const {
 
 void TriageWorkers::defer(Task task) {
   const std::scoped_lock lock(mutex_);
-  if (deferred_.empty()) deferred_until_ = clock_.seconds() + away_seconds;
+  if (deferred_.empty()) deferred_until_ = clock_.seconds() + turn_seconds;
   deferred_.push_back(std::move(task));
 }
 

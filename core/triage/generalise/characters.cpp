@@ -13,8 +13,6 @@ namespace {
 using RepairPlace = Pattern::Repair::Place;
 using Samples = std::vector<BytesView>;
 
-/// A longer text has too many changes to try, and is known only as it stands.
-constexpr std::size_t longest_varied = 96;
 /// Up to this size, every sign is tried in the place of each, and as a repair if none is plainer.
 constexpr std::size_t longest_for_signs = 24;
 
@@ -318,7 +316,7 @@ class CharacterSearch {
 
 std::string Generaliser::add_characters(std::size_t branch) {
   const Bytes& text = tree().text(branch);
-  if (text.size() <= longest_varied) return CharacterSearch(*this, branch).find();
+  if (text.size() <= largest_to_simplify) return CharacterSearch(*this, branch).find();
   found_.place += skeleton_of(text) + '\n';
   // Without this need, the other branches would match too much.
   found_.pattern.needs.push_back({tree().branches()[branch].name});

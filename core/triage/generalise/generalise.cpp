@@ -7,13 +7,6 @@
 #include "core/reduce/alignment.h"
 
 namespace outvote {
-namespace {
-
-constexpr std::size_t most_repairs = 3;
-/// Fewer texts would not show that what stands in a place makes no difference.
-constexpr std::size_t least_samples = 3;
-
-}  // namespace
 
 std::vector<Generaliser::Result> Generaliser::run(const std::vector<Change>& changes) {
   Edits edits;

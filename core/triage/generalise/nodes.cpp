@@ -11,8 +11,6 @@ namespace {
 
 using Result = Generaliser::Result;
 
-/// Where each try that shows the symptom is dear, a search makes only this share of its tries.
-constexpr std::size_t dear_stride = 4;
 constexpr std::size_t redraws = 192;
 constexpr std::size_t most_words_shown = 4;
 
@@ -140,7 +138,7 @@ std::string Generaliser::add_rules(std::size_t branch) {
   Edits edits;
   for (std::size_t draw = 0; draw < redraws; draw += is_dear() ? dear_stride : 1) {
     // Zeros at the end are left out of the choices, but are choices all the same.
-    Bytes redrawn = choices + Bytes(dear_stride, '\0');
+    Bytes redrawn = choices + Bytes(4, '\0');
     const bool anywhere = offsets.empty() || edits.size() % 2 == 1;
     redrawn[anywhere ? random.below(redrawn.size()) : offsets[edits.size() / 2 % offsets.size()]] =
         static_cast<char>(random.next());
