@@ -127,7 +127,12 @@ void Syntax::find_simplest(const std::vector<bool>& self_contained) {
       for (const std::uint32_t rule : slots_[slot].rules) {
         if (sizes[slot] == 0 || !self_contained[rule]) continue;
         std::optional<Tree> node = simplest_of(rule);
-        const std::size_t size = node ? sketch(*node).size() : SIZE_MAX;
+        // As the body of `if <>:`, a `print(0)` shows what the condition came to, and `x = 0` not.
+        const auto declares = [&](const Tree& part) { return is(part, Kind::declaration); };
+        const std::size_t size = !node ? SIZE_MAX
+                                 : std::ranges::any_of(node->parts, declares)
+                                     ? SIZE_MAX / 2 + sketch(*node).size()
+                                     : sketch(*node).size();
         if (size >= sizes[slot]) continue;
         slots_[slot].simplest = std::move(node);
         sizes[slot] = size;

@@ -231,6 +231,24 @@ type Int
   EXPECT_FALSE(language.nodes_of("int_1 = int_2"));
 }
 
+TEST(Shapes, APartIsRunByItselfWhereItsValueShowsEvenIfADeclarationIsShorter) {
+  const auto generator = load(R"(
+type Program
+  : <Stmt*2..4>
+type Stmt
+  print: print_line(<Int>)
+  declare: <new Int> = <Int>
+type Int
+  digit: <0..9>
+  negate: neg(<Int>)
+)");
+  const std::vector<Bytes> parts =
+      generator->language()->innermost("int_1 = neg(neg(7))\nint_2 = neg(1)\n");
+  EXPECT_TRUE(std::ranges::any_of(parts, [](const Bytes& part) {
+    return part.find("print_line(neg(7))") != Bytes::npos;
+  })) << testing::PrintToString(parts);
+}
+
 TEST(Shapes, ZerosGiveTheSmallestCase) {
   const auto generator = load(program);
   EXPECT_EQ(make(*generator, "").input, "print 0");
