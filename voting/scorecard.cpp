@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "core/findings/shared_cores.h"
 #include "voting/scoring/counter.h"
 #include "voting/scoring/listing.h"
 #include "voting/scoring/parties.h"
 #include "voting/scoring/ranking.h"
+#include "voting/scoring/shared_cores.h"
 
 namespace outvote {
 namespace {

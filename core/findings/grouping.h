@@ -7,7 +7,6 @@
 //   can take the tab out, so that triage can test whether that was the only fault.
 // - This header gives cores and findings their ids. It joins a second core of that parser to the
 //   first if the same repair cures it, if it has the same telling reason, or if a person says so.
-// - shared_cores.h reads the cores of earlier store formats, in which members shared a finding.
 
 #pragma once
 

@@ -242,14 +242,6 @@ bool is_elsewhere(const Symptom& first, const Symptom& later) {
                                [](BytesView term) { return term[1] != '<'; });
   };
   if ((only_loses(first) && invents(later)) || (invents(first) && only_loses(later))) return true;
-  // To answer `Infinity` wrongly is one thing, and to fail to another.
-  const auto is_reversed = [](const Symptom& one, const Symptom& other) {
-    std::string reversed = one.reason;
-    std::ranges::replace(reversed, '+', '-');
-    return !terms_of(one.reason, "+").empty() && terms_of(one.reason, "-").empty() &&
-           reversed == other.reason;
-  };
-  if (is_reversed(first, later) || is_reversed(later, first)) return true;
   const auto marks = [](const Symptom& symptom) {
     std::set<BytesView> found = terms_of(symptom.reason, "/");
     for (const BytesView term : terms_of(symptom.reason, "+-")) {

@@ -47,11 +47,6 @@ std::optional<Range> Alignment::follow(Range range) const {
   const auto& first = images_[range.begin + 1];
   const auto& last = images_[range.end];
   const auto& behind = images_[range.end + 1];
-  if (range.size() == 0) {
-    if (!behind && !before) return std::nullopt;
-    const std::size_t at = behind ? *behind - 1 : *before;
-    return Range{at, at};
-  }
   if ((!first && !before) || (!last && !behind)) return std::nullopt;
   const Range image{first ? *first - 1 : *before, last ? *last : *behind - 1};
   return image.begin < image.end ? std::optional(image) : std::nullopt;

@@ -13,7 +13,8 @@ class Alignment {
  public:
   Alignment(BytesView before, BytesView after);
 
-  /// Nothing if it was deleted, or rewritten together with what stood beside it.
+  /// `range` is not empty. Nothing if it was deleted, or rewritten together with what stood beside
+  /// it.
   std::optional<Range> follow(Range range) const;
 
   /// How many bytes were deleted or inserted.

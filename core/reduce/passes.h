@@ -54,6 +54,10 @@ Edits renamings(const InputTree& tree, std::size_t branch);
 /// with one cause meet in one form.
 void simplify_characters(Problem& problem);
 
+/// Not for reducing: each node, token and character deleted, and replaced by another. Each edit is
+/// one splice.
+Edits small_changes(const InputTree& tree, std::size_t branch);
+
 /// The edit that puts `name` wherever `word` stands as a word, in any branch of free text.
 Edit renaming(const InputTree& tree, BytesView word, BytesView name);
 

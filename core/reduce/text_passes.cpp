@@ -205,6 +205,33 @@ Edits renamings(const InputTree& tree, std::size_t branch) {
   return edits;
 }
 
+Edits small_changes(const InputTree& tree, std::size_t branch) {
+  Edits edits = item_deletions(tree, branch);
+  std::ranges::move(stand_ins(tree, branch, 2), std::back_inserter(edits));
+  const Bytes& text = tree.text(branch);
+  if (tree.is_typed(branch)) {
+    // The plainest literal has no plainer one, and may be just what a fault needs.
+    for (const TreeNode& node : tree.nodes(branch)) {
+      const std::vector<Bytes> texts = tree.language(branch)->stand_ins(node.slot);
+      if (texts.size() < 2 || node.in(text) != texts[0]) continue;
+      edits.push_back({{branch, node.begin, node.end, tree.hold(texts[1])}});
+    }
+  }
+  if (!tree.is_free_text(branch)) return edits;
+  const auto add = [&](Range range, BytesView other) {
+    edits.push_back({{branch, range.begin, range.end}});
+    edits.push_back({{branch, range.begin, range.end, other}});
+  };
+  for (const Range token : tokens_of(text)) {
+    if (token.size() > 1) add(token, "0");
+  }
+  for (std::size_t at = 0; at < text.size(); at += character_at(text, at).size()) {
+    const BytesView pair = class_of(text[at]) == ByteClass::digit ? "12" : "az";
+    add({at, at + character_at(text, at).size()}, pair.substr(text[at] == pair[0] ? 1 : 0, 1));
+  }
+  return edits;
+}
+
 void simplify_characters(Problem& problem) {
   for (std::size_t branch = 0; branch < problem.tree().branches().size(); ++branch) {
     const auto text = [&] { return BytesView(problem.tree().text(branch)); };

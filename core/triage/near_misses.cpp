@@ -10,41 +10,6 @@ namespace {
 
 constexpr std::size_t most_changes = 512;
 
-/// Each is one splice. The smallest come last, so that a long text is searched in coarse steps.
-Edits small_changes(const InputTree& tree) {
-  Edits edits;
-  for (std::size_t branch = 0; branch < tree.branches().size(); ++branch) {
-    std::ranges::move(item_deletions(tree, branch), std::back_inserter(edits));
-    std::ranges::move(stand_ins(tree, branch, 2), std::back_inserter(edits));
-    const Bytes& text = tree.text(branch);
-    if (tree.is_typed(branch)) {
-      // The plainest literal has no plainer one, and may be just what the fault needs.
-      for (const TreeNode& node : tree.nodes(branch)) {
-        const std::vector<Bytes> texts = tree.language(branch)->stand_ins(node.slot);
-        if (texts.size() < 2 || node.in(text) != texts[0]) continue;
-        edits.push_back({{branch, node.begin, node.end, tree.hold(texts[1])}});
-      }
-    }
-    if (!tree.is_free_text(branch)) continue;
-    for (const Range token : tokens_of(text)) {
-      if (token.size() < 2) continue;
-      for (const BytesView with : {"", "0"})
-        edits.push_back({{branch, token.begin, token.end, with}});
-    }
-    for (std::size_t at = 0, end = 0; at < text.size(); at = end) {
-      end = at + character_at(text, at).size();
-      const BytesView other = text[at] == '1'                          ? "2"
-                              : class_of(text[at]) == ByteClass::digit ? "1"
-                              : text[at] == 'a'                        ? "z"
-                                                                       : "a";
-      for (const BytesView with : {BytesView(), other}) edits.push_back({{branch, at, end, with}});
-    }
-  }
-  std::ranges::stable_sort(edits, std::greater(),
-                           [](const Edit& edit) { return edit[0].end - edit[0].begin; });
-  return edits;
-}
-
 /// Steps may have been dropped, and then those that are left are as they were.
 std::optional<std::size_t> branch_after(const InputTree& before, std::size_t branch,
                                         const InputTree& after) {
@@ -60,7 +25,12 @@ std::optional<std::size_t> branch_after(const InputTree& before, std::size_t bra
 }  // namespace
 
 NearMisses::NearMisses(Experiments& experiments, const Split& split, const Example& answers) {
-  Edits edits = small_changes(split.tree);
+  Edits edits;
+  for (std::size_t branch = 0; branch < split.tree.branches().size(); ++branch)
+    std::ranges::move(small_changes(split.tree, branch), std::back_inserter(edits));
+  // The smallest come last, so that a long text is searched in coarse steps.
+  std::ranges::stable_sort(edits, std::greater(),
+                           [](const Edit& edit) { return edit[0].end - edit[0].begin; });
   edits.resize(std::min(edits.size(), options_for(split.symptom).singly
                                           ? most_changes / (dear_stride * dear_stride)
                                           : most_changes));
@@ -71,7 +41,7 @@ NearMisses::NearMisses(Experiments& experiments, const Split& split, const Examp
   for (const std::optional<Example>& healed : try_edits(experiments, split, edits)) {
     const Splice& splice = edit++->front();
     if (!healed || !is_cure(split.symptom, *healed, split.pair)) continue;
-    if (!seen.insert(healed->subject.input).second) continue;
+    if (splice.begin == splice.end || !seen.insert(healed->subject.input).second) continue;
     // One that leaves the right answer much as it was has taken out the fault, and little else.
     const Bytes& after = healed->answers[split.pair.witness].value;
     const std::size_t distance =

@@ -170,7 +170,11 @@ MemberList find_set_aside(Experiments& experiments, const Example& core, Pair pa
     // One that goes further than another in the same way may still be its true ally. So that does
     // not turn a question into blame for several.
     const Verdict after = judge.decide(signature_without(core, who, judge));
-    if (matters(who) && (!by_near_miss || std::get<0>(before) || after.outliers.size() == 1))
+    // Nor does a lead of fewer than half, which those who are set aside might have overturned.
+    const bool is_slight = after.winner && 2 * after.camps[*after.winner].members.size() <
+                                               participants(core.signature).size();
+    if (matters(who) &&
+        (std::get<0>(before) || (!is_slight && (!by_near_miss || after.outliers.size() == 1))))
       return who;
   }
   return {};

@@ -40,7 +40,7 @@ class Shrinker {
       best = rest;
       if (!is_shorter) break;
     }
-    return {std::move(best), std::move(barred_)};
+    return {std::move(best), std::move(barred_), kept_reason_};
   }
 
  private:
@@ -71,7 +71,9 @@ class Shrinker {
       if (separates(example.signature, pair_)) {
         Split split = split_of(experiments_, example, pair_);
         const bool is_admitted = admits(example, split, any_difference);
-        if (is_admitted) left = near_misses_after(example, split);
+        const bool loses_reason = is_admitted && !any_difference && loses_new_reason(split);
+        if (is_admitted && !loses_reason) left = near_misses_after(example, split);
+        kept_reason_ |= loses_reason;
         if (is_admitted && !left) barred_ = example.subject;
       }
       results.push_back(left.has_value());
@@ -95,6 +97,20 @@ class Shrinker {
     std::optional<NearMisses> left = near_misses_.carried(experiments_, current_.tree, split);
     if (left && left->empty() == near_misses_.empty()) return left;
     return is_kept ? std::optional(NearMisses(experiments_, split, example)) : std::nullopt;
+  }
+
+  /// The result of an innermost part owes nothing to a context. So if `gamma(171)` "has Infinity",
+  /// and no known core does, then it must not become `gamma(0)`, which "lacks Infinity".
+  bool loses_new_reason(const Split& split) const {
+    const auto items = [](const InputTree& tree) {
+      return std::ranges::count_if(tree.nodes(0), [](auto& node) { return node.list.has_value(); });
+    };
+    const auto has_it = [&](const CoreRef& core) {
+      return separates(core->signature, pair_) &&
+             symptom_of(experiments_.judge(), core->record.smallest, pair_) == current_.symptom;
+    };
+    return !limits_.known.empty() && split.is_typed() && split.symptom != current_.symptom &&
+           items(split.tree) >= items(current_.tree) && std::ranges::none_of(limits_.known, has_it);
   }
 
   /// As when `(2 * 3)` is written as `6`.
@@ -132,6 +148,7 @@ class Shrinker {
   Pair pair_;
   const ShrinkLimits& limits_;
   bool any_value_ = false;
+  bool kept_reason_ = false;
   std::map<Bytes, Passed> passed_;            ///< By input.
   Split current_;                             ///< The best so far.
   NearMisses near_misses_;                    ///< Of that.

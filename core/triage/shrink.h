@@ -15,6 +15,7 @@ struct ShrinkLimits {
 struct Shrinking {
   Reduction reduction;
   std::optional<Case> barred;  ///< The last step that it did not take for fear of another fault.
+  bool kept_reason = false;    ///< Some such step would only have changed the reason.
 };
 
 /// Reduces `met` for as long as the pair keeps its symptom. A part of a typed case that differs by

@@ -59,6 +59,7 @@ Cores cores_for(const Cores& cores, Pair pair, const MemberList& majority) {
 }
 
 Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
+  original_ = &met.subject;
   const Split whole = split_of(experiments_, met, pair);
   const bool is_thorough = depth_ == 0 && options_.thorough;
   // A telling reason is guard enough against a slide.
@@ -77,7 +78,10 @@ Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
     if (round > 0 && experiments_.spent()) break;
     cure_ = patient.cure;
     const bool is_peeled = patient.rest && !cure_ && experiments_.valid(patient.rest->subject);
-    const Cores known = may_slide ? patient.cores : Cores();
+    Cores known = may_slide ? patient.cores : Cores();
+    // If it slides into another's fault, the member is held against the next witness.
+    if (!majority.empty())
+      std::erase_if(known, [&](const CoreRef& core) { return !core->blames(pair.member); });
     bool is_news = false;
     for (const CoreRef& core : isolate(is_peeled ? *patient.rest : met, pair, majority, known)) {
       if (std::ranges::count(traced, core->id(), &KnownCore::id) > 0) continue;
@@ -97,19 +101,24 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
                       const Cores& known) {
   found_.reduced = true;
   const Judge& judge = experiments_.judge();
-  ShrinkLimits limits{known};
-  if (options_.like && depth_ == 0) limits.keeps_prefix_of = options_.like;
-  auto [reduction, barred] = shrink(experiments_, met, pair, limits);
+  CoreRef like = depth_ == 0 ? options_.like : nullptr;
+  ShrinkLimits limits{.known = known, .keeps_prefix_of = like};
+  auto [reduction, barred, kept_reason] = shrink(experiments_, met, pair, limits);
   if (cure_ && depth_ == 0 && !reduction.minimal) return {cure_};
   Example core = experiments_.vote_on(reduction.smallest);
   const auto is_outvoted = [&](const Example& example) {
     return judge.decide(example.signature).blames(pair.member);
   };
   if (barred) found_.met.push_back(experiments_.vote_on(*barred));
-  if (barred && reduction.minimal && is_outvoted(core)) {
-    // The bar may have kept together the faults of several others, which outvote a sound member.
+  if (barred && reduction.minimal) {
     Reduction free = shrink(experiments_, core, pair, {}).reduction;
-    if (Example plainer = experiments_.vote_on(free.smallest); !is_outvoted(plainer)) {
+    const auto is_reached = [&](const CoreRef& other) { return other->is_of(free.smallest); };
+    const auto reached = std::ranges::find_if(known, is_reached);
+    // Its reason alone does not show that it is another bug, so it is a variant.
+    if (kept_reason && reached != known.end()) like = *reached;
+    // The bar may have kept together the faults of several others, which outvote a sound member.
+    Example plainer = experiments_.vote_on(free.smallest);
+    if (is_outvoted(core) && !is_outvoted(plainer)) {
       reduction = std::move(free);
       core = std::move(plainer);
     }
@@ -141,13 +150,13 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
     throw Postponed{core.subject};
   }
   // It may hold two faults, so it joins one finding, and does not make one of two.
-  if (options_.like && depth_ == 0) cured_with = {options_.like};
+  if (like) cured_with = {like};
   cured_with.resize(std::min<std::size_t>(cured_with.size(), 1));
-  return establish(met, std::move(core), split, reduction, std::move(cured_with));
+  return establish(std::move(core), split, reduction, std::move(cured_with));
 }
 
-Cores Tracer::establish(const Example& met, Example core, const Split& split,
-                        const Reduction& reduction, Cores cured_with) {
+Cores Tracer::establish(Example core, const Split& split, const Reduction& reduction,
+                        Cores cured_with) {
   const Judge& judge = experiments_.judge();
   Pair pair = split.pair;
   Generalisation general;
@@ -162,7 +171,7 @@ Cores Tracer::establish(const Example& met, Example core, const Split& split,
     if (std::optional<Example> plain = find_decisive(experiments_, split, general.showing)) {
       found_.met.push_back(core);
       const Reduction instead{plain->subject, plain->subject, reduction.tries, true};
-      return establish(met, *plain, split_of(experiments_, *plain, pair), instead, {});
+      return establish(*plain, split_of(experiments_, *plain, pair), instead, {});
     }
   }
   const Neighbours neighbours = vote_on_neighbours(experiments_, split, general.near_misses);
@@ -214,11 +223,13 @@ Cores Tracer::establish(const Example& met, Example core, const Split& split,
   for (const CoreRef& other : options_.like ? Cores() : cured_with) {
     // It differs from that core only where both are free, and so would show nothing new.
     if (other->record.owner == record.owner && other->record.trigger->place == place &&
-        other->pattern.match(split.tree) == Match::firm)
+        other->pattern.match(split.tree) == Match::firm &&
+        (!split.is_typed() ||
+         split_of(experiments_, other->record.smallest, pair).symptom == symptom))
       return {other};
   }
 
-  record.original = experiments_.vote_on(met.subject);
+  record.original = experiments_.vote_on(*original_);
   record.description = experiments_.describe(reduction.last_generated);
   record.description.rendering = experiments_.describe(smallest.subject).rendering;
   record.trigger = Trigger{general.text, place, encode(general.pattern),

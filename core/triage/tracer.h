@@ -53,8 +53,7 @@ class Tracer {
  private:
   /// Reduces the case, clear of `known`, and gives the core that it is or becomes.
   Cores isolate(const Example& met, Pair pair, const MemberList& majority, const Cores& known);
-  Cores establish(const Example& met, Example core, const Split& split, const Reduction& reduction,
-                  Cores cured_with);
+  Cores establish(Example core, const Split& split, const Reduction& reduction, Cores cured_with);
   /// The known cores that the new core's own repairs cure.
   Cores cured_by(const KnownCore& core, Pair pair);
   CoreRef admit(CoreRecord record, Pair pair);
@@ -66,6 +65,7 @@ class Tracer {
   Options options_;
   Discoveries& found_;
   std::size_t depth_ = 0;
+  const Case* original_ = nullptr;
   CoreRef cure_;  ///< What heals a case that is reduced all the same.
 };
 

@@ -1,4 +1,4 @@
-#include "core/findings/shared_cores.h"
+#include "voting/scoring/shared_cores.h"
 
 #include <fmt/format.h>
 

@@ -328,6 +328,46 @@ TEST(Triage, AReductionDoesNotSlideIntoACommonerLeniency) {
               UnorderedElementsAre("outlier c: 0", "outlier c: +0;"));
 }
 
+TEST(Triage, ACaseThatNoTriggerFitsIsTracedToItsKnownFaultAndNotToAnOddForm) {
+  // A list holds one item, and perhaps a comma. One refuses it without that comma.
+  const auto parser = [](bool needs_comma) -> Behaviour {
+    return [=](StepView step, const BatchOptions&) {
+      for (const BytesView item : {"0", "7", "+0", "-0", "0.0", "nan", "-inf"}) {
+        if (step.payload == fmt::format("[{},]", item) || step.payload == "[]" ||
+            (!needs_comma && step.payload == fmt::format("[{}]", item)))
+          return ok("");
+      }
+      return Answer{Status::error};
+    };
+  };
+  const Roster roster = fake_roster({parser(false), parser(false), parser(true)});
+  const Scorecard card =
+      FakeCampaign(roster, corpus_of({"[7]", "[+0]", "[-0]", "[0.0]", "[nan]", "[-inf]"})).score(6);
+  ASSERT_THAT(summary(card), ElementsAre("outlier c: [0]"));
+  EXPECT_EQ(card.findings[0].cases, 6);
+}
+
+TEST(Triage, AStepThatBringsInAKnownFaultBesideTheOwnOneIsNotTaken) {
+  // One refuses an empty list, and apart from that any list with a minus sign.
+  const Behaviour sound = [](StepView step, const BatchOptions&) {
+    const bool is_list = step.payload.starts_with('[') && step.payload.ends_with(']');
+    return is_list ? ok("") : Answer{Status::error};
+  };
+  const Behaviour faulty = [=](StepView step, const BatchOptions& options) {
+    const bool refuses = step.payload == "[]" || holds(step, "-");
+    return refuses ? Answer{Status::error} : sound(step, options);
+  };
+  const Scorecard card =
+      FakeCampaign(fake_roster({sound, sound, faulty}), corpus_of({"[]", "[12,-345]"})).score(2);
+  std::vector<Bytes> inputs;
+  for (const Finding& finding : card.findings) {
+    inputs.push_back(finding.vote.example.subject.input);
+    for (const Finding& variant : finding.variants)
+      inputs.push_back(variant.vote.example.subject.input);
+  }
+  EXPECT_THAT(inputs, UnorderedElementsAre("[]", testing::StartsWith("[-")));
+}
+
 TEST(Triage, ACrashIsNotReducedIntoAnother) {
   const Behaviour faulty = with_faults({{"[[[x", {Status::crash, "SIGABRT", "parser.c:10: depth"}},
                                         {"x", {Status::crash, "SIGSEGV", "lexer.c:99: null"}}});
