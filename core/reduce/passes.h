@@ -58,6 +58,9 @@ void simplify_characters(Problem& problem);
 /// one splice.
 Edits small_changes(const InputTree& tree, std::size_t branch);
 
+/// Each other sign in the place of the byte at `at`. None if that is no sign.
+Edits other_signs(const InputTree& tree, std::size_t branch, std::size_t at);
+
 /// The edit that puts `name` wherever `word` stands as a word, in any branch of free text.
 Edit renaming(const InputTree& tree, BytesView word, BytesView name);
 

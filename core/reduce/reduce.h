@@ -8,6 +8,7 @@
 //   finds the lines, tokens and brackets of a text that has no grammar.
 // - problem.h owns the best case so far, the budget and what has been tried.
 // - passes.h lists the passes, which propose edits, and `reduce`, below, chooses their order.
+// - alignment.h follows a stretch of text through a step, for a test that has to.
 
 #pragma once
 

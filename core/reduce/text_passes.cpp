@@ -232,6 +232,16 @@ Edits small_changes(const InputTree& tree, std::size_t branch) {
   return edits;
 }
 
+Edits other_signs(const InputTree& tree, std::size_t branch, std::size_t at) {
+  const char own = tree.text(branch)[at];
+  Edits edits;
+  for (char sign = '!'; sign <= '~' && class_of(own) == ByteClass::punctuation; ++sign) {
+    if (sign == own || class_of(sign) != ByteClass::punctuation) continue;
+    edits.push_back({{branch, at, at + 1, tree.hold({sign})}});
+  }
+  return edits;
+}
+
 void simplify_characters(Problem& problem) {
   for (std::size_t branch = 0; branch < problem.tree().branches().size(); ++branch) {
     const auto text = [&] { return BytesView(problem.tree().text(branch)); };

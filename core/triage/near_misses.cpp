@@ -10,6 +10,10 @@ namespace {
 
 constexpr std::size_t most_changes = 512;
 
+std::size_t changes_for(const Split& split) {
+  return most_changes / (options_for(split.symptom).singly ? dear_stride * dear_stride : 1);
+}
+
 /// Steps may have been dropped, and then those that are left are as they were.
 std::optional<std::size_t> branch_after(const InputTree& before, std::size_t branch,
                                         const InputTree& after) {
@@ -31,9 +35,7 @@ NearMisses::NearMisses(Experiments& experiments, const Split& split, const Examp
   // The smallest come last, so that a long text is searched in coarse steps.
   std::ranges::stable_sort(edits, std::greater(),
                            [](const Edit& edit) { return edit[0].end - edit[0].begin; });
-  edits.resize(std::min(edits.size(), options_for(split.symptom).singly
-                                          ? most_changes / (dear_stride * dear_stride)
-                                          : most_changes));
+  edits.resize(std::min(edits.size(), changes_for(split)));
   const Answer& before = answers.answers[split.pair.witness];
   std::vector<std::pair<std::pair<std::size_t, std::size_t>, Splice>> cures;
   std::set<Bytes> seen;
@@ -88,6 +90,23 @@ std::optional<NearMisses> NearMisses::carried(Experiments& experiments, const In
       return std::nullopt;
   }
   return left;
+}
+
+bool loses_needed_sign(Experiments& experiments, const Split& before, const InputTree& after) {
+  Edits edits;
+  for (std::size_t branch = 0; branch < before.tree.branches().size(); ++branch) {
+    const std::optional<std::size_t> now = branch_after(before.tree, branch, after);
+    if (!now || !before.tree.is_free_text(branch)) continue;
+    const Alignment alignment(before.tree.text(branch), after.text(*now));
+    for (std::size_t at = 0; at < before.tree.text(branch).size(); ++at) {
+      if (alignment.follow({at, at + 1})) continue;
+      std::ranges::move(other_signs(before.tree, branch, at), std::back_inserter(edits));
+    }
+  }
+  edits.resize(std::min(edits.size(), changes_for(before) / dear_stride));
+  return std::ranges::any_of(try_edits(experiments, before, edits), [&](const auto& healed) {
+    return healed && is_cure(before.symptom, *healed, before.pair);
+  });
 }
 
 }  // namespace outvote

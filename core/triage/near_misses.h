@@ -37,4 +37,9 @@ class NearMisses {
   std::vector<Repair> repairs_;
 };
 
+/// Whether a step takes out a sign that matters, since another in its place cures the case. A
+/// parser that refuses `0e-0` but takes `0e+0` does not refuse it for whatever makes it refuse
+/// `0e0`.
+bool loses_needed_sign(Experiments& experiments, const Split& before, const InputTree& after);
+
 }  // namespace outvote

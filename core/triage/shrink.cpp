@@ -90,8 +90,9 @@ class Shrinker {
     if (limits_.known.empty()) return NearMisses();
     const bool is_kept = keeps_values(example, split);
     const auto comes_in = [&](const CoreRef& core) {
-      return core->pattern.match(current_.tree) == Match::none &&
-             fit(experiments_, *core, split) == Match::firm;
+      const Match held = core->pattern.match(current_.tree);
+      return held != Match::firm && fit(experiments_, *core, split) == Match::firm &&
+             (held == Match::none || loses_needed_sign(experiments_, current_, split.tree));
     };
     if (!is_kept && std::ranges::any_of(limits_.known, comes_in)) return std::nullopt;
     std::optional<NearMisses> left = near_misses_.carried(experiments_, current_.tree, split);

@@ -258,7 +258,9 @@ Cores Tracer::cured_by(const KnownCore& core, Pair pair) {
   const std::shared_ptr<const Cores> all = catalog_.cores();
   for (const CoreRef& other : *all) {
     const CoreRecord& record = other->record;
+    // A longer core may hold two faults, and so must not make one finding of two shorter ones.
     if (record.owner != core.record.owner || !record.minimal ||
+        record.smallest.subject.input.size() < core.record.smallest.subject.input.size() ||
         !separates(other->signature, pair) || !record.confirmation.inconsistent.empty()) {
       continue;
     }
@@ -266,7 +268,7 @@ Cores Tracer::cured_by(const KnownCore& core, Pair pair) {
     const bool is_sibling =
         are_siblings(core, *other) &&
         persists(split.symptom, split_of(experiments_, core.record.smallest, pair).symptom, true);
-    // A variant may hold two faults, and so must not make one finding of two.
+    // Nor must a variant.
     if (is_sibling || (record.cured_with.empty() && fit(experiments_, core, split) != Match::none &&
                        all_repairs_cure(experiments_, core, split))) {
       cured.push_back(other);

@@ -7,10 +7,11 @@
 //    then agrees with a witness from the majority, the case counts for that core, and that is all.
 // 3. Otherwise examine.h runs it again. If the answers do not repeat, unsteady.h looks for
 //    flakiness or for state left by earlier cases.
-// 4. tracer.h has it reduced with its reason kept (shrink.h), which leaves the core `[0,]`, and
-//    varied to see which of its parts matter (generalise/).
+// 4. tracer.h has it reduced with its reason kept (shrink.h, near_misses.h), which leaves the core
+//    `[0,]`, and varied to see which of its parts matter (generalise/).
 // 5. neighbours.h sets aside members that are wrong on the core for another reason, and confirm.h
 //    runs it in fresh processes, with other new cores. The Catalog (catalog.h) then saves it.
+// 6. leads.h queues what else came up on the way.
 //
 // All experiments go through experiments.h. Cores become findings when a run is scored, by the
 // grouping in core/findings.

@@ -68,6 +68,17 @@ std::vector<std::string> summary(const Scorecard& card) {
   return lines;
 }
 
+/// Those of the findings and their variants.
+std::vector<Bytes> inputs_shown(const Scorecard& card) {
+  std::vector<Bytes> inputs;
+  for (const Finding& finding : card.findings) {
+    inputs.push_back(finding.vote.example.subject.input);
+    for (const Finding& variant : finding.variants)
+      inputs.push_back(variant.vote.example.subject.input);
+  }
+  return inputs;
+}
+
 const Finding& finding_on(const Scorecard& card, BytesView input) {
   for (const Finding& finding : card.findings) {
     if (finding.vote.example.subject.input == input) return finding;
@@ -359,13 +370,20 @@ TEST(Triage, AStepThatBringsInAKnownFaultBesideTheOwnOneIsNotTaken) {
   };
   const Scorecard card =
       FakeCampaign(fake_roster({sound, sound, faulty}), corpus_of({"[]", "[12,-345]"})).score(2);
-  std::vector<Bytes> inputs;
-  for (const Finding& finding : card.findings) {
-    inputs.push_back(finding.vote.example.subject.input);
-    for (const Finding& variant : finding.variants)
-      inputs.push_back(variant.vote.example.subject.input);
-  }
-  EXPECT_THAT(inputs, UnorderedElementsAre("[]", testing::StartsWith("[-")));
+  EXPECT_THAT(inputs_shown(card), UnorderedElementsAre("[]", testing::StartsWith("[-")));
+}
+
+TEST(Triage, ASignIsKeptIfAnotherInItsPlaceCuresTheCase) {
+  // One refuses an exponent with no sign, and apart from that one with a minus.
+  const auto accepting = [](const std::set<BytesView>& texts) -> Behaviour {
+    return [=](StepView step, const BatchOptions&) {
+      return texts.contains(step.payload) ? ok("") : Answer{Status::error};
+    };
+  };
+  const Behaviour sound = accepting({"0", "0e0", "0e+0", "0e-0"});
+  const Roster roster = fake_roster({sound, sound, accepting({"0", "0e+0"})});
+  const Scorecard card = FakeCampaign(roster, corpus_of({"0e0", "0e-0"})).score(2);
+  EXPECT_THAT(inputs_shown(card), UnorderedElementsAre("0e0", "0e-0"));
 }
 
 TEST(Triage, ACrashIsNotReducedIntoAnother) {
