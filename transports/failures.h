@@ -29,7 +29,8 @@ inline AnswerView answer_in_reply(Status status, BytesView text) {
 /// "no answer within 2s (`timeout`)".
 std::string timeout_reason(Duration limit, std::string_view setting = "timeout");
 
-/// "the answer is larger than 16 MiB (`output_limit`)".
+/// "the answer is larger than 16 MiB (`output_limit`)". The limit is ours and the answer may be
+/// right, so this is the reason for an absence, and never for a crash.
 std::string output_limit_reason(std::size_t limit);
 
 /// "held more than 512 MiB of memory (`memory_limit`)".

@@ -22,13 +22,6 @@ constexpr std::array after_nul{"\0a"sv, "\0b"sv};
 constexpr std::array invalid_utf8{"\xff"sv, "\xfe"sv};
 constexpr std::array valid_utf8{"é"sv, "ü"sv};
 
-/// Whether the failure is a mistake even if the input is far outside the spec.
-bool inexcusable(const Candidate& candidate, const Answer& failure) {
-  // A damaged program that compiles may do anything.
-  return !candidate.from_compiled_program(failure) &&
-         failure.value.find("`output_limit`") == std::string::npos;
-}
-
 /// Remarks on `answer` if it is a failure, and says whether it is.
 bool note_failure(Candidate& candidate, const Answer& answer, std::string_view kind,
                   BytesView input, bool grave, std::string cure) {
@@ -38,7 +31,8 @@ bool note_failure(Candidate& candidate, const Answer& answer, std::string_view k
     cure = "If the harness around the implementation fails, mend that.";
   }
   candidate.remark(
-      {grave && inexcusable(candidate, answer) ? Level::problem : Level::note,
+      // A damaged program that compiles may do anything.
+      {grave && !candidate.from_compiled_program(answer) ? Level::problem : Level::note,
        fmt::format("failure on {}", kind),
        fmt::format("On {}: {}{}", shown(input), answer.value, indent_last_lines(answer.log)),
        std::move(cure) + " If the implementation itself fails, this is a first finding."});

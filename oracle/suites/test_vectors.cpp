@@ -209,7 +209,7 @@ Conclusion conclude_test(const TestReport& report) {
     const std::string& name = report.members[member].name;
     any_failed |= report.count(member, Outcome::failed) > report.count_known(member);
     if (const std::size_t absent = report.count(member, Outcome::absent); absent > 0) {
-      warn(fmt::format("{} could not be reached for {}", name, counted(absent, "vector")));
+      warn(fmt::format("{} was absent for {}", name, counted(absent, "vector")));
       untested = true;
     } else if (report.count(member, Outcome::skipped) == report.vectors.size()) {
       warn(fmt::format("{} skipped every vector", name));

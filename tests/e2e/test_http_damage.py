@@ -166,9 +166,9 @@ def test_a_valid_reply_is_read_whatever_its_form(outvote, server, form):
 
 
 @pytest.mark.parametrize("fault", ["huge", "bomb"])
-def test_a_body_past_the_limit_is_a_crash_that_names_the_setting(outvote, server, fault):
-    status, reason, _ = answer_to(outvote, server, fault)
-    assert status == "crash" and "`output_limit`" in reason
+def test_a_body_past_the_limit_blames_nobody_and_names_the_setting(outvote, server, fault):
+    status, reason, outliers = answer_to(outvote, server, fault)
+    assert (status, outliers) == ("absent", []) and "`output_limit`" in reason
 
 
 @pytest.mark.parametrize("form", ["headers", "line", "phrase", "chunk", "compress"])

@@ -54,7 +54,6 @@ def test_each_failure_is_charged_to_its_case_and_the_server_is_restarted(outvote
         "crash": "killed by SIGABRT",
         "close": "closed the connection",
         "cut": "closed the connection",
-        "huge": "`output_limit`",
         "extra": "sent more than its reply",
     }
     seeds = [seed for fault in faults for seed in (fault, "fine")]
@@ -63,6 +62,13 @@ def test_each_failure_is_charged_to_its_case_and_the_server_is_restarted(outvote
     assert [vote["verdict"] for vote in votes] == ["outlier", "agree"] * len(faults)
     for vote, words in zip(votes[::2], faults.values(), strict=True):
         assert words in reason(vote, "server")
+
+
+def test_a_reply_past_the_limit_blames_nobody(outvote):
+    outvote.panel({"pipe": piped(), "server": unix("faulty")}, seeds=["huge", "fine"])
+    huge, fine = outvote.votes("seeds")
+    assert (huge["answers"]["server"]["status"], huge["outliers"]) == ("absent", [])
+    assert "`output_limit`" in reason(huge, "server") and fine["verdict"] == "agree"
 
 
 def test_a_hang_is_a_timeout(outvote):

@@ -28,10 +28,10 @@ TEST_P(AnyTransport, AnAnswerOfJustTheLimitArrivesIntact) {
   EXPECT_TRUE(Attached(config_).value_of("!big 16777216") == Bytes(16 * mebibyte, 'b'));
 }
 
-TEST_P(AnyTransport, AnAnswerPastTheLimitIsACrashThatNamesTheSetting) {
+TEST_P(AnyTransport, AnAnswerPastTheLimitIsAnAbsenceThatNamesTheSetting) {
   config_.output_limit = 100;
   EXPECT_EQ(Attached(config_).ask({"a", "!big 101", "b"}),
-            "ok:a|crash:the answer is larger than 100 bytes (`output_limit`)|ok:b");
+            "ok:a|absent:the answer is larger than 100 bytes (`output_limit`)|ok:b");
 }
 
 TEST_P(AnyTransport, ARefusalKeepsItsTextAndIsASkipUnderMayReject) {
@@ -259,9 +259,9 @@ TEST_P(AnyPipe, AClosedOutputIsACrash) {
   EXPECT_EQ(Attached(config_).ask({"!close-stdout"}), "crash:closed its standard output");
 }
 
-TEST(BinaryPipe, AFourGibibyteFrameIsACrash) {
+TEST(BinaryPipe, AFourGibibyteFrameIsNotRead) {
   EXPECT_EQ(Attached(echo_over("binary")).ask({"!huge-frame", "a"}),
-            "crash:the answer is larger than 16 MiB (`output_limit`)|ok:a");
+            "absent:the answer is larger than 16 MiB (`output_limit`)|ok:a");
 }
 
 TEST(BinaryPipe, OutOfMemoryInMidStreamIsACrashThatQuotesIt) {
@@ -277,11 +277,11 @@ TEST(BinaryPipe, AFloodOnStandardOutputIsACrash) {
   EXPECT_EQ(echo.answers[2].value, "b");
 }
 
-TEST(AnyCommand, OutputWithoutEndIsACrashThatNamesTheSetting) {
+TEST(AnyCommand, OutputWithoutEndIsCutOffAtTheLimit) {
   TransportConfig config = echo_over("stdin");
   config.output_limit = mebibyte;
   EXPECT_EQ(Attached(config).ask({"!chatter", "a"}),
-            "crash:the answer is larger than 1 MiB (`output_limit`)|ok:a");
+            "absent:the answer is larger than 1 MiB (`output_limit`)|ok:a");
 }
 
 TEST(HexPipe, PrintsAreLogOutput) {

@@ -61,7 +61,7 @@ TEST(Framing, AReplyThatIsNotHexIsAViolation) {
 
 TEST(Framing, AReplyLineThatNeverEndsPassesTheOutputLimit) {
   EXPECT_EQ(decode(Framing::hex, "7 ok " + Bytes(1000, 'a')),
-            "crash:the answer is larger than 100 bytes (`output_limit`);");
+            "absent:the answer is larger than 100 bytes (`output_limit`);");
 }
 
 TEST(Framing, TextAmongBinaryFramesIsQuoted) {

@@ -150,7 +150,7 @@ TEST(HttpLimits, EndlessAndCompressedBodiesAreCapped) {
     config.output_limit = 100'000;
     const Attached web(config);
     const AnswerList answers = ask(*web.instance, {"a", ""});
-    ASSERT_THAT(summary(answers), ElementsAre("crash", ""));
+    ASSERT_THAT(summary(answers), ElementsAre("absent", ""));
     EXPECT_THAT(std::string(answers[0].value), HasSubstr("`output_limit`"));
   }
 }

@@ -140,7 +140,7 @@ class CommandImplementation final : public Implementation {
     std::error_code missing;
     const std::uintmax_t size = fs::file_size(workspace_->output(), missing);
     if (missing) return;
-    answer = size > output_limit_ ? Answer{Status::crash, output_limit_reason(output_limit_)}
+    answer = size > output_limit_ ? Answer{Status::absent, output_limit_reason(output_limit_)}
                                   : Answer{Status::ok, read_file(workspace_->output()), answer.log};
   }
 
@@ -174,7 +174,7 @@ class CommandImplementation final : public Implementation {
         return {Status::timeout,
                 timeout_reason(timeout, compiling ? "compile_timeout" : "timeout")};
       case Capture::End::too_much_output:
-        return {Status::crash, output_limit_reason(output_limit_)};
+        return {Status::absent, output_limit_reason(output_limit_)};
       case Capture::End::exited:
         break;
     }

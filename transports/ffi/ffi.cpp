@@ -184,7 +184,7 @@ class FfiSession final : public Session {
     // A host that ends after its last reply has harmed no case.
     if (cursor.done()) return result;
     failure->log = host_.log().tail();
-    const bool pinned = failure->status == Status::crash || memory_.reply_count() == seen_;
+    const bool pinned = failure->status != Status::timeout || memory_.reply_count() == seen_;
     result.breakdown = {std::move(*failure), result.cases + 1, pinned};
     return result;
   }
@@ -231,7 +231,7 @@ class FfiSession final : public Session {
     return std::nullopt;
   }
 
-  /// Takes the round's replies, up to one that breaks the rules, for which it gives a crash.
+  /// Takes the round's replies, up to one that breaks the rules or the limit, and says why.
   std::optional<Answer> collect(StepCursor& cursor, Exchange& result, AnswerList& out) {
     std::span<const FeatureRecord> features = memory_.features();
     const std::uint32_t replies = memory_.reply_count();
@@ -251,7 +251,7 @@ class FfiSession final : public Session {
 
   Answer explain(Record reply) const {
     if (reply.size > config_.output_limit)
-      return {Status::crash, output_limit_reason(config_.output_limit)};
+      return {Status::absent, output_limit_reason(config_.output_limit)};
     return {Status::crash, fmt::format("returned status {}, which is not 0, 1 or 2", reply.code)};
   }
 

@@ -83,7 +83,7 @@ Decoded ReplyDecoder::bad_frame(FrameHeader header, std::uint32_t id) {
   if (header.code > static_cast<std::uint32_t>(Status::crash)) {
     return violation(fmt::format("replied with status {}, which is not 0, 1, 2 or 3", header.code));
   }
-  return violation(output_limit_reason(output_limit_));
+  return past_limit();
 }
 
 Decoded ReplyDecoder::next_line(std::uint32_t id) {
@@ -104,7 +104,7 @@ Decoded ReplyDecoder::unfinished_line(std::uint32_t id) {
   const auto given = take_id(start);
   if (!in_log_line_ && given && (given == id || wire_status(take_field(start)))) {
     if ((line.size() - longest_line_start) / 2 <= output_limit_) return {};
-    return violation(output_limit_reason(output_limit_));
+    return past_limit();
   }
   // A log line may never end, so it is passed on in pieces.
   begin_ = end_;
@@ -134,13 +134,18 @@ Decoded ReplyDecoder::decode_line(std::string_view line, std::uint32_t id) {
     return violation(fmt::format("replied with {}, which is not hex", quote_start(rest)));
   }
   if (given != id) return violation(wrong_id(*given, id));
-  if (text_.size() > output_limit_) return violation(output_limit_reason(output_limit_));
+  if (text_.size() > output_limit_) return past_limit();
   return {Kind::reply, *status, text_};
 }
 
 Decoded ReplyDecoder::violation(std::string reason) {
   text_ = std::move(reason);
   return {Kind::violation, Status::crash, text_};
+}
+
+Decoded ReplyDecoder::past_limit() {
+  text_ = output_limit_reason(output_limit_);
+  return {Kind::violation, Status::absent, text_};
 }
 
 }  // namespace outvote

@@ -13,7 +13,7 @@ struct Decoded {
     incomplete,  ///< More bytes are needed.
     reply,       ///< `text` is the payload.
     log,         ///< `text` is output that is no reply. Only hex framing has these.
-    violation,   ///< `text` is the reason for a crash. The stream is of no further use.
+    violation,   ///< `text` is the reason for `status`. The stream is of no further use.
   };
 
   Kind kind = Kind::incomplete;
@@ -63,6 +63,7 @@ class ReplyDecoder {
   Decoded unfinished_line(std::uint32_t id);
   Decoded decode_line(std::string_view line, std::uint32_t id);
   Decoded violation(std::string reason);
+  Decoded past_limit();
 
   Framing framing_;
   std::size_t output_limit_;

@@ -129,7 +129,7 @@ Response Client::post(BytesView request, const Limits& limits, Bytes& body) {
   };
   Response response = connection_->send({"POST", request, receive}, limits);
   if (!response.failure && map_status(response.status) && body.size() > config_.output_limit) {
-    response.failure = Failure{Kind::faulty, output_limit_reason(config_.output_limit)};
+    response.failure = Failure{Kind::unreadable, output_limit_reason(config_.output_limit)};
   }
   return response;
 }
@@ -155,7 +155,7 @@ std::optional<Failure> Client::post_frames(std::span<const StepView> steps, cons
 
   ReplyDecoder decoder(Framing::binary, config_.output_limit);
   std::size_t replies = 0;
-  std::string violation;
+  std::optional<Failure> violation;
   Bytes excerpt;
   const auto receive = [&](int code, BytesView piece) {
     if (!is_success(code)) return excerpt.append(piece).size() < longest_excerpt;
@@ -163,19 +163,21 @@ std::optional<Failure> Client::post_frames(std::span<const StepView> steps, cons
     const std::size_t earlier_replies = replies;
     while (replies < steps.size()) {
       const Decoded next = decoder.next(first_id + static_cast<std::uint32_t>(replies));
-      if (next.kind == Decoded::Kind::violation) violation = next.text;
+      if (next.kind == Decoded::Kind::violation) {
+        violation = {failed(next.status) ? Kind::faulty : Kind::unreadable, Bytes(next.text)};
+      }
       if (next.kind != Decoded::Kind::reply) break;
       add_answer(next.status, next.text, steps[replies++].verb, out);
     }
     if (replies > earlier_replies) connection_->extend(limits);
     if (replies == steps.size()) return decoder.pending().empty();
-    return violation.empty() && !(may_end_early && replies > 0 && out.full());
+    return !violation && !(may_end_early && replies > 0 && out.full());
   };
   const Response response = connection_->send({"POST", frames, receive}, limits);
 
   if (replies == steps.size()) return std::nullopt;
   if (response.failure) return response.failure;
-  if (!violation.empty()) return Failure{Kind::faulty, violation};
+  if (violation) return violation;
   if (!is_success(response.status)) return status_failure(response, excerpt);
   if (may_end_early && replies > 0 && out.full()) return std::nullopt;
   return Failure{Kind::faulty, "its reply lacks a frame for each request"};

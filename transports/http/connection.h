@@ -29,11 +29,11 @@ struct Failure {
     unreachable,  ///< No connection.
     misdirected,  ///< A certificate, or a status such as 401 or 404, points at the set-up.
     busy,         ///< 429 or 503, or a gateway's 502 or 504.
-    unreadable,   ///< The reply may well be valid, but httplib cannot read it.
+    unreadable,   ///< The reply may well be valid, but is too long, or httplib cannot read it.
     unsent,       ///< The connection closed before the request was all written.
     broken,       ///< The connection closed before the reply was whole, or that was no HTTP.
     timeout,
-    faulty,  ///< A status that counts as a crash, a bad frame or too long an answer.
+    faulty,  ///< A status that counts as a crash, or a bad frame.
   };
 
   Kind kind;

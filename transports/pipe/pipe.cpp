@@ -165,7 +165,9 @@ class PipeSession final : public Session {
       now = Clock::now();
       const bool received = receive();
       const std::size_t in_flight_before = flow.in_flight;
-      if (const auto violation = decode(flow)) return break_down(flow, Status::crash, *violation);
+      if (const std::optional<Decoded> violation = decode(flow)) {
+        return break_down(flow, violation->status, std::string(violation->text));
+      }
 
       if (flow.in_flight < in_flight_before) {
         deadline = Clock::now() + timeout;
@@ -216,15 +218,15 @@ class PipeSession final : public Session {
     return count > 0U;
   }
 
-  /// Takes the replies that have arrived. Gives the reason if the protocol is broken.
-  std::optional<std::string> decode(Flow& flow) {
+  /// Takes the replies that have arrived. Gives the violation, if there is one.
+  std::optional<Decoded> decode(Flow& flow) {
     while (flow.in_flight > 0) {
       const Decoded next = decoder_.next(next_id_ - flow.in_flight);
       switch (next.kind) {
         case Decoded::Kind::incomplete:
           return std::nullopt;
         case Decoded::Kind::violation:
-          return std::string(next.text);
+          return next;
         case Decoded::Kind::log:
           child_.log().append(next.text);
           break;

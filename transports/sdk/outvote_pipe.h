@@ -53,7 +53,8 @@ static inline int outvote_reply(int status, const void* data, size_t size, uint8
 }
 #endif
 
-/* The most bytes in one answer. Define it first if the panel raises `output_limit`. */
+/* The most bytes in one answer; a larger one becomes a skip. Define it first if the panel raises
+ * `output_limit`. */
 #ifndef OUTVOTE_ROOM
 #define OUTVOTE_ROOM ((size_t)16 << 20)
 #endif
@@ -237,8 +238,11 @@ static inline int outvote_answer_(const outvote_adapter* adapter, const outvote_
   *out_size = OUTVOTE_ROOM;
   const int status = handlers[request->verb](request->payload, request->size, out, out_size);
   if (status < OUTVOTE_OK || status > OUTVOTE_SKIP) outvote_fail_("a status is not 0, 1 or 2");
-  if (*out_size > OUTVOTE_ROOM) outvote_fail_("an answer is larger than OUTVOTE_ROOM");
-  return status;
+  if (*out_size <= OUTVOTE_ROOM) return status;
+  static const char too_large[] = "the answer is larger than OUTVOTE_ROOM";
+  *out_size = sizeof too_large - 1 < OUTVOTE_ROOM ? sizeof too_large - 1 : OUTVOTE_ROOM;
+  memcpy(out, too_large, *out_size);
+  return OUTVOTE_SKIP;
 }
 
 /* An implementation that reads standard input must not eat the requests. */

@@ -21,7 +21,7 @@ namespace outvote {
 
 /// Why a session ended, and which cases may have caused it.
 struct Breakdown {
-  Answer failure;  ///< A crash or a timeout.
+  Answer failure;  ///< A crash, a timeout, or `absent` for an answer that we could not take.
   /// The suspects run from the first case without all its answers up to this index.
   std::size_t end_case = 0;
   /// The first step without an answer was the only one that the process could be working on.

@@ -170,7 +170,7 @@ Bytes Target::receive(std::size_t size) {
 
 Bytes Target::receive_body(std::size_t size) {
   if (size > config_.output_limit) {
-    throw Halt{Status::crash, output_limit_reason(config_.output_limit)};
+    throw Halt{Status::absent, output_limit_reason(config_.output_limit)};
   }
   Bytes body = receive(size);
   if (!connection_->unread().empty()) {

@@ -38,8 +38,8 @@ class LineChannel {
   /// Throws an Error that gives the cause alone.
   explicit LineChannel(const TransportConfig& config);
 
-  // These give the failure, if there is one: a crash, a timeout, or `absent` after a stop. The
-  // process is then killed.
+  // These give the failure, if there is one: a crash, a timeout, or `absent` after a stop or
+  // past the output limit. The process is then killed.
 
   /// Writes `text` and waits for the line that `listener` takes.
   std::optional<Answer> ask(std::string_view text, const Listener& listener, const Limits& limits);
@@ -125,7 +125,7 @@ std::optional<Answer> LineChannel::converse(std::string_view text, const Listene
     if (text.empty() && (listener ? heard : has_read_all())) return std::nullopt;
 
     if (inbox_.size() > output_limit_)
-      return fail(Status::crash, output_limit_reason(output_limit_));
+      return fail(Status::absent, output_limit_reason(output_limit_));
     if (exit && (!received || now >= deadline)) return fail(Status::crash, exit->describe());
     if (now < deadline) {
       if (!input_open_ || !output_open_) deadline = std::min(deadline, now + time_to_exit);
