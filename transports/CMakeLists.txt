@@ -13,22 +13,19 @@ endif()
 
 # OpenSSL before 3.2 has no Blake2b with a 256-bit digest.
 pkg_check_modules(b2 REQUIRED IMPORTED_TARGET libb2)
+find_package(ZLIB REQUIRED)
 
 outvote_library(transports EXCLUDE "^(ffi/host|sdk)/")
 target_link_libraries(
   outvote_transports
   PUBLIC outvote::core
   PRIVATE Boost::headers outvote_httplib nlohmann_json::nlohmann_json PkgConfig::re2 PkgConfig::b2
-          Threads::Threads)
+          ZLIB::ZLIB Threads::Threads)
 
 # Later releases would hold a large body back for a second, until the server has asked for it.
 target_compile_definitions(outvote_transports PRIVATE CPPHTTPLIB_EXPECT_100_THRESHOLD=0)
-# httplib has no hook for this, and its internals differ from release to release.
-if(cpp_httplib_VERSION VERSION_EQUAL 0.11.4)
-  set_source_files_properties(
-    http/reply_stream.cpp PROPERTIES COMPILE_DEFINITIONS OUTVOTE_WRAPS_HTTPLIB_STREAM
-                                   COMPILE_OPTIONS -fno-access-control)
-endif()
+# httplib has no hook for wrapping its stream.
+set_source_files_properties(http/reply_stream.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control)
 
 # A sanitizer in the host would turn a library's crash into an exit of its own.
 add_executable(outvote-host ffi/host/main.cpp ffi/host/coverage.cpp)

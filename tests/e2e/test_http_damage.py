@@ -5,6 +5,7 @@ import socket
 import struct
 import threading
 import time
+import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -50,6 +51,13 @@ class Planted(BaseHTTPRequestHandler):
 
     def plant_gzip(self):
         self.reply(200, gzip.compress(b"gzip"), Content_Encoding="gzip")
+
+    def plant_members(self):
+        self.reply(200, gzip.compress(b"mem") + gzip.compress(b"bers"), Content_Encoding="gzip")
+
+    def plant_headless(self):
+        self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Encoding: deflate\r\n\r\n")
+        self.wfile.write(zlib.compress(b"headless", wbits=-15))
 
     def plant_found(self):
         self.reply(302, b"", Location="/elsewhere")
@@ -159,7 +167,7 @@ def test_a_broken_reply_is_a_crash_on_its_own_case(outvote, server, fault):
 
 @pytest.mark.parametrize(
     "form",
-    "gzip capitals alias processing hints continue trailers imf rfc850 asctime".split(),
+    "gzip members capitals alias processing hints continue trailers imf rfc850 asctime".split(),
 )
 def test_a_valid_reply_is_read_whatever_its_form(outvote, server, form):
     assert answer_to(outvote, server, form) == ("ok", form, [])
@@ -171,11 +179,18 @@ def test_a_body_past_the_limit_blames_nobody_and_names_the_setting(outvote, serv
     assert (status, outliers) == ("absent", []) and "`output_limit`" in reason
 
 
-@pytest.mark.parametrize("form", ["headers", "line", "phrase", "chunk", "compress"])
-def test_a_reply_that_the_library_cannot_read_blames_nobody(outvote, server, form):
+@pytest.mark.parametrize(
+    ("form", "cause"),
+    [
+        *[(form, "8 KiB a line") for form in ("headers", "line", "phrase", "chunk")],
+        ("compress", "Content-Encoding: compress"),
+        ("headless", "stopped before the end"),
+    ],
+)
+def test_a_reply_that_the_library_cannot_read_blames_nobody(outvote, server, form, cause):
     status, reason, outliers = answer_to(outvote, server, form)
     assert (status, outliers) == ("absent", []) and "cpp-httplib, cannot read" in reason
-    assert ("Content-Encoding: compress" if form == "compress" else "8 KiB a line") in reason
+    assert cause in reason
 
 
 @pytest.mark.parametrize("fault", ["found", "moved"])

@@ -155,6 +155,15 @@ TEST(HttpLimits, EndlessAndCompressedBodiesAreCapped) {
   }
 }
 
+// Debian 12's httplib reads this reply, and later releases stop at 100 headers.
+TEST(HttpLimits, AReplyWithManyHeadersIsNoCrash) {
+  const TestServer server([](const Request&, Response& response) {
+    for (int number = 0; number < 200; ++number) response.set_header("X-More", "1");
+  });
+  const Attached web(config_of({server.url()}));
+  EXPECT_THAT(summary(ask(*web.instance, {"a"})), ElementsAre(testing::AnyOf("a", "absent")));
+}
+
 TEST(HttpLimits, StoppingEndsARequestInFlightAndBlamesNobody) {
   std::atomic<bool> stop = false;
   const TestServer server([&](const Request& request, Response& response) {

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "transports/failures.h"
+#include "transports/http/inflater.h"
 #include "transports/waiting.h"
 
 namespace outvote::http {
@@ -24,9 +25,6 @@ using Kind = Failure::Kind;
 
 /// Those that this build of httplib can undo.
 constexpr std::array decodable_codings = {
-#ifdef CPPHTTPLIB_ZLIB_SUPPORT
-    "gzip", "deflate",
-#endif
 #ifdef CPPHTTPLIB_BROTLI_SUPPORT
     "br",
 #endif
@@ -49,17 +47,23 @@ std::string codings_in(const httplib::Response& reply, const char* header) {
   return boost::join(codings, ", ");
 }
 
-/// Respells the codings in a reply's headers as httplib expects them, such as `GZIP` as `gzip`.
-/// Returns what httplib could not read of this reply, if anything; it would hand that over as it
-/// came, or wait for a body that never ends.
-std::optional<std::string> prepare_for_body(httplib::Response& reply) {
+/// Respells the codings in a reply's headers as httplib expects them, such as `BR` as `br`, or
+/// makes an `inflater` that takes its place. Returns what httplib could not read of this reply, if
+/// anything; it would hand that over as it came, or wait for a body that never ends.
+std::optional<std::string> prepare_for_body(httplib::Response& reply,
+                                            std::optional<Inflater>& inflater) {
   if (reply.status < 200) return "an interim reply, HTTP " + std::to_string(reply.status);
   const std::string transfer = codings_in(reply, "Transfer-Encoding");
   if (!transfer.empty() && transfer != "chunked") return "Transfer-Encoding: " + transfer;
   const std::string content = codings_in(reply, "Content-Encoding");
-  if (std::ranges::count(decodable_codings, content) == 0) return "Content-Encoding: " + content;
   reply.headers.erase("Content-Encoding");
-  if (!content.empty()) reply.headers.emplace("Content-Encoding", content);
+  if (content == "gzip" || content == "deflate") {
+    inflater.emplace();
+  } else if (std::ranges::count(decodable_codings, content) == 0) {
+    return "Content-Encoding: " + content;
+  } else if (!content.empty()) {
+    reply.headers.emplace("Content-Encoding", content);
+  }
   // A 304 has no body, whatever its headers say.
   if (reply.status == 304) {
     reply.headers.erase("Transfer-Encoding");
@@ -276,18 +280,22 @@ Response Connection::send(const Request& request, const Limits& limits) {
   outgoing.body = request.body;
   Response response;
   std::optional<std::string> obstacle;
+  std::optional<Inflater> inflater;
   outgoing.response_handler = [&](const httplib::Response& head) {
     acknowledge_now(deadline_.socket());
     response = {{}, head.status, parse_retry_after(head.get_header_value("Retry-After"))};
     // The reply is httplib's own and not constant. It picks the decoder after this call.
-    obstacle = prepare_for_body(const_cast<httplib::Response&>(head));
+    obstacle = prepare_for_body(const_cast<httplib::Response&>(head), inflater);
     return !obstacle;
   };
   bool ended_early = false;
+  const auto take = [&](BytesView piece) {
+    ended_early = ended_early || !request.receive(response.status, piece);
+    return !ended_early;
+  };
   outgoing.content_receiver = [&](const char* data, std::size_t size, auto, auto) {
     trace_.note_body();
-    ended_early = ended_early || !request.receive(response.status, {data, size});
-    return !ended_early;
+    return inflater ? inflater->feed({data, size}, take) : take({data, size});
   };
 
   const NoSigpipe guard;
@@ -309,6 +317,9 @@ Response Connection::send(const Request& request, const Limits& limits) {
   if (obstacle) return {unreadable(*obstacle)};
   if (trace_.passed_limit()) {
     return {unreadable("its status line or headers pass 8 KiB a line, or 1 MiB in all")};
+  }
+  if (trace_.is_http && !trace_.ended && !cut_off) {
+    return {unreadable("it stopped before the end, at a header or a coding that it cannot take")};
   }
   Failure failure = explain(result, *client_);
   if (cut_off && failure.kind != Kind::unreachable) {

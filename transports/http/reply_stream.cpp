@@ -2,14 +2,13 @@
 
 #include <httplib.h>
 
+#include <chrono>
 #include <optional>
 #include <string_view>
 #include <utility>
 
 namespace outvote::http {
 namespace {
-
-#ifdef OUTVOTE_WRAPS_HTTPLIB_STREAM
 
 bool is_interim(std::string_view status_line) {
   return status_line.starts_with("HTTP/1.1 1") && !status_line.starts_with("HTTP/1.1 101");
@@ -20,10 +19,15 @@ bool is_last_chunk(std::string_view size_line) {
   return end > 0 && end != std::string_view::npos && end == size_line.find_first_of("; \t\r");
 }
 
+// httplib's virtual functions differ from release to release, so these two classes have them all,
+// without `override`. They are templates, of which only the functions that override are compiled.
+// NOLINTBEGIN(modernize-use-override)
+
 /// Serves one request.
-class TracedStream final : public httplib::Stream {
+template <typename Stream>
+class TracedStream final : public Stream {
  public:
-  TracedStream(httplib::Stream& inner, ReplyTrace& trace) : inner_(inner), trace_(trace) {}
+  TracedStream(Stream& inner, ReplyTrace& trace) : inner_(inner), trace_(trace) {}
 
   ssize_t read(char* data, std::size_t size) override {
     if (!status_line_ && !find_status_line()) return -1;
@@ -35,7 +39,11 @@ class TracedStream final : public httplib::Stream {
 
   ssize_t write(const char* data, std::size_t size) override { return inner_.write(data, size); }
   bool is_readable() const override { return inner_.is_readable(); }
-  bool is_writable() const override { return inner_.is_writable(); }
+  bool is_writable() const { return inner_.is_writable(); }
+  bool wait_readable() const { return inner_.wait_readable(); }
+  bool wait_writable() const { return inner_.wait_writable(); }
+  bool is_peer_alive() const { return inner_.is_peer_alive(); }
+  time_t duration() const { return inner_.duration(); }
   socket_t socket() const override { return inner_.socket(); }
   void get_remote_ip_and_port(std::string& ip, int& port) const override {
     inner_.get_remote_ip_and_port(ip, port);
@@ -47,6 +55,7 @@ class TracedStream final : public httplib::Stream {
  private:
   ssize_t read_traced(char* data, std::size_t size) {
     const ssize_t count = trace_.passed_limit() ? -1 : inner_.read(data, size);
+    trace_.ended = trace_.ended || count <= 0;
     // httplib reads lines a byte at a time, and bodies in blocks.
     if (size != 1 || count != 1) return count;
     ++trace_.bytes;
@@ -71,6 +80,7 @@ class TracedStream final : public httplib::Stream {
     while (read_line()) {
       if (!is_interim(trace_.last_line)) {
         status_line_ = trace_.last_line;
+        trace_.is_http = status_line_->starts_with("HTTP/1.");
         return true;
       }
       while (trace_.last_line != "\r\n") {
@@ -80,7 +90,7 @@ class TracedStream final : public httplib::Stream {
     return false;
   }
 
-  httplib::Stream& inner_;
+  Stream& inner_;
   ReplyTrace& trace_;
   std::optional<std::string> status_line_;  ///< What httplib has yet to read of it.
 };
@@ -92,36 +102,36 @@ class Traced final : public Client {
       : Client(host, port), trace_(trace) {}
 
  private:
-  // The base's is private, which is why this file is compiled without access control.
-  bool process_socket(const typename Client::Socket& socket,
-                      std::function<bool(httplib::Stream&)> callback) override {
-    return Client::process_socket(socket, [&](httplib::Stream& stream) {
-      TracedStream traced(stream, trace_);
-      return callback(traced);
-    });
+  using Socket = typename Client::Socket;
+  using Callback = std::function<bool(httplib::Stream&)>;
+
+  // The base's are private, which is why this file is compiled without access control.
+  bool process_socket(const Socket& socket, Callback callback) {
+    return Client::process_socket(socket, traced(std::move(callback)));
+  }
+  bool process_socket(const Socket& socket, std::chrono::steady_clock::time_point start,
+                      Callback callback) {
+    return Client::process_socket(socket, start, traced(std::move(callback)));
+  }
+
+  Callback traced(Callback callback) {
+    return [this, callback = std::move(callback)](httplib::Stream& stream) {
+      TracedStream<httplib::Stream> wrapped(stream, trace_);
+      return callback(wrapped);
+    };
   }
 
   ReplyTrace& trace_;
 };
 
-#endif
-
-template <typename Client>
-std::unique_ptr<Client> make(const std::string& host, int port,
-                             [[maybe_unused]] ReplyTrace& trace) {
-#ifdef OUTVOTE_WRAPS_HTTPLIB_STREAM
-  return std::make_unique<Traced<Client>>(host, port, trace);
-#else
-  return std::make_unique<Client>(host, port);
-#endif
-}
+// NOLINTEND(modernize-use-override)
 
 }  // namespace
 
 std::unique_ptr<httplib::ClientImpl> make_client(const Endpoint& endpoint, int port,
                                                  ReplyTrace& trace) {
-  if (!endpoint.tls) return make<httplib::ClientImpl>(endpoint.host, port, trace);
-  auto client = make<httplib::SSLClient>(endpoint.host, port, trace);
+  if (!endpoint.tls) return std::make_unique<Traced<httplib::ClientImpl>>(endpoint.host, port, trace);
+  auto client = std::make_unique<Traced<httplib::SSLClient>>(endpoint.host, port, trace);
   client->enable_server_certificate_verification(true);
   if (!endpoint.ca_file.empty()) client->set_ca_cert_path(endpoint.ca_file.string());
   return client;

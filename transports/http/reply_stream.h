@@ -14,10 +14,10 @@ namespace outvote::http {
 
 /// What passed through a connection's stream during one request.
 ///
-/// Debian 12's httplib buffers a reply's status line and headers without bound, and a long status
-/// line overflows its stack. It also takes an interim reply, such as 103, for the final one, and
-/// fails on trailers. It has no hook for any of that, so its stream is wrapped. With a later
-/// release nothing is wrapped, and this stays as it is made.
+/// httplib gives one error for a reply that broke off and for one that it could not read, although
+/// only the first is the server's fault. It takes an interim reply, such as 103, for the final one.
+/// Debian 12's also fails on trailers, and buffers a status line and headers without bound. It has
+/// no hook for any of that, so its stream is wrapped.
 struct ReplyTrace {
   static constexpr std::size_t longest_line = 8192;
   static constexpr std::size_t most_bytes = std::size_t{1} << 20;
@@ -34,6 +34,8 @@ struct ReplyTrace {
   std::string line;       ///< The one that is being read.
   std::string last_line;
   bool reached_trailers = false;  ///< The last chunk was followed by a field.
+  bool is_http = false;           ///< A line that starts as a status line does has come.
+  bool ended = false;             ///< The connection had no more to give.
 };
 
 /// Its reads pass over interim replies, and fail once the limit is passed. The caller resets
