@@ -13,6 +13,7 @@ endif()
 
 # OpenSSL before 3.2 has no Blake2b with a 256-bit digest.
 pkg_check_modules(b2 REQUIRED IMPORTED_TARGET libb2)
+find_package(OpenSSL REQUIRED)
 find_package(ZLIB REQUIRED)
 
 outvote_library(transports EXCLUDE "^(ffi/host|sdk)/")
@@ -20,7 +21,7 @@ target_link_libraries(
   outvote_transports
   PUBLIC outvote::core
   PRIVATE Boost::headers outvote_httplib nlohmann_json::nlohmann_json PkgConfig::re2 PkgConfig::b2
-          ZLIB::ZLIB Threads::Threads)
+          OpenSSL::SSL ZLIB::ZLIB Threads::Threads)
 
 # Later releases would hold a large body back for a second, until the server has asked for it.
 target_compile_definitions(outvote_transports PRIVATE CPPHTTPLIB_EXPECT_100_THRESHOLD=0)

@@ -42,7 +42,7 @@ install(SCRIPT ${packaging}/man_page.cmake)
 install(FILES ${generated}/outvote.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 # The pkg-config modules that the static libraries need at link time.
-set(link_modules "fmt sqlite3 libxxhash re2 libb2 zlib")
+set(link_modules "fmt sqlite3 libxxhash re2 libb2 openssl zlib")
 if(cpp_httplib_FOUND)
   string(APPEND link_modules " cpp-httplib")
 endif()

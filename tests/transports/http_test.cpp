@@ -116,7 +116,7 @@ TEST(HttpSecrets, AreSent) {
 
 TEST(HttpTls, TrustsOnlyACertificateOfTheGivenAuthorityForTheRightHost) {
   const ScratchFolder folder;
-  Child openssl({{"openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test",
+  Child openssl({{"openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=127.0.0.1",
                   "-addext", "subjectAltName=DNS:localhost", "-keyout", "key", "-out", "cert"},
                  folder.path()});
   ASSERT_EQ(openssl.wait(60s).value().code, 0) << openssl.log().tail();
@@ -131,6 +131,23 @@ TEST(HttpTls, TrustsOnlyACertificateOfTheGivenAuthorityForTheRightHost) {
   EXPECT_THAT(launch_error_of(config_of({"https://localhost" + port})), HasSubstr("not trusted"));
   EXPECT_THAT(launch_error_of(config_of({.url = "https://127.0.0.1" + port, .ca_file = cert})),
               HasSubstr("another host"));
+}
+
+TEST(HttpTls, NeverGoesByTheCommonName) {
+  for (const char* extension : {"subjectAltName=DNS:other.invalid", "keyUsage=digitalSignature"}) {
+    const ScratchFolder folder;
+    Child openssl({{"openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj",
+                    "/CN=localhost", "-addext", extension, "-keyout", "key", "-out", "cert"},
+                   folder.path()});
+    ASSERT_EQ(openssl.wait(60s).value().code, 0) << openssl.log().tail();
+    const std::filesystem::path cert = folder.path() / "cert";
+    const TestServer server(
+        TestServer::echo, 0,
+        std::make_unique<httplib::SSLServer>(cert.c_str(), (folder.path() / "key").c_str()));
+    const std::string url = "https://localhost:" + std::to_string(server.port());
+    EXPECT_THAT(launch_error_of(config_of({.url = url, .ca_file = cert})),
+                HasSubstr("another host"));
+  }
 }
 
 TEST(HttpLimits, ADrippingReplyTimesOutAndEndsTheBatch) {

@@ -117,15 +117,6 @@ long verify_result(const Client& client, const Result& result) {
   }
 }
 
-/// Later releases tell a certificate for another host from one that is not trusted.
-template <typename Error>
-bool is_for_another_host(Error error) {
-  if constexpr (requires { Error::SSLServerHostnameVerification; }) {
-    return error == Error::SSLServerHostnameVerification;
-  }
-  return false;
-}
-
 template <typename Client>
 void leave_paths_alone(Client& client) {
   if constexpr (requires { client.set_path_encode(false); }) {
@@ -138,7 +129,9 @@ void leave_paths_alone(Client& client) {
 std::string why_untrusted(long result) {
   switch (result) {
     case X509_V_OK:
-      return "it is for another host";
+    case X509_V_ERR_HOSTNAME_MISMATCH:
+    case X509_V_ERR_IP_ADDRESS_MISMATCH:
+      return "it is for another host; its subjectAltName must list this one";
     case X509_V_ERR_CERT_HAS_EXPIRED:
       return "it has expired";
     case X509_V_ERR_DEPTH_ZERO_SELF_SIGNED_CERT:
@@ -160,7 +153,6 @@ Failure unreadable(const std::string& what) {
 }
 
 Failure explain(const httplib::Result& result, const httplib::ClientImpl& client) {
-  if (is_for_another_host(result.error())) return untrusted(X509_V_OK);
   switch (result.error()) {
     case httplib::Error::Connection:
     case httplib::Error::ConnectionTimeout:

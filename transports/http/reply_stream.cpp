@@ -1,11 +1,19 @@
 #include "transports/http/reply_stream.h"
 
-#include <httplib.h>
+#include <openssl/ssl.h>
+#include <openssl/x509v3.h>
 
 #include <chrono>
 #include <optional>
 #include <string_view>
 #include <utility>
+
+#include "core/model/error.h"
+
+// Later releases make SSLClient final, although the only way to its stream is still to override.
+#define final  // NOLINT
+#include <httplib.h>
+#undef final
 
 namespace outvote::http {
 namespace {
@@ -126,13 +134,26 @@ class Traced final : public Client {
 
 // NOLINTEND(modernize-use-override)
 
+/// httplib's own check goes by the common name too, which RFC 9110 forbids in section 4.3.4.
+void require_host(httplib::SSLClient& client, const std::string& host) {
+  X509_VERIFY_PARAM* check = SSL_CTX_get0_param(static_cast<SSL_CTX*>(client.ctx_));
+  X509_VERIFY_PARAM_set_hostflags(
+      check, X509_CHECK_FLAG_NEVER_CHECK_SUBJECT | X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
+  if (X509_VERIFY_PARAM_set1_ip_asc(check, host.c_str()) != 1 &&
+      X509_VERIFY_PARAM_set1_host(check, host.data(), host.size()) != 1) {
+    throw Error("no certificate can be checked against the host " + host);
+  }
+}
+
 }  // namespace
 
 std::unique_ptr<httplib::ClientImpl> make_client(const Endpoint& endpoint, int port,
                                                  ReplyTrace& trace) {
-  if (!endpoint.tls) return std::make_unique<Traced<httplib::ClientImpl>>(endpoint.host, port, trace);
+  if (!endpoint.tls)
+    return std::make_unique<Traced<httplib::ClientImpl>>(endpoint.host, port, trace);
   auto client = std::make_unique<Traced<httplib::SSLClient>>(endpoint.host, port, trace);
   client->enable_server_certificate_verification(true);
+  require_host(*client, endpoint.host);
   if (!endpoint.ca_file.empty()) client->set_ca_cert_path(endpoint.ca_file.string());
   return client;
 }
