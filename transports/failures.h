@@ -26,6 +26,8 @@ inline AnswerView answer_in_reply(Status status, BytesView text) {
           text.substr(text.size() - std::min(text.size(), longest_log))};
 }
 
+inline constexpr std::string_view sanitizer_reason = "a sanitizer reported a fault";
+
 /// "no answer within 2s (`timeout`)".
 std::string timeout_reason(Duration limit, std::string_view setting = "timeout");
 

@@ -16,6 +16,16 @@ namespace {
 /// A check that the machine delayed or killed gets one more try, with so many times as long.
 constexpr double second_patience = 3;
 
+/// Its exit code is the verdict, even if it shows a sanitizer's report as its reason.
+TransportConfig with_verdict_codes(TransportConfig config) {
+  if (auto* command = std::get_if<CommandConfig>(&config.kind)) {
+    for (int code = 0; code <= 125; ++code) {
+      command->exit_codes.emplace(code, code == 0 ? Status::ok : Status::error);
+    }
+  }
+  return config;
+}
+
 class AttachedValidator final : public Validator {
  public:
   explicit AttachedValidator(TransportConfig config)
@@ -63,7 +73,7 @@ class AttachedValidator final : public Validator {
 }  // namespace
 
 std::shared_ptr<Validator> attach_validator(TransportConfig config) {
-  return std::make_shared<AttachedValidator>(std::move(config));
+  return std::make_shared<AttachedValidator>(with_verdict_codes(std::move(config)));
 }
 
 }  // namespace outvote

@@ -48,6 +48,43 @@ TEST_P(AnyTransport, ASegfaultLandsOnItsOwnCaseWithOnlyItsOwnLog) {
   EXPECT_TRUE(echo.answers.deaths.empty());
 }
 
+TEST_P(AnyTransport, ASanitizersReportIsACrashOfItsOwnCaseThoughTheProcessLivesOn) {
+  for (const std::string report : {"parse.c:3:9: runtime error: signed integer overflow",
+                                   "==7==ERROR: AddressSanitizer: heap-buffer-overflow"}) {
+    Attached echo(config_);
+    echo.ask({"a", "!log " + report, "!log input:3:9: runtime error: of its own", "b"});
+    ASSERT_EQ(echo.answers.size(), 4);
+    for (const std::size_t innocent : {0, 2, 3})
+      EXPECT_EQ(echo.answers[innocent].status, Status::ok);
+    EXPECT_EQ(echo.answers[1].status, Status::crash);
+    EXPECT_PRED2(holds, echo.answers[1].value, "a sanitizer reported a fault");
+    EXPECT_EQ(echo.answers[1].log, report + "\n");
+    EXPECT_TRUE(echo.answers.deaths.empty());
+  }
+}
+
+/// The status of a command that writes `errors`, and exits with `code`.
+Status status_after(const std::string& errors, int code, std::map<int, Status> exit_codes = {}) {
+  TransportConfig config = echo_over("stdin");
+  config.kind = CommandConfig{.command = {"sh", "-c", "cat >&2; exit " + std::to_string(code)},
+                              .exit_codes = std::move(exit_codes)};
+  Attached command(config);
+  command.ask({errors});
+  return command.answers[0].status;
+}
+
+TEST(AnyCommand, APanicIsACrashUnlessItsExitCodeIsMapped) {
+  const std::string rust = "\nthread 'main' (81) panicked at src/main.rs:3:5:\nout of bounds\n";
+  EXPECT_EQ(status_after(rust, 101), Status::crash);
+  EXPECT_EQ(status_after(rust, 101, {{101, Status::error}}), Status::error);
+  EXPECT_EQ(status_after("panic: nil map\n\ngoroutine 1 [running]:\n", 2), Status::crash);
+}
+
+TEST(AnyCommand, ARefusalByAnExceptionOrInAlarmingWordsStaysARefusal) {
+  EXPECT_EQ(status_after("Traceback (most recent call last):\nValueError: no\n", 1), Status::error);
+  EXPECT_EQ(status_after("panic: the input is bad\n", 2), Status::error);
+}
+
 TEST_P(AnyTransport, AHangLandsOnItsOwnCaseAndEndsTheBatch) {
   config_.timeout = short_limit;
   Attached echo(config_);

@@ -20,6 +20,8 @@ def run(data):
         state["poisoned"] = True
     if data == b"throw":
         raise ValueError("planted exception")
+    if data == b"overflow":
+        print("parse.c:3:9: runtime error: signed integer overflow", file=sys.stderr, flush=True)
     if data == b"hang":
         time.sleep(600)
     if data == b"slow":

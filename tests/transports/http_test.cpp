@@ -116,9 +116,10 @@ TEST(HttpSecrets, AreSent) {
 
 TEST(HttpTls, TrustsOnlyACertificateOfTheGivenAuthorityForTheRightHost) {
   const ScratchFolder folder;
-  Child openssl({{"openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=127.0.0.1",
-                  "-addext", "subjectAltName=DNS:localhost", "-keyout", "key", "-out", "cert"},
-                 folder.path()});
+  Child openssl(
+      {{"openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=127.0.0.1",
+        "-addext", "subjectAltName=DNS:localhost", "-keyout", "key", "-out", "cert"},
+       folder.path()});
   ASSERT_EQ(openssl.wait(60s).value().code, 0) << openssl.log().tail();
   const std::filesystem::path cert = folder.path() / "cert";
   const TestServer server(
@@ -268,6 +269,11 @@ TEST_P(StartedServer, DyingOfAnEarlierCaseChargesNoCaseUnlessAskedSingly) {
   EXPECT_EQ(answers.deaths.size(), 1);
   EXPECT_THAT(summary(ask(*web.instance, {"poison", "a", "b"}, {.singly = true})),
               ElementsAre("poison", "crash", "b"));
+}
+
+TEST_P(StartedServer, IsChargedWithASanitizersReportThoughItLivesOn) {
+  const Attached web(planted());
+  EXPECT_THAT(summary(ask(*web.instance, {"a", "overflow", "b"})), ElementsAre("a", "crash", "b"));
 }
 
 TEST_P(StartedServer, IsReplacedAfterAHang) {

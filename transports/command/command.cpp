@@ -8,6 +8,7 @@
 #include "transports/command/convention.h"
 #include "transports/command/workspace.h"
 #include "transports/failures.h"
+#include "transports/process/fault_reports.h"
 
 namespace outvote {
 namespace {
@@ -180,8 +181,8 @@ class CommandImplementation final : public Implementation {
     }
     const Status status = program.status_of(result.exit);
     if (status == Status::absent) return no_program(result);
-    if (status != Status::crash && tells_of_crash(result)) {
-      return {Status::crash, result.exit.describe() + ", and `crash_pattern` matches"};
+    if (const auto sign = status == Status::crash ? std::nullopt : sign_of_crash(program, result)) {
+      return {Status::crash, fmt::format("{}, and {}", result.exit.describe(), *sign)};
     }
     if (convention_ != nullptr && result.exit.signal == 0) {
       if (status == Status::ok) result.exit.code = 0;
@@ -197,9 +198,20 @@ class CommandImplementation final : public Implementation {
     return {status, std::move(result.first_errors.empty() ? result.output : result.first_errors)};
   }
 
-  bool tells_of_crash(const Capture& result) const {
-    return crash_pattern_ && (crash_pattern_->extract(result.first_errors) ||
-                              crash_pattern_->extract(result.last_errors.text()));
+  /// What standard error shows of a crash that the exit code does not.
+  std::optional<std::string_view> sign_of_crash(const Program& program,
+                                                const Capture& result) const {
+    const std::string last_errors = result.last_errors.text();
+    const auto matches = [&](BytesView text) {
+      return crash_pattern_ && crash_pattern_->finds(text);
+    };
+    if (matches(result.first_errors) || matches(last_errors)) return "`crash_pattern` matches";
+    if (program.exit_codes.contains(result.exit.code)) return std::nullopt;
+    const std::string errors = result.first_errors + '\n' + last_errors;
+    if (holds_sanitizer_report(errors)) return sanitizer_reason;
+    // A compiled program may be meant to panic, and its exit code shows in its value that it did.
+    if (program.usual_failure != Status::ok && holds_panic(errors)) return "it had panicked";
+    return std::nullopt;
   }
 
   const CommandConvention* convention_;

@@ -190,6 +190,7 @@ class FfiSession final : public Session {
   }
 
   std::string log() override { return host_.log().tail(); }
+  bool take_sanitizer_report() override { return host_.log().take_sanitizer_report(); }
 
   bool alive() override { return !host_.worker_exit(); }
 

@@ -63,6 +63,8 @@ class Instance : public Implementation {
   void rerun_suspects(Batch& batch, std::size_t suspects);
   void run_alone(Batch& batch);
   std::optional<Failure> send_steps(Batch& batch);
+  /// One request. It has failed if a sanitizer reported meanwhile, even if the server lives on.
+  std::optional<Failure> send(std::span<const StepView> steps, Batch& batch, bool may_end_early);
 
   /// Ends the current case with the answer that `failure` amounts to.
   void charge(Batch& batch, const Failure& failure);
@@ -100,6 +102,7 @@ std::optional<Failure> Instance::greet(const std::atomic<bool>* stop) {
     AnswerList ignored;
     failure = client_.send({&empty, 1}, {config_.timeout, stop}, ignored);
   }
+  server_->process().take_sanitizer_report();  // It is about no case.
   if (!failure) return failure;
   server_->doubt();
   if (batched_ || failure->kind == Kind::misdirected || failure->kind == Kind::unreadable) {
@@ -144,7 +147,7 @@ std::size_t Instance::send_until_failure(Batch& batch) {
     const std::size_t count = gather(batch.cases.subspan(batch.next())).size();
     const std::size_t end = batch.next() + count;
     const Clock::time_point start = Clock::now();
-    const auto failure = client_.send(steps_, batch.limits, batch.out, !sequences);
+    const auto failure = send(steps_, batch, !sequences);
     batch.settle();
     if (!failure) {
       server_->count_served(count);
@@ -252,7 +255,7 @@ std::optional<Failure> Instance::send_steps(Batch& batch) {
     const StepView step = subject.step(index);
     // The steps after one that was left out would run in the wrong state.
     if (!batched_ && step.verb != Verb::run) break;
-    auto failure = client_.send({&step, 1}, batch.limits, batch.out);
+    auto failure = send({&step, 1}, batch, /*may_end_early=*/false);
     // Each step gets a new connection, so that a broken one is never merely an expired keep-alive.
     client_.disconnect();
     if (failure) return failure;
@@ -261,6 +264,17 @@ std::optional<Failure> Instance::send_steps(Batch& batch) {
   batch.fill_case(
       {Status::skip, "plain HTTP has only `run`; other verbs need framing = \"binary\""});
   return std::nullopt;
+}
+
+std::optional<Failure> Instance::send(std::span<const StepView> steps, Batch& batch,
+                                      bool may_end_early) {
+  const std::size_t answers_before = batch.out.size();
+  auto failure = client_.send(steps, batch.limits, batch.out, may_end_early);
+  if (failure || !server_->process().take_sanitizer_report()) return failure;
+  batch.out.truncate(answers_before);
+  failure = {Kind::faulty, Bytes(sanitizer_reason), server_->process().log()};
+  server_->kill();  // UBSan reports each fault only once in a process.
+  return failure;
 }
 
 void Instance::charge(Batch& batch, const Failure& failure) {

@@ -183,6 +183,7 @@ class PipeSession final : public Session {
   }
 
   std::string log() override { return child_.log().tail(); }
+  bool take_sanitizer_report() override { return child_.log().take_sanitizer_report(); }
 
   bool alive() override { return input_open_ && output_open_ && !child_.wait(); }
 

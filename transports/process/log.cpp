@@ -2,10 +2,13 @@
 
 #include <sys/epoll.h>
 
+#include <algorithm>
 #include <array>
 #include <thread>
 #include <unordered_map>
+#include <utility>
 
+#include "transports/process/fault_reports.h"
 #include "transports/process/system.h"
 
 namespace outvote {
@@ -108,12 +111,26 @@ void Log::append(std::string_view text) {
   tail_.append(text);
 }
 
+bool Log::take_sanitizer_report() {
+  const std::lock_guard lock(mutex_);
+  drain();
+  return std::exchange(sanitizer_reported_, false);
+}
+
 bool Log::drain() {
   // One read takes all that a pipe holds, and ends even under a flood.
   std::array<char, pipe_capacity> buffer;
   const auto count = reader_.read_some(buffer);
-  if (count) tail_.append({buffer.data(), *count});
-  return count.has_value();
+  if (count.value_or(0) == 0) return count.has_value();
+  tail_.append({buffer.data(), *count});
+
+  constexpr std::size_t longest_mark = 64;
+  unscanned_.append(buffer.data(), *count);
+  const bool found = holds_sanitizer_report(unscanned_);
+  sanitizer_reported_ |= found;
+  unscanned_ =
+      unscanned_.substr(unscanned_.size() - std::min(unscanned_.size(), found ? 0 : longest_mark));
+  return true;
 }
 
 }  // namespace outvote

@@ -41,6 +41,10 @@ class Log {
   /// Adds text that came by another way.
   void append(std::string_view text);
 
+  /// Whether a sanitizer has reported a fault since the last call, however much was written after
+  /// it.
+  bool take_sanitizer_report();
+
  private:
   friend class LogReader;
 
@@ -50,6 +54,8 @@ class Log {
   Descriptor reader_;
   std::mutex mutex_;
   Tail tail_;
+  std::string unscanned_;  ///< The end of the last read, where a report may begin.
+  bool sanitizer_reported_ = false;
 };
 
 }  // namespace outvote

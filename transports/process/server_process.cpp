@@ -87,6 +87,11 @@ void ServerProcess::clear_log() {
   if (child_) child_->log().clear();
 }
 
+bool ServerProcess::take_sanitizer_report() {
+  const std::scoped_lock lock(mutex_);
+  return child_ && child_->log().take_sanitizer_report();
+}
+
 std::optional<Exit> ServerProcess::wait(Duration limit) {
   const std::scoped_lock lock(mutex_);
   return child_ ? child_->wait(limit) : std::nullopt;

@@ -78,6 +78,8 @@ class ServerProcess {
   /// The tail of what the process has written.
   std::string log();
   void clear_log();
+  /// As that of a Log.
+  bool take_sanitizer_report();
 
  private:
   std::optional<Exit> wait(Duration limit);

@@ -127,6 +127,7 @@ Answer Supervisor::ask(Verb verb, const std::atomic<bool>* stop) {
   AnswerList answers;
   const Exchange exchange =
       session_->exchange({&request, 1}, {.stop = stop}, config_.start_timeout, answers);
+  session_->take_sanitizer_report();  // One from starting up is about no case.
   if (exchange.breakdown) return exchange.breakdown->failure;
   if (answers.empty()) return {Status::absent, "interrupted"};
   return Answer::copy_of(answers[0]);
@@ -199,6 +200,18 @@ void renumber(std::vector<Feature>& features, std::size_t from, std::size_t firs
   while (features.size() > from && features.back().case_index >= end_case) features.pop_back();
 }
 
+/// Turns an exchange in which a sanitizer reported into a breakdown. The process may have lived on,
+/// and any case that it was given may be the cause, so their answers are taken back. A case that
+/// was alone loses only its last. `out` held `first_answer` answers before the exchange.
+void break_at_report(Exchange& exchange, bool alone, std::string log, std::size_t first_answer,
+                     AnswerList& out) {
+  if (exchange.cases == 0) return;  // It died or was stopped in its first case.
+  const std::size_t end_case = exchange.breakdown ? exchange.breakdown->end_case : exchange.cases;
+  out.truncate(alone ? out.size() - 1 : first_answer);
+  exchange = {
+      .breakdown = {{{Status::crash, Bytes(sanitizer_reason), std::move(log)}, end_case, alone}}};
+}
+
 class RecoveringImplementation final : public Implementation {
  public:
   RecoveringImplementation(const TransportConfig& config, OpenSession open,
@@ -240,11 +253,15 @@ class RecoveringImplementation final : public Implementation {
         options.singly ? 1 : std::min(exchange_size_.cases(), batch.cases.size() - first));
     const std::span<const Case> cases = batch.cases.subspan(first, count);
     const std::size_t features_before = batch.out.features.size();
+    const std::size_t answers_before = batch.out.size();
     const bool was_fresh = supervisor_.served() == 0;
     supervisor_.count_served(count);
 
     Exchange exchange =
         session.exchange(cases, options, scaled(timeout_, options.patience), batch.out);
+    if (session.take_sanitizer_report()) {
+      break_at_report(exchange, count == 1, session.log(), answers_before, batch.out);
+    }
     batch.settle();
     renumber(batch.out.features, features_before, first, batch.next());
     exchange_size_.adapt(exchange);

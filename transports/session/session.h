@@ -53,6 +53,9 @@ class Session {
   /// The tail of what the process has written to standard error since the last case began.
   virtual std::string log() = 0;
 
+  /// Whether a sanitizer has reported a fault there since the last call.
+  virtual bool take_sanitizer_report() = 0;
+
   /// Replaces the process by a fresh one, if it has a quicker way to do so than opening a new
   /// session. Returns whether it did; it may then be used again, even after a breakdown.
   virtual bool renew() { return false; }
@@ -65,7 +68,7 @@ using OpenSession = std::function<std::unique_ptr<Session>(const TransportConfig
 /// An implementation made of one session after another. It decides which case a breakdown is
 /// charged to:
 ///
-/// - a crash, to a case that was alone in a fresh process;
+/// - a crash or a sanitizer's report, to a case that was alone in a fresh process;
 /// - a timeout, to the only step in flight. The batch ends there.
 ///
 /// After any other breakdown the suspects are run again one at a time. If none of them fails, the

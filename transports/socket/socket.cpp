@@ -99,6 +99,7 @@ class SocketSession final : public Session {
   }
 
   std::string log() override { return target_.log(); }
+  bool take_sanitizer_report() override { return target_.take_sanitizer_report(); }
 
   bool alive() override { return target_.alive(); }
 

@@ -48,6 +48,7 @@ class Target {
   /// The tail of what our process has written.
   std::string log() { return process_.log(); }
   void clear_log() { process_.clear_log(); }
+  bool take_sanitizer_report() { return process_.take_sanitizer_report(); }
 
  private:
   void open_once();

@@ -54,6 +54,7 @@ class LineChannel {
   void forget();
 
   std::string log() { return child_.log().tail(); }
+  bool take_sanitizer_report() { return child_.log().take_sanitizer_report(); }
 
   bool alive();
 
@@ -223,6 +224,7 @@ class LinesSession final : public Session {
   }
 
   std::string log() override { return channel_.log(); }
+  bool take_sanitizer_report() override { return channel_.take_sanitizer_report(); }
 
   bool alive() override { return channel_.alive(); }
 
