@@ -16,8 +16,8 @@ namespace {
 
 class VotingJudge final : public Judge {
  public:
-  VotingJudge(std::vector<Member> members, const ComparePolicy& compare, const VotePolicy& vote)
-      : members_(std::move(members)), normaliser_(compare), vote_(vote) {}
+  VotingJudge(std::vector<Member> members, ComparePolicy compare, VotePolicy vote)
+      : members_(std::move(members)), compare_(std::move(compare)), normaliser_(compare_), vote_(std::move(vote)) {}
 
   void sign(std::span<const AnswerView> answers, Signature& out) const override {
     check_count(answers.size());
@@ -39,6 +39,12 @@ class VotingJudge final : public Judge {
     return find_differences(normaliser_, expected, actual);
   }
 
+  std::unique_ptr<Judge> in_any_order(const std::vector<std::string>& paths) const override {
+    ComparePolicy compare = compare_;
+    compare.unordered.insert(compare.unordered.end(), paths.begin(), paths.end());
+    return make_judge(members_, compare, vote_);
+  }
+
  private:
   void check_count(std::size_t answers) const {
     if (answers == members_.size()) return;
@@ -46,6 +52,7 @@ class VotingJudge final : public Judge {
   }
 
   std::vector<Member> members_;
+  ComparePolicy compare_;
   Normaliser normaliser_;
   VotePolicy vote_;
 };
@@ -58,7 +65,7 @@ std::unique_ptr<Judge> make_judge(std::vector<Member> members, const ComparePoli
     throw Error(fmt::format("a panel holds at most {} implementations, not {}", max_members,
                             members.size()));
   }
-  if (vote.reference && *vote.reference >= members.size()) {
+  if (vote.reference && *vote.reference >= members.size() + vote.left_out.size()) {
     throw Error("the reference is not in the panel");
   }
   return std::make_unique<VotingJudge>(std::move(members), compare, vote);

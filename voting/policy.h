@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "core/model/member.h"
+
 namespace outvote {
 
 enum class CompareAs : std::uint8_t { bytes, text, json, status };
@@ -64,7 +66,9 @@ enum class GrammarRole : std::uint8_t {
 
 struct VotePolicy {
   Fraction majority;
-  std::optional<std::size_t> reference;  ///< An index into the panel.
+  std::optional<std::size_t> reference;  ///< An index into the panel, or on into `left_out`.
+  /// Optional members that could not start. They are absent from every vote.
+  std::vector<Member> left_out = {};
 };
 
 }  // namespace outvote

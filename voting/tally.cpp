@@ -181,7 +181,8 @@ class VoteCount {
   }
 
   bool reference_answered() const {
-    return policy_.reference && answered(signature_.status(*policy_.reference));
+    return policy_.reference && *policy_.reference < members_.size() &&
+           answered(signature_.status(*policy_.reference));
   }
 
   bool all_against_reference() const {
@@ -270,25 +271,14 @@ class VoteCount {
   Verdict verdict_;
 };
 
-/// The vote as it would have been had each absent member done what `model` did.
-Signature with_absent_like(const Signature& signature, std::size_t model) {
-  const auto source = [&](std::size_t member) {
-    return signature.status(member) == Status::absent ? model : member;
-  };
-  Signature filled;
-  filled.reset(signature.size());
+/// The vote of `size` members, as it would have been had each absent one done what `model` did.
+/// Those that `signature` lacks are absent.
+Signature with_absent_like(const Signature& signature, std::size_t size, std::size_t model) {
+  std::vector<std::optional<std::size_t>> sources(size, model);
   for (std::size_t member = 0; member < signature.size(); ++member) {
-    const std::size_t from = source(member);
-    filled.set(member, signature.status(from), signature.stage(from), signature.camp(from));
+    if (signature.status(member) != Status::absent) sources[member] = member;
   }
-  std::vector<std::uint8_t> camps(signature.size());
-  for (std::size_t split = 0; split < signature.split_count(); ++split) {
-    for (std::size_t member = 0; member < signature.size(); ++member) {
-      camps[member] = signature.split_camp(split, source(member));
-    }
-    filled.add_split(camps);
-  }
-  return filled;
+  return recast(signature, sources, Status::absent);
 }
 
 /// Takes back whatever `other`, a verdict that the absent could have brought about, does not hold.
@@ -318,7 +308,11 @@ void yield_to(const Verdict& other, const Signature& signature, Verdict& verdict
 Verdict tally(std::span<const Member> members, const VotePolicy& policy,
               const Signature& signature) {
   Verdict verdict = VoteCount(members, policy, signature).decide();
-  if (!verdict.open() || !has_status(signature, Status::absent)) return verdict;
+  if (!verdict.open() || (policy.left_out.empty() && !has_status(signature, Status::absent))) {
+    return verdict;
+  }
+  std::vector<Member> everybody(members.begin(), members.end());
+  everybody.insert(everybody.end(), policy.left_out.begin(), policy.left_out.end());
 
   // The absent do most against a verdict if they all join one camp, or all time out.
   MemberList models;
@@ -327,8 +321,8 @@ Verdict tally(std::span<const Member> members, const VotePolicy& policy,
     if (signature.status(member) == Status::timeout) models.push_back(member);
   }
   for (const std::size_t model : models) {
-    const Signature filled = with_absent_like(signature, model);
-    yield_to(VoteCount(members, policy, filled).decide(), signature, verdict);
+    const Signature filled = with_absent_like(signature, everybody.size(), model);
+    yield_to(VoteCount(everybody, policy, filled).decide(), signature, verdict);
   }
   return verdict;
 }

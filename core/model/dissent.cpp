@@ -30,6 +30,21 @@ bool may_have_fields(AnswerView answer) {
   return answer.status == Status::ok && first != BytesView::npos && value[first] == '{';
 }
 
+/// The camp that `camp_of` gives each source, numbered anew in the order of the first members.
+template <typename CampOf>
+std::vector<std::uint8_t> camps_for(std::span<const std::optional<std::size_t>> sources,
+                                    CampOf camp_of) {
+  std::vector<std::uint8_t> met;
+  std::vector<std::uint8_t> camps;
+  for (const std::optional<std::size_t> source : sources) {
+    std::uint8_t& camp = camps.emplace_back(source ? camp_of(*source) : Signature::no_camp);
+    if (camp == Signature::no_camp) continue;
+    if (std::ranges::count(met, camp) == 0) met.push_back(camp);
+    camp = static_cast<std::uint8_t>(std::ranges::find(met, camp) - met.begin());
+  }
+  return camps;
+}
+
 }  // namespace
 
 std::vector<std::string> fields_between(const Judge& judge, BytesView input, AnswerView a,
@@ -179,6 +194,28 @@ void mark_fields(const Judge& judge, BytesView input, std::span<const AnswerView
     any |= filter != 0;
   }
   if (any) signature.add_fields(filters);
+}
+
+Signature recast(const Signature& signature, std::span<const std::optional<std::size_t>> sources,
+                 Status otherwise) {
+  const auto camps = camps_for(sources, [&](std::size_t from) { return signature.camp(from); });
+  Signature out;
+  out.reset(sources.size());
+  for (std::size_t member = 0; member < sources.size(); ++member) {
+    const std::optional<std::size_t> from = sources[member];
+    out.set(member, from ? signature.status(*from) : otherwise,
+            from ? signature.stage(*from) : Stage::run, camps[member]);
+    if (from && signature.killed(*from)) out.mark_killed(member);
+  }
+  std::set<std::vector<std::uint8_t>> splits;
+  for (std::size_t split = 0; split < signature.split_count(); ++split) {
+    splits.insert(
+        camps_for(sources, [&](std::size_t from) { return signature.split_camp(split, from); }));
+  }
+  // If one field tells all camps apart, a vote by fields ends as the plain one does.
+  if (splits.contains(camps)) return out;
+  for (const std::vector<std::uint8_t>& split : splits) out.add_split(split);
+  return out;
 }
 
 Signature signature_without(const Example& example, const MemberList& who, const Judge& judge) {

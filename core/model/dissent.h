@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -73,6 +74,11 @@ std::vector<std::string> fields_between(const Judge& judge, BytesView input, Ans
 /// Adds those fields, member by member, to a signature that has none yet.
 void mark_fields(const Judge& judge, BytesView input, std::span<const AnswerView> answers,
                  Signature& signature);
+
+/// The same vote among other members, without comparing any answer again. Each does what the member
+/// that `sources` gives for it did. One that has none has the status `otherwise`, and no answer.
+Signature recast(const Signature& signature, std::span<const std::optional<std::size_t>> sources,
+                 Status otherwise);
 
 /// The vote on an example, had `who` skipped it.
 Signature signature_without(const Example& example, const MemberList& who, const Judge& judge);

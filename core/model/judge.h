@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -49,6 +50,9 @@ class Judge {
 
   /// Empty exactly if they are the same. At most a few dozen, each cut to a readable length.
   virtual std::vector<Difference> differences(AnswerView expected, AnswerView actual) const = 0;
+
+  /// A like judge, for whom the order of the arrays at these JSON Pointers is free too.
+  virtual std::unique_ptr<Judge> in_any_order(const std::vector<std::string>& paths) const = 0;
 };
 
 }  // namespace outvote

@@ -36,6 +36,7 @@ struct RunInfo {
   bool finished = false;  ///< It used up its budget or its inputs, rather than being cut short.
   /// Its cases are a random sample, and the store says how many of them guidance chose.
   bool sampled = false;
+  std::vector<std::string> left_out = {};  ///< The optional members that could not start.
 
   bool operator==(const RunInfo&) const = default;
 };

@@ -56,6 +56,12 @@ VALUES (?, ?, ?, ?, ?, ?, ?);
 -- name: members
 SELECT name, team, family, votes, version FROM member WHERE run = ? ORDER BY position;
 
+-- name: add_left_out
+INSERT INTO left_out VALUES (?, ?);
+
+-- name: left_out
+SELECT name FROM left_out WHERE run = ? ORDER BY rowid;
+
 -- name: add_avoided
 INSERT INTO avoided VALUES (?, ?);
 
@@ -325,6 +331,7 @@ DELETE FROM example WHERE id IN (
   UNION SELECT near_miss FROM cause_trigger WHERE run IN doomed
 );
 DELETE FROM member WHERE run IN doomed;
+DELETE FROM left_out WHERE run IN doomed;
 DELETE FROM avoided WHERE run IN doomed;
 DELETE FROM notice WHERE run IN doomed;
 DELETE FROM tally WHERE run IN doomed;

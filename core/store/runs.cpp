@@ -41,6 +41,7 @@ RunId add_run(Store& store, const RunInfo& run) {
                      member.votes, Blob{member.version});
   }
   for (const std::string& name : run.avoided) database.execute("add_avoided", id, name);
+  for (const std::string& name : run.left_out) database.execute("add_left_out", id, name);
   return id;
 }
 
@@ -67,7 +68,8 @@ RunInfo load_run(Store& store, RunId run) {
           .cases = row.integer<std::uint64_t>(),
           .seconds = row.real(),
           .finished = row.integer<bool>(),
-          .sampled = row.integer<bool>()};
+          .sampled = row.integer<bool>(),
+          .left_out = load_strings(store, "left_out", run)};
 }
 
 std::filesystem::path load_panel_path(Store& store, RunId run) {

@@ -9,6 +9,12 @@ ALTER TABLE cause ADD COLUMN shared INTEGER NOT NULL DEFAULT 1;
 -- The next run finds each pattern anew, in today's form.
 UPDATE cause_trigger SET pattern = x'';
 
+-- The optional members that could not start.
+CREATE TABLE left_out (
+  run INTEGER NOT NULL REFERENCES run,
+  name TEXT NOT NULL
+);
+
 -- The rest hold the structs of core/model/record.h and core/model/waiting_cases.h.
 
 CREATE TABLE symptom_tally (

@@ -212,7 +212,7 @@ void BaselineComparison::find_hidden(const LivePanel& live, const Generators& ge
 void BaselineComparison::store_answers(Store& store, RunId run) {
   if (builds_.empty()) return;
   const Scorecard card = score_run(store, run, spec_);
-  const std::unique_ptr<Judge> judge = spec_.judge_for(card.run.members);
+  const std::unique_ptr<Judge> judge = spec_.judge_for(card.run);
   std::vector<Finding> cores;
   for (const Finding& finding : card.findings) {
     std::ranges::move(cores_of(finding), std::back_inserter(cores));

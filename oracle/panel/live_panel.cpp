@@ -73,7 +73,11 @@ LivePanel::LivePanel(const PanelConfig& panel) {
   notices = start_members(roster, &interrupted());
   state_versions(panel, roster, notices);
   members = members_of(roster);
-  const VotePolicy policy = vote_policy(panel, members);
+  for (const PanelEntry& entry : panel.implementations) {
+    const std::string& name = entry.member.name;
+    if (std::ranges::count(members, name, &Member::name) == 0) left_out.push_back(name);
+  }
+  const VotePolicy policy = vote_policy(panel, members, left_out);
   if (panel.reference && !policy.reference) {
     notices.push_back(
         fmt::format("the reference, {}, is left out, so this is a plain vote among the others",

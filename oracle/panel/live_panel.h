@@ -16,6 +16,7 @@ struct LivePanel {
 
   Roster roster;
   std::vector<Member> members;
+  std::vector<std::string> left_out;  ///< The optional ones that could not start.
   std::unique_ptr<Judge> judge;
   std::vector<std::string> notices;  ///< About those left out.
 };

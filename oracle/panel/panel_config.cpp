@@ -212,8 +212,16 @@ void check_team(const PanelConfig& panel, std::string_view flag, const std::stri
                           word_list(teams, teams.size()).plain()));
 }
 
-VotePolicy vote_policy(const PanelConfig& panel, const std::vector<Member>& members) {
+VotePolicy vote_policy(const PanelConfig& panel, const std::vector<Member>& members,
+                       const std::vector<std::string>& left_out) {
   VotePolicy policy{panel.majority};
+  for (const std::string& name : left_out) {
+    if (name == panel.reference) policy.reference = members.size() + policy.left_out.size();
+    Member& member = policy.left_out.emplace_back(Member{name, name, name});
+    for (const PanelEntry& entry : panel.implementations) {
+      if (entry.member.name == name) member = entry.member;
+    }
+  }
   for (std::size_t index = 0; index < members.size(); ++index) {
     if (members[index].name == panel.reference) policy.reference = index;
   }

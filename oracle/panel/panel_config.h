@@ -103,7 +103,9 @@ void keep_only(PanelConfig& panel, const std::vector<std::string>& names);
 /// Throws an Error, which starts with `flag`, unless the panel has that team.
 void check_team(const PanelConfig& panel, std::string_view flag, const std::string& team);
 
-/// The policy for those `members` that take part. Without the reference, it is a plain vote.
-VotePolicy vote_policy(const PanelConfig& panel, const std::vector<Member>& members);
+/// The policy for those `members` that take part, and those named in `left_out`, which could not
+/// start. With the reference among neither, it is a plain vote.
+VotePolicy vote_policy(const PanelConfig& panel, const std::vector<Member>& members,
+                       const std::vector<std::string>& left_out = {});
 
 }  // namespace outvote

@@ -37,7 +37,7 @@ class Chronicle {
   }
 
   void enter(RunId run, Scorecard& card) {
-    const std::unique_ptr<Judge> judge = spec_.judge_for(card.run.members);
+    const std::unique_ptr<Judge> judge = spec_.judge_for(card.run);
     const auto number = static_cast<std::size_t>(std::ranges::find(runs_, run) - runs_.begin()) + 1;
     builder_.enter_run(number, card, load_ruled_inputs(store_, run),
                        spec_.rulebook(*judge, card.run.members));

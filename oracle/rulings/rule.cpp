@@ -23,7 +23,7 @@ namespace {
 using Scope = Ruling::Scope;
 
 std::string effect_of(const FiledRuling& ruling, const StoredFinding& seen, const Spec& spec) {
-  const std::unique_ptr<Judge> judge = spec.judge_for(seen.members);
+  const std::unique_ptr<Judge> judge = spec.judge_for(seen.members, seen.left_out);
   const Finding ruled = spec.rulebook(*judge, seen.members).decide_alone(seen.finding.vote.example);
   const Verdict& verdict = ruled.vote.verdict;
   if (!same_input(deciding_part(ruled.vote.example), ruling.subject)) {
@@ -223,7 +223,7 @@ class RulingEdit {
                         !finding.ruling->finding.empty();
     finding.id = has_id ? finding.ruling->finding : id_of_input(subject);
     finding.confirmation = inputs.front().confirmation;
-    return {std::move(finding), live.members};
+    return {std::move(finding), live.members, live.left_out};
   }
 
   /// So that `outvote report` can show the result without running anything.
@@ -233,9 +233,9 @@ class RulingEdit {
       Store store(request_.out, Store::Access::update);
       const RunInfo run = load_run(store, latest(store));
       if (run.panel_name != spec.panel().name) return;
-      RuledInput input{for_members(seen.finding.vote.example, seen.members, run.members,
-                                   *spec.judge_for(run.members)),
-                       seen.finding.confirmation};
+      RuledInput input{
+          for_members(seen.finding.vote.example, seen.members, run.members, *spec.judge_for(run)),
+          seen.finding.confirmation};
       MemberList& inconsistent = input.confirmation.inconsistent;
       inconsistent = for_members(inconsistent, seen.members, run.members);
       add_ruled_input(store, latest(store), input);

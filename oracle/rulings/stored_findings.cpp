@@ -47,7 +47,8 @@ std::vector<StoredFinding> select_findings(Store& store, const Spec& spec,
     FindingLookup::Found found = lookup.find(prefix);
     const auto is_it = [&](const StoredFinding& one) { return one.finding.id == found.finding.id; };
     if (std::ranges::any_of(selected, is_it)) continue;
-    selected.push_back({std::move(found.finding), found.card->run.members});
+    selected.push_back(
+        {std::move(found.finding), found.card->run.members, found.card->run.left_out});
   }
   return selected;
 }

@@ -15,6 +15,7 @@ namespace outvote {
 struct StoredFinding {
   Finding finding;
   std::vector<Member> members;
+  std::vector<std::string> left_out = {};  ///< As in `RunInfo`.
 
   std::vector<std::string> names(const MemberList& list) const;
 };

@@ -169,7 +169,8 @@ RunInfo describe_run(const PanelConfig& panel, const LivePanel& live, const Inpu
           .guided = inputs.guided(),
           .avoided = inputs.avoided(),
           .started = std::time(nullptr),
-          .sampled = !inputs.size()};
+          .sampled = !inputs.size(),
+          .left_out = live.left_out};
 }
 
 RunId start_run(Store& store, const RunInfo& wanted) {

@@ -42,7 +42,7 @@ void for_each_core(std::vector<Finding>& findings, Action action) {
 Scorecard review(RunRecord record, Store& store, RunId run, const Spec& spec, RankBy order) {
   update_members(record.run.members, spec.panel());
   record.run.panel_file = spec.panel().file.string();
-  const std::unique_ptr<Judge> judge = spec.judge_for(record.run.members);
+  const std::unique_ptr<Judge> judge = spec.judge_for(record.run);
   const Rulebook rulebook = spec.rulebook(*judge, record.run.members);
   std::vector<Ruling> stale;
   const auto apply_rulings = [&](std::vector<Finding>& findings) {
@@ -60,7 +60,7 @@ void mark_regressions(const std::vector<BaselineAnswer>& answers, const Spec& sp
                       Scorecard& card) {
   std::multimap<std::string, const BaselineAnswer*> by_input;
   for (const BaselineAnswer& answer : answers) by_input.emplace(answer.input, &answer);
-  const std::unique_ptr<Judge> judge = spec.judge_for(card.run.members);
+  const std::unique_ptr<Judge> judge = spec.judge_for(card.run);
   for_each_core(card.findings, [&](Finding& core) {
     auto [one, end] = by_input.equal_range(id_of_input(deciding_part(core.vote.example)));
     for (; one != end; ++one) {

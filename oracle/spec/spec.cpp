@@ -81,8 +81,9 @@ std::optional<Spec::GrammarFault> Spec::grammar_fault(const Case& subject) const
   return std::nullopt;
 }
 
-std::unique_ptr<Judge> Spec::judge_for(const std::vector<Member>& members) const {
-  return make_judge(members, panel_.compare, vote_policy(panel_, members));
+std::unique_ptr<Judge> Spec::judge_for(const std::vector<Member>& members,
+                                       const std::vector<std::string>& left_out) const {
+  return make_judge(members, panel_.compare, vote_policy(panel_, members, left_out));
 }
 
 Rulebook Spec::rulebook(const Judge& judge, const std::vector<Member>& members,
@@ -90,11 +91,6 @@ Rulebook Spec::rulebook(const Judge& judge, const std::vector<Member>& members,
   SpecWord word{.grammar = panel_.grammar_role};
   word.forbids = [this](const Case& subject) { return grammar_fault(subject).has_value(); };
   word.rules_of = [this](const Case& subject) { return rules_of(subject); };
-  word.judge_in_any_order = [this, members](const std::vector<std::string>& paths) {
-    ComparePolicy compare = panel_.compare;
-    compare.unordered.insert(compare.unordered.end(), paths.begin(), paths.end());
-    return make_judge(members, compare, vote_policy(panel_, members));
-  };
   if (!vectors().empty()) {
     // It takes a majority to cast doubt on a vector, so here the reference has one vote.
     const std::shared_ptr<const Judge> plain =

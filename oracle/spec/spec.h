@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/inputs/abnf/abnf.h"
+#include "core/model/run_info.h"
 #include "oracle/panel/panel_config.h"
 #include "oracle/vectors/vector_index.h"
 #include "voting/rulings/rulebook.h"
@@ -48,8 +49,12 @@ class Spec {
   /// Nothing unless the input, or a part of it, is surely outside its grammar.
   std::optional<GrammarFault> grammar_fault(const Case& subject) const;
 
-  /// The panel's judge for these members.
-  std::unique_ptr<Judge> judge_for(const std::vector<Member>& members) const;
+  /// The panel's judge for these members, beside whom the ones named in `left_out` did not start.
+  std::unique_ptr<Judge> judge_for(const std::vector<Member>& members,
+                                   const std::vector<std::string>& left_out) const;
+  std::unique_ptr<Judge> judge_for(const RunInfo& run) const {
+    return judge_for(run.members, run.left_out);
+  }
   Rulebook rulebook(const Judge& judge, const std::vector<Member>& members) const {
     return rulebook(judge, members, rulings_);
   }

@@ -148,3 +148,14 @@ def test_sequences_that_read_leftover_state_make_nobody_flaky(outvote, machines)
     outvote("run", "--jobs", 1, status=1)
     (finding,) = outvote.report()["findings"]
     assert (finding["outliers"], finding["confirmation"]["stability"]) == (["c"], "repeatable")
+
+
+def test_optional_members_that_could_not_start_leave_open_what_they_could_overturn(outvote):
+    missing = {"pipe": ["./no-such-adapter"], "optional": True}
+    members = {"a": missing, "b": missing, "c": piped(), "d": piped("wrong="), "e": piped("wrong=")}
+    outvote.panel(members, inputs=CORPUS_ONLY)
+    for command in ("run", "report"):
+        outvote(command, "--fail-for", "c", status=0)
+        assert [finding["topic"] for finding in outvote.report()["findings"]] == ["dispute"]
+    outvote("run", "--only", "c,d,e", "--fail-for", "c", status=1)
+    outvote("report", "--fail-for", "c", status=1)

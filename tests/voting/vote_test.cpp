@@ -242,5 +242,17 @@ TEST(Vote, AnswersOfAnotherPanelAreRefused) {
             "a panel of 3 cannot vote on 2 answers");
 }
 
+TEST(Vote, ThoseLeftOutAreAbsentFromEveryVote) {
+  const auto verdict = [](const std::string& words, std::optional<std::size_t> reference) {
+    const std::vector<Answer> answers = answers_from(words);
+    const auto judge = make_judge(members_for(answers.size()), {},
+                                  {.reference = reference, .left_out = {{"late", "late", "late"}}});
+    return judge->decide(signature_of(*judge, answers));
+  };
+  EXPECT_EQ(verdict("1 1 2", {}).kind, VerdictKind::disputed);
+  EXPECT_EQ(verdict("1 1 1 1 2", {}).outliers, MemberList{4});
+  EXPECT_EQ(verdict("1 1 1 1 2", 5).kind, VerdictKind::disputed);
+}
+
 }  // namespace
 }  // namespace outvote

@@ -278,8 +278,8 @@ Rulebook::Rulebook(std::vector<FiledRuling> rulings, const Judge& judge,
       by_input_.emplace(input_key(ruling.subject), index);
     }
     if (ruling.scope != Scope::input) class_numbers_.emplace(index, class_numbers_.size());
-    if (!ruling.unordered.empty() && spec_.judge_in_any_order) {
-      lenient_judges_.emplace(index, spec_.judge_in_any_order(ruling.unordered));
+    if (!ruling.unordered.empty()) {
+      lenient_judges_.emplace(index, judge.in_any_order(ruling.unordered));
     }
   }
 }

@@ -41,8 +41,6 @@ struct SpecWord {
   std::function<bool(const Case&)> forbids;
   std::function<std::optional<VectorWord>(const Example&)> vector_on;
   std::function<std::vector<std::string>(const Case&)> rules_of;
-  /// The panel's judge, for whom the order of the arrays at these paths is free too.
-  std::function<std::unique_ptr<Judge>(const std::vector<std::string>&)> judge_in_any_order;
 };
 
 /// Puts what the spec says in the place of votes. Immutable; `judge` must outlive it.
