@@ -89,6 +89,10 @@ class Document {
   /// False if `text` is not one JSON value within `max_depth`; `problem` then says why.
   [[nodiscard]] bool parse(std::string_view text, Dialect dialect = Dialect::strict);
 
+  /// Reads any number of values in a row, as in a trace, and gives the part of `text` that each is.
+  /// White space must follow a number or a bare word. Nothing if `text` holds anything else.
+  std::optional<std::vector<std::string_view>> split(std::string_view text, Dialect dialect);
+
   /// Only after `parse` has succeeded.
   Value root() const { return {this, 0}; }
   const Problem& problem() const { return problem_; }

@@ -38,6 +38,18 @@ class Document::Parser {
     return at_ == end_ || fail("expected the end of the text");
   }
 
+  std::optional<std::vector<std::string_view>> split(std::string_view text) {
+    std::vector<std::string_view> values;
+    for (skip_space(); at_ != end_; skip_space()) {
+      const char* first = at_;
+      const bool is_bare = *at_ != '[' && *at_ != '{' && *at_ != '"';
+      document_.nodes_.clear();
+      if (!parse_value({}, 0) || (is_bare && at_ != end_ && !is_space(*at_))) return std::nullopt;
+      values.push_back(text.substr(first - start_, at_ - first));
+    }
+    return values;
+  }
+
  private:
   bool parse_value(Span key, std::size_t depth) {
     skip_space();
@@ -185,6 +197,14 @@ bool Document::parse(std::string_view text, Dialect dialect) {
   text_.assign(text);
   nodes_.clear();
   return Parser(*this, dialect).parse_text();
+}
+
+std::optional<std::vector<std::string_view>> Document::split(std::string_view text,
+                                                             Dialect dialect) {
+  problem_ = {};
+  if (text.size() >= std::numeric_limits<std::uint32_t>::max()) return std::nullopt;
+  text_.assign(text);
+  return Parser(*this, dialect).split(text);
 }
 
 }  // namespace outvote::json

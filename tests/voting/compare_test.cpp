@@ -234,5 +234,19 @@ TEST(JsonDocument, AcceptsAndRefusesWhatJsonTestSuiteSays) {
   EXPECT_GT(labelled, 250);
 }
 
+TEST(CompareJson, ValuesInARowAreComparedOneByOne) {
+  const ComparePolicy policy{.as = as_json, .ignore = {"/t"}};
+  expect_camps(policy,
+               {{R"({"a":0,"b":9} {"t":1})", "{\"b\": 9, \"a\": 0}\n{}\n"},
+                {"1 2", "1.0\n2"},
+                {"[1][2]", "[1] [2]"}},
+               {{"1 2", "2 1"}, {"1 2", "[1,2]"}, {"01", "0 1"}, {"1 2 x", "1  2 x"}});
+  const auto judge = judge_for(policy);
+  EXPECT_EQ(judge->differences(ok(R"({} {"pc":1})"), ok(R"({} {"pc":2})")),
+            (Differences{{Kind::field, "/1/pc", "1", "2"}}));
+  EXPECT_EQ(judge->differences(ok("1 2"), ok("1")),
+            (Differences{{Kind::field, "/1", "2", std::nullopt}}));
+}
+
 }  // namespace
 }  // namespace outvote

@@ -136,7 +136,7 @@ void add_field(const json::Field& field, Differences& out) {
 }
 
 Differences field_differences(const Form& expected_form, const Form& actual_form,
-                              const Normaliser& normaliser, bool any_order) {
+                              const Normaliser& normaliser) {
   const BytesView expected = expected_form.text;
   const BytesView actual = actual_form.text;
   json::Document expected_document;
@@ -155,7 +155,7 @@ Differences field_differences(const Form& expected_form, const Form& actual_form
       return value && normaliser.abstains(*value);
     });
   };
-  json::visit_differing_fields(roots, normaliser.paths(any_order), [&](const json::Field& field) {
+  json::visit_differing_fields(roots, normaliser.paths(expected_form), [&](const json::Field& field) {
     if (!partial || !is_abstention(field.pointer)) add_field(field, out);
     return out.size() < most_differences;
   });
@@ -180,16 +180,21 @@ Differences find_differences(const Normaliser& normaliser, AnswerView expected, 
                             describe_status(normaliser, actual))};
   }
   const bool any_order = normaliser.frees_order(expected) || normaliser.frees_order(actual);
-  const Form expected_form = normaliser.form_of(expected, any_order);
-  const Form actual_form = normaliser.form_of(actual, any_order);
+  Form expected_form = normaliser.form_of(expected, any_order);
+  Form actual_form = normaliser.form_of(actual, any_order);
   if (!expected_form.http_status.empty() && expected_form.http_status != actual_form.http_status) {
     return {{Difference::Kind::status, "", expected_form.http_status, actual_form.http_status}};
   }
   if (expected_form.kind == Form::Kind::text) {
     return line_differences(expected_form.text, actual_form.text);
   }
-  if (expected_form.kind == Form::Kind::json && actual_form.kind == Form::Kind::json) {
-    return field_differences(expected_form, actual_form, normaliser, any_order);
+  if (expected_form.has_fields() && actual_form.has_fields()) {
+    if (expected_form.kind != actual_form.kind) {
+      Form& single = expected_form.kind == Form::Kind::json ? expected_form : actual_form;
+      single.kind = Form::Kind::stream;
+      single.text = "[" + single.text + "]";
+    }
+    return field_differences(expected_form, actual_form, normaliser);
   }
   return {byte_difference(expected.value, actual.value)};
 }

@@ -28,6 +28,18 @@ PathRules::PathRules(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) add(path, {.reached = true});
 }
 
+PathRules PathRules::for_each_element() const {
+  PathRules rules(std::vector<std::string>{});
+  for (std::size_t at = 0; at < states_.size(); ++at) {
+    if (std::ranges::binary_search(starts_, at)) {
+      rules.starts_.push_back(rules.states_.size());
+      rules.states_.push_back({State::Kind::any_step, {}, {}});
+    }
+    rules.states_.push_back(states_[at]);
+  }
+  return rules;
+}
+
 void PathRules::add(std::string_view path, Treatment effect) {
   starts_.push_back(states_.size());
   for (const std::string& step : split_pointer(path)) {

@@ -29,6 +29,9 @@ class PathRules {
   /// They only set `reached`.
   explicit PathRules(const std::vector<std::string>& paths);
 
+  /// The same rules for each element of an array.
+  PathRules for_each_element() const;
+
   bool empty() const { return states_.empty(); }
 
  private:

@@ -139,8 +139,8 @@ Normaliser::Normaliser(const ComparePolicy& policy)
       http_status_(policy.http_status),
       abstention_keys_(policy.abstention_keys),
       error_fields_(policy.error_fields),
-      paths_(policy),
-      marked_paths_(once_marked(policy)),
+      paths_{json::PathRules(policy), json::PathRules(once_marked(policy))},
+      stream_paths_{paths_[0].for_each_element(), paths_[1].for_each_element()},
       rewriter_(policy.replace) {
   if (policy.error_class) error_class_.emplace(*policy.error_class);
   for (const std::string& pointer : error_fields_) json::split_pointer(pointer);
@@ -149,17 +149,14 @@ Normaliser::Normaliser(const ComparePolicy& policy)
 void Normaliser::normalise(AnswerView answer, bool any_order, Form& out) const {
   const MarkedValue value = MarkedValue::of(answer.value, http_status_);
   out.http_status = value.status;
+  out.any_order = any_order;
   if (answer.status == Status::error) {
     out.kind = Form::Kind::error;
     out.text = class_of_error(value.body) + fields_of_error(value.body);
   } else if (as_ == CompareAs::json) {
-    Bytes changed;
-    BytesView text = value.body;
-    if (toml_tags_) text = changed = json::respell_toml_tags(text);
-    if (!rewriter_.empty()) text = changed = rewriter_.rewrite_json(text);
-    normalise_json(text, any_order, out);
+    normalise_json(value.body, out);
   } else if (as_ == CompareAs::text) {
-    normalise_text(value.body, any_order, out);
+    normalise_text(value.body, out);
   } else {
     out.kind = Form::Kind::bytes;
     out.text = as_ == CompareAs::bytes ? value.body : "";
@@ -199,10 +196,10 @@ bool Normaliser::fit(const Form& a, const Form& b) const {
   if (a.kind == b.kind && a.text == b.text) return true;
   // What nests too deeply in one value may be ignored, and then the other may be its equal.
   const auto is_json = [](const Form& form) {
-    return form.kind == Form::Kind::json || form.kind == Form::Kind::too_deep;
+    return form.has_fields() || form.kind == Form::Kind::too_deep;
   };
   if (!is_json(a) || !is_json(b)) return false;
-  if (a.kind != b.kind) return ignores_paths_;
+  if (a.kind != b.kind) return ignores_paths_ && !(a.has_fields() && b.has_fields());
 
   json::Document first;
   json::Document second;
@@ -245,29 +242,48 @@ Bytes Normaliser::fields_of_error(BytesView text) const {
   return fields;
 }
 
-void Normaliser::normalise_text(BytesView value, bool any_order, Form& out) const {
+void Normaliser::normalise_text(BytesView value, Form& out) const {
   out.kind = Form::Kind::text;
   // Before the replacements, so that patterns need not know of CR; and after, since they may
   // leave blanks at the end of a line.
   tidy_lines(value, out.text);
   if (!rewriter_.empty()) {
-    Bytes rewritten = out.text;
-    rewriter_.rewrite_text(rewritten);
-    tidy_lines(rewritten, out.text);
+    Bytes replaced = out.text;
+    rewriter_.rewrite_text(replaced);
+    tidy_lines(replaced, out.text);
   }
-  if (any_order) sort_lines(out.text);
+  if (out.any_order) sort_lines(out.text);
 }
 
-void Normaliser::normalise_json(BytesView value, bool any_order, Form& out) const {
+BytesView Normaliser::rewritten(BytesView value, Bytes& scratch) const {
+  if (toml_tags_) value = scratch = json::respell_toml_tags(value);
+  if (!rewriter_.empty()) value = scratch = rewriter_.rewrite_json(value);
+  return value;
+}
+
+void Normaliser::normalise_json(BytesView value, Form& out) const {
   thread_local json::Canonicaliser kept;
   json::Canonicaliser own;
   json::Canonicaliser& canonicaliser = value.size() <= most_scratch_bytes ? kept : own;
-  if (canonicaliser.write(value, paths(any_order), out.text)) {
-    out.kind = Form::Kind::json;
-  } else {
-    out.kind = canonicaliser.too_deep() ? Form::Kind::too_deep : Form::Kind::bytes;
-    out.text = canonicaliser.too_deep() ? "" : value;
+  Bytes scratch;
+  const BytesView text = rewritten(value, scratch);
+  out.kind = Form::Kind::json;
+  if (canonicaliser.write(text, paths(out), out.text)) return;
+
+  json::Document document;
+  if (const auto values = document.split(value, json::Dialect::non_finite);
+      values && values->size() != 1) {
+    Bytes list = "[";
+    for (const BytesView each : *values) {
+      Bytes changed;
+      list.append(list.size() > 1 ? "," : "").append(rewritten(each, changed));
+    }
+    out.kind = Form::Kind::stream;
+    if (canonicaliser.write(list + "]", paths(out), out.text)) return;
   }
+  const bool too_deep = canonicaliser.too_deep() || document.too_deep();
+  out.kind = too_deep ? Form::Kind::too_deep : Form::Kind::bytes;
+  out.text = too_deep ? "" : text;
 }
 
 }  // namespace outvote

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -46,12 +47,15 @@ inline constexpr std::size_t most_scratch_bytes = std::size_t{256} << 10;
 struct Form {
   /// It keeps apart equal texts that mean different things, such as JSON and what is not.
   /// JSON that nests past our limit is `too_deep`, and has no text.
-  enum class Kind : std::uint8_t { bytes, text, json, error, too_deep };
+  /// A `stream` is JSON values in a row, other than one, and its text is an array of them.
+  enum class Kind : std::uint8_t { bytes, text, json, stream, error, too_deep };
 
   Kind kind = Kind::bytes;
   Bytes text;         ///< For an error, its class.
   Bytes http_status;  ///< Empty unless it is compared.
+  bool any_order = false;  ///< It was made for a vote in which the order is free.
 
+  bool has_fields() const { return kind == Kind::json || kind == Kind::stream; }
   bool operator==(const Form&) const = default;
 };
 
@@ -90,13 +94,18 @@ class Normaliser {
   /// Whether an element of a list gives no answer.
   bool abstains(json::Value element) const;
 
-  const json::PathRules& paths(bool any_order) const { return any_order ? marked_paths_ : paths_; }
+  /// The rules by which the text of `form` was written.
+  const json::PathRules& paths(const Form& form) const {
+    return (form.kind == Form::Kind::stream ? stream_paths_ : paths_)[form.any_order ? 1 : 0];
+  }
 
  private:
   Bytes class_of_error(BytesView text) const;
   Bytes fields_of_error(BytesView text) const;
-  void normalise_text(BytesView value, bool any_order, Form& out) const;
-  void normalise_json(BytesView value, bool any_order, Form& out) const;
+  void normalise_text(BytesView value, Form& out) const;
+  void normalise_json(BytesView value, Form& out) const;
+  /// With toml-test's tags respelt and the replacements made. The result may lie in `scratch`.
+  BytesView rewritten(BytesView value, Bytes& scratch) const;
 
   CompareAs as_;
   bool toml_tags_;
@@ -104,8 +113,8 @@ class Normaliser {
   bool http_status_;
   std::vector<std::string> abstention_keys_;
   std::vector<std::string> error_fields_;
-  json::PathRules paths_;
-  json::PathRules marked_paths_;
+  std::array<json::PathRules, 2> paths_;  ///< By `Form::any_order`, as are the next.
+  std::array<json::PathRules, 2> stream_paths_;
   Rewriter rewriter_;
   std::optional<Regex> error_class_;
 };

@@ -114,13 +114,16 @@ void regroup(std::span<const std::uint8_t> homes, std::size_t members, Partition
 using CampSplit = std::vector<std::uint8_t>;
 
 /// Empty if one field tells all camps apart. An error, and a value that is not JSON, has no fields:
-/// it stands alone in every split, so it counts against every field's majority.
-std::set<CampSplit> split_camps(std::span<const Form> forms, const json::PathRules& paths) {
+/// it stands alone in every split, so it counts against every field's majority. So does a single
+/// value among streams.
+std::set<CampSplit> split_camps(std::span<const Form> forms, const Normaliser& normaliser) {
+  const bool any_stream = std::ranges::count(forms, Form::Kind::stream, &Form::kind) > 0;
+  const Form::Kind kind = any_stream ? Form::Kind::stream : Form::Kind::json;
   CampSplit whole(forms.size());
   std::vector<std::uint8_t> json_camps;
   for (std::size_t camp = 0; camp < forms.size(); ++camp) {
     whole[camp] = static_cast<std::uint8_t>(camp);
-    if (forms[camp].kind == Form::Kind::json) json_camps.push_back(whole[camp]);
+    if (forms[camp].kind == kind) json_camps.push_back(whole[camp]);
   }
   if (json_camps.size() < 3) return {};
 
@@ -143,6 +146,7 @@ std::set<CampSplit> split_camps(std::span<const Form> forms, const json::PathRul
   }
   // An HTTP status is one more field.
   if (std::ranges::count(split, json_camps.front()) != std::ssize(json_camps)) splits.insert(split);
+  const json::PathRules& paths = normaliser.paths(forms[json_camps.front()]);
   json::visit_differing_fields(roots, paths, [&](const json::Field& field) {
     for (std::size_t at = 0; at < json_camps.size(); ++at) {
       split[json_camps[at]] = json_camps[field.groups[at]];
@@ -203,7 +207,7 @@ void sign_answers(const Normaliser& normaliser, std::span<const AnswerView> answ
   set_members(answers, camps, out);
   // In a vote by fields, an abstention would count as an answer.
   if (camps.count > 2 && !any_partial) {
-    add_splits(split_camps({forms.data(), camps.count}, normaliser.paths(any_order)), out);
+    add_splits(split_camps({forms.data(), camps.count}, normaliser), out);
   }
   const auto is_huge = [](const Form& form) { return form.text.capacity() > most_scratch_bytes; };
   if (std::any_of(forms.begin(), forms.end(), is_huge)) forms.clear();
