@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include "core/json/escape.h"
+#include "core/model/marked_value.h"
 #include "transports/command/command.h"
 #include "transports/command/convention.h"
 #include "transports/failures.h"
@@ -40,6 +42,40 @@ class Lenient final : public Implementation {
  private:
   std::unique_ptr<Implementation> inner_;
   bool compiler_only_;
+};
+
+/// Marks each object and array from an implementation with `omits`. An answer then says by itself
+/// where it abstains, whoever compares it and however much later.
+class Omitting final : public Implementation {
+ public:
+  Omitting(std::unique_ptr<Implementation> inner, const std::vector<std::string>& pointers)
+      : inner_(std::move(inner)), mark_(Bytes(omits_mark) + '[') {
+    for (const std::string& pointer : pointers) mark_ += '"' + json::escape(pointer) + "\",";
+    mark_.back() = ']';
+    mark_ += '\n';
+  }
+
+  void answer(std::span<const Case> cases, const BatchOptions& options, AnswerList& out) override {
+    inner_->answer(cases, options, out);
+    const AnswerList given = out;
+    out.truncate(0);
+    for (std::size_t i = 0; i < given.size(); ++i) {
+      Answer answer = Answer::copy_of(given[i]);
+      const MarkedValue value = MarkedValue::of(given[i].value);
+      const std::size_t first = value.body.find_first_not_of(" \t\r\n");
+      if (answer.status == Status::ok && first != Bytes::npos &&
+          (value.body[first] == '{' || value.body[first] == '[')) {
+        answer.value.insert(value.status.empty() ? 0 : value.status.size() + 1, mark_);
+      }
+      out.add(answer.view());
+    }
+  }
+
+  std::string version() const override { return inner_->version(); }
+
+ private:
+  std::unique_ptr<Implementation> inner_;
+  Bytes mark_;
 };
 
 /// Launches a command that follows a preset's convention. One that does not accept the convention's
@@ -104,6 +140,8 @@ class ConfiguredLauncher final : public Launcher {
     if (is_stopped(stop)) throw launch_error(config_, "interrupted");
     if (!unset_secret_.empty()) throw launch_error(config_, unset_secret_);
     std::unique_ptr<Implementation> instance = launch_by_kind(stop);
+    if (!config_.omits.empty())
+      instance = std::make_unique<Omitting>(std::move(instance), config_.omits);
     if (!config_.may_reject) return instance;
     const auto* command = std::get_if<CommandConfig>(&config_.kind);
     const bool compiles = command != nullptr && !command->compile.empty();

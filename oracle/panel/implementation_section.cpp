@@ -4,6 +4,7 @@
 
 #include "core/model/regex.h"
 #include "oracle/panel/sections.h"
+#include "voting/judge.h"
 
 namespace outvote {
 namespace {
@@ -18,7 +19,7 @@ std::vector<std::string> common_keys() {
   return {"name",         "team",          "family",       "votes",  "optional",
           "instances",    "may_reject",    "repair",       "folder", "env",
           "timeout",      "start_timeout", "output_limit", "needs",  "preset",
-          "memory_limit", "recycle_after", "version",      "follow"};
+          "memory_limit", "recycle_after", "version",      "follow", "omits"};
 }
 
 std::vector<std::string> all_keys() {
@@ -99,6 +100,10 @@ PanelEntry read_common_keys(const Table& table, const std::string& name,
     } else {
       entry.version = version->label();
     }
+  }
+  for (const Setting& item : table.items("omits")) {
+    const std::string& pointer = entry.transport.omits.emplace_back(item.label());
+    item.check([&] { check_path(pointer); });
   }
   if (const Setting* count = table.find("instances")) {
     entry.instances = static_cast<std::uint32_t>(count->integer(1, most_instances));

@@ -137,7 +137,10 @@ ComparePolicy read_compare_for(const Table& section, std::vector<PanelEntry>& im
     policy.abstention_keys = {"skipped"};
   }
   for (PanelEntry& entry : implementations) {
-    if (!policy.http_status) break;
+    if (!entry.transport.omits.empty() && policy.as != CompareAs::json) {
+      throw Error(entry.transport.origin + R"(: omits needs as = "json" in [compare])");
+    }
+    if (!policy.http_status) continue;
     auto* http = std::get_if<HttpConfig>(&entry.transport.kind);
     if (http == nullptr || http->batched) {
       section.require("http_status")

@@ -12,6 +12,7 @@
 
 #include "core/model/example.h"
 #include "core/model/files.h"
+#include "core/model/marked_value.h"
 #include "core/model/topic.h"
 #include "core/secrets/answers.h"
 #include "core/secrets/guess.h"
@@ -97,6 +98,14 @@ Values template_values(const std::string& id, const Bytes& input, const Answer& 
 std::string python_pair(std::string_view word, const Bytes& bytes) {
   return fill_template(R"(("{{word}}", {{bytes|python}}))",
                        {{"word", Bytes(word)}, {"bytes", bytes}}, "pair");
+}
+
+/// As the implementation gives it, which is without outvote's line on what it omits.
+std::string python_answer(Answer answer) {
+  if (const BytesView omits = MarkedValue::of(answer.value).omits; !omits.empty()) {
+    answer.value.erase(answer.value.find(omits_mark), omits_mark.size() + omits.size() + 1);
+  }
+  return python_pair(to_string(answer.status), answer.value);
 }
 
 std::string python_mapping(const std::map<int, Status>& mapping) {
@@ -186,15 +195,17 @@ std::string implementation_entry(const PanelEntry& entry, const Example& example
   const std::chrono::duration<double> limit = config.start_timeout + 3 * config.timeout;
   keys.emplace_back("seconds", fmt::format("{:.0f}", limit.count() + 1));
   keys.emplace_back("may_reject", config.may_reject ? "True" : "False");
-  keys.emplace_back("seen", python_pair(to_string(actual.status), actual.value));
+  keys.emplace_back("seen", python_answer(actual));
   std::string text = fmt::format("    {}: {{\n", python_literal(entry.member.name));
   for (const auto& [key, value] : keys) text += fmt::format("        \"{}\": {},\n", key, value);
   return text + "    },\n";
 }
 
 /// Whether the script's own comparison is all that the panel's is.
-bool compares_plainly(const ComparePolicy& compare) {
-  return compare.ignore.empty() && compare.unordered.empty() && compare.round.empty() &&
+bool compares_plainly(const PanelConfig& panel) {
+  const ComparePolicy& compare = panel.compare;
+  const auto omits = [](const PanelEntry& entry) { return !entry.transport.omits.empty(); };
+  return std::ranges::none_of(panel.implementations, omits) && compare.ignore.empty() && compare.unordered.empty() && compare.round.empty() &&
          compare.doubles.empty() && compare.nan.empty() && compare.replace.empty() &&
          !compare.error_class && compare.error_fields.empty() && !compare.http_status;
 }
@@ -244,7 +255,7 @@ std::optional<std::string> Reproducer::render_script(const Finding& finding,
     values["steps"] += "    " + python_pair(to_string(step.verb), Bytes(step.payload)) + ",\n";
   }
   for (const Answer& answer : right_answers(finding)) {
-    values["expected"] += "    " + python_pair(to_string(answer.status), answer.value) + ",\n";
+    values["expected"] += "    " + python_answer(answer) + ",\n";
   }
   constexpr std::array comparisons = {"bytes", "text", "json", "status"};
   values["id"] = finding.id;
@@ -252,7 +263,7 @@ std::optional<std::string> Reproducer::render_script(const Finding& finding,
   values["compare"] = comparisons.at(static_cast<std::size_t>(panel_.compare.as));
   if (panel_.compare.toml_tags) values["compare"] = "toml-test";
   values["presets"] = needs_presets ? embedded::reproduce_presets_py_in : "";
-  values["plain"] = compares_plainly(panel_.compare) ? "True" : "False";
+  values["plain"] = compares_plainly(panel_) ? "True" : "False";
   values["tries"] = std::to_string(finding.flaky() ? tries_for(finding.confirmation) : 1);
   return fill_template(embedded::reproduce_py_in, values, "reproduce.py");
 }

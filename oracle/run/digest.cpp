@@ -18,6 +18,7 @@ std::string digest_of(const PanelConfig& panel, const std::vector<Member>& membe
     if (!entry.repair.empty()) add("repair " + entry.member.name, entry.repair);
     if (entry.follows) add("follow", entry.member.name);
     const TransportConfig& transport = entry.transport;
+    add_all("omits " + entry.member.name, transport.omits);
     // These presets decide what is sent and what counts as the answer. One on a socket does not.
     if (transport.preset.empty() || std::holds_alternative<SocketConfig>(transport.kind)) continue;
     add("preset " + entry.member.name, transport.preset);

@@ -153,11 +153,11 @@ std::vector<std::string_view> unmatched(Tokens own, Tokens other) {
 
 Excerpt excerpt(BytesView value, ExcerptOptions options) {
   if (value.empty()) return {"‹empty›", false};
-  if (value.starts_with(unordered_mark)) {
-    const std::string note = " ‹in any order›";
-    options.focus -= std::min(options.focus, unordered_mark.size());
+  if (const MarkedValue marked = MarkedValue::of(value, false); marked.body.size() < value.size()) {
+    const std::string note = marked.unordered ? " ‹in any order›" : "";
+    options.focus -= std::min(options.focus, value.size() - marked.body.size());
     options.width -= std::min(options.width, columns(note));
-    const Excerpt body = excerpt(value.substr(unordered_mark.size()), options);
+    const Excerpt body = excerpt(marked.body, options);
     return {body.text + note, body.cut};
   }
   options.width = std::max(options.width, least_width);

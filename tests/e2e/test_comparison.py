@@ -111,3 +111,31 @@ def test_a_wrong_status_is_reproduced_and_a_vector_need_not_name_one(outvote):
 def test_a_status_cannot_be_compared_with_an_answer_that_has_none(outvote):
     outvote.panel({"a": serving(), "b": {"command": ["cat"]}}, compare={"http_status": True})
     assert 'which "b" does not give' in outvote("vote", "seeds", status=2).stderr
+
+
+def url_library(host, origin=None):
+    fields = {"host": host, "origin": origin} if origin else {"host": host}
+    return {"command": ["echo", json.dumps(fields)], **({} if origin else {"omits": "/origin"})}
+
+
+def test_a_member_abstains_on_the_fields_that_it_omits_and_on_no_other(outvote):
+    def outliers(*members):
+        outvote.panel(dict(zip("abcde", members, strict=True)), compare={"as": "json"})
+        (vote,) = outvote.votes("seeds")
+        return vote["verdict"], vote["outliers"]
+
+    right = [url_library("h", "o")] * 3
+    assert outliers(url_library("h"), *right, right[0]) == ("agree", [])
+    assert outliers(url_library("x"), *right, right[0]) == ("outlier", ["a"])
+    assert outliers(url_library("h"), *right, url_library("h", "x")) == ("outlier", ["e"])
+
+
+def test_a_member_passes_a_vector_but_for_what_it_omits(outvote):
+    outvote.panel({"a": url_library("h"), "b": url_library("x")}, compare={"as": "json"})
+    outvote.write("vectors/1.in", "")
+    outvote.write("vectors/1.out", '{"host": "h", "origin": "o"}')
+    outvote("test", "vectors", "--only", "a", status=0)
+    said = outvote("test", "vectors", "--only", "b", status=1).stdout
+    assert "/host" in said and "/origin" not in said
+    outvote.panel({"a": url_library("h")})
+    assert 'omits needs as = "json"' in outvote("test", "vectors", status=2).stderr

@@ -155,10 +155,12 @@ Differences field_differences(const Form& expected_form, const Form& actual_form
       return value && normaliser.abstains(*value);
     });
   };
-  json::visit_differing_fields(roots, normaliser.paths(expected_form), [&](const json::Field& field) {
-    if (!partial || !is_abstention(field.pointer)) add_field(field, out);
-    return out.size() < most_differences;
-  });
+  json::visit_differing_fields(roots, normaliser.paths(expected_form),
+                               [&](const json::Field& field) {
+                                 if (!partial || !is_abstention(field.pointer))
+                                   add_field(field, out);
+                                 return out.size() < most_differences;
+                               });
   return out;
 }
 
@@ -194,6 +196,7 @@ Differences find_differences(const Normaliser& normaliser, AnswerView expected, 
       single.kind = Form::Kind::stream;
       single.text = "[" + single.text + "]";
     }
+    normaliser.leave_out_omitted(expected_form, actual_form);
     return field_differences(expected_form, actual_form, normaliser);
   }
   return {byte_difference(expected.value, actual.value)};

@@ -28,6 +28,13 @@ PathRules::PathRules(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) add(path, {.reached = true});
 }
 
+PathRules PathRules::ignoring(const std::vector<std::string>& paths,
+                              std::string_view prefix) const {
+  PathRules rules = *this;
+  for (const std::string& path : paths) rules.add(std::string(prefix) + path, {.ignored = true});
+  return rules;
+}
+
 PathRules PathRules::for_each_element() const {
   PathRules rules(std::vector<std::string>{});
   for (std::size_t at = 0; at < states_.size(); ++at) {

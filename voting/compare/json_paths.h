@@ -29,6 +29,9 @@ class PathRules {
   /// They only set `reached`.
   explicit PathRules(const std::vector<std::string>& paths);
 
+  /// These rules, and that `paths`, each below `prefix`, are ignored.
+  PathRules ignoring(const std::vector<std::string>& paths, std::string_view prefix) const;
+
   /// The same rules for each element of an array.
   PathRules for_each_element() const;
 

@@ -54,6 +54,16 @@ std::optional<Bytes> canonical_form(BytesView text) {
   return json::Canonicaliser().write(text, no_rules, form) ? std::optional(form) : std::nullopt;
 }
 
+std::vector<std::string> pointers_in(BytesView list) {
+  std::vector<std::string> pointers;
+  json::Document document;
+  if (!document.parse(list)) return pointers;
+  for (const json::Value item : document.root()) {
+    if (item.text().starts_with("\"/")) pointers.push_back(item.string());
+  }
+  return pointers;
+}
+
 }  // namespace
 
 /// One rule, over one value.
@@ -150,11 +160,13 @@ void Normaliser::normalise(AnswerView answer, bool any_order, Form& out) const {
   const MarkedValue value = MarkedValue::of(answer.value, http_status_);
   out.http_status = value.status;
   out.any_order = any_order;
+  out.omits.clear();
   if (answer.status == Status::error) {
     out.kind = Form::Kind::error;
     out.text = class_of_error(value.body) + fields_of_error(value.body);
   } else if (as_ == CompareAs::json) {
     normalise_json(value.body, out);
+    if (!value.omits.empty() && out.has_fields()) out.omits = pointers_in(value.omits);
   } else if (as_ == CompareAs::text) {
     normalise_text(value.body, out);
   } else {
@@ -189,7 +201,25 @@ bool Normaliser::is_partial(const Form& form) const {
   return false;
 }
 
+void Normaliser::leave_out_omitted(Form& a, Form& b) const {
+  std::vector<std::string> omitted = std::exchange(a.omits, {});
+  std::ranges::copy(std::exchange(b.omits, {}), std::back_inserter(omitted));
+  if (omitted.empty() || a.kind != b.kind) return;
+  const json::PathRules rules =
+      paths(a).ignoring(omitted, a.kind == Form::Kind::stream ? "/*" : "");
+  json::Canonicaliser canonicaliser;
+  for (Form* form : {&a, &b}) {
+    if (Bytes rest; canonicaliser.write(form->text, rules, rest)) form->text = std::move(rest);
+  }
+}
+
 bool Normaliser::fit(const Form& a, const Form& b) const {
+  if (!a.omits.empty() || !b.omits.empty()) {
+    Form first = a;
+    Form second = b;
+    leave_out_omitted(first, second);
+    return fit(first, second);
+  }
   // An answer that a vector or a ruling expects need not name a status.
   if (!a.http_status.empty() && !b.http_status.empty() && a.http_status != b.http_status)
     return false;
@@ -272,7 +302,7 @@ void Normaliser::normalise_json(BytesView value, Form& out) const {
 
   json::Document document;
   if (const auto values = document.split(value, json::Dialect::non_finite);
-      values && values->size() != 1) {
+      values && values->size() > 1) {
     Bytes list = "[";
     for (const BytesView each : *values) {
       Bytes changed;

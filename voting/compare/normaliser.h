@@ -53,6 +53,7 @@ struct Form {
   Kind kind = Kind::bytes;
   Bytes text;         ///< For an error, its class.
   Bytes http_status;  ///< Empty unless it is compared.
+  std::vector<std::string> omits;  ///< The paths at which it abstains.
   bool any_order = false;  ///< It was made for a vote in which the order is free.
 
   bool has_fields() const { return kind == Kind::json || kind == Kind::stream; }
@@ -85,8 +86,11 @@ class Normaliser {
   void normalise(AnswerView answer, bool any_order, Form& out) const;
   Form form_of(AnswerView answer, bool any_order = false) const;
 
-  /// Whether some of the answer cannot be compared.
+  /// Whether some of the answer cannot be compared, other than what its member always omits.
   bool is_partial(const Form& form) const;
+
+  /// Takes out of both what either omits, if they are JSON of one kind.
+  void leave_out_omitted(Form& a, Form& b) const;
 
   /// Whether the two are alike in all that can be compared of both.
   bool fit(const Form& a, const Form& b) const;

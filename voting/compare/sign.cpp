@@ -67,6 +67,10 @@ void merge_by_form(const Normaliser& normaliser, std::span<const AnswerView> ans
   }
 }
 
+bool abstains_in_part(const Normaliser& normaliser, const Form& form) {
+  return !form.omits.empty() || normaliser.is_partial(form);
+}
+
 /// By camp, the camp that it joins, or `no_camp` if it abstains. A partial answer joins the one
 /// camp that it fits, and abstains if it fits several, since it cannot tell between them. Answers
 /// that nest too deeply are one camp against those that surely differ, and otherwise abstain.
@@ -76,7 +80,7 @@ std::vector<std::uint8_t> homes_of(const Normaliser& normaliser, std::span<const
   std::vector<std::uint8_t> partial;
   for (std::size_t camp = 0; camp < forms.size(); ++camp) {
     homes[camp] = static_cast<std::uint8_t>(camp);
-    (normaliser.is_partial(forms[camp]) ? partial : whole).push_back(homes[camp]);
+    (abstains_in_part(normaliser, forms[camp]) ? partial : whole).push_back(homes[camp]);
   }
   for (const std::uint8_t camp : partial) {
     std::vector<std::uint8_t> fitting = whole;
@@ -199,7 +203,7 @@ void sign_answers(const Normaliser& normaliser, std::span<const AnswerView> answ
   const bool any_order = std::ranges::any_of(
       answers, [&](const AnswerView& answer) { return normaliser.frees_order(answer); });
   merge_by_form(normaliser, answers, any_order, camps, forms);
-  const auto is_partial = [&](const Form& form) { return normaliser.is_partial(form); };
+  const auto is_partial = [&](const Form& form) { return abstains_in_part(normaliser, form); };
   const bool any_partial = std::any_of(forms.data(), forms.data() + camps.count, is_partial);
   if (any_partial) {
     regroup(homes_of(normaliser, {forms.data(), camps.count}), answers.size(), camps, forms);

@@ -1,9 +1,11 @@
 #include "voting/rulings/ruling.h"
-#include "core/secrets/secrets.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+
+#include "core/model/marked_value.h"
+#include "core/secrets/secrets.h"
 
 namespace outvote {
 
@@ -75,7 +77,11 @@ std::vector<Answer> right_answers(const Finding& finding) {
   if (finding.ruling && !finding.ruling->answers.empty()) return finding.ruling->answers;
   const Verdict& verdict = finding.vote.verdict;
   if (!verdict.winner) return {};
-  const Answer& answer = finding.vote.example.answers[verdict.camps[*verdict.winner].members[0]];
+  const std::vector<Answer>& answers = finding.vote.example.answers;
+  const auto omitted = [&](std::size_t member) {
+    return MarkedValue::of(answers[member].value).omits.size();
+  };
+  const Answer& answer = answers[std::ranges::min(verdict.camps[*verdict.winner].members, {}, omitted)];
   return {Answer{answer.status, answer.value}};
 }
 
