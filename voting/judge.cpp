@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "core/json/pointer.h"
@@ -17,11 +18,18 @@ namespace {
 class VotingJudge final : public Judge {
  public:
   VotingJudge(std::vector<Member> members, ComparePolicy compare, VotePolicy vote)
-      : members_(std::move(members)), compare_(std::move(compare)), normaliser_(compare_), vote_(std::move(vote)) {}
+      : members_(std::move(members)),
+        compare_(std::move(compare)),
+        normaliser_(compare_),
+        vote_(std::move(vote)) {}
 
   void sign(std::span<const AnswerView> answers, Signature& out) const override {
     check_count(answers.size());
-    sign_answers(normaliser_, answers, out);
+    sign_answers(normaliser_, answers, any_marked(answers) && most_marked(answers), out);
+  }
+
+  bool overrules_marks(std::span<const AnswerView> answers) const override {
+    return any_marked(answers) && !most_marked(answers);
   }
 
   Verdict decide(const Signature& signature) const override {
@@ -46,6 +54,26 @@ class VotingJudge final : public Judge {
   }
 
  private:
+  bool any_marked(std::span<const AnswerView> answers) const {
+    return std::ranges::any_of(
+        answers, [&](const AnswerView& answer) { return normaliser_.frees_order(answer); });
+  }
+
+  /// Of those that gave a value, the voters decide. The others do if the voters gave none.
+  bool most_marked(std::span<const AnswerView> answers) const {
+    for (const bool voters : {true, false}) {
+      std::size_t values = 0;
+      std::size_t marks = 0;
+      for (std::size_t member = 0; member < answers.size(); ++member) {
+        if (members_[member].votes != voters || answers[member].status != Status::ok) continue;
+        ++values;
+        if (normaliser_.frees_order(answers[member])) ++marks;
+      }
+      if (values > 0) return 2 * marks > values;
+    }
+    return false;
+  }
+
   void check_count(std::size_t answers) const {
     if (answers == members_.size()) return;
     throw Error(fmt::format("a panel of {} cannot vote on {} answers", members_.size(), answers));

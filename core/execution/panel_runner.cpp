@@ -5,6 +5,7 @@
 #include "core/execution/load_gauge.h"
 #include "core/model/crash.h"
 #include "core/model/dissent.h"
+#include "core/model/marked_value.h"
 
 namespace outvote {
 namespace {
@@ -49,13 +50,15 @@ PanelRunner::PanelRunner(const Roster& roster, const Judge& judge, MemberList un
       unasked_(std::move(unasked)),
       everyone_(all_members(roster.size())),
       instances_(roster),
-      views_(roster.size()) {
+      views_(roster.size()),
+      unmarked_(roster.size()) {
   std::erase_if(everyone_, [this](std::size_t member) { return contains(unasked_, member); });
 }
 
 std::size_t PanelRunner::ask(std::span<const Case> cases, const BatchOptions& options,
                              const MemberList& who) {
   cases_ = cases;
+  asked_everyone_ = who.size() >= everyone_.size();
   std::optional<LoadGauge> gauge;
   if (options.singly && options.patience >= retry_patience) gauge.emplace();
   const std::size_t covered = instances_.ask(cases, options, who, lists_);
@@ -184,6 +187,10 @@ std::span<const AnswerView> PanelRunner::answers(std::size_t index, std::size_t 
     } else {
       views_[member] = lists_[member][at];
     }
+  }
+  if (!asked_everyone_ || !judge_.overrules_marks(views_)) return views_;
+  for (std::size_t member = 0; member < views_.size(); ++member) {
+    views_[member].value = unmarked_[member] = without_unordered_mark(views_[member].value);
   }
   return views_;
 }

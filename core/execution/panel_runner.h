@@ -38,7 +38,8 @@ class PanelRunner {
   /// last of those that the most members answered.
   std::size_t sign(std::size_t index, Signature& out);
 
-  /// One answer per member. Valid until this object is next used.
+  /// One answer per member, without the marks that the whole panel overrules. Valid until this
+  /// object is next used.
   std::span<const AnswerView> answers(std::size_t index, std::size_t step);
 
   Example example(std::size_t index);
@@ -107,6 +108,8 @@ class PanelRunner {
   std::vector<std::size_t> first_answer_;  ///< By case, and one more for the end.
   std::vector<AnswerList> lists_;
   std::vector<AnswerView> views_;
+  bool asked_everyone_ = false;
+  std::vector<Bytes> unmarked_;  ///< By member: the text of a view that has lost its mark.
 };
 
 }  // namespace outvote

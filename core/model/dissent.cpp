@@ -228,6 +228,9 @@ Signature signature_without(const Example& example, const MemberList& who, const
 }
 
 void sign_anew(const Judge& judge, Example& example) {
+  if (judge.overrules_marks(views_of(example.answers))) {
+    for (Answer& answer : example.answers) answer.value = without_unordered_mark(answer.value);
+  }
   const std::vector<AnswerView> views = views_of(example.answers);
   judge.sign(views, example.signature);
   mark_fields(judge, example.subject.input, views, example.signature);

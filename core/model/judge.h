@@ -38,6 +38,11 @@ class Judge {
   /// when the answers are alike byte for byte and `out` has been used before.
   virtual void sign(std::span<const AnswerView> answers, Signature& out) const = 0;
 
+  /// Whether some of `answers` are marked as unordered, but too few for their marks to count.
+  /// `same` and `differences` see only two answers, and take any mark at its word. So whoever has
+  /// the answers of the whole panel takes such marks off.
+  virtual bool overrules_marks(std::span<const AnswerView> answers) const = 0;
+
   virtual Verdict decide(const Signature& signature) const = 0;
 
   /// An equivalence relation among answers that are not partial. Answers that cast no vote are the

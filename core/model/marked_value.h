@@ -34,7 +34,8 @@ struct MarkedValue {
       marked.status = value.substr(0, status_size);
       marked.body.remove_prefix(status_size + 1);
     }
-    if (const std::size_t end = marked.body.starts_with(omits_mark) ? marked.body.find('\n') : BytesView::npos;
+    if (const std::size_t end =
+            marked.body.starts_with(omits_mark) ? marked.body.find('\n') : BytesView::npos;
         end != BytesView::npos) {
       marked.omits = marked.body.substr(omits_mark.size(), end - omits_mark.size());
       marked.body.remove_prefix(end + 1);
@@ -44,5 +45,13 @@ struct MarkedValue {
     return marked;
   }
 };
+
+inline Bytes without_unordered_mark(BytesView value) {
+  Bytes rest(value);
+  if (const MarkedValue marked = MarkedValue::of(value); marked.unordered) {
+    rest.erase(value.size() - marked.body.size() - unordered_mark.size(), unordered_mark.size());
+  }
+  return rest;
+}
 
 }  // namespace outvote

@@ -63,19 +63,33 @@ def test_errors_are_compared_by_the_chosen_fields_alone(outvote):
     assert camps(outvote, members, error_fields=["/code", "/data/kind"]) == ["ab", "c", "d"]
 
 
-def test_one_mark_frees_the_order_of_all_answers_but_not_their_content(outvote):
-    def members(marked):
+def test_most_marks_free_the_order_of_all_answers_but_not_their_content(outvote):
+    def members(marks):
         rows = [[1, 2], [2, 1], [2, 1], [2, 1, 1]]
-        replies = [{"r": {"rows": r}, "free": marked and r == [1, 2]} for r in rows]
+        replies = [{"r": {"rows": r}, "free": at < marks} for at, r in enumerate(rows)]
         return [replying(reply, unordered="/free") for reply in replies]
 
-    assert camps(outvote, members(False), unordered_if_marked="/rows") == ["a", "bc", "d"]
-    assert camps(outvote, members(True), unordered_if_marked="/rows") == ["abc", "d"]
-    assert camps(outvote, members(True)) == ["a", "bc", "d"]
+    assert camps(outvote, members(2), unordered_if_marked="/rows") == ["a", "bc", "d"]
+    assert camps(outvote, members(3), unordered_if_marked="/rows") == ["abc", "d"]
+    assert camps(outvote, members(3)) == ["a", "bc", "d"]
+
+
+def test_a_members_own_mark_excuses_its_order_in_no_command(outvote):
+    members = dict.fromkeys("abcd", {"command": ["echo", "[1,2]"]})
+    members["e"] = {"command": ["echo", "#outvote unordered\n[2,1]"]}
+    outvote.panel(members, compare={"as": "json"}, inputs={"mutate": False})
+    outvote.write("vectors/1.in", "")
+    outvote.write("vectors/1.out", "[1,2]")
+    outvote("test", "vectors", status=1)
+    outvote("run", status=1)
+    assert [(f["implementation"], f["topic"]) for f in outvote.report()["findings"]] == [
+        ("e", "outlier")
+    ]
+    assert "still there" in outvote("replay", status=1).stdout
 
 
 def test_a_marked_text_has_its_lines_in_any_order(outvote):
-    texts = ["#outvote unordered\na\nb", "b\na", "b\nb"]
+    texts = ["#outvote unordered\na\nb", "b\na", "#outvote unordered\nb\nb"]
     assert camps(outvote, [{"command": ["echo", t]} for t in texts], **{"as": "text"}) == [
         "ab",
         "c",

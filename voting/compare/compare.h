@@ -26,7 +26,7 @@ namespace outvote {
 ///
 /// Splits are left out when they could decide nothing: if one field alone tells all camps apart,
 /// as it must when there are only two, then no vote by fields ends otherwise than the plain one.
-void sign_answers(const Normaliser& normaliser, std::span<const AnswerView> answers,
+void sign_answers(const Normaliser& normaliser, std::span<const AnswerView> answers, bool any_order,
                   Signature& out);
 
 inline constexpr std::size_t most_differences = 24;

@@ -47,14 +47,14 @@ inline constexpr std::size_t most_scratch_bytes = std::size_t{256} << 10;
 struct Form {
   /// It keeps apart equal texts that mean different things, such as JSON and what is not.
   /// JSON that nests past our limit is `too_deep`, and has no text.
-  /// A `stream` is JSON values in a row, other than one, and its text is an array of them.
+  /// A `stream` is several JSON values in a row, and its text is an array of them.
   enum class Kind : std::uint8_t { bytes, text, json, stream, error, too_deep };
 
   Kind kind = Kind::bytes;
-  Bytes text;         ///< For an error, its class.
-  Bytes http_status;  ///< Empty unless it is compared.
+  Bytes text;                      ///< For an error, its class.
+  Bytes http_status;               ///< Empty unless it is compared.
   std::vector<std::string> omits;  ///< The paths at which it abstains.
-  bool any_order = false;  ///< It was made for a vote in which the order is free.
+  bool any_order = false;          ///< It was made for a vote in which the order is free.
 
   bool has_fields() const { return kind == Kind::json || kind == Kind::stream; }
   bool operator==(const Form&) const = default;
@@ -77,9 +77,10 @@ class Normaliser {
            (status == Status::error || http_status_ || as_ != CompareAs::bytes);
   }
 
-  /// Whether it is marked as unordered. All that it is compared with then count in any order too.
+  /// Whether it is marked as unordered, under a comparison that knows of order.
   bool frees_order(AnswerView answer) const {
-    return answer.status == Status::ok && MarkedValue::of(answer.value, http_status_).unordered;
+    return (as_ == CompareAs::json || as_ == CompareAs::text) && answer.status == Status::ok &&
+           MarkedValue::of(answer.value, http_status_).unordered;
   }
 
   /// `answer` must be `ok` or `error`. Reuses the buffer of `out`.

@@ -191,7 +191,7 @@ void set_members(std::span<const AnswerView> answers, const Partition& camps, Si
 
 }  // namespace
 
-void sign_answers(const Normaliser& normaliser, std::span<const AnswerView> answers,
+void sign_answers(const Normaliser& normaliser, std::span<const AnswerView> answers, bool any_order,
                   Signature& out) {
   Partition camps;
   group_by_bytes(normaliser, answers, camps);
@@ -200,8 +200,6 @@ void sign_answers(const Normaliser& normaliser, std::span<const AnswerView> answ
     return;
   }
   thread_local std::vector<Form> forms;
-  const bool any_order = std::ranges::any_of(
-      answers, [&](const AnswerView& answer) { return normaliser.frees_order(answer); });
   merge_by_form(normaliser, answers, any_order, camps, forms);
   const auto is_partial = [&](const Form& form) { return abstains_in_part(normaliser, form); };
   const bool any_partial = std::any_of(forms.data(), forms.data() + camps.count, is_partial);
