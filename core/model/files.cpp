@@ -8,7 +8,9 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <deque>
 #include <memory>
+#include <set>
 
 #include "core/model/error.h"
 
@@ -148,16 +150,26 @@ std::vector<fs::path> list_files(const fs::path& path) {
   if (error) fail("read", path, error);
   if (!fs::is_directory(status)) return {path};
 
+  // Links wait until all other folders are read, so that a file goes by its own path if it can.
   std::vector<fs::path> files;
-  for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
-       entry.increment(error)) {
-    if (entry->path().filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (std::error_code ignored; entry->is_regular_file(ignored)) {
-      files.push_back(entry->path());
+  std::deque<fs::path> folders{path};
+  std::set<fs::path> seen;
+  while (!folders.empty()) {
+    const fs::path folder = std::move(folders.front());
+    folders.pop_front();
+    const fs::path real = fs::canonical(folder, error);
+    if (error) fail("list", folder, error);
+    if (!seen.insert(real).second) continue;
+    const fs::directory_iterator listing(folder, error);
+    if (error) fail("list", folder, error);
+    for (const fs::directory_entry& entry : std::set(fs::begin(listing), fs::end(listing))) {
+      std::error_code ignored;
+      if (entry.path().filename().string().starts_with('.')) continue;
+      if (entry.is_regular_file(ignored)) files.push_back(entry.path());
+      if (!entry.is_directory(ignored)) continue;
+      folders.insert(entry.is_symlink(ignored) ? folders.end() : folders.begin(), entry.path());
     }
   }
-  if (error) fail("list", path, error);
   std::sort(files.begin(), files.end());
   return files;
 }

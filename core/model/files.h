@@ -37,7 +37,8 @@ void write_file(const std::filesystem::path& path, const Producer& produce);
 /// `hash_bytes` of the file's bytes, which need not fit in memory.
 std::uint64_t hash_file(const std::filesystem::path& path);
 
-/// `path` itself if it is no folder; else the files below it, sorted, without hidden ones.
+/// `path` itself if it is no folder; else the files below it, sorted, without hidden ones. Links
+/// are followed, and a folder that several paths lead to is read once.
 std::vector<std::filesystem::path> list_files(const std::filesystem::path& path);
 
 }  // namespace outvote

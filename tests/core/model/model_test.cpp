@@ -77,6 +77,21 @@ TEST(Files, AListingIsSortedAndLeavesOutHiddenFiles) {
   EXPECT_THAT(list_files(folder.path()), ElementsAre(first, second));
 }
 
+TEST(Files, AListingFollowsLinksAndReadsEachFolderOnce) {
+  const ScratchFolder folder;
+  const std::filesystem::path top = folder.path() / "top";
+  const std::filesystem::path own = folder.write("top/z/own", "");
+  folder.write("elsewhere/linked", "");
+  for (const auto& [name, target] : {std::pair("a", "z"),
+                                     {"b", "../elsewhere"},
+                                     {"c", "../elsewhere"},
+                                     {"loop", "."},
+                                     {"dangling", "nowhere"}}) {
+    std::filesystem::create_directory_symlink(target, top / name);
+  }
+  EXPECT_THAT(list_files(top), testing::ElementsAre(top / "b/linked", own));
+}
+
 TEST(Files, AMissingFileIsNamed) {
   EXPECT_THAT(error_of([] { read_file("no/such/file"); }), HasSubstr("no/such/file: No such"));
 }
