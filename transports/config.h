@@ -94,6 +94,7 @@ struct TransportConfig {
   std::size_t memory_limit = 0;     ///< Bytes that one of its processes may hold; 0 for any number.
   std::uint64_t recycle_after = 0;  ///< Its process is replaced after so many cases; 0 for never.
   std::vector<SecretVariable> secret_env;
+  bool gets_only_vectors = false;       ///< So no input is outside the spec by chance.
   std::vector<std::string> omits = {};  ///< JSON Pointers to the fields that it cannot report.
 };
 

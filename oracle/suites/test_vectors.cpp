@@ -187,6 +187,7 @@ TestReport test_vectors(const Panel& given, const TestRequest& request) {
     warn(fmt::format("left out {} marked as disabled", counted(set.disabled, "test")));
   // It takes a majority to cast doubt on a vector, so here the reference has one vote.
   panel.reference.reset();
+  for (PanelEntry& entry : panel.implementations) entry.transport.gets_only_vectors = true;
   const Spec spec(panel, {std::move(set.vectors), config.partial});
   const LivePanel live(panel);
   PanelRunner runner(live.roster, *live.judge);

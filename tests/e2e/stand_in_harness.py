@@ -70,6 +70,8 @@ def bowtie(line):
     assert case["description"] and "schema" in case
     orders = ["plain" if is_mended() else str(test["instance"]) for test in case["tests"]]
     misbehave(orders[0])
+    if orders[0] == "registry":
+        return {"seq": request["seq"], "results": [{"uris": sorted(case["registry"])}]}
     if orders[0] == "skip all":
         return {"seq": request["seq"], "skipped": True, "message": "known bug"}
     results = {

@@ -236,7 +236,7 @@ def test_a_bowtie_harness_gets_only_well_formed_cases(outvote):
     assert ask(outvote, strict, case("err")) == [("error", "it threw")]
     named = case(1, schema={"$schema": "https://json-schema.org/draft/2020-12/schema"})
     answers = ask(outvote, {**BOWTIE, "env": {"EXPLICIT_ONLY": "1"}}, case(1), named)
-    assert statuses(answers) == ["skip", "ok"]
+    assert statuses(answers) == ["ok", "ok"]
 
 
 @pytest.mark.parametrize(
@@ -371,3 +371,20 @@ def test_a_bowtie_harness_that_errs_on_one_test_is_still_outvoted_on_the_next(ou
     outvote("run", status=1)
     (script,) = outvote.folder.glob("outvote-out/findings/*/reproduce.py")
     assert subprocess.run([sys.executable, script], capture_output=True).returncode == 1
+
+
+def test_a_bowtie_harness_that_throws_fails_the_vector(outvote):
+    outvote.panel({"it": BOWTIE})
+    for data, status in (("plain", 0), ("err", 1)):
+        tests = [{"data": "plain", "valid": True}, {"data": data, "valid": True}]
+        outvote.write("suite.json", json.dumps([{"schema": {}, "tests": tests}]))
+        outvote("test", "suite.json", status=status)
+
+
+def test_a_bowtie_harness_gets_no_remote_of_another_draft(outvote):
+    for folder in ("", "draft7/", "draft2019-09/", "draft2020-12/"):
+        outvote.write(f"remotes/{folder}a.json", "{}")
+    case = {"schema": {"$ref": "http://localhost:1234/a.json"}, "instance": "registry"}
+    (answer,) = ask(outvote, {**BOWTIE, "options": {"remotes": "remotes"}}, json.dumps(case))
+    uris = ["http://localhost:1234/a.json", "http://localhost:1234/draft2020-12/a.json"]
+    assert json.loads(answer[1]) == [{"uris": uris}]

@@ -13,6 +13,7 @@
 #include "core/json/escape.h"
 #include "core/model/error.h"
 #include "core/model/files.h"
+#include "core/model/regex.h"
 #include "transports/presets/options.h"
 #include "transports/presets/templates/protocol.h"
 
@@ -49,16 +50,23 @@ class Remotes {
   std::vector<Remote> schemas_;
 };
 
+/// Whether it lies in a folder such as draft7 or draft2020-12 that is not this dialect's.
+bool is_for_another_draft(const std::string& path, std::string_view dialect) {
+  static const Regex number(R"(/draft[-/]0?([\d-]+)/)");
+  const std::optional<BytesView> own = number.extract(dialect);
+  return own && path.starts_with("draft") && !path.starts_with(fmt::format("draft{}/", *own));
+}
+
 Remotes::Remotes(const std::filesystem::path& folder, std::string_view dialect) {
   if (dialect.ends_with('#')) dialect.remove_suffix(1);
   for (const std::filesystem::path& file : list_files(folder)) {
     json::Document document;
-    if (file.extension() != ".json") continue;
+    const std::string path = file.lexically_relative(folder).generic_string();
+    if (file.extension() != ".json" || is_for_another_draft(path, dialect)) continue;
     if (!document.parse(read_text_file(file))) throw Error(file.string() + " is not JSON");
     const std::optional<json::Value> named = document.root().find("/$schema");
     if (named && !named->string().starts_with(dialect)) continue;
-    schemas_.push_back({std::string(base) + file.lexically_relative(folder).generic_string(),
-                        file.filename(), json::write(document.root())});
+    schemas_.push_back({std::string(base) + path, file.filename(), json::write(document.root())});
   }
   if (empty()) throw Error(folder.string() + " holds no schema of this dialect");
 }
@@ -192,11 +200,8 @@ class Bowtie final : public Protocol {
 
  private:
   void learn(std::size_t index, Value reply) override {
-    if (index == Greeting::dialect) {
-      const std::optional<Value> ok = reply.find("/ok");
-      takes_implicit_dialect_ = ok && ok->text() == "true";
-      return;
-    }
+    // A harness that answers `dialect` with "ok": false is sent every case all the same.
+    if (index == Greeting::dialect) return;
     const std::optional<Value> version = reply.find("/version");
     if (!version || version->text() != "1") {
       throw Error("its reply to `start` does not confirm version 1 of Bowtie's protocol");
@@ -212,11 +217,7 @@ class Bowtie final : public Protocol {
 
   Obstacle check_dialect(Value schema, const std::optional<Value>& registry) const {
     const std::optional<Value> named = schema.find("/$schema");
-    if (!named) {
-      if (takes_implicit_dialect_) return std::nullopt;
-      return "it cannot be told the dialect of a schema that has no $schema";
-    }
-    if (same_dialect(named->string(), dialect_)) return std::nullopt;
+    if (!named || same_dialect(named->string(), dialect_)) return std::nullopt;
     if (registry) {
       for (const Value entry : *registry) {
         if (same_dialect(named->string(), entry.key())) return std::nullopt;
@@ -228,7 +229,6 @@ class Bowtie final : public Protocol {
   std::string dialect_;
   bool send_output_;
   Remotes remotes_;
-  bool takes_implicit_dialect_ = true;
 };
 
 std::string read_dialect(const std::string& text) {
@@ -242,7 +242,8 @@ std::unique_ptr<Protocol> make_bowtie(const TransportConfig& config) {
   const OptionReader options(config, {"dialect", "send_output", "errors_vote", "remotes"});
   // An error is wrong if the schema is valid, and if it is not, anything is right. So unless all
   // schemas are known to be valid, errors could only outvote the innocent.
-  const Status errored = options.flag("errors_vote", false) ? Status::error : Status::skip;
+  const bool errors_vote = options.flag("errors_vote", false) || config.gets_only_vectors;
+  const Status errored = errors_vote ? Status::error : Status::skip;
   const std::string dialect =
       options.one("dialect", read_dialect).value_or(std::string(usual_dialect));
   const auto read_remotes = [&](const std::string& folder) {
