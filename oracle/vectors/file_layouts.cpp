@@ -43,7 +43,8 @@ class PairFinder {
   }
 
   /// The files that hold an answer to `file`, the one that counts first. None if it is no input.
-  /// Throws if it must be one, and has neither such a file nor, as `is_named` says, a telling name.
+  /// Throws for a NAME.in that has neither such a file nor, as `is_named` says, a telling name.
+  /// Any other ending may be that of a suite's other files too, as with toml-test's version.toml.
   FileList outputs_of(const fs::path& file, bool is_named) {
     const std::string name = file.filename();
     if (!ends_in(name, input_suffix_) || is_output(name)) return {};
@@ -62,8 +63,7 @@ class PairFinder {
         }
       }
     }
-    if (!outputs.empty() || is_named || (input_suffix_.empty() && !ends_in(name, ".in")))
-      return outputs;
+    if (!outputs.empty() || is_named || !ends_in(name, ".in")) return outputs;
     throw Error(fmt::format("{} has no expected answer: there is neither {}{} nor {}{}",
                             file.string(), stem, usual_suffix_, stem, refused_suffix_));
   }

@@ -148,7 +148,12 @@ std::optional<Expectation> Picker::expectation() const {
   if (!answers.empty()) return Expectation::one_of(std::move(answers));
   if (is_marked({"/refused == true"})) return Expectation::refusal();
   // Some suites say only what is valid.
-  if (config_.refused.empty() || config_.expected || !has_input()) return std::nullopt;
+  const auto is_stated = [&](const std::string& mark) {
+    const templates::Path path = templates::Mark::parse(mark, Status::ok).path;
+    return std::ranges::any_of(entry_.scopes, [&](json::Value each) { return path.find(each).has_value(); });
+  };
+  const bool is_valid = config_.expected ? std::ranges::any_of(config_.refused, is_stated) : !config_.refused.empty();
+  if (!is_valid || !has_input()) return std::nullopt;
   return Expectation{Expectation::Kind::any_value};
 }
 

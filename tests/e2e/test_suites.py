@@ -79,6 +79,7 @@ def test_toml_tests_folders_need_no_setting_under_its_preset(outvote):
     decoder = [sys.executable, "-B", "-S", str(ROOT / "fixtures/toml/decode.py")]
     outvote.panel({"it": {"command": decoder, "preset": "toml-test"}})
     files = {
+        "version.toml": "toml-version = '1.0.0'",
         "valid/a.toml": "a = 1",
         "valid/a.json": '{"a": {"type": "integer", "value": "1"}}',
         "invalid/key/b.toml": "= 1",
@@ -90,6 +91,35 @@ def test_toml_tests_folders_need_no_setting_under_its_preset(outvote):
         outvote.write(f"tests/{name}", content)
     assert outcomes(outvote, "tests") == ["passed", "passed", "failed"]
     assert outcomes(outvote, "tests", "--listed-in", "tests/files", status=0) == ["passed"] * 2
+
+
+def test_an_empty_list_of_errors_expects_none(outvote):
+    tests = [{"text": "A", "value": "A"}, {"text": "any"}, {"text": "R", "errors": ["syntax"]}]
+    picks = {"input": "/text", "expected": "/value", "refused": "/errors"}
+    suite(outvote, {"errors": [], "tests": tests}, list="/tests", **picks)
+    assert outcomes(outvote, status=0) == ["passed"] * 3
+
+
+def manuals_settings(heading):
+    manual = (ROOT / "docs/reference/vectors.md").read_text()
+    block = re.search(rf"^### [^\n]*{heading}.*?```toml\n(.*?)```", manual, re.M | re.S)[1]
+    return tomllib.loads(block)["vectors"]
+
+
+def test_the_manuals_settings_read_a_tree_like_yaml_test_suites(outvote):
+    files = {
+        "AAAA": {"in.yaml": "1 2", "in.json": "1\n2\n", "out.yaml": "", "===": ""},
+        "BBBB/00": {"in.yaml": "R", "in.json": "1", "error": ""},
+        "BBBB/01": {"in.yaml": "no JSON can hold this"},
+    }
+    for test, contents in files.items():
+        for name, content in contents.items():
+            outvote.write(f"data/{test}/{name}", content)
+    (outvote.folder / "data/name").mkdir()
+    (outvote.folder / "data/name/two-documents").symlink_to("../AAAA")
+    settings = manuals_settings("yaml-test-suite")
+    outvote.panel({"it": piped("refuse=R")}, vectors=settings, compare={"as": "json"})
+    assert outcomes(outvote, "data", status=0) == ["passed"] * 3
 
 
 def test_vectors_serve_as_a_corpus(outvote):
@@ -149,8 +179,6 @@ def test_a_schema_that_needs_the_suites_remotes_gets_them_or_is_skipped(outvote)
 def test_the_manuals_settings_read_the_public_suites(
     outvote, shared_data, name, heading, count, refusals
 ):
-    manual = (ROOT / "docs/reference/vectors.md").read_text()
-    block = re.search(rf"^### [^\n]*{heading}.*?```toml\n(.*?)```", manual, re.M | re.S)[1]
-    outvote.panel({"it": piped("refuse=")}, vectors=tomllib.loads(block)["vectors"])
+    outvote.panel({"it": piped("refuse=")}, vectors=manuals_settings(heading))
     results = outcomes(outvote, shared_data / "vector-files" / name, status=1)
     assert (len(results), results.count("passed")) == (count, refusals)

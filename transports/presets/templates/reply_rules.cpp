@@ -91,7 +91,8 @@ Mark Mark::parse(std::string_view text, Status status) {
 
 std::optional<json::Value> Mark::find(json::Value reply) const {
   for (const json::Value found : path.find_all(reply)) {
-    const bool is_set = found.text() != "null" && found.text() != "false";
+    const bool is_empty_list = found.kind() == json::Kind::array && found.begin() == found.end();
+    const bool is_set = found.text() != "null" && found.text() != "false" && !is_empty_list;
     if (value.empty() ? is_set : json::write(found) == value) return found;
   }
   return std::nullopt;
