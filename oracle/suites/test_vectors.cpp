@@ -12,8 +12,8 @@
 #include "oracle/rulings/by_cause.h"
 #include "oracle/spec/spec.h"
 #include "oracle/suites/suites.h"
-#include "oracle/vectors/advice.h"
 #include "oracle/vectors/checker.h"
+#include "oracle/vectors/describe_files.h"
 #include "oracle/vectors/layouts.h"
 #include "reports/terminal/vectors.h"
 #include "reports/text/text.h"
@@ -173,7 +173,7 @@ VectorSet find_vectors(const VectorsConfig& config, const TestRequest& request) 
     set = load_vectors(as_requested(config.undescribed(), request));
   if (!set.vectors.empty()) return set;
   throw Error(fmt::format("found no test vector in {}. {}", config.paths.front().string(),
-                          advise_on(set.passed_over, config)));
+                          describe_files(set.passed_over)));
 }
 
 }  // namespace

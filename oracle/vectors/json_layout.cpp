@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "oracle/vectors/advice.h"
+#include "oracle/vectors/describe_files.h"
 #include "oracle/vectors/layouts.h"
 #include "oracle/vectors/picker.h"
 
@@ -39,7 +39,7 @@ std::vector<TestVector> read_entries(const std::string& file, const VectorsConfi
   }
   if (incomplete && !vectors.empty()) {
     throw Error(fmt::format("{}: it has no expected answer, unlike the others. {}", *incomplete,
-                            advise_on({file}, config)));
+                            describe_files({file})));
   }
   return vectors;
 }

@@ -33,11 +33,12 @@ Bytes decode(json::Value value, StringsAs strings, const Pick& pick) {
   return std::move(*bytes);
 }
 
-}  // namespace
-
+/// Whether a key holds words about a test, and no data.
 bool is_title_key(std::string_view key) {
   return std::ranges::count(title_keys, key) > 0;
 }
+
+}  // namespace
 
 Picker::Picker(const JsonEntry& entry, const VectorsConfig& config)
     : entry_(entry), config_(config), input_(config.input) {
@@ -150,9 +151,11 @@ std::optional<Expectation> Picker::expectation() const {
   // Some suites say only what is valid.
   const auto is_stated = [&](const std::string& mark) {
     const templates::Path path = templates::Mark::parse(mark, Status::ok).path;
-    return std::ranges::any_of(entry_.scopes, [&](json::Value each) { return path.find(each).has_value(); });
+    return std::ranges::any_of(entry_.scopes,
+                               [&](json::Value each) { return path.find(each).has_value(); });
   };
-  const bool is_valid = config_.expected ? std::ranges::any_of(config_.refused, is_stated) : !config_.refused.empty();
+  const bool is_valid =
+      config_.expected ? std::ranges::any_of(config_.refused, is_stated) : !config_.refused.empty();
   if (!is_valid || !has_input()) return std::nullopt;
   return Expectation{Expectation::Kind::any_value};
 }

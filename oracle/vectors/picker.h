@@ -38,7 +38,4 @@ class Picker {
   std::optional<Pick> input_;     ///< Nothing if the input is all other keys.
 };
 
-/// Whether a key holds words about a test, and no data.
-bool is_title_key(std::string_view key);
-
 }  // namespace outvote

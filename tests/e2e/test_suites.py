@@ -131,23 +131,16 @@ def test_vectors_serve_as_a_corpus(outvote):
     assert b"cond wor".hex() in [finding["input_hex"] for finding in outvote.report()["findings"]]
 
 
-def advised(outvote, path):
-    message = outvote("test", path, status=2).stderr
-    return message, tomllib.loads(message[message.index("    [vectors]") :])["vectors"]
-
-
-def test_files_that_nothing_reads_are_described_with_settings_that_read_them(outvote):
-    outvote.panel({"it": piped("refuse=R")})
-    tests = [{"name": "n", "text": "A", "result": "A"}, {"text": "R", "fails": True}]
+def test_files_that_nothing_reads_are_described(outvote):
+    outvote.panel({"it": piped()})
+    tests = [{"text": "A", "result": "A"}, {"text": "R", "fails": True}]
     outvote.write("v.json", json.dumps({"all": tests}))
-    for name, content in {"ok/a.src": "A", "ok/a.ast": "A", "bad/b.src": "R"}.items():
-        outvote.write(f"files/{name}", content)
-    for path, words in (("v.json", "2 objects at /all"), ("files", "2 files ending in .src")):
-        outvote.panel({"it": piped("refuse=R")})
-        message, settings = advised(outvote, path)
-        assert words in message
-        outvote.panel({"it": piped("refuse=R")}, vectors=settings)
-        assert outcomes(outvote, path, status=0) == ["passed"] * 2
+    for name in ("a.src", "a.ast", "b.src"):
+        outvote.write(f"files/{name}", "")
+    keys = "2 objects at /all, with the keys text, fails (in 1), result (in 1)"
+    assert keys in outvote("test", "v.json", status=2).stderr
+    endings = "2 files ending in .src, 1 file ending in .ast"
+    assert endings in outvote("test", "files", status=2).stderr
 
 
 def test_json_schemas_suite_needs_no_setting_under_the_bowtie_preset(outvote, shared_data):
