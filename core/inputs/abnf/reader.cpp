@@ -49,6 +49,34 @@ bool is_prose(const Definition& definition) {
   return definition.elements.size() == 1 && definition.elements[0].kind == Token::Kind::prose;
 }
 
+std::string_view imported_name(const Definition& prose) {
+  const std::string_view text = prose.elements[0].text;
+  return text.substr(1, text.find(',') - 1);
+}
+
+/// RFC 9110 imports RFC 3986's `host` as `uri-host`, since it has a `Host` of its own. So where a
+/// rule's name clashes like that, each token that spells it as the import does gets the import's.
+void rename_clashing_imports(std::vector<Token>& tokens) {
+  const std::vector<Definition> definitions = split(tokens);
+  std::map<std::string, std::set<std::string_view>> spellings;
+  for (const Definition& each : definitions) {
+    if (!each.extends && !is_prose(each))
+      spellings[lower_case(each.name.text)].insert(each.name.text);
+  }
+  std::map<std::string_view, std::string_view> new_names;
+  for (const Definition& each : definitions) {
+    if (!is_prose(each) || spellings.contains(lower_case(each.name.text))) continue;
+    const auto clash = spellings.find(lower_case(imported_name(each)));
+    if (clash != spellings.end() && clash->second.size() > 1) {
+      new_names.emplace(imported_name(each), each.name.text);
+    }
+  }
+  for (Token& token : tokens) {
+    if (token.kind == Token::Kind::name && new_names.contains(token.text))
+      token.text = new_names[token.text];
+  }
+}
+
 /// An RFC imports a rule as prose: `port = <port, see [URI], Section 3.2.3>`. That gives way to a
 /// real definition of its name. If it names another rule that is defined, it stands for that one.
 std::vector<Definition> with_imports_resolved(std::vector<Definition> definitions,
@@ -64,7 +92,7 @@ std::vector<Definition> with_imports_resolved(std::vector<Definition> definition
     if (!is_prose(each)) continue;
     Token name = each.elements[0];
     name.kind = Token::Kind::name;
-    name.text = name.text.substr(1, name.text.find(',') - 1);
+    name.text = imported_name(each);
     if (real.contains(lower_case(name.text))) each.elements = {&references.emplace_back(name), 1};
   }
   return definitions;
@@ -81,8 +109,9 @@ class Reader {
   Grammar run() {
     const std::string text = read_text_file(config_.file);
     if (text.size() > largest_file) grammar_.fail({}, "a grammar may be at most 1 MiB");
-    const std::vector<Token> tokens = tokenise(text);
+    std::vector<Token> tokens = tokenise(text);
     check_beginning(tokens);
+    rename_clashing_imports(tokens);
     std::deque<Token> references;
     const std::vector<Definition> definitions = with_imports_resolved(split(tokens), references);
 

@@ -198,6 +198,14 @@ TEST(AbnfOfHttp, ARealDefinitionTakesThePlaceOfAnImport) {
   EXPECT_NE(refusal(imports).find("is prose"), std::string::npos);
 }
 
+TEST(AbnfOfHttp, AnImportKeepsItsRuleApartFromOneOfTheSameName) {
+  const std::string http =
+      "a = Host authority\nHost = uri-host \":\"\nuri-host = <host, see [URI]>\n";
+  const std::string uri = "authority = \"@\" host\nhost = \"1\"\n";
+  EXPECT_EQ(language(http + uri), Texts{"1:@1"});
+  EXPECT_NE(refusal("Host = \"1\"\nhost = \"2\"\n").find("already defined"), std::string::npos);
+}
+
 TEST(AbnfSettings, AnOverrideMendsProseAGapOrBadSyntax) {
   const GrammarConfig config{.overrides = {{"B", "\"1\""}, {"c", "\"2\""}, {"d", "\"3\""}}};
   EXPECT_EQ(language("a = b c d\nb = <prose>\nb =/ SP\nd = 1|x", config), Texts{"123"});
