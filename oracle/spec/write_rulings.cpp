@@ -1,6 +1,9 @@
 // The file is edited as text, since writing a parsed document out would lose people's comments.
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <utility>
@@ -9,6 +12,7 @@
 #include "core/model/files.h"
 #include "oracle/spec/rulings_file.h"
 #include "reports/text/text.h"
+#include "transports/process/descriptor.h"
 
 namespace outvote {
 namespace fs = std::filesystem;
@@ -172,9 +176,21 @@ std::size_t start_of_line(std::string_view text, std::size_t line) {
   return at;
 }
 
+/// Waits until no other outvote edits `file`, and keeps them out while the result lives. The lock
+/// is on the folder, since each edit replaces the file.
+Descriptor lock_for_editing(const fs::path& file) {
+  const fs::path folder = fs::weakly_canonical(fs::absolute(file)).parent_path();
+  std::error_code ignored;  // Writing the file fails too, and says why.
+  fs::create_directories(folder, ignored);
+  Descriptor lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (lock) TEMP_FAILURE_RETRY(flock(lock.get(), LOCK_EX));
+  return lock;
+}
+
 /// Puts `replacement` in the place of the entries with the scope of `like`, or at the end if there
 /// are none.
 bool edit(const fs::path& file, const Ruling& like, std::string replacement) {
+  const Descriptor lock = lock_for_editing(file);
   const std::vector<RulingEntry> entries = load_ruling_entries(file);
   const bool exists = fs::exists(file);
   std::string text = exists ? read_text_file(file) : std::string(preamble);

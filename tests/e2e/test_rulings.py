@@ -164,3 +164,14 @@ def test_a_bad_call_records_nothing(outvote):
     ]:
         assert message in outvote("rule", *arguments, status=2).stderr
     assert not (outvote.folder / "rulings.toml").exists()
+
+
+def test_commands_that_run_at_once_keep_every_ruling(outvote):
+    panel(outvote)
+    old = '[[ruling]]\nkind = "invalid"\nmatches = "old{}"\nreason = "r"\n'
+    outvote.write("rulings.toml", "".join(map(old.format, range(300))))
+    started = [outvote.start("rule", "--matches", f"new{n}", "--invalid", *WHY) for n in range(12)]
+    for process in started:
+        process.communicate()
+    assert [process.returncode for process in started] == [0] * 12
+    assert len(rulings(outvote)) == 312
