@@ -5,6 +5,7 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
+#include <limits>
 #include <stdexcept>
 #include <system_error>
 
@@ -99,6 +100,10 @@ void Database::execute_script(std::string_view sql) {
   if (sqlite3_exec(connection_.get(), std::string(sql).c_str(), nullptr, nullptr, nullptr) != 0) {
     fail();
   }
+}
+
+void Database::wait_without_limit() {
+  sqlite3_busy_timeout(connection_.get(), std::numeric_limits<int>::max());
 }
 
 void Database::detach_from_file() {

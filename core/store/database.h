@@ -79,6 +79,9 @@ class Database {
   /// The text under `name` in queries.sql.
   static std::string_view sql(std::string_view name);
 
+  /// From here on it waits for another connection's lock however long that is held.
+  void wait_without_limit();
+
   /// From here on it works on a copy in memory, and leaves the file alone.
   void detach_from_file();
 

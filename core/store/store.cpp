@@ -89,6 +89,9 @@ void Store::check_format(Access access) {
     version = row.integer();
     empty = row.integer() == 0 && application == 0 && version == 0;
   }
+  // That read shows that the file system has locks, so a commit can be kept waiting only by a
+  // reader.
+  if (access != Access::read) database_.wait_without_limit();
   const std::string file = database_.file().string();
   if (empty) {
     if (access != Access::create) fail_as_missing(database_.file().parent_path());

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <thread>
+
 #include "core/store/examples.h"
 #include "tests/support/scratch_folder.h"
 
@@ -24,6 +26,22 @@ class StoreTest : public testing::Test {
 
   ScratchFolder folder;
 };
+
+TEST_F(StoreTest, ACommitWaitsForAReaderLongerThanOpeningDoes) {
+  Store writer = open();
+  add_run(writer, {});
+  writer.commit();
+  Store reader = open(Store::Access::read);
+  reader.read().execute("begin_reading");
+  ASSERT_EQ(load_run_ids(reader).size(), 1);
+  const std::jthread release([&] {
+    std::this_thread::sleep_for(std::chrono::seconds(11));
+    reader.read().execute("commit");
+  });
+  add_run(writer, {});
+  writer.commit();
+  EXPECT_EQ(load_run_ids(writer).size(), 2);
+}
 
 TEST_F(StoreTest, ARunComesBackAsItWasAdded) {
   const RunInfo run{.panel_name = "x'); DROP TABLE run; --",
