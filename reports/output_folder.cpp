@@ -53,19 +53,41 @@ void remove_drafts(const fs::path& root) {
 
 }  // namespace
 
-OutputFolder::OutputFolder(fs::path root) : root_(std::move(root)) {
-  const fs::path manifest = root_ / Layout::manifest();
-  std::ifstream in(manifest);
-  std::string intact;
+OutputFolder::Entries OutputFolder::read_manifest(const fs::path& root) {
+  Entries entries;
+  std::ifstream in(root / Layout::manifest());
   for (std::string line; std::getline(in, line);) {
     std::istringstream words(line);
     std::uint64_t hash = 0;
     std::string path;
-    if (words >> std::hex >> hash >> path && stays_inside(path)) {
-      earlier_.emplace(path, hash);
-      intact += manifest_line(path, hash);
-    }
+    if (words >> std::hex >> hash >> path && stays_inside(path)) entries.emplace(path, hash);
   }
+  return entries;
+}
+
+/// An empty file holds nothing to lose, and is what a power cut leaves of one of ours.
+void OutputFolder::require_ours(const fs::path& root, const std::string& path,
+                                const Entries& listed) {
+  const fs::path file = root / path;
+  std::error_code ignored;
+  if (!fs::is_regular_file(file, ignored) || fs::is_empty(file, ignored)) return;
+  const std::uint64_t hash = hash_file(file);
+  const auto [first, end] = listed.equal_range(path);
+  if (std::any_of(first, end, [&](const auto& entry) { return entry.second == hash; })) return;
+  throw Error(
+      fmt::format("the reports would replace {}, which {}; move it away, or give another --out",
+                  file.string(), first == end ? "outvote did not write" : "has been edited"));
+}
+
+void OutputFolder::check(const fs::path& root, std::span<const std::string> paths) {
+  const Entries listed = read_manifest(root);
+  for (const std::string& path : paths) require_ours(root, path, listed);
+}
+
+OutputFolder::OutputFolder(fs::path root) : root_(std::move(root)), earlier_(read_manifest(root_)) {
+  const fs::path manifest = root_ / Layout::manifest();
+  std::string intact;
+  for (const auto& [path, hash] : earlier_) intact += manifest_line(path, hash);
   remove_drafts(root_);
   write_file(manifest, intact);
   manifest_.open(manifest, std::ios::app);
@@ -108,7 +130,10 @@ void OutputFolder::enlist(std::span<const OutputFile> files) {
 /// A file is listed before it exists, so that a pass that is cut short leaves none unaccounted for.
 void OutputFolder::enlist(Entries entries) {
   std::string lines;
-  for (const auto& [path, hash] : entries) lines += manifest_line(path, hash);
+  for (const auto& [path, hash] : entries) {
+    require_ours(root_, path, earlier_);
+    lines += manifest_line(path, hash);
+  }
   const std::scoped_lock lock(mutex_);
   if (!(manifest_ << lines << std::flush)) fail("write", root_ / Layout::manifest(), last_error());
   written_.merge(entries);

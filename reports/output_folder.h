@@ -19,12 +19,17 @@ struct OutputFile {
 };
 
 /// One pass of writing reports into a folder that may also hold the user's own files. A manifest
-/// there lists what was written, with a hash, so only our own, unedited files are ever removed.
+/// there lists what was written, with a hash, so only our own, unedited files are ever replaced or
+/// removed.
 /// Several threads may write at once, each to other paths. Failures throw an Error that names the
 /// path.
 class OutputFolder {
  public:
   explicit OutputFolder(std::filesystem::path root);
+
+  /// Throws the Error that a pass would, if it had to replace one of `paths` and that is not ours.
+  /// Changes nothing.
+  static void check(const std::filesystem::path& root, std::span<const std::string> paths);
 
   /// Replaces the file in one step, unless it holds this already.
   void write(const std::string& path, Bytes content);
@@ -42,6 +47,10 @@ class OutputFolder {
  private:
   /// A path may have several hashes after a pass that was cut short.
   using Entries = std::multimap<std::string, std::uint64_t>;
+
+  static Entries read_manifest(const std::filesystem::path& root);
+  static void require_ours(const std::filesystem::path& root, const std::string& path,
+                           const Entries& listed);
 
   void enlist(std::span<const OutputFile> files);
   void enlist(Entries entries);

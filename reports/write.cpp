@@ -120,10 +120,15 @@ void write_for_ci(OutputFolder& folder, const Publication& publication, const Ga
 
 }  // namespace
 
+void check_output_folder(const std::filesystem::path& out, std::span<const Member> members) {
+  OutputFolder::check(out, Layout(members).standing_files());
+}
+
 void write_reports(const Scorecard& scorecard, const GateResult& gate,
                    const std::filesystem::path& out, const ReportOptions& options) {
   const Layout layout(scorecard.run.members);
   const Publication publication{scorecard, layout, options, out};
+  check_output_folder(out, scorecard.run.members);
   OutputFolder folder(out);
   // From the details up to the overview, so that it never leads to a page that is not there yet.
   folder.write(Layout::style(), Bytes(site_style()));

@@ -29,9 +29,13 @@ namespace outvote {
 /// Writes every report of `scorecard` below `out`, which is created if it is missing.
 ///
 /// Each file is replaced in one step. Files that an earlier call wrote and this one does not are
-/// removed; nothing else ever is. Throws an Error that names the path if one cannot be written.
-/// Calls on one folder must not overlap.
+/// removed; nothing else is ever removed or replaced. Throws an Error that names the path if one
+/// cannot be written. Calls on one folder must not overlap.
 void write_reports(const Scorecard& scorecard, const GateResult& gate,
                    const std::filesystem::path& out, const ReportOptions& options = {});
+
+/// Throws an Error if the reports on `members` would have to replace a file in `out` that outvote
+/// did not write. It is for failing before a long run, and knows nothing of findings yet.
+void check_output_folder(const std::filesystem::path& out, std::span<const Member> members);
 
 }  // namespace outvote

@@ -26,6 +26,7 @@
 #include "oracle/spec/open_run.h"
 #include "oracle/spec/scoring.h"
 #include "oracle/spec/spec.h"
+#include "reports/write.h"
 
 namespace outvote {
 namespace {
@@ -250,6 +251,7 @@ Results run_panel(const Panel& panel, const RunOptions& options) {
   RunSteps steps(open->spec, live, inputs, options.jobs > 0 ? options.jobs : usable_cores(),
                  options.baselines);
 
+  check_output_folder(options.out, live.members);
   open->store = std::make_unique<Store>(options.out, Store::Access::create);
   Store& store = *open->store;
   const RunInfo wanted = describe_run(config, live, inputs, options);

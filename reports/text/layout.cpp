@@ -104,4 +104,15 @@ Layout::Path Layout::log(const Finding& finding, std::size_t member) const {
   return fmt::format("{}/answers/{}.stderr", finding_folder(finding), member_stems_[member]);
 }
 
+std::vector<Layout::Path> Layout::standing_files() const {
+  std::vector<Path> pages = {ranking(), spec_questions()};
+  for (const std::string& team : teams_) pages.push_back(team_page(team));
+  std::vector<Path> files = {report_json(), report_schema(), finding_list(), history(),
+                             style(),       site_script(),   junit(),        summary()};
+  for (const Path& page : pages) files.insert(files.end(), {page, as_html(page)});
+  for (std::size_t member = 0; member < member_stems_.size(); ++member)
+    files.push_back(badge(member));
+  return files;
+}
+
 }  // namespace outvote

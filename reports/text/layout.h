@@ -46,6 +46,9 @@ class Layout {
   const std::string& key(std::size_t member) const { return member_stems_[member]; }
   Path badge(std::size_t member) const { return "badges/" + key(member) + ".svg"; }
 
+  /// All that every run writes, whatever it finds.
+  std::vector<Path> standing_files() const;
+
   /// The finding's name in an address.
   static std::string anchor(const Finding& finding);
   static Path finding_folder(const Finding& finding) { return "findings/" + anchor(finding); }

@@ -148,3 +148,16 @@ def test_ruled_inputs_show_progress_and_leave_time_for_the_run(outvote):
     report = outvote.report()
     assert re.search(r"asking the ruled inputs: 0 of 1 done, after \d+ tr", done.stderr)
     assert report["cases"] > 0 and notice_on(report, "some ruled inputs could not be tried")
+
+
+def test_no_file_that_outvote_did_not_write_is_replaced(outvote):
+    outvote.panel({"a": piped(), "b": piped(), "c": piped("wrong=")}, inputs=CORPUS_ONLY)
+    own = outvote.write("outvote-out/index.html", "mine")
+    assert "index.html, which outvote did not write" in outvote("run", status=2).stderr
+    assert own.read_text() == "mine" and list(own.parent.iterdir()) == [own]
+    own.unlink()
+    outvote("run", status=1)
+    (page,) = outvote.folder.glob("outvote-out/findings/*/README.md")
+    page.write_text("my notes")
+    assert "README.md, which has been edited" in outvote("report", status=2).stderr
+    assert page.read_text() == "my notes"
