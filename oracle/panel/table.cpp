@@ -9,6 +9,7 @@
 
 #include "core/model/files.h"
 #include "core/model/nearest.h"
+#include "core/model/regex.h"
 #include "oracle/panel/quantities.h"
 
 namespace outvote {
@@ -59,6 +60,22 @@ Setting convert(const toml::node& node, std::string_view key, const std::string&
     read_scalar(node, out);
   }
   return out;
+}
+
+/// toml++ limits the nesting of lists and inline tables, but not that of dotted names, and then
+/// overflows the stack.
+void check_dotted_names(std::string_view text, const std::string& origin) {
+  constexpr std::size_t most_parts = 16;
+  // Strings and comments are tokens too, so that the dots in them are passed over.
+  static const Regex token(R"re("""(?s:\\.|[^\\])*?"{3,5}|'''(?s:.)*?'{3,5})re"
+                           R"re(|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#.*|[.,=\n])re");
+  std::size_t parts = 1;
+  for (const std::string_view found : token.find_all(text)) {
+    if (found.size() == 1 && found != ".") parts = 1;
+    if (found != "." || ++parts <= most_parts) continue;
+    throw Error(fmt::format("{}:{}: a dotted name may have at most {} parts", origin,
+                            1 + std::count(text.begin(), found.begin(), '\n'), most_parts));
+  }
 }
 
 std::string_view describe(Setting::Type type) {
@@ -207,6 +224,7 @@ Table Table::read(const std::filesystem::path& file) {
 }
 
 Table Table::parse(std::string_view text, const std::string& origin) {
+  check_dotted_names(text, origin);
   try {
     return Table(convert(toml::parse(text), "", origin));
   } catch (const toml::parse_error& error) {

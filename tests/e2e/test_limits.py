@@ -1,9 +1,10 @@
 """Past each limit of docs/reference/limits.md, one message names it before anything runs."""
 
 import os
+import subprocess
 
 import pytest
-from conftest import piped
+from conftest import PROGRAM, piped
 
 MIB = 1 << 20
 PAIR = {"a": piped(), "b": piped()}
@@ -54,6 +55,28 @@ def test_a_setting_past_its_limit_is_named(outvote, sections, limit):
 def test_a_panel_that_is_too_large_is_refused(outvote):
     outvote.panel({f"n{number}": piped() for number in range(251)})
     assert "at most 250 implementations" in refusal(outvote, "run")
+
+
+@pytest.mark.parametrize("form", ["[{}]", "{} = 1", "x = {{ {} = 1 }}"])
+@pytest.mark.parametrize("part", ["a", '"a" '])
+def test_a_name_with_too_many_dots_is_refused(outvote, form, part):
+    dots = "." * 99
+    harmless = f'name = """\n{dots}""" # {dots}\n'
+    outvote.write("outvote.toml", harmless + form.format(".".join([part] * 200_000)))
+    assert "outvote.toml:3: a dotted name may have at most 16 parts" in refusal(outvote, "run")
+
+
+def test_running_out_of_memory_is_named(outvote):
+    def limited(*arguments):
+        command = ["sh", "-c", 'ulimit -v 200000; exec "$@"', "sh", PROGRAM, *arguments]
+        return subprocess.run(command, cwd=outvote.folder, capture_output=True, text=True)
+
+    if limited("--version").returncode != 0:
+        pytest.skip("a build with sanitizers cannot start under a limit on address space")
+    outvote.panel({"a": piped(), "b": piped()})
+    sparse(outvote, "seeds/large", 250 * MIB)
+    done = limited("run")
+    assert (done.returncode, "outvote: out of memory" in done.stderr) == (2, True), done.stderr
 
 
 def test_a_panel_that_nests_too_deeply_is_refused(outvote):
