@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "core/model/error.h"
+#include "core/secrets/guess.h"
 #include "core/secrets/secrets.h"
 
 namespace outvote {
@@ -15,17 +16,16 @@ std::string inherited(const std::string& variable) {
   return value != nullptr ? value : "";
 }
 
-void keep_secrets_in_query(std::string_view url) {
-  url = url.substr(0, url.find('#'));
-  for (std::size_t mark = url.find('?'); mark != url.npos; mark = url.find('&')) {
-    url.remove_prefix(mark + 1);
-    const std::string_view pair = url.substr(0, url.find('&'));
-    const std::size_t equals = pair.find('=');
-    if (equals != pair.npos) keep_if_secret(pair.substr(0, equals), pair.substr(equals + 1));
-  }
-}
-
 }  // namespace
+
+std::vector<Arguments> commands_of(const TransportConfig& config) {
+  if (const auto* pipe = std::get_if<PipeConfig>(&config.kind)) return {pipe->command};
+  if (const auto* socket = std::get_if<SocketConfig>(&config.kind)) return {socket->start};
+  if (const auto* http = std::get_if<HttpConfig>(&config.kind)) return {http->start, {http->url}};
+  const auto* command = std::get_if<CommandConfig>(&config.kind);
+  return command == nullptr ? std::vector<Arguments>()
+                            : std::vector{command->compile, command->command};
+}
 
 void keep_secrets_of(const Environment& env, const std::vector<SecretVariable>& secret_env) {
   for (const SecretVariable& secret : secret_env) {
@@ -34,8 +34,13 @@ void keep_secrets_of(const Environment& env, const std::vector<SecretVariable>& 
   for (const auto& [name, value] : env) keep_if_secret(name, value);
 }
 
+void keep_secrets_of(const Arguments& command) {
+  for (const auto& [name, value] : named_values(command)) keep_if_secret(name, value);
+}
+
 void keep_secrets_of(const TransportConfig& config) {
   keep_secrets_of(config.env, config.secret_env);
+  for (const Arguments& command : commands_of(config)) keep_secrets_of(command);
   const auto* http = std::get_if<HttpConfig>(&config.kind);
   if (http == nullptr) return;
   for (const HttpHeader& header : http->headers) {
@@ -45,7 +50,6 @@ void keep_secrets_of(const TransportConfig& config) {
       keep_secret(header.variable, header_secret(config, header));
     }
   }
-  keep_secrets_in_query(http->url);
 }
 
 Environment with_secrets(Environment env, const std::vector<SecretVariable>& secret_env) {

@@ -10,12 +10,14 @@ namespace outvote {
 
 using Environment = std::map<std::string, std::string>;
 
-/// Has the secrets masked from now on: those passed by name, as far as they are set, and literal
-/// values that look like secrets.
-void keep_secrets_of(const Environment& env, const std::vector<SecretVariable>& secret_env);
+/// The commands that it runs, and its URL as one more.
+std::vector<Arguments> commands_of(const TransportConfig& config);
 
-/// The same for its environment, its headers and its URL's query.
+// Each has secrets masked from now on: those passed by name, as far as they are set, and what looks
+// like one in `env`, in headers and in arguments.
 void keep_secrets_of(const TransportConfig& config);
+void keep_secrets_of(const Environment& env, const std::vector<SecretVariable>& secret_env);
+void keep_secrets_of(const Arguments& command);
 
 /// `env` with the variables that are passed by name. Throws an Error that gives the cause alone if
 /// one is not set.

@@ -21,6 +21,9 @@ std::optional<Bytes> from_hex(std::string_view hex);
 /// As `from_hex`, but appends to `out`, which is left as it was on failure.
 bool append_from_hex(Bytes& out, std::string_view hex);
 
+/// RFC 4648, with padding.
+void append_base64(std::string& out, BytesView bytes);
+
 /// XXH3: the same on every machine and in every release, so it may be stored.
 std::uint64_t hash_bytes(BytesView bytes, std::uint64_t seed = 0);
 

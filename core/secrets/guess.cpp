@@ -8,8 +8,6 @@
 namespace outvote {
 namespace {
 
-constexpr std::size_t shortest_guess = 6;
-
 constexpr std::array secret_endings = {
     "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL",    "CREDENTIALS", "APIKEY",
     "_KEY",  "_PASS",  "_PWD",     "_PAT",   "_AUTH",      "AUTHORIZATION", "COOKIE"};
@@ -48,7 +46,34 @@ bool names_a_secret(std::string_view name) {
 std::string_view guess_secret(std::string_view name, std::string_view value) {
   const std::string_view guess =
       names_a_secret(name) ? without_scheme(value) : password_in_url(value);
-  return guess.size() < shortest_guess ? "" : guess;
+  return guess.size() < shortest_secret ? "" : guess;
+}
+
+std::vector<NamedValue> named_values(std::span<const std::string> arguments) {
+  std::vector<NamedValue> found;
+  const auto add = [&](std::string_view name, std::string_view value) {
+    name.remove_prefix(std::min(name.find_first_not_of('-'), name.size()));
+    value.remove_prefix(std::min(value.find_first_not_of(' '), value.size()));
+    const bool is_placeholder = value.starts_with('{') && value.ends_with('}');
+    if (!value.empty() && !is_placeholder) found.push_back({name, value});
+  };
+  std::string_view flag;
+  for (const std::string_view argument : arguments) {
+    if (!argument.starts_with('-')) add(flag.empty() ? "argument" : flag, argument);
+    flag = argument.starts_with('-') && argument.find('=') == argument.npos ? argument : "";
+    const std::size_t end = argument.find_first_of("=: ");
+    if (end != argument.npos && argument[end] != ' ')
+      add(argument.substr(0, end), argument.substr(end + 1));
+    // The parameters of a URL.
+    std::string_view rest = argument.substr(0, argument.find('#'));
+    for (std::size_t mark = rest.find('?'); mark != rest.npos; mark = rest.find('&')) {
+      rest.remove_prefix(mark + 1);
+      const std::string_view pair = rest.substr(0, rest.find('&'));
+      const std::size_t equals = pair.find('=');
+      if (equals != pair.npos) add(pair.substr(0, equals), pair.substr(equals + 1));
+    }
+  }
+  return found;
 }
 
 }  // namespace outvote

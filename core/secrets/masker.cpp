@@ -7,6 +7,9 @@
 #include <optional>
 #include <tuple>
 
+#include "core/model/byte_class.h"
+#include "core/secrets/guess.h"
+
 namespace outvote {
 namespace {
 
@@ -37,6 +40,43 @@ std::optional<Mask> mask_at(BytesView text) {
   return Mask{inside.substr(0, colon), close + 1};
 }
 
+/// As each of the usual encoders writes it. They differ in what they leave, and in how they spell.
+std::vector<Bytes> url_spellings(BytesView value) {
+  std::vector<Bytes> spellings;
+  for (const BytesView kept : {"-._~", "-._~/", "-._~!*'()", "-._*"}) {
+    for (const char* escape : {"%{:02X}", "%{:02x}"}) {
+      for (const BytesView space : {"%20", "+"}) {
+        Bytes& text = spellings.emplace_back();
+        for (const char c : value) {
+          if (is_alphanumeric(c) || kept.find(c) != BytesView::npos) {
+            text += c;
+          } else {
+            text += c == ' ' ? Bytes(space) : fmt::format(fmt::runtime(escape), static_cast<std::uint8_t>(c));
+          }
+        }
+      }
+    }
+  }
+  return spellings;
+}
+
+/// The digits that `value` alone decides, at each offset in a group of three bytes and in both
+/// alphabets. In "Basic dXNlcjpzZWNyZXQ=", the user's name comes first.
+std::vector<Bytes> base64_spellings(BytesView value) {
+  std::vector<Bytes> spellings;
+  for (std::size_t offset = 0; offset < 3; ++offset) {
+    Bytes digits;
+    append_base64(digits, Bytes(offset, '\0').append(value));
+    digits.resize((offset + value.size()) * 8 / 6);
+    digits.erase(0, (offset * 8 + 5) / 6);
+    spellings.push_back(digits);
+    std::ranges::replace(digits, '+', '-');
+    std::ranges::replace(digits, '/', '_');
+    spellings.push_back(digits);
+  }
+  return spellings;
+}
+
 }  // namespace
 
 void Masker::add(std::string_view name, std::string_view value, std::size_t shortest_piece) {
@@ -45,10 +85,17 @@ void Masker::add(std::string_view name, std::string_view value, std::size_t shor
   if (value.empty()) return;
   const std::string label = label_for(name, value);
   add_form({label, Bytes(value), shortest_piece});
+  // The spellings of a shorter one would be met by chance.
+  if (value.size() < shortest_secret) return;
+  const auto add_all = [&](std::string_view coding, const std::vector<Bytes>& spellings, std::size_t piece) {
+    for (const Bytes& text : spellings) {
+      add_form({label_for(fmt::format("{} in {}", label, coding), text), text, piece});
+    }
+  };
   // A reply in hex framing that goes astray ends up in the log.
-  if (value.size() >= key_size) {
-    add_form({fmt::format("{} in hex", label), to_hex(value), 2 * shortest_piece});
-  }
+  add_all("hex", {to_hex(value)}, 2 * shortest_piece);
+  add_all("a URL", url_spellings(value), shortest_piece);
+  add_all("Base64", base64_spellings(value), shortest_piece * 4 / 3);
 }
 
 std::string Masker::label_for(std::string_view name, std::string_view value) const {

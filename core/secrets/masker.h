@@ -11,8 +11,8 @@
 
 namespace outvote {
 
-/// Finds secrets and their pieces in text, as they are and in hex, and replaces them by masks.
-/// Different pieces get different masks, so answers that differed still differ.
+/// Finds secrets and their pieces in text, as they are and in hex, URL escapes or Base64, and
+/// replaces them by masks. Different pieces get different masks, so answers that differed still differ.
 class Masker {
  public:
   /// `shortest_piece` is at least 8. An empty value is passed over. A value that is known already

@@ -5,6 +5,7 @@
 
 #include "oracle/panel/sections.h"
 #include "transports/secret_variables.h"
+#include "transports/service/service.h"
 
 namespace outvote {
 namespace {
@@ -67,7 +68,8 @@ Panel::Panel(PanelConfig config) : config_(std::make_shared<const PanelConfig>(s
   // Even if nothing is started: reports hold parts of the panel, and rulings meet masked answers.
   for (const PanelEntry& entry : config_->implementations) {
     keep_secrets_of(entry.transport);
-    for (const ServiceConfig& need : entry.needs) keep_secrets_of(need.env, need.secret_env);
+    keep_secrets_of(entry.version_command);
+    for (const ServiceConfig& need : entry.needs) keep_secrets_of(need);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/secrets/answers.h"
+#include "core/secrets/secrets.h"
 #include "core/store/reviews.h"
 #include "oracle/process/process.h"
 #include "oracle/register/history.h"
@@ -103,7 +104,7 @@ class FindingsReplay {
     for (std::size_t at = 0; at < chosen_.size(); ++at) {
       std::vector<Replay>& replays = results_[at].replays;
       Replay& replay = *replays.insert(replays.begin(), replayer.replay(chosen_[at]));
-      replay.build = build;
+      replay.build = hide_secrets(build);
       hide_secrets_in(replay.example);
     }
     return true;

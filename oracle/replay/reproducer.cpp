@@ -23,6 +23,7 @@
 #include "transports/config.h"
 #include "transports/presets/presets.h"
 #include "transports/presets/templates/protocol.h"
+#include "transports/secret_variables.h"
 #include "voting/register/fix_evidence.h"
 #include "voting/rulings/rulebook.h"
 
@@ -160,6 +161,13 @@ bool holds_secret(const std::string& text) {
   return hide_secrets(text) != text;
 }
 
+/// A value that is too short to be masked counts too.
+bool has_secret_argument(const TransportConfig& config) {
+  return std::ranges::any_of(commands_of(config), [](const Arguments& command) {
+    return std::ranges::any_of(named_values(command), names_a_secret, &NamedValue::name);
+  });
+}
+
 /// The script takes each secret from its own environment.
 void add_environment(const TransportConfig& config, ScriptKeys& keys) {
   std::string env;
@@ -190,7 +198,7 @@ std::string implementation_entry(const PanelEntry& entry, const Example& example
   if (!config.preset.empty()) keys.emplace_back("preset", python_literal(config.preset));
   keys.insert(keys.end(), messages->begin(), messages->end());
   const auto is_secret = [](const auto& key) { return holds_secret(key.second); };
-  if (std::ranges::any_of(keys, is_secret)) return {};
+  if (std::ranges::any_of(keys, is_secret) || has_secret_argument(config)) return {};
   add_environment(config, keys);
   const std::chrono::duration<double> limit = config.start_timeout + 3 * config.timeout;
   keys.emplace_back("seconds", fmt::format("{:.0f}", limit.count() + 1));

@@ -163,6 +163,14 @@ def test_a_secret_among_the_arguments_reaches_no_reproducer(outvote):
     assert_kept(outvote, outvote("run", status=1, env={"API_TOKEN": SECRET}))
 
 
+@pytest.mark.parametrize("flag", [["--api-key", SECRET], [f"--password={SECRET}"]])
+def test_the_value_of_a_flag_that_names_a_secret_is_published_nowhere(outvote, flag):
+    telling = {"command": ["echo", *flag]}
+    write_panel(outvote, {"a": piped(), "b": piped(), "c": telling})
+    assert_kept(outvote, outvote("run", status=1), outvote("report", status=1))
+    assert "[secret " in outvote.read("teams/c.md")
+
+
 class HeaderEcho(BaseHTTPRequestHandler):
     """Answers with the status that the input names, and with the request's credentials."""
 

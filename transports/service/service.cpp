@@ -140,7 +140,7 @@ ChildSpec ServiceProcess::spec_for(const Arguments& command) const {
   ChildSpec spec{command, config_.folder, config_.env};
   for (std::string& argument : spec.command) address_.fill_in(argument);
   for (auto& [name, value] : spec.env) address_.fill_in(value);
-  keep_secrets_of(config_.env, config_.secret_env);
+  keep_secrets_of(config_);
   spec.env = with_secrets(std::move(spec.env), config_.secret_env);
   return spec;
 }
@@ -255,6 +255,12 @@ void Service::note_death(Outage outage) {
                     config_.name, last_death_.cause,
                     life_ == most_warnings ? "; later restarts go unmentioned" : "",
                     indent_last_lines(last_death_.log)));
+}
+
+void keep_secrets_of(const ServiceConfig& config) {
+  keep_secrets_of(config.env, config.secret_env);
+  for (const Arguments& command : {config.setup, config.start, config.ready_command})
+    keep_secrets_of(command);
 }
 
 }  // namespace outvote

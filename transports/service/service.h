@@ -120,4 +120,7 @@ class Service {
   std::uint64_t fatal_inputs_ = 0;
 };
 
+/// Has the secrets in its `env` and its commands masked from now on.
+void keep_secrets_of(const ServiceConfig& config);
+
 }  // namespace outvote

@@ -22,6 +22,36 @@ TEST(Masker, ASecretAndItsLongPiecesGetMasksOfTheirOwn) {
   EXPECT_EQ(masker.hide("7 ok " + to_hex(token), ""), "7 ok [secret KEY in hex]");
 }
 
+TEST(Masker, ASecretIsFoundInUrlEscapes) {
+  const Masker masker = masker_of("a/b+c d=e");
+  for (const char* spelling : {"a%2Fb%2Bc%20d%3De", "a%2fb%2bc+d%3de", "a/b%2Bc%20d%3De"}) {
+    const Bytes hidden = masker.hide(spelling, "");
+    EXPECT_TRUE(hidden.starts_with("[secret KEY in a URL") && hidden.ends_with(']')) << hidden;
+  }
+}
+
+TEST(Masker, ASecretIsFoundInBase64AtAnyOffset) {
+  for (const Bytes before : {"", "a", "ab", "user:"}) {
+    Bytes digits;
+    append_base64(digits, before + Bytes(token));
+    const Bytes hidden = masker_of(token).hide(digits, "");
+    ASSERT_LE(hidden.find("[secret KEY in Base64"), before.size() * 4 / 3 + 1) << hidden;
+    EXPECT_LE(hidden.size() - hidden.find(']') - 1, 3) << hidden;
+  }
+}
+
+TEST(GuessSecret, ArgumentsAreNamedByWhatComesBeforeThem) {
+  const std::vector<std::string> command = {
+      "env", "A_TOKEN=first-1", "tool", "--api-key", "second", "--password=third-3", "-H",
+      "Authorization: Bearer fourth", "http://h/?v=1&key=fifth-5", "db://me:sixth-6@h", "--key",
+      "{input.key}", "--token", "--verbose", "--name", "harmless"};
+  std::vector<std::string_view> secrets;
+  for (const auto& [name, value] : named_values(command)) {
+    if (const auto secret = guess_secret(name, value); !secret.empty()) secrets.push_back(secret);
+  }
+  EXPECT_EQ(secrets, (std::vector<std::string_view>{"first-1", "second", "third-3", "fourth", "fifth-5", "sixth-6"}));
+}
+
 TEST(Masker, TwoSecretsOfOneNameStayApart) {
   Masker masker = masker_of("first");
   masker.add("KEY", "second", 8);

@@ -43,19 +43,4 @@ std::optional<std::string> as_json_object(const CaseParts& parts) {
   return "{" + members + "}";
 }
 
-void append_base64(std::string& out, BytesView bytes) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const BytesView group = bytes.substr(at, 3);
-    std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < 3; ++i) {
-      bits = bits << 8 | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0);
-    }
-    for (std::size_t i = 0; i < 4; ++i) {
-      out += i <= group.size() ? digits[bits >> (18 - 6 * i) & 63] : '=';
-    }
-  }
-}
-
 }  // namespace outvote::templates

@@ -24,7 +24,4 @@ void append_one_line(std::string& out, std::string_view text);
 /// The parts as the members of one object. Nothing unless each is JSON.
 std::optional<std::string> as_json_object(const CaseParts& parts);
 
-/// RFC 4648, with padding.
-void append_base64(std::string& out, BytesView bytes);
-
 }  // namespace outvote::templates
