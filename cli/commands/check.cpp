@@ -29,7 +29,7 @@ std::string paragraph(std::string_view raw) {
     out += character;
     if (character == '\n') out += "  ";
   }
-  return out;
+  return without_ci_commands(std::move(out));
 }
 
 std::string render(const Candidate& candidate) {

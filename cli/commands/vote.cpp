@@ -10,6 +10,7 @@
 #include "oracle/spec/rulings_file.h"
 #include "reports/formats/json.h"
 #include "reports/terminal/terminal.h"
+#include "reports/text/text.h"
 
 namespace outvote {
 namespace {
@@ -90,7 +91,7 @@ class VoteCommand final : public Command {
     std::string note =
         fmt::format(R"({} has a ruling of kind "{}")", name, ruling_word(ruling->kind));
     for (const std::string& detail : {ruling->reason, ruling->citation, ruling->link}) {
-      if (!detail.empty()) note += "; " + detail;
+      if (!detail.empty()) note += "; " + printable(detail);
     }
     warn(note);
   }

@@ -60,7 +60,7 @@ void set_message_handler(std::function<void(std::string_view)> handler) {
 }
 
 void warn(std::string_view message) {
-  std::string text = printable_lines(hide_secrets(message));
+  std::string text = without_ci_commands(printable_lines(hide_secrets(message)));
   if (text.ends_with('\n')) text.pop_back();
   if (message_handler) return message_handler(text);
   std::fputs(("outvote: " + text + '\n').c_str(), stderr);

@@ -50,8 +50,9 @@ std::size_t Screen::room(std::size_t used) const {
 }
 
 void Screen::line(const std::vector<Cell>& cells) {
-  for (const Cell& cell : cells) text_ += style_.colour ? painted(cell) : cell.text;
-  text_ += '\n';
+  std::string text;
+  for (const Cell& cell : cells) text += style_.colour ? painted(cell) : cell.text;
+  text_ += without_ci_commands(std::move(text)) + '\n';
 }
 
 void Screen::paragraph(const Phrase& text, Tone tone, const Cell& lead) {

@@ -35,11 +35,12 @@ std::string printf_format(BytesView bytes) {
   std::string format;
   for (const char c : bytes) {
     const bool is_option = c == '-' && format.empty();
+    const bool is_for_ci = c == '#' && format.ends_with('#');  // As in `##[`.
     if (c == '%' || c == '\\') {
       format.append(2, c);
     } else if (c == '\n') {
       format += "\\n";
-    } else if (c < ' ' || c > '~' || c == '\'' || is_option) {
+    } else if (c < ' ' || c > '~' || c == '\'' || is_option || is_for_ci) {
       format += fmt::format("\\{:03o}", static_cast<std::uint8_t>(c));
     } else {
       format += c;

@@ -92,6 +92,14 @@ std::string printable_lines(BytesView text) {
   return escape_all_but(text, "\n\t");
 }
 
+std::string without_ci_commands(std::string text) {
+  static const RE2 at_start(R"((?m)^([ \t]*)::(.*::))");
+  static const RE2 anywhere(R"(##(vso|teamcity)?\[)");
+  RE2::GlobalReplace(&text, at_start, R"(\1‹U+003A›:\2)");
+  RE2::GlobalReplace(&text, anywhere, R"(##\1‹U+005B›)");
+  return text;
+}
+
 std::size_t columns(std::string_view text) {
   if (is_plain_ascii(text)) return text.size();
   std::size_t total = 0;

@@ -30,6 +30,10 @@ std::string printable(BytesView text);
 /// As `printable`, but keeps line ends and tabs.
 std::string printable_lines(BytesView text);
 
+/// Printable text for a log. A CI system runs a line such as `::error::`, and `##[` or `##vso[`
+/// anywhere, so there one sign is shown as an escape.
+std::string without_ci_commands(std::string text);
+
 /// Whether it is all ASCII letters, digits, punctuation and spaces, and so shown as it is.
 bool is_plain_ascii(BytesView text);
 

@@ -121,3 +121,17 @@ def test_hidden_names_stay_hidden_and_take_in_those_in_versions(outvote):
     outvote.panel(members, ["X"], inputs={"mutate": False}, reports={"hide_names": True})
     outvote("run", status=1)
     assert "alpha" not in outvote.read("teams/c.html").lower()
+
+
+def test_no_foreign_text_becomes_a_command_of_the_ci_system(outvote):
+    forged = "::error::forged ##[error]forged"
+    refusing = {"command": ["sh", "-c", 'printf "no\\n%s" "$0" >&2; exit 1', forged]}
+    outvote.panel({"a": piped(), "b": piped(), "c": refusing}, [forged], inputs={"mutate": False})
+    calls = [outvote("run"), outvote("check")]
+    calls.append(outvote("show", outvote.report()["findings"][0]["id"]))
+    reason = "see\n" + f"{forged} " * 9
+    outvote("rule", "--input", "seeds/0000", "--invalid", "--reason", reason, status=0)
+    calls += [outvote("vote", "seeds"), outvote("vote", f"no\n{forged}")]
+    said = "".join(call.stdout + call.stderr for call in calls)
+    assert "forged" in said and "##[" not in said
+    assert [line for line in said.splitlines() if line.lstrip().startswith("::")] == []
