@@ -23,6 +23,7 @@
 #include "transports/config.h"
 #include "transports/presets/presets.h"
 #include "transports/presets/templates/protocol.h"
+#include "transports/process/fault_reports.h"
 #include "transports/secret_variables.h"
 #include "voting/register/fix_evidence.h"
 #include "voting/rulings/rulebook.h"
@@ -196,6 +197,9 @@ std::string implementation_entry(const PanelEntry& entry, const Example& example
   const std::optional<ScriptKeys> messages = message_keys(config, example);
   if (keys.empty() || !messages) return {};
   if (!config.preset.empty()) keys.emplace_back("preset", python_literal(config.preset));
+  if (const Preset* preset = find_preset(config.preset); preset != nullptr && preset->make_convention != nullptr) {
+    keys.emplace_back("valid_input", python_literal(Bytes(preset->make_convention(config).valid_input)));
+  }
   keys.insert(keys.end(), messages->begin(), messages->end());
   const auto is_secret = [](const auto& key) { return holds_secret(key.second); };
   if (std::ranges::any_of(keys, is_secret) || has_secret_argument(config)) return {};
@@ -267,6 +271,8 @@ std::optional<std::string> Reproducer::render_script(const Finding& finding,
   }
   constexpr std::array comparisons = {"bytes", "text", "json", "status"};
   values["id"] = finding.id;
+  values["sanitizer"] = sanitizer_pattern;
+  values["panic"] = panic_pattern;
   values["folder"] = python_literal(panel_.folder.string());
   values["compare"] = comparisons.at(static_cast<std::size_t>(panel_.compare.as));
   if (panel_.compare.toml_tags) values["compare"] = "toml-test";

@@ -156,3 +156,57 @@ def test_a_template_gets_its_values_safely_quoted(outvote):
 
     outvote.write("t.py", "\n{{input|pyton}}")
     assert 't.py:2: unknown filter "pyton"' in outvote("run", status=2).stderr
+
+
+def run_reproducer(outvote, *names):
+    (script,) = outvote.folder.glob("outvote-out/findings/*/reproduce.py")
+    done = subprocess.run([sys.executable, script, *names], capture_output=True, text=True)
+    return done.returncode, done.stdout + done.stderr
+
+
+PIPE_LOOP = 'while read id verb rest; do [ $verb = run ] && { %s; }; echo "$id ok $rest"; done'
+BROKEN = {
+    "pipe": ({"pipe": ["sh", "it.sh"]}, PIPE_LOOP % "exit 3"),
+    "convention": (
+        {"command": ["sh", "it.sh"], "preset": "json-test-suite"},
+        "! grep -q X $1",
+    ),
+    "lines": (
+        {"pipe": ["sh", "it.sh"], "preset": "json-lines", "options": {"request": "{{input|hex}}"}},
+        "read line",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", BROKEN)
+def test_a_reproducer_cannot_tell_if_the_adapter_cannot_start(outvote, kind):
+    member, script = BROKEN[kind]
+    file = outvote.write("it.sh", script)
+    panel(outvote, member, compare={"as": "json" if kind == "lines" else "status"})
+    find(outvote)
+    assert run_reproducer(outvote)[0] == 1
+    file.unlink()
+    status, said = run_reproducer(outvote)
+    assert (status, "cannot start" in said, "WRONG" in said) == (125, True, False)
+
+
+def test_a_reproducer_sees_a_sanitizers_report_and_prints_no_raw_escape(outvote):
+    report = r"printf '::a.c:1:2: runtime error: \033[2J\n' >&2"
+    outvote.write("it.sh", PIPE_LOOP % report)
+    panel(outvote, {"pipe": ["sh", "it.sh"]})
+    find(outvote)
+    status, said = run_reproducer(outvote)
+    assert (status, "\x1b" in said) == (1, False)
+    assert r"  | ::a.c:1:2: runtime error: \x1b[2J" in said
+
+
+def test_a_reproducer_runs_no_rival_that_has_the_same_fault(outvote):
+    members = dict.fromkeys("abcd", piped()) | dict.fromkeys(("mine", "rival"), piped("wrong=X"))
+    outvote.panel(members, seeds=["X"], inputs={"mutate": False})
+    find(outvote, count=2)
+    for finding in outvote.report()["findings"]:
+        script = outvote.folder / "outvote-out/findings" / finding["id"] / "reproduce.py"
+        said = subprocess.run([sys.executable, script], capture_output=True, text=True).stdout
+        assert [line for line in said.splitlines() if "WRONG" in line] == [
+            f"{finding['implementation']}: WRONG"
+        ]
