@@ -36,6 +36,7 @@ struct InputsConfig {
   std::string start;              ///< Empty for the grammar's first rule.
   std::string start_origin;       ///< "FILE:LINE".
   bool grammar_of_bytes = false;  ///< Its numeric values are bytes, not code points.
+  bool grammar_has_say = true;    ///< If not, no input is described as outside it.
   std::vector<std::filesystem::path> shapes;
   std::vector<RuleSetting<double>> weights;
   std::vector<RuleSetting<std::string>> overrides;

@@ -56,7 +56,8 @@ GrammarConfig grammar_config(const InputsConfig& inputs) {
       .avoid = inputs.avoid,
       .max_size = inputs.max_size.value_or(default_max_size),
       .word_rules = inputs.word_rules,
-      .word_rules_origin = inputs.word_rules_origin};
+      .word_rules_origin = inputs.word_rules_origin,
+      .has_say = inputs.grammar_has_say};
   for (const RuleSetting<std::string>& rule : inputs.overrides) {
     config.overrides.push_back({rule.name, rule.value, rule.origin});
   }

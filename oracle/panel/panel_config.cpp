@@ -103,6 +103,9 @@ void read_vote(const Table& section, PanelConfig& panel) {
     panel.grammar_role = role->choice<GrammarRole>({{"advise", GrammarRole::advise},
                                                     {"decide", GrammarRole::decide},
                                                     {"ignore", GrammarRole::ignore}});
+    panel.inputs.grammar_has_say = panel.grammar_role != GrammarRole::ignore;
+    for (PartConfig& part : panel.inputs.parts)
+      part.inputs.grammar_has_say = panel.inputs.grammar_has_say;
     const auto has_grammar = [](const PartConfig& part) { return !part.inputs.grammar.empty(); };
     if (panel.grammar_role == GrammarRole::decide && panel.inputs.grammar.empty() &&
         std::ranges::none_of(panel.inputs.parts, has_grammar)) {

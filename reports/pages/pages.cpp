@@ -230,6 +230,10 @@ Fields ranking_page(const Publication& publication) {
   page.text("disputes_count", count(findings_on(scorecard, Topic::dispute), "dispute"));
   page.text("clarifications_count", count(clarifications(scorecard), "clarification"));
   page.text("unconfirmed_count", count(findings_on(scorecard, Topic::unconfirmed), "finding"));
+  page.text("repeat_note", scorecard.previous
+                               ? "The findings of earlier runs can steer a run, so this draws the "
+                                 "same cases only with the store as it was then:"
+                               : "With a new folder for --out, this draws the same cases again:");
   page.set("run_command", Block{run_command(scorecard.run)});
   page.set("on_overview", true);
   page.text("spec", scorecard.run.spec);

@@ -20,9 +20,8 @@ Tone tone_of(const Party& party, const Verdict& verdict) {
   return party.camp == verdict.winner || !verdict.open() ? Tone::good : Tone::open;
 }
 
-std::string party_reply(const Party& party, const Vote& vote, std::span<const Member> members,
-                        std::size_t room) {
-  const VoteWording wording(vote, members);
+std::string party_reply(const Party& party, const VoteWording& wording, std::size_t room) {
+  const Vote& vote = wording.vote();
   if (is_unanimous(party, vote)) return wording.reply(party.speaker(), room).phrase.plain();
   if (vote.example.answers[party.speaker()].status == Status::error) {
     const auto refused = [&](const Camp& camp) {
@@ -34,41 +33,52 @@ std::string party_reply(const Party& party, const Vote& vote, std::span<const Me
     }
   }
   const std::string source =
-      fmt::format("  (as {} put it)", printable(members[party.speaker()].name));
+      fmt::format("  (as {} put it)", printable(wording.members()[party.speaker()].name));
   const std::size_t left = room - std::min(room, columns(source));
   return wording.reply(party.speaker(), left).phrase.plain() + source;
 }
 
-std::string brief_reply(const Party& party, const Vote& vote, std::span<const Member> members,
-                        std::size_t room) {
+std::string brief_reply(const Party& party, const VoteWording& wording, std::size_t room) {
+  const Vote& vote = wording.vote();
   const Answer& answer = vote.example.answers[party.speaker()];
-  const bool is_baseline = party.camp == vote.verdict.winner.value_or(0);
-  std::map<std::string, std::optional<Bytes>> fields;
+  // With no winner under a ruling, the differences are from the ruled answer and not from a camp.
+  const Verdict& verdict = vote.verdict;
+  const bool is_baseline =
+      (verdict.winner || !verdict.ruled()) && party.camp == verdict.winner.value_or(0);
+  std::map<std::string, const Difference*> fields;
   for (std::size_t member = 0; member < vote.differences.size(); ++member) {
     if (member != party.speaker() && !is_baseline) continue;
     for (const Difference& difference : vote.differences[member]) {
       if (difference.kind != Difference::Kind::field || difference.where.empty()) continue;
-      fields[difference.where] = is_baseline ? difference.expected : difference.actual;
+      fields[difference.where] = &difference;
     }
   }
   if (fields.empty() || answer.status != Status::ok ||
       columns(verb(answer)) + answer.value.size() < room) {
-    return party_reply(party, vote, members, room);
+    return party_reply(party, wording, room);
   }
   const std::size_t each = std::max(least_field_width, room / fields.size() / 2);
   std::string text;
-  for (const auto& [where, value] : fields) {
+  for (const auto& [where, difference] : fields) {
+    const std::optional<Bytes>& value = is_baseline ? difference->expected : difference->actual;
+    const std::size_t focus =
+        first_difference(difference->expected.value_or(""), difference->actual.value_or(""));
     const std::string name = excerpt(where, {.width = each}).text;
     text += text.empty() ? "has " : ", ";
-    text += value ? name + " " + excerpt(*value, {.width = each}).text : "no " + name;
+    text +=
+        value ? name + " " + excerpt(*value, {.width = each, .focus = focus}).text : "no " + name;
   }
-  return excerpt(text, {.width = room}).text;
+  return shortened(text, room);
 }
 
-std::string ruled_reply(const Answer& ruled, std::size_t room) {
+std::string ruled_reply(const VoteWording& wording, std::size_t room) {
+  const Answer& ruled = *wording.unmet_ruling();
   if (ruled.status != Status::ok) return "must refuse it";
   const std::string verb = "must return ";
-  return verb + excerpt(ruled.value, {.width = room - std::min(room, verb.size())}).text;
+  const Answer& given = wording.vote().example.answers[baseline(wording.vote()).value_or(0)];
+  return verb + excerpt(ruled.value, {.width = room - std::min(room, verb.size()),
+                                      .focus = first_difference(ruled.value, given.value)})
+                    .text;
 }
 
 }  // namespace outvote

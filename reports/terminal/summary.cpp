@@ -267,11 +267,11 @@ class Summary {
     }
     const std::size_t room = screen_.room(detail_indent + widest + 2);
     for (std::size_t row = 0; row < list.size(); ++row) {
-      rows[row].push_back({brief_reply(list[row], vote, members_, room)});
+      rows[row].push_back({brief_reply(list[row], wording, room)});
     }
-    if (const Answer* ruled = wording.unmet_ruling()) {
+    if (wording.unmet_ruling() != nullptr) {
       rows.push_back(
-          {{std::string(authority(vote.verdict)), Tone::good}, {ruled_reply(*ruled, room)}});
+          {{std::string(authority(vote.verdict)), Tone::good}, {ruled_reply(wording, room)}});
     }
     screen_.table(rows, "<<", detail_indent);
     if (hidden == 0) return;

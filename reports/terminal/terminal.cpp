@@ -43,7 +43,7 @@ void show_party(Screen& screen, const Party& party, const Vote& vote, const Vote
     who.say(" (set aside)");
   }
   screen.paragraph(who, tone_of(party, vote.verdict), {"  "});
-  screen.line({indent, {party_reply(party, vote, members, screen.room(detail_indent))}});
+  screen.line({indent, {party_reply(party, wording, screen.room(detail_indent))}});
 
   const std::vector<Phrase> differences = wording.differences(party.speaker(), screen.room(0) / 4);
   const std::size_t shown = std::min(differences.size(), vote_differences_shown);
@@ -56,10 +56,10 @@ void show_party(Screen& screen, const Party& party, const Vote& vote, const Vote
 
 void show_parties(Screen& screen, const Vote& vote, const VoteWording& wording,
                   std::span<const Member> members) {
-  if (const Answer* ruled = wording.unmet_ruling()) {
+  if (wording.unmet_ruling() != nullptr) {
     screen.line({{"  " + std::string(authority(vote.verdict)), Tone::good}});
     screen.line(
-        {{std::string(detail_indent, ' ') + ruled_reply(*ruled, screen.room(detail_indent))}});
+        {{std::string(detail_indent, ' ') + ruled_reply(wording, screen.room(detail_indent))}});
   }
   for (const Party& party : parties(vote)) show_party(screen, party, vote, wording, members);
 }

@@ -56,8 +56,10 @@ std::string describe_status(const Difference& difference, const Answer& answer, 
 std::string describe(const Difference& difference, const Answer& answer, std::size_t width) {
   if (difference.kind == Difference::Kind::status)
     return describe_status(difference, answer, width);
+  const std::size_t focus =
+      first_difference(difference.expected.value_or(""), difference.actual.value_or(""));
   const auto shown = [&](const std::optional<Bytes>& value) {
-    return value ? excerpt(*value, {.width = width}).text : "nothing";
+    return value ? excerpt(*value, {.width = width, .focus = focus}).text : "nothing";
   };
   std::string place = printable(difference.where);
   if (difference.kind == Difference::Kind::line) place = "line " + place;

@@ -220,6 +220,20 @@ Excerpt message_excerpt(BytesView message, ExcerptOptions options) {
   return {head.text + std::string(mark) + excerpt(message.substr(start), rest).text, true};
 }
 
+std::string shortened(std::string_view shown, std::size_t width) {
+  width = std::max(width, least_width);
+  if (columns(shown) <= width) return std::string(shown);
+  std::string text;
+  for (std::size_t used = gap_width; !shown.empty();) {
+    const std::size_t size = is_alphanumeric(shown.front()) ? 1 : token_size(shown);
+    used += columns(shown.substr(0, size));
+    if (used > width) break;
+    text += shown.substr(0, size);
+    shown.remove_prefix(size);
+  }
+  return text.ends_with(gap) ? text : text.append(gap);
+}
+
 Excerpt first_lines(BytesView text, std::size_t lines) {
   constexpr std::size_t bytes_a_line = 120;
   text = text.substr(0, text.find_last_not_of("\r\n") + 1);
@@ -244,7 +258,8 @@ std::string hex_dump(BytesView value, std::size_t most) {
 }
 
 std::size_t first_difference(BytesView a, BytesView b) {
-  return std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
+  const BytesView body = MarkedValue::of(a, false).body;
+  return std::ranges::mismatch(body, MarkedValue::of(b, false).body).in1 - a.begin();
 }
 
 std::vector<Stretch> differing_stretches(std::string_view text, std::string_view other) {

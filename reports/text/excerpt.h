@@ -38,13 +38,18 @@ std::size_t case_size(BytesView input);
 /// often names its source first and the reason last.
 Excerpt message_excerpt(BytesView message, ExcerptOptions options);
 
+/// Cuts text that is printable already, such as several excerpts in a row, to `width` columns. To
+/// make an excerpt of it would escape its escapes.
+std::string shortened(std::string_view shown, std::size_t width);
+
 /// The start of foreign prose that has lines, such as a disassembly. Its tabs are kept.
 Excerpt first_lines(BytesView text, std::size_t lines);
 
 /// Offsets and hex digits, sixteen bytes a line, for at most the first `most` bytes.
 std::string hex_dump(BytesView value, std::size_t most);
 
-/// The offset of the first byte that differs, or the size of the shorter if none does.
+/// The offset in `a` of the first byte that differs, or of the end of the shorter if none does. The
+/// lines that mark a value are passed over.
 std::size_t first_difference(BytesView a, BytesView b);
 
 /// The bytes [begin, end) of a text.

@@ -162,7 +162,7 @@ std::string FindingWording::preview(std::size_t width) const {
     const bool is_space = c == ' ' || c == '\t' || c == '\n';
     if (!is_space || (!words.empty() && !words.ends_with(' '))) words += is_space ? ' ' : c;
   }
-  return excerpt(words, {.width = width}).text;
+  return shortened(words, width);
 }
 
 std::vector<std::string_view> FindingWording::states() const {
@@ -275,7 +275,8 @@ std::vector<Phrase> FindingWording::remarks() const {
     Phrase& remark = remarks.emplace_back("Regression: on ");
     remark.append(input_mention(core.vote.example.subject)).say(", the baseline of ");
     remark.append(name_list({member}, members)).say(" rightly " + verb(before));
-    if (before.status == Status::ok) remark.say(" ").quote(excerpt(before.value).text);
+    const std::size_t focus = first_difference(before.value, core.vote.example.answers[member].value);
+    if (before.status == Status::ok) remark.say(" ").quote(excerpt(before.value, {.focus = focus}).text);
     remark.say(".");
   }
   if (!finding_.vector.empty() && finding_.vote.verdict.basis != Basis::vector) {
@@ -285,7 +286,10 @@ std::vector<Phrase> FindingWording::remarks() const {
     if (!expected.empty() && expected[0].status != Status::ok)
       remark.say(", and expects a refusal");
     if (!expected.empty() && expected[0].status == Status::ok) {
-      remark.say(", and expects ").quote(excerpt(expected[0].value).text);
+      const MemberList& failures = finding_.vector_failures;
+      const Bytes& given = finding_.vote.example.answers[failures.empty() ? 0 : failures[0]].value;
+      const std::size_t focus = failures.empty() ? 0 : first_difference(expected[0].value, given);
+      remark.say(", and expects ").quote(excerpt(expected[0].value, {.focus = focus}).text);
     }
     remark.say(".");
   }

@@ -45,7 +45,7 @@ Phrase free_order(const Ruling& ruling) {
 
 Phrase class_name(const Ruling& ruling) {
   if (ruling.scope == Ruling::Scope::finding) {
-    const std::string trigger = excerpt(ruling.trigger, {.width = 2 * mention_width}).text;
+    const std::string trigger = shortened(printable(ruling.trigger), 2 * mention_width);
     return Phrase("Finding " + ruling.finding + ", on ")
         .append(ruling.trigger.empty() ? input_mention(ruling.subject) : Phrase().quote(trigger));
   }

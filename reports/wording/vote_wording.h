@@ -47,6 +47,9 @@ class VoteWording {
   VoteWording(const Vote& vote, std::span<const Member> members, const Ruling* ruling = nullptr)
       : vote_(vote), members_(members), ruling_(ruling) {}
 
+  const Vote& vote() const { return vote_; }
+  std::span<const Member> members() const { return members_; }
+
   /// The answer that a ruling asks for, if no camp gives it. Else null.
   const Answer* unmet_ruling() const;
 

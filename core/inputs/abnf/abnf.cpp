@@ -60,7 +60,7 @@ class GrammarGenerator final : public Generator, public Language, public WordTak
         shortest_(abnf::find_shortest(grammar_)),
         plan_(abnf::make_plan(grammar_, config)),
         word_rules_(find_word_rules(grammar_, config)),
-        forbids_(load_abnf_check(config)) {}
+        forbids_(config.has_say ? load_abnf_check(config) : nullptr) {}
 
   bool generate(std::span<Case> cases, const std::atomic<bool>* stop) override {
     for (Case& each : cases) {
@@ -88,7 +88,7 @@ class GrammarGenerator final : public Generator, public Language, public WordTak
     if (subject.is_sequence()) return {};
     const abnf::Recognition found = abnf::recognise(grammar_, shortest_, subject.input);
     Description description{.rules = names_of(found.rules)};
-    if (found.outcome == Outcome::stranger && forbids_(subject.input)) {
+    if (found.outcome == Outcome::stranger && forbids_ && forbids_(subject.input)) {
       description.rendering =
           found.valid_bytes == subject.input.size()
               ? "Outside the grammar: the input ends too early."
@@ -198,7 +198,7 @@ class GrammarGenerator final : public Generator, public Language, public WordTak
   std::vector<abnf::Shortest> shortest_;
   abnf::Plan plan_;
   std::map<abnf::RuleId, abnf::NodeId> word_rules_;
-  GrammarCheck forbids_;  ///< It may allow more than is generated.
+  GrammarCheck forbids_;  ///< It may allow more than is generated. Empty if it has no say.
 };
 
 }  // namespace

@@ -53,6 +53,7 @@ struct GrammarConfig {
   std::size_t max_size = 4096;          ///< No case has more bytes.
   std::vector<std::string> word_rules;  ///< Those in whose place it takes words, as a WordTaker.
   std::string word_rules_origin;        ///< "FILE:LINE", for errors.
+  bool has_say = true;                  ///< If not, no input is described as outside it.
 };
 
 /// A generator of the language of an ABNF grammar (RFC 5234 and 7405), as pasted from an RFC.
