@@ -31,8 +31,8 @@ void attach_reproducers(const Scorecard& card, const PanelConfig& panel, ReportO
       [&card, ids, reproducer = std::make_shared<const Reproducer>(panel)](const Finding& finding) {
         std::vector<Attachment> files;
         if (!ids.contains(finding.id)) return files;
-        if (std::optional<std::string> text = reproducer->render(finding, card.run.members)) {
-          files.push_back({reproducer->file_name(), std::move(*text)});
+        if (std::optional<Attachment> file = reproducer->render(finding, card.run.members)) {
+          files.push_back(std::move(*file));
         }
         return files;
       };

@@ -56,6 +56,10 @@ std::string_view family_of(const Member& member) {
   return member.family.empty() ? member.name : member.family;
 }
 
+std::string_view team_of(const Member& member) {
+  return member.team.empty() ? member.name : member.team;
+}
+
 Ballot::Ballot(std::span<const Member> members, const Signature& signature)
     : weights_(members.size()) {
   MemberList voters;
@@ -112,6 +116,7 @@ struct Win {
   std::uint8_t camp;  ///< As the signature numbers it.
   Basis basis;
   bool strong;
+  bool over_outsider = false;  ///< It took one team's word against a member of another.
 };
 
 /// The counting of one vote.
@@ -128,7 +133,10 @@ class VoteCount {
     } else if (all_against_reference()) {
       verdict_.kind = VerdictKind::disputed;
       verdict_.doubts_reference = true;
-    } else if (const std::optional<Win> win = find_winner()) {
+    } else if (const std::optional<Win> win = find_winner(); win && win->over_outsider) {
+      verdict_.kind = VerdictKind::disputed;
+      verdict_.single_team = true;
+    } else if (win) {
       blame_dissenters(*win);
     } else {
       verdict_.kind = ballot_.total_votes() >= 3 ? VerdictKind::ambiguous : VerdictKind::disputed;
@@ -206,7 +214,8 @@ class VoteCount {
       camp_of[member] = signature_.camp(member);
     }
     if (const auto majority = ballot_.clear_majority(camp_of, policy_.majority)) {
-      return Win{majority->camp, Basis::majority, majority->strong};
+      return Win{majority->camp, Basis::majority, majority->strong,
+                 is_one_team_against_outsider(camp_of, majority->camp)};
     }
     return find_winner_by_fields();
   }
@@ -218,6 +227,7 @@ class VoteCount {
       if (ballot_.votes(member)) candidates.push_back(member);
     }
     bool strong = true;
+    bool over_outsider = false;
     std::vector<std::uint8_t> camp_of(members_.size());
     for (std::size_t split = 0; split < signature_.split_count(); ++split) {
       for (std::size_t member = 0; member < members_.size(); ++member) {
@@ -226,11 +236,12 @@ class VoteCount {
       const auto majority = ballot_.clear_majority(camp_of, policy_.majority);
       if (!majority) return std::nullopt;
       strong &= majority->strong;
+      over_outsider |= is_one_team_against_outsider(camp_of, majority->camp);
       std::erase_if(candidates,
                     [&](std::size_t member) { return camp_of[member] != majority->camp; });
       if (candidates.empty()) return std::nullopt;
     }
-    return Win{signature_.camp(candidates.front()), Basis::fields, strong};
+    return Win{signature_.camp(candidates.front()), Basis::fields, strong, over_outsider};
   }
 
   void blame_dissenters(const Win& win) {
@@ -239,7 +250,7 @@ class VoteCount {
       const MemberList& members = verdict_.camps[index].members;
       if (signature_.camp(members.front()) == win.camp) {
         verdict_.winner = index;
-        verdict_.single_team = win.basis != Basis::reference && voters_share_a_team(members);
+        verdict_.single_team = win.basis != Basis::reference && sole_team(members).has_value();
       } else {
         outliers.insert(outliers.end(), members.begin(), members.end());
       }
@@ -248,13 +259,29 @@ class VoteCount {
     set_outlier(win.basis, win.strong);
   }
 
-  bool voters_share_a_team(const MemberList& camp) const {
+  /// Nothing unless `camp` has several voters, and they are all of one team.
+  std::optional<std::string_view> sole_team(const MemberList& camp) const {
     std::vector<std::string_view> teams;
-    for (const std::size_t index : camp) {
-      const Member& member = members_[index];
-      if (member.votes) teams.emplace_back(member.team.empty() ? member.name : member.team);
+    for (const std::size_t member : camp) {
+      if (ballot_.votes(member)) teams.push_back(team_of(members_[member]));
     }
-    return teams.size() >= 2 && std::equal(teams.begin() + 1, teams.end(), teams.begin());
+    if (teams.size() < 2 || std::ranges::count(teams, teams[0]) < std::ssize(teams)) return {};
+    return teams[0];
+  }
+
+  /// A team's implementations often share a mistake, so their number is no evidence against others.
+  bool is_one_team_against_outsider(std::span<const std::uint8_t> camp_of,
+                                    std::uint8_t camp) const {
+    MemberList majority;
+    MemberList others;
+    for (std::size_t member = 0; member < members_.size(); ++member) {
+      if (camp_of[member] == Signature::no_camp) continue;
+      (camp_of[member] == camp ? majority : others).push_back(member);
+    }
+    const std::optional<std::string_view> team = sole_team(majority);
+    return team && std::ranges::any_of(others, [&](std::size_t member) {
+             return team_of(members_[member]) != *team;
+           });
   }
 
   void set_outlier(Basis basis, bool strong) {
@@ -303,10 +330,8 @@ void yield_to(const Verdict& other, const Signature& signature, Verdict& verdict
   }
 }
 
-}  // namespace
-
-Verdict tally(std::span<const Member> members, const VotePolicy& policy,
-              const Signature& signature) {
+Verdict count_with_absent(std::span<const Member> members, const VotePolicy& policy,
+                          const Signature& signature) {
   Verdict verdict = VoteCount(members, policy, signature).decide();
   if (!verdict.open() || (policy.left_out.empty() && !has_status(signature, Status::absent))) {
     return verdict;
@@ -323,6 +348,24 @@ Verdict tally(std::span<const Member> members, const VotePolicy& policy,
   for (const std::size_t model : models) {
     const Signature filled = with_absent_like(signature, everybody.size(), model);
     yield_to(VoteCount(everybody, policy, filled).decide(), signature, verdict);
+  }
+  return verdict;
+}
+
+}  // namespace
+
+Verdict tally(std::span<const Member> members, const VotePolicy& policy,
+              const Signature& signature) {
+  Verdict verdict = count_with_absent(members, policy, signature);
+  const std::size_t reference = policy.reference.value_or(members.size());
+  if (verdict.kind != VerdictKind::disputed || reference >= members.size() ||
+      !answered(signature.status(reference))) {
+    return verdict;
+  }
+  for (std::size_t member = 0; member < members.size(); ++member) {
+    if (answered(signature.status(member)) && !together(signature, member, reference)) {
+      verdict.against_reference.push_back(member);
+    }
   }
   return verdict;
 }

@@ -51,7 +51,8 @@ struct Verdict {
   std::optional<std::size_t> winner;
   /// Those blamed. A crash or a timeout can be charged under `ambiguous` and `disputed` too.
   MemberList outliers;
-  /// The winning camp has several members, all of one team, and has outvoted somebody.
+  /// The majority has several voters, all of one team. It wins only against that team's own
+  /// members, and against any other the verdict is `disputed`.
   bool single_team = false;
   /// Everybody else agrees against the reference.
   bool doubts_reference = false;
@@ -61,6 +62,8 @@ struct Verdict {
   bool outside_grammar = false;
   /// A clear majority contradicts a test vector on this input, so neither is followed.
   bool doubts_vector = false;
+  /// In a dispute in which the reference answered: those that answered otherwise.
+  MemberList against_reference = {};
 
   /// Whether a person, a test vector or the grammar has decided, in place of the vote.
   bool ruled() const {

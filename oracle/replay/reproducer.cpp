@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/model/dissent.h"
 #include "core/model/example.h"
 #include "core/model/files.h"
 #include "core/model/marked_value.h"
@@ -197,8 +198,10 @@ std::string implementation_entry(const PanelEntry& entry, const Example& example
   const std::optional<ScriptKeys> messages = message_keys(config, example);
   if (keys.empty() || !messages) return {};
   if (!config.preset.empty()) keys.emplace_back("preset", python_literal(config.preset));
-  if (const Preset* preset = find_preset(config.preset); preset != nullptr && preset->make_convention != nullptr) {
-    keys.emplace_back("valid_input", python_literal(Bytes(preset->make_convention(config).valid_input)));
+  if (const Preset* preset = find_preset(config.preset);
+      preset != nullptr && preset->make_convention != nullptr) {
+    keys.emplace_back("valid_input",
+                      python_literal(Bytes(preset->make_convention(config).valid_input)));
   }
   keys.insert(keys.end(), messages->begin(), messages->end());
   const auto is_secret = [](const auto& key) { return holds_secret(key.second); };
@@ -217,9 +220,10 @@ std::string implementation_entry(const PanelEntry& entry, const Example& example
 bool compares_plainly(const PanelConfig& panel) {
   const ComparePolicy& compare = panel.compare;
   const auto omits = [](const PanelEntry& entry) { return !entry.transport.omits.empty(); };
-  return std::ranges::none_of(panel.implementations, omits) && compare.ignore.empty() && compare.unordered.empty() && compare.round.empty() &&
-         compare.doubles.empty() && compare.nan.empty() && compare.replace.empty() &&
-         !compare.error_class && compare.error_fields.empty() && !compare.http_status;
+  return std::ranges::none_of(panel.implementations, omits) && compare.ignore.empty() &&
+         compare.unordered.empty() && compare.round.empty() && compare.doubles.empty() &&
+         compare.nan.empty() && compare.replace.empty() && !compare.error_class &&
+         compare.error_fields.empty() && !compare.http_status;
 }
 
 }  // namespace
@@ -231,30 +235,38 @@ Reproducer::Reproducer(const PanelConfig& panel) : panel_(panel) {
   fill_template(*template_, template_values("", "", {}, "", {}), file.string());
 }
 
-std::string Reproducer::file_name() const {
-  return template_ ? panel_.reproducer.file_name : "reproduce.py";
-}
-
-std::optional<std::string> Reproducer::render(const Finding& finding,
-                                              const std::vector<Member>& members) const {
+std::optional<Attachment> Reproducer::render(const Finding& finding,
+                                             const std::vector<Member>& members) const {
   const Vote& vote = finding.vote;
+  if (topic_of(finding) == Topic::dispute) {
+    if (vote.verdict.camps.size() < 2 || holds_mask(vote.example.answers)) return std::nullopt;
+    MemberList sides;
+    for (const Camp& camp : vote.verdict.camps) sides = united(sides, camp.members);
+    return render_script(finding, sides, members);
+  }
   const std::vector<Answer> right = right_answers(finding);
   if (right.empty() || holds_mask(right) || !finding.implementation) return std::nullopt;
-  if (!template_) return render_script(finding, members);
+  if (!template_) return render_script(finding, accused(finding), members);
   // A template has room for one right answer, and would fail those who give another.
   if (right.size() > 1) return std::nullopt;
   const std::size_t blamed = *finding.implementation;
   const Values values = template_values(finding.id, deciding_part(vote.example).input, right[0],
                                         members[blamed].name, vote.example.answers[blamed]);
-  return fill_template(*template_, values, panel_.reproducer.template_file.string());
+  return Attachment{panel_.reproducer.file_name,
+                    fill_template(*template_, values, panel_.reproducer.template_file.string())};
 }
 
-std::optional<std::string> Reproducer::render_script(const Finding& finding,
-                                                     const std::vector<Member>& members) const {
+std::optional<Attachment> Reproducer::render_script(const Finding& finding,
+                                                    const MemberList& concerned,
+                                                    const std::vector<Member>& members) const {
   const Example& example = finding.vote.example;
-  Values values;
+  Values values{{"expected", ""}, {"sides", ""}};
   bool needs_presets = panel_.compare.toml_tags;
-  for (const std::size_t member : accused(finding)) {
+  for (const std::size_t member : concerned) {
+    if (!finding.implementation) {
+      values["sides"] += fmt::format("    {}: {},\n", python_literal(members[member].name),
+                                     python_answer(example.answers[member]));
+    }
     for (const PanelEntry& entry : panel_.implementations) {
       if (entry.member.name != members[member].name) continue;
       values["implementations"] += implementation_entry(entry, example, example.answers[member]);
@@ -279,7 +291,8 @@ std::optional<std::string> Reproducer::render_script(const Finding& finding,
   values["presets"] = needs_presets ? embedded::reproduce_presets_py_in : "";
   values["plain"] = compares_plainly(panel_) ? "True" : "False";
   values["tries"] = std::to_string(finding.flaky() ? tries_for(finding.confirmation) : 1);
-  return fill_template(embedded::reproduce_py_in, values, "reproduce.py");
+  const std::string name = "reproduce.py";
+  return Attachment{name, fill_template(embedded::reproduce_py_in, values, name)};
 }
 
 }  // namespace outvote

@@ -128,6 +128,7 @@ std::string FindingWording::grounds(const MemberList& blamed) const {
   }
   if (!blamed.empty()) return vote_.grounds(blamed);
   if (verdict.doubts_vector) return tally(verdict) + ", against a test vector";
+  if (verdict.single_team) return "split " + tally(verdict) + ", majority from one team";
   if (verdict.awaits_absent) return "split " + tally(verdict) + ", others absent";
   return "split " + tally(verdict) + (verdict.doubts_reference ? ", reference in doubt" : "");
 }
@@ -275,8 +276,10 @@ std::vector<Phrase> FindingWording::remarks() const {
     Phrase& remark = remarks.emplace_back("Regression: on ");
     remark.append(input_mention(core.vote.example.subject)).say(", the baseline of ");
     remark.append(name_list({member}, members)).say(" rightly " + verb(before));
-    const std::size_t focus = first_difference(before.value, core.vote.example.answers[member].value);
-    if (before.status == Status::ok) remark.say(" ").quote(excerpt(before.value, {.focus = focus}).text);
+    const std::size_t focus =
+        first_difference(before.value, core.vote.example.answers[member].value);
+    if (before.status == Status::ok)
+      remark.say(" ").quote(excerpt(before.value, {.focus = focus}).text);
     remark.say(".");
   }
   if (!finding_.vector.empty() && finding_.vote.verdict.basis != Basis::vector) {

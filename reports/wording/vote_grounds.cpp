@@ -152,6 +152,9 @@ Phrase VoteWording::firmness() const {
         phrase.say(", and a clear majority contradicts a test vector. Either may be wrong.");
       } else if (verdict.doubts_reference) {
         phrase.say(": all the others agree against the reference, which puts it in doubt.");
+      } else if (verdict.single_team) {
+        phrase.say(
+            ", but the majority is all of one team, whose implementations may share a mistake.");
       } else if (verdict.awaits_absent) {
         phrase.say(", and those that could not be asked might change the outcome.");
       } else if (verdict.kind == VerdictKind::disputed) {

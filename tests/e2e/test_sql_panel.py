@@ -53,12 +53,12 @@ def test_shared_refusals_agree_and_limits_are_skips(outvote):
     assert statuses(huge) == ["ok", "ok", "skip"]
 
 
-def test_each_of_the_three_can_be_outvoted(outvote):
+def test_either_evaluator_can_be_outvoted_and_both_against_mysql_are_a_dispute(outvote):
     results = vote(outvote, "255 - LENGTH(NULL)", "ROUND(0.0)", "1e308 * -7")
-    assert [result["outliers"] for result in results] == [["vitess-vm"], ["vitess-ast"], ["mysql"]]
+    assert [result["outliers"] for result in results] == [["vitess-vm"], ["vitess-ast"], []]
     assert statuses(results[0]) == ["ok", "crash", "ok"]
     assert statuses(results[2]) == ["ok", "ok", "error"]
-    assert results[2]["confidence"] == "weak"
+    assert results[2]["verdict"] == "disputed"
 
 
 def test_damage_to_shared_state_is_charged_to_the_case_that_did_it(outvote):
@@ -67,9 +67,10 @@ def test_damage_to_shared_state_is_charged_to_the_case_that_did_it(outvote):
     assert bystander["verdict"] == "agree"
 
 
-def test_a_short_run_mostly_agrees_and_says_when_one_team_outvotes_mysql(outvote):
+def test_a_short_run_mostly_agrees_and_vitess_does_not_outvote_mysql(outvote):
     outvote("run", "--panel", PANEL, "--cases", 1000, "--seed", 1, "--jobs", 1, status=1)
     report = outvote.report()
-    assert report["verdicts"]["agree"] >= 800
-    assert all(row["outliers"] > 0 for row in report["ranking"])
+    assert report["verdicts"]["agree"] >= 800 and report["verdicts"]["disputed"] > 0
+    outvoted = {row["name"] for row in report["ranking"] if row["outliers"] > 0}
+    assert "vitess-vm" in outvoted and "mysql" not in outvoted
     assert "one team" in outvote.read("teams/mysql.md")

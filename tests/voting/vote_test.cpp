@@ -217,16 +217,25 @@ TEST(Vote, CampsComeByVotesThenInThePanelsOrder) {
   EXPECT_EQ(PanelRunner{"XX...."}.verdict("1 1 2 3 4 3").camps, expected);
 }
 
-TEST(Vote, AMajorityFromOneTeamIsMarked) {
-  std::vector<Member> members = members_for(3);
-  members[1].team = members[0].team;
-  const auto judge = make_judge(members, {}, {});
-  const auto single_team = [&](const std::string& words) {
-    return judge->decide(signature_of(*judge, answers_from(words))).single_team;
+TEST(Vote, AMajorityFromOneTeamOutvotesOnlyItsOwn) {
+  // The first `ours` members are one team.
+  const auto verdict = [](std::size_t ours, const std::string& words) {
+    const std::vector<Answer> answers = answers_from(words);
+    std::vector<Member> members = members_for(answers.size());
+    for (std::size_t member = 0; member < ours; ++member) members[member].team = "ours";
+    const auto judge = make_judge(members, {.as = CompareAs::json}, {});
+    const Verdict result = judge->decide(signature_of(*judge, answers));
+    return std::tuple(result.kind, result.outliers, result.single_team);
   };
-  EXPECT_TRUE(single_team("1 1 2"));
-  EXPECT_FALSE(single_team("1 2 1"));
-  EXPECT_FALSE(single_team("1 1 crash"));
+  using enum VerdictKind;
+  EXPECT_EQ(verdict(2, "1 1 2"), std::tuple(disputed, MemberList{}, true));
+  EXPECT_EQ(verdict(2, "1 2 1"), std::tuple(outlier, MemberList{1}, false));
+  EXPECT_EQ(verdict(3, "1 1 2"), std::tuple(outlier, MemberList{2}, true));
+  EXPECT_EQ(verdict(2, "1 1 crash"), std::tuple(outlier, MemberList{2}, false));
+  EXPECT_EQ(verdict(2, "1 1 2 crash"), std::tuple(disputed, MemberList{3}, true));
+  // Field by field, it is each field's majority that counts.
+  EXPECT_EQ(verdict(2, "[1,1] [1,1] [0,1] [1,0]"), std::tuple(outlier, MemberList{2, 3}, true));
+  EXPECT_EQ(verdict(3, "[1,1] [1,1] [0,1] [1,0]"), std::tuple(disputed, MemberList{}, true));
 }
 
 TEST(Vote, VotesThatSplitAlikeHaveEqualSignaturesWhateverTheValues) {

@@ -18,8 +18,12 @@ bool fails(const Gate& gate, const Finding& finding, const RunInfo& run) {
            std::ranges::count(finding.known_for, member) == 0 &&
            (!fresh || finding.novelty != Novelty::known);
   };
-  return std::ranges::any_of(
-      gate.fail_on == FailOn::regression ? regressed_members(finding) : charged(finding), counts);
+  if (gate.fail_on == FailOn::regression)
+    return std::ranges::any_of(regressed_members(finding), counts);
+  // Whoever is right, a team that means to match the reference has work to do.
+  const bool is_dispute = topic_of(finding) == Topic::dispute;
+  return std::ranges::any_of(is_dispute ? finding.vote.verdict.against_reference : charged(finding),
+                             counts);
 }
 
 /// A gate on those who took no part would pass whatever their code does.
