@@ -218,13 +218,13 @@ Signature recast(const Signature& signature, std::span<const std::optional<std::
   return out;
 }
 
-Signature signature_without(const Example& example, const MemberList& who, const Judge& judge) {
+Signature signature_without(const Example& example, const MemberList& who, const Judge& /*judge*/) {
   if (who.empty()) return example.signature;
-  std::vector<AnswerView> answers = views_of(example.answers);
-  for (const std::size_t member : who) answers[member] = {Status::skip};
-  Signature signature;
-  judge.sign(answers, signature);
-  return signature;
+  std::vector<std::optional<std::size_t>> sources(example.signature.size());
+  for (std::size_t member = 0; member < sources.size(); ++member) {
+    if (!contains(who, member)) sources[member] = member;
+  }
+  return recast(example.signature, sources, Status::skip);
 }
 
 void sign_anew(const Judge& judge, Example& example) {

@@ -80,7 +80,8 @@ void mark_fields(const Judge& judge, BytesView input, std::span<const AnswerView
 Signature recast(const Signature& signature, std::span<const std::optional<std::size_t>> sources,
                  Status otherwise);
 
-/// The vote on an example, had `who` skipped it.
+/// The vote on an example as it was cast, had `who` skipped it. Its answers may have been masked
+/// since, and are not looked at.
 Signature signature_without(const Example& example, const MemberList& who, const Judge& judge);
 
 /// Works out the signature of an example whose answers have changed, with its fields.

@@ -1,4 +1,6 @@
 #include "core/model/finding.h"
+
+#include <algorithm>
 #include <array>
 
 namespace outvote {
@@ -20,7 +22,8 @@ Vote make_vote(const Judge& judge, Example example, Verdict verdict) {
     // A partial answer may be `ok` and yet cast no vote.
     const bool abstains = vote.example.signature.size() == answers.size() &&
                           vote.example.signature.status(member) == Status::skip;
-    if (!abstains && (answered(actual.status) || failed(actual.status))) {
+    const bool agrees = std::ranges::binary_search(baseline.members, member);
+    if (!abstains && !agrees && (answered(actual.status) || failed(actual.status))) {
       vote.differences[member] = judge.differences(expected, actual.view());
     }
   }

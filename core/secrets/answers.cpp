@@ -30,6 +30,17 @@ void hide_secrets_in(Vote& vote) {
   }
 }
 
+std::vector<Answer> revealed(std::vector<Answer> answers) {
+  for (Answer& answer : answers) answer.value = reveal_secrets(answer.value);
+  return answers;
+}
+
+bool holds_unknown_mask(const std::vector<Answer>& answers) {
+  return std::ranges::any_of(answers, [](const Answer& answer) {
+    return answer.status == Status::ok && holds_unknown_mask(answer.value);
+  });
+}
+
 bool holds_mask(const std::vector<Answer>& answers) {
   return std::ranges::any_of(answers, [](const Answer& answer) {
     return answer.status == Status::ok && holds_mask(answer.value);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstring>
 #include <optional>
 #include <tuple>
@@ -25,6 +26,7 @@ std::uint64_t key_of(BytesView text) {
 
 struct Mask {
   std::string_view name;
+  std::string_view range;  ///< "FROM-TO", or empty for the whole secret.
   std::size_t size;
 };
 
@@ -37,7 +39,8 @@ std::optional<Mask> mask_at(BytesView text) {
   if (colon != inside.npos && inside.find_first_not_of("0123456789-", colon + 1) != inside.npos) {
     return std::nullopt;
   }
-  return Mask{inside.substr(0, colon), close + 1};
+  return Mask{inside.substr(0, colon), colon == inside.npos ? "" : inside.substr(colon + 1),
+              close + 1};
 }
 
 /// As each of the usual encoders writes it. They differ in what they leave, and in how they spell.
@@ -51,7 +54,8 @@ std::vector<Bytes> url_spellings(BytesView value) {
           if (is_alphanumeric(c) || kept.find(c) != BytesView::npos) {
             text += c;
           } else {
-            text += c == ' ' ? Bytes(space) : fmt::format(fmt::runtime(escape), static_cast<std::uint8_t>(c));
+            text += c == ' ' ? Bytes(space)
+                             : fmt::format(fmt::runtime(escape), static_cast<std::uint8_t>(c));
           }
         }
       }
@@ -87,7 +91,8 @@ void Masker::add(std::string_view name, std::string_view value, std::size_t shor
   add_form({label, Bytes(value), shortest_piece});
   // The spellings of a shorter one would be met by chance.
   if (value.size() < shortest_secret) return;
-  const auto add_all = [&](std::string_view coding, const std::vector<Bytes>& spellings, std::size_t piece) {
+  const auto add_all = [&](std::string_view coding, const std::vector<Bytes>& spellings,
+                           std::size_t piece) {
     for (const Bytes& text : spellings) {
       add_form({label_for(fmt::format("{} in {}", label, coding), text), text, piece});
     }
@@ -175,6 +180,27 @@ Bytes Masker::hide(BytesView text, BytesView input) const {
     at += std::max<std::size_t>(match.size, 1);
   }
   return hidden.append(text.substr(copied));
+}
+
+Bytes Masker::reveal(BytesView text) const {
+  Bytes plain;
+  std::size_t copied = 0;
+  for (auto at = text.find(mask_start); at != text.npos; at = text.find(mask_start, at + 1)) {
+    const std::optional<Mask> mask = at < copied ? std::nullopt : mask_at(text.substr(at));
+    const auto form = mask ? std::ranges::find(forms_, mask->name, &Form::name) : forms_.end();
+    if (form == forms_.end()) continue;
+    std::size_t from = 0;
+    std::size_t to = form->value.size();
+    if (const std::size_t dash = mask->range.find('-'); dash != text.npos) {
+      std::from_chars(mask->range.begin(), mask->range.end(), from);
+      std::from_chars(mask->range.begin() + dash + 1, mask->range.end(), to);
+    }
+    const BytesView start = BytesView(form->value).substr(0, to);
+    plain.append(text.substr(copied, at - copied))
+        .append(start.substr(std::min(from, start.size())));
+    copied = at + mask->size;
+  }
+  return plain.append(text.substr(copied));
 }
 
 bool Masker::holds_unknown_mask(BytesView text) const {

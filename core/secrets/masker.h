@@ -12,7 +12,8 @@
 namespace outvote {
 
 /// Finds secrets and their pieces in text, as they are and in hex, URL escapes or Base64, and
-/// replaces them by masks. Different pieces get different masks, so answers that differed still differ.
+/// replaces them by masks. Different pieces get different masks, so answers that differed still
+/// differ.
 class Masker {
  public:
   /// `shortest_piece` is at least 8. An empty value is passed over. A value that is known already
@@ -21,6 +22,9 @@ class Masker {
 
   /// Leaves what `input` holds too, and the masks that are there already.
   Bytes hide(BytesView text, BytesView input) const;
+
+  /// Undoes `hide`. It leaves the masks of secrets that it does not know.
+  Bytes reveal(BytesView text) const;
 
   bool holds_unknown_mask(BytesView text) const;
 

@@ -54,6 +54,11 @@ Bytes hide_secrets(BytesView text, BytesView input) {
   return known().masker.hide(text, input);
 }
 
+Bytes reveal_secrets(BytesView text) {
+  const std::shared_lock lock(known().mutex);
+  return known().masker.reveal(text);
+}
+
 bool holds_mask(BytesView text) {
   static const Masker knows_none;
   return knows_none.holds_unknown_mask(text);

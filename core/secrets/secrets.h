@@ -19,7 +19,8 @@
 // as there is one environment: any implementation may inherit a variable and echo it. It starts
 // with the inherited variables that look like secrets. All of this is safe from several threads.
 //
-// Answers are compared as they came, and masked only on their way out, so no mask changes a vote.
+// Answers are compared as they came, and masked only on their way out. The signature keeps the vote
+// as it was cast, and whatever meets a stored answer later is compared with it revealed.
 
 namespace outvote {
 
@@ -33,6 +34,10 @@ void keep_if_secret(std::string_view name, std::string_view value);
 /// since an echo may have been cut or escaped. What `input` holds too is left: inputs are stored as
 /// they are, so a mask would hide nothing.
 Bytes hide_secrets(BytesView text, BytesView input = {});
+
+/// `text` as it was before it was masked, as far as this process knows the secrets. The result is
+/// only for comparing: a mask can turn JSON into something else.
+Bytes reveal_secrets(BytesView text);
 
 /// Whether `text` has been masked, and so is not what an implementation would answer.
 bool holds_mask(BytesView text);

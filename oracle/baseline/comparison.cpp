@@ -9,6 +9,7 @@
 #include "core/findings/pattern.h"
 #include "core/model/dissent.h"
 #include "core/model/error.h"
+#include "core/secrets/secrets.h"
 #include "core/store/cores.h"
 #include "core/store/examples.h"
 #include "core/store/reviews.h"
@@ -163,6 +164,18 @@ constexpr std::size_t most_cases = 4096;
 constexpr std::size_t most_bytes = std::size_t{16} << 20;
 constexpr std::uint32_t least_confirming_tries = 3;
 
+/// An answer that will be masked is stored as that of a member who agrees with it, if there is one.
+/// That the two agree then shows without the secret too.
+Answer as_stored(Answer answer, const Finding& core, const Judge& judge) {
+  if (hide_secrets(answer.value) == answer.value) return answer;
+  std::vector<Answer> given = right_answers(core);
+  std::ranges::copy(core.vote.example.answers, std::back_inserter(given));
+  const auto twin = std::ranges::find_if(given, [&](const Answer& other) {
+    return same_but_for_masks(judge, other.view(), answer.view());
+  });
+  return twin == given.end() ? answer : *twin;
+}
+
 std::size_t member_for(const BaselineBuild& build, const RunInfo& run) {
   const std::optional<std::size_t> member = find_member(run.members, build.swap().name);
   if (!member)
@@ -236,7 +249,8 @@ void BaselineComparison::store_answers(Store& store, RunId run) {
         const std::uint32_t tries = std::max(least_confirming_tries, tries_for(core.confirmation));
         answers[index] = build.ask_repeatedly(cases[index], tries);
       }
-      stored.push_back({member, id_of_input(cases[index]), std::move(answers[index])});
+      stored.push_back(
+          {member, id_of_input(cases[index]), as_stored(std::move(answers[index]), core, *judge)});
     }
     save_baseline(store, run, {member, build.swap().build, build.version()}, stored);
   }

@@ -4,6 +4,7 @@
 
 #include "core/findings/grouping.h"
 #include "core/model/dissent.h"
+#include "core/secrets/answers.h"
 #include "voting/rulings/ruling.h"
 
 namespace outvote {
@@ -11,11 +12,16 @@ namespace outvote {
 Example for_members(const Example& example, const std::vector<Member>& from,
                     const std::vector<Member>& to, const Judge& judge) {
   Example mapped{example.subject, example.step};
+  std::vector<std::optional<std::size_t>> sources;
   for (const Member& member : to) {
-    const std::optional<std::size_t> own = find_member(from, member.name);
+    const std::optional<std::size_t> own = sources.emplace_back(find_member(from, member.name));
     mapped.answers.push_back(own ? example.answers[*own] : Answer{Status::absent, "not asked"});
   }
-  sign_anew(judge, mapped);
+  if (holds_mask(mapped.answers)) {
+    mapped.signature = recast(example.signature, sources, Status::absent);
+  } else {
+    sign_anew(judge, mapped);  // The panel may compare otherwise by now.
+  }
   return mapped;
 }
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "core/model/dissent.h"
+#include "core/secrets/answers.h"
 #include "oracle/vectors/step_checker.h"
+#include "voting/rulings/ruling.h"
 
 namespace outvote {
 namespace {
@@ -15,7 +17,7 @@ using Kind = Expectation::Kind;
 std::vector<Answer> right_among(const Expectation& expectation, const std::vector<Answer>& values,
                                 const Judge& judge) {
   const auto is_like_first = [&](const Answer& value) {
-    return judge.same(values.front().view(), value.view());
+    return same_but_for_masks(judge, values.front().view(), value.view());
   };
   if (!std::ranges::all_of(values, is_like_first)) return {};
   std::vector<Answer> right = expectation.answers;
@@ -42,7 +44,8 @@ VectorIndex::VectorIndex(std::vector<TestVector> vectors, bool partial)
 
 std::optional<VectorWord> VectorIndex::word_on(const Example& example, const Judge& judge) const {
   const auto place = by_input_.find(input_key(deciding_part(example)));
-  if (place == by_input_.end()) return std::nullopt;
+  if (place == by_input_.end() || holds_unknown_mask(example.answers)) return std::nullopt;
+  const std::vector<Answer> answers = revealed(example.answers);
   const TestVector& vector = vectors_[place->second.vector];
   const Expectation& expectation = vector.steps[place->second.step];
   const StepChecker checker(judge, partial_);
@@ -51,7 +54,8 @@ std::optional<VectorWord> VectorIndex::word_on(const Example& example, const Jud
   std::vector<Answer> values;
   for (std::size_t member = 0; member < example.answers.size(); ++member) {
     const Answer& answer = example.answers[member];
-    const VectorResult::Outcome outcome = checker.check(expectation, answer.view()).outcome;
+    const VectorResult::Outcome outcome =
+        checker.check(expectation, answers[member].view()).outcome;
     if (outcome == VectorResult::Outcome::failed) word.failed.push_back(member);
     if (outcome == VectorResult::Outcome::passed && answer.status == Status::ok) {
       values.push_back({Status::ok, answer.value});
@@ -61,7 +65,7 @@ std::optional<VectorWord> VectorIndex::word_on(const Example& example, const Jud
                    ? expectation.answers
                    : right_among(expectation, values, judge);
   word.contradicted =
-      !word.failed.empty() && checker.find_contradiction(expectation, views_of(example.answers));
+      !word.failed.empty() && checker.find_contradiction(expectation, views_of(answers));
   return word;
 }
 

@@ -129,6 +129,42 @@ def test_a_mask_creates_no_divergence(outvote):
     assert outvote.report()["verdicts"]["agree"] == 1
 
 
+UNRELATED = {"DB_PASSWORD": "123456"}
+
+
+def numbers(*seconds):
+    """Each spaces its JSON in its own way, and a mask on the first number leaves no JSON."""
+    texts = [f"[123456,{' ' * at}{second}]" for at, second in enumerate(seconds)]
+    return {name: {"command": ["echo", text]} for name, text in zip("abcde", texts, strict=False)}
+
+
+@pytest.mark.parametrize("seconds", [(0, 0, 0, 0, 1), (0, 1)], ids=["outvoted", "disputed"])
+def test_a_mask_hides_no_regression(outvote, seconds):
+    members = numbers(*seconds)
+    write_panel(outvote, members, compare={"as": "json"})
+    gate = ("--fail-on", "regression")
+    baseline = f"{list(members)[-1]}=echo [123456,0.0]"
+    outvote("run", *gate, "--baseline", baseline, status=1, env=UNRELATED)
+    outvote("report", *gate, status=1)
+
+
+def test_a_mask_splits_no_camp_when_a_ruling_takes_a_member_out(outvote):
+    write_panel(outvote, numbers(0, 0, 0, 1, 2), compare={"as": "json"})
+    outvote("rule", "--input", "seeds/0000", "--unsupported", "e", "--reason", "r", status=0)
+    for command, env in (("run", UNRELATED), ("report", {})):
+        outvote(command, status=1, env=env)
+        standing = [finding for finding in outvote.report()["findings"] if finding["stands"]]
+        assert [finding["implementation"] for finding in standing] == ["d"]
+
+
+def test_a_masked_answer_meets_a_vector(outvote):
+    outvote.write("vectors/1.in", "hello")
+    outvote.write("vectors/1.out", "[123456, 1.0]")
+    write_panel(outvote, numbers(0, 1), compare={"as": "json"}, vectors={"paths": "vectors"})
+    outvote("run", status=1, env=UNRELATED)
+    assert [finding["implementation"] for finding in outvote.report()["findings"]] == ["a"]
+
+
 def test_a_masked_answer_is_expected_of_nobody_elsewhere(outvote):
     write_panel(outvote, {"a": blabbing("answer"), "b": blabbing("answer"), "c": piped()})
     outvote("run", status=1, env=PASSED)

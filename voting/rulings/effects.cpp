@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/model/dissent.h"
-#include "core/secrets/secrets.h"
+#include "core/secrets/answers.h"
 #include "voting/rulings/ruling.h"
 #include "voting/tally.h"
 
@@ -63,18 +63,11 @@ Verdict verdict_by_answers(const Finding& core, const Ruling& ruling, const Judg
   return verdict;
 }
 
-bool any_unknown_mask(const std::vector<Answer>& answers) {
-  return std::ranges::any_of(answers, [](const Answer& answer) {
-    return answer.status == Status::ok && holds_unknown_mask(answer.value);
-  });
-}
-
-Verdict vote_without(const Finding& core, const Judge& judge) {
-  std::vector<AnswerView> answers = views_of(core.vote.example.answers);
-  for (const std::size_t member : core.set_aside) answers[member] = {Status::skip};
-  Signature signature;
-  judge.sign(answers, signature);
-  return judge.decide(signature);
+/// Whether somebody may be blamed only because a value cannot be seen behind its mask.
+bool rests_on_unknown_mask(const Verdict& verdict, const Finding& core, const Ruling& ruling) {
+  return std::ranges::count(ruling.answers, Status::ok, &Answer::status) > 0 &&
+         (!verdict.winner || (verdict.open() && ruling.answers.size() > 1)) &&
+         (holds_unknown_mask(ruling.answers) || holds_unknown_mask(core.vote.example.answers));
 }
 
 }  // namespace
@@ -83,7 +76,7 @@ void excuse(Finding& core, const MemberList& who, const Judge& judge) {
   const Verdict before = core.vote.verdict;
   core.excused = united(core.excused, who);
   core.set_aside = united(core.set_aside, who);
-  Verdict verdict = vote_without(core, judge);
+  Verdict verdict = judge.decide(signature_without(core.vote.example, core.set_aside, judge));
   if (before.basis == Basis::inconsistency) {
     // That a member disagrees with itself holds whoever else leaves the vote.
     MemberList unsteady = before.outliers;
@@ -95,7 +88,12 @@ void excuse(Finding& core, const MemberList& who, const Judge& judge) {
 }
 
 bool vote_leniently(Finding& core, const Judge& lenient) {
-  Verdict verdict = vote_without(core, lenient);
+  if (holds_unknown_mask(core.vote.example.answers)) return false;
+  std::vector<Answer> answers = revealed(core.vote.example.answers);
+  for (const std::size_t member : core.set_aside) answers[member] = {Status::skip};
+  Signature signature;
+  lenient.sign(views_of(answers), signature);
+  Verdict verdict = lenient.decide(signature);
   if (verdict.camps.size() >= core.vote.verdict.camps.size()) return false;
   if (!verdict.open()) verdict.basis = Basis::ruling;
   set_verdict(core, std::move(verdict), lenient);
@@ -109,10 +107,7 @@ bool decide_by(Finding& core, const Ruling& ruling, const Judge& judge) {
     return true;
   }
   Verdict verdict = verdict_by_answers(core, ruling, judge);
-  if (!verdict.winner &&
-      (any_unknown_mask(ruling.answers) || any_unknown_mask(vote.example.answers))) {
-    return false;
-  }
+  if (rests_on_unknown_mask(verdict, core, ruling)) return false;
   set_verdict(core, std::move(verdict), judge);
   for (std::size_t member = 0; member < vote.differences.size(); ++member) {
     if (!vote.verdict.blames(member)) {

@@ -12,8 +12,8 @@ namespace outvote {
 bool same_but_for_masks(const Judge& judge, AnswerView a, AnswerView b) {
   if (judge.same(a, b)) return true;
   if (!holds_mask(a.value) && !holds_mask(b.value)) return false;
-  return judge.same({a.status, hide_secrets(a.value), {}, a.stage},
-                    {b.status, hide_secrets(b.value), {}, b.stage});
+  return judge.same({a.status, reveal_secrets(a.value), {}, a.stage},
+                    {b.status, reveal_secrets(b.value), {}, b.stage});
 }
 
 bool meets(const Judge& judge, const Answer& expected, AnswerView actual) {
@@ -81,7 +81,8 @@ std::vector<Answer> right_answers(const Finding& finding) {
   const auto omitted = [&](std::size_t member) {
     return MarkedValue::of(answers[member].value).omits.size();
   };
-  const Answer& answer = answers[std::ranges::min(verdict.camps[*verdict.winner].members, {}, omitted)];
+  const Answer& answer =
+      answers[std::ranges::min(verdict.camps[*verdict.winner].members, {}, omitted)];
   return {Answer{answer.status, answer.value}};
 }
 

@@ -27,12 +27,14 @@ bool has_regressed(const Finding& core, std::size_t member, const Answer& baseli
       same_but_for_masks(judge, now.view(), baseline.view())) {
     return false;
   }
-  std::vector<AnswerView> answers = views_of(core.vote.example.answers);
-  for (const std::size_t other : core.set_aside) answers[other] = {Status::skip};
-  answers[member] = baseline.view();
-  Signature signature;
-  judge.sign(answers, signature);
-  return judge.decide(signature).kind == VerdictKind::agree;
+  // With the baseline in its place, the panel would agree.
+  const Example& example = core.vote.example;
+  const Signature rest = signature_without(example, united(core.set_aside, {member}), judge);
+  const std::vector<MemberList> camps = camps_of(rest);
+  return camps.size() == 1 && !rest.divergent() &&
+         std::ranges::any_of(camps[0], [&](std::size_t other) {
+           return same_but_for_masks(judge, example.answers[other].view(), baseline.view());
+         });
 }
 
 }  // namespace outvote

@@ -41,15 +41,28 @@ TEST(Masker, ASecretIsFoundInBase64AtAnyOffset) {
 }
 
 TEST(GuessSecret, ArgumentsAreNamedByWhatComesBeforeThem) {
-  const std::vector<std::string> command = {
-      "env", "A_TOKEN=first-1", "tool", "--api-key", "second", "--password=third-3", "-H",
-      "Authorization: Bearer fourth", "http://h/?v=1&key=fifth-5", "db://me:sixth-6@h", "--key",
-      "{input.key}", "--token", "--verbose", "--name", "harmless"};
+  const std::vector<std::string> command = {"env",
+                                            "A_TOKEN=first-1",
+                                            "tool",
+                                            "--api-key",
+                                            "second",
+                                            "--password=third-3",
+                                            "-H",
+                                            "Authorization: Bearer fourth",
+                                            "http://h/?v=1&key=fifth-5",
+                                            "db://me:sixth-6@h",
+                                            "--key",
+                                            "{input.key}",
+                                            "--token",
+                                            "--verbose",
+                                            "--name",
+                                            "harmless"};
   std::vector<std::string_view> secrets;
   for (const auto& [name, value] : named_values(command)) {
     if (const auto secret = guess_secret(name, value); !secret.empty()) secrets.push_back(secret);
   }
-  EXPECT_EQ(secrets, (std::vector<std::string_view>{"first-1", "second", "third-3", "fourth", "fifth-5", "sixth-6"}));
+  EXPECT_EQ(secrets, (std::vector<std::string_view>{"first-1", "second", "third-3", "fourth",
+                                                    "fifth-5", "sixth-6"}));
 }
 
 TEST(Masker, TwoSecretsOfOneNameStayApart) {
@@ -68,6 +81,14 @@ TEST(Masker, AMaskIsNotMaskedAgain) {
 TEST(Masker, OnlyWhatTheInputHoldsTooIsLeft) {
   EXPECT_EQ(masker_of(token).hide("planted-x planted-0123456789", "planted-x"),
             "planted-x [secret KEY]");
+}
+
+TEST(Masker, RevealsWhatItHidAndNoStrangersMask) {
+  const Masker masker = masker_of(token);
+  const Bytes text = "planted-01, " + Bytes(token) + to_hex(token) + " [secret OTHER] 0123456789";
+  ASSERT_EQ(masker.hide(text, "").find("0123"), Bytes::npos);
+  EXPECT_EQ(masker.reveal(masker.hide(text, "")), text);
+  EXPECT_EQ(masker.reveal("[secret KEY:90-99][secret KEY:5-2]"), "");
 }
 
 TEST(Masker, KnowsWhichMasksAreItsOwn) {
