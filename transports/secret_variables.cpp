@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "core/model/error.h"
+#include "core/model/regex.h"
 #include "core/secrets/guess.h"
 #include "core/secrets/secrets.h"
 
@@ -14,6 +15,16 @@ namespace {
 std::string inherited(const std::string& variable) {
   const char* value = std::getenv(variable.c_str());
   return value != nullptr ? value : "";
+}
+
+/// A preset's handshake may log in, as with {"token": "..."}.
+void keep_secrets_in_message(std::string_view message) {
+  static const Regex member(R"re("[\w-]+"\s*:\s*"[^"{]*")re");
+  for (const std::string_view found : member.find_all(message)) {
+    const std::size_t start = found.rfind('"', found.size() - 2) + 1;
+    keep_if_secret(found.substr(1, found.find('"', 1) - 1),
+                   found.substr(start, found.size() - 1 - start));
+  }
 }
 
 }  // namespace
@@ -41,6 +52,9 @@ void keep_secrets_of(const Arguments& command) {
 void keep_secrets_of(const TransportConfig& config) {
   keep_secrets_of(config.env, config.secret_env);
   for (const Arguments& command : commands_of(config)) keep_secrets_of(command);
+  for (const auto& [name, values] : config.options) {
+    for (const std::string& value : values) keep_secrets_in_message(value);
+  }
   const auto* http = std::get_if<HttpConfig>(&config.kind);
   if (http == nullptr) return;
   for (const HttpHeader& header : http->headers) {

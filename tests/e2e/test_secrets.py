@@ -150,7 +150,7 @@ def test_a_mask_hides_no_regression(outvote, seconds):
 
 def test_a_mask_splits_no_camp_when_a_ruling_takes_a_member_out(outvote):
     write_panel(outvote, numbers(0, 0, 0, 1, 2), compare={"as": "json"})
-    outvote("rule", "--input", "seeds/0000", "--unsupported", "e", "--reason", "r", status=0)
+    outvote("rule", "--matches", "^", "--unsupported", "e", "--reason", "r", status=0)
     for command, env in (("run", UNRELATED), ("report", {})):
         outvote(command, status=1, env=env)
         standing = [finding for finding in outvote.report()["findings"] if finding["stands"]]
@@ -205,6 +205,22 @@ def test_the_value_of_a_flag_that_names_a_secret_is_published_nowhere(outvote, f
     write_panel(outvote, {"a": piped(), "b": piped(), "c": telling})
     assert_kept(outvote, outvote("run", status=1), outvote("report", status=1))
     assert "[secret " in outvote.read("teams/c.md")
+
+
+def test_a_secret_in_the_command_of_another_build_is_not_shown(outvote):
+    write_panel(outvote, {"a": piped(), "b": piped(), "c": {"command": ["echo"]}})
+    build = f"c=echo --api-key {SECRET}"
+    calls = [outvote("run", "--baseline", build, status=1), outvote("replay", "--swap", build)]
+    assert "[secret api-key]" in calls[1].stdout
+    assert not any(SECRET in call.stdout + call.stderr for call in calls)
+    assert_kept(outvote)
+
+
+def test_a_credential_in_a_presets_message_is_published_nowhere(outvote):
+    options = {"request": f'{{"api_key": "{SECRET}", ' + '"text": {{input|string}} }'}
+    echo = {"pipe": ["cat"], "preset": "json-lines", "options": options}
+    write_panel(outvote, {"a": piped(), "b": piped(), "c": echo})
+    assert_kept(outvote, outvote("run", status=1))
 
 
 class HeaderEcho(BaseHTTPRequestHandler):
