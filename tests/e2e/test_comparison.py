@@ -3,8 +3,10 @@
 import json
 import subprocess
 import sys
+import tomllib
 
 import pytest
+from conftest import ROOT
 
 SERVER = """
 import http.server, json, sys
@@ -153,3 +155,18 @@ def test_a_member_passes_a_vector_but_for_what_it_omits(outvote):
     assert "/host" in said and "/origin" not in said
     outvote.panel({"a": url_library("h")})
     assert 'omits needs as = "json"' in outvote("test", "vectors", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("usual", "respelt", "wrong"),
+    [
+        ('<a title="it\'s">', '<a title="it&#39;s">', '<a title="it&amp;#39;s">'),
+        ('<img alt="a\nb\nc" />', '<img alt="a b c" />', '<img alt="ab c" />'),
+        ('<img alt="&lt;b&gt;" />', '<img alt="<b>" />', '<img alt="" />'),
+        ('<code class="language-a">', '<code class="language-a\tb">', '<code class="language-b">'),
+    ],
+)
+def test_the_commonmark_panel_does_not_compare_spelling(outvote, usual, respelt, wrong):
+    compare = tomllib.loads((ROOT / "fixtures/commonmark/outvote.toml").read_text())["compare"]
+    members = [{"command": ["echo", html]} for html in (usual, respelt, wrong)]
+    assert camps(outvote, members, **compare) == ["ab", "c"]
