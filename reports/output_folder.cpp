@@ -8,7 +8,6 @@
 
 #include "core/model/error.h"
 #include "core/model/files.h"
-#include "reports/text/layout.h"
 
 namespace outvote {
 namespace fs = std::filesystem;
@@ -53,9 +52,9 @@ void remove_drafts(const fs::path& root) {
 
 }  // namespace
 
-OutputFolder::Entries OutputFolder::read_manifest(const fs::path& root) {
+OutputFolder::Entries OutputFolder::read_manifest(const fs::path& file) {
   Entries entries;
-  std::ifstream in(root / Layout::manifest());
+  std::ifstream in(file);
   for (std::string line; std::getline(in, line);) {
     std::istringstream words(line);
     std::uint64_t hash = 0;
@@ -79,18 +78,21 @@ void OutputFolder::require_ours(const fs::path& root, const std::string& path,
                   file.string(), first == end ? "outvote did not write" : "has been edited"));
 }
 
-void OutputFolder::check(const fs::path& root, std::span<const std::string> paths) {
-  const Entries listed = read_manifest(root);
+void OutputFolder::check(const fs::path& root, const std::string& manifest,
+                         std::span<const std::string> paths) {
+  const Entries listed = read_manifest(root / manifest);
   for (const std::string& path : paths) require_ours(root, path, listed);
 }
 
-OutputFolder::OutputFolder(fs::path root) : root_(std::move(root)), earlier_(read_manifest(root_)) {
-  const fs::path manifest = root_ / Layout::manifest();
+OutputFolder::OutputFolder(fs::path root, const std::string& manifest)
+    : root_(std::move(root)),
+      manifest_file_(root_ / manifest),
+      earlier_(read_manifest(manifest_file_)) {
   std::string intact;
   for (const auto& [path, hash] : earlier_) intact += manifest_line(path, hash);
   remove_drafts(root_);
-  write_file(manifest, intact);
-  manifest_.open(manifest, std::ios::app);
+  write_file(manifest_file_, intact);
+  manifest_.open(manifest_file_, std::ios::app);
 }
 
 void OutputFolder::write(const std::string& path, Bytes content) {
@@ -135,7 +137,7 @@ void OutputFolder::enlist(Entries entries) {
     lines += manifest_line(path, hash);
   }
   const std::scoped_lock lock(mutex_);
-  if (!(manifest_ << lines << std::flush)) fail("write", root_ / Layout::manifest(), last_error());
+  if (!(manifest_ << lines << std::flush)) fail("write", manifest_file_, last_error());
   written_.merge(entries);
 }
 
@@ -170,7 +172,7 @@ void OutputFolder::remove_stale() {
   std::string listing;
   for (const auto& [path, hash] : written_) listing += manifest_line(path, hash);
   manifest_.close();
-  write_file(root_ / Layout::manifest(), listing);
+  write_file(manifest_file_, listing);
 }
 
 void OutputFolder::remove_if_unchanged(const fs::path& path, std::uint64_t hash) const {

@@ -25,11 +25,13 @@ struct OutputFile {
 /// path.
 class OutputFolder {
  public:
-  explicit OutputFolder(std::filesystem::path root);
+  /// Commands that share a folder each have a `manifest` of their own, which is a file's name.
+  OutputFolder(std::filesystem::path root, const std::string& manifest);
 
   /// Throws the Error that a pass would, if it had to replace one of `paths` and that is not ours.
   /// Changes nothing.
-  static void check(const std::filesystem::path& root, std::span<const std::string> paths);
+  static void check(const std::filesystem::path& root, const std::string& manifest,
+                    std::span<const std::string> paths);
 
   /// Replaces the file in one step, unless it holds this already.
   void write(const std::string& path, Bytes content);
@@ -48,7 +50,7 @@ class OutputFolder {
   /// A path may have several hashes after a pass that was cut short.
   using Entries = std::multimap<std::string, std::uint64_t>;
 
-  static Entries read_manifest(const std::filesystem::path& root);
+  static Entries read_manifest(const std::filesystem::path& file);
   static void require_ours(const std::filesystem::path& root, const std::string& path,
                            const Entries& listed);
 
@@ -59,6 +61,7 @@ class OutputFolder {
   void remove_if_unchanged(const std::filesystem::path& path, std::uint64_t hash) const;
 
   std::filesystem::path root_;
+  std::filesystem::path manifest_file_;
   Entries earlier_;
   std::mutex mutex_;  ///< Guards the two below.
   Entries written_;

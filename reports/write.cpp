@@ -121,7 +121,7 @@ void write_for_ci(OutputFolder& folder, const Publication& publication, const Ga
 }  // namespace
 
 void check_output_folder(const std::filesystem::path& out, std::span<const Member> members) {
-  OutputFolder::check(out, Layout(members).standing_files());
+  OutputFolder::check(out, Layout::manifest(), Layout(members).standing_files());
 }
 
 void write_reports(const Scorecard& scorecard, const GateResult& gate,
@@ -129,7 +129,7 @@ void write_reports(const Scorecard& scorecard, const GateResult& gate,
   const Layout layout(scorecard.run.members);
   const Publication publication{scorecard, layout, options, out};
   check_output_folder(out, scorecard.run.members);
-  OutputFolder folder(out);
+  OutputFolder folder(out, Layout::manifest());
   // From the details up to the overview, so that it never leads to a page that is not there yet.
   folder.write(Layout::style(), Bytes(site_style()));
   folder.write(Layout::site_script(), Bytes(site_script()));

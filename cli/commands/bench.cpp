@@ -3,15 +3,13 @@
 
 #include "cli/command.h"
 #include "cli/common_flags.h"
-#include "core/model/files.h"
 #include "oracle/benchmark.h"
 #include "oracle/panel/quantities.h"
+#include "reports/output_folder.h"
 #include "reports/timing/timing.h"
 
 namespace outvote {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::uint64_t most_passes = 1'000'000;
 constexpr double default_seconds = 5;
@@ -45,17 +43,21 @@ class BenchCommand final : public Command {
 
   int run() override {
     if (!settings_.seconds && !counts_given_) settings_.seconds = default_seconds;
+    const std::string manifest = ".outvote-bench-files";
+    const std::vector<std::string> files = {"bench.json", "bench.svg"};
+    OutputFolder::check(common_.out, manifest, files);
     const auto show = [&](const InputTimings& input, std::span<const Member> members) {
       if (!json_) print(render_timings(input, members, TerminalStyle::of(STDOUT_FILENO)));
     };
     const Benchmark benchmark = run_benchmark(common_.load(), arguments_, settings_, show);
     const std::string json = render_timing_json(benchmark);
     print(json_ ? json : render_timing_summary(benchmark, TerminalStyle::of(STDOUT_FILENO)));
-    const fs::path data = common_.out / "bench.json";
-    const fs::path chart = common_.out / "bench.svg";
-    write_file(data, json);
-    write_file(chart, render_timing_chart(benchmark));
-    warn(fmt::format("wrote {} and {}", data.string(), chart.string()));
+    OutputFolder out(common_.out, manifest);
+    out.write(files[0], json);
+    out.write(files[1], render_timing_chart(benchmark));
+    out.remove_stale();
+    warn(fmt::format("wrote {} and {}", (common_.out / files[0]).string(),
+                     (common_.out / files[1]).string()));
     stop_if_interrupted();
     return exit_status(conclude_benchmark(benchmark));
   }

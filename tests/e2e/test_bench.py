@@ -46,6 +46,17 @@ def test_a_wrong_answer_on_one_repeat_disqualifies(outvote):
     assert (ranking[-1]["name"], ranking[-1]["run"]) == ("c", None)
 
 
+def test_bench_replaces_its_own_files_and_no_others(outvote):
+    outvote.panel({"a": machine(), "b": machine(), "c": machine()}, seeds=[PROGRAM])
+    outvote("bench", *FEW, status=0)
+    outvote("run", "--cases", 1, status=0)
+    assert json.loads(outvote.read("bench.json"))["ranking"]
+    outvote("bench", *FEW, status=0)
+    outvote.write("outvote-out/bench.svg", "<svg>my own</svg>")
+    assert "bench.svg, which has been edited" in outvote("bench", *FEW, status=2).stderr
+    assert outvote.read("bench.svg") == "<svg>my own</svg>"
+
+
 def test_a_crash_disqualifies_and_a_skip_gets_no_time(outvote):
     outvote.panel(
         {"a": piped(), "b": piped(), "dies": piped("crash=words"), "shy": piped("skip=words")}
