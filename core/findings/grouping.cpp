@@ -32,10 +32,9 @@ Joins join_on_evidence(const std::vector<const CoreRecord*>& cores, const RunRec
     // What a flaky member says varies, and earlier formats were grouped without reasons.
     if (core.shared || !core.confirmation.inconsistent.empty()) continue;
     const std::string reason = telling_reason(
-        core.smallest, judge.decide(effective_signature(core, judge)), core.owner, reasons, judge);
+        core.smallest, judge.decide(effective_signature(core)), core.owner, reasons, judge);
     if (reason.empty()) continue;
-    joins.join_by_key(index, party_of(core, record.run.members, judge) + '\0' + reason,
-                      JoinedBy::reason);
+    joins.join_by_key(index, party_of(core, record.run.members) + '\0' + reason, JoinedBy::reason);
   }
   for (std::size_t index = 0; index < cores.size(); ++index) {
     const CoreRecord& core = *cores[index];
@@ -45,7 +44,7 @@ Joins join_on_evidence(const std::vector<const CoreRecord*>& cores, const RunRec
       joins.join(index, other->second, JoinedBy::repair);
     }
     if (place_of(core).empty()) continue;
-    joins.join_by_key(index, party_of(core, record.run.members, judge) + '\1' + place_of(core),
+    joins.join_by_key(index, party_of(core, record.run.members) + '\1' + place_of(core),
                       JoinedBy::repair);
   }
   for (const auto& [id, label] : by_person) {
@@ -99,15 +98,14 @@ std::string id_of(std::initializer_list<BytesView> parts) {
   return fmt::format("{:010x}", hash >> 24);
 }
 
-Signature effective_signature(const CoreRecord& record, const Judge& judge) {
-  return signature_without(record.smallest, record.set_aside, judge);
+Signature effective_signature(const CoreRecord& record) {
+  return signature_without(record.smallest, record.set_aside);
 }
 
-std::string party_of(const CoreRecord& record, std::span<const Member> members,
-                     const Judge& judge) {
+std::string party_of(const CoreRecord& record, std::span<const Member> members) {
   if (record.owner) return members[*record.owner].name;
   std::set<std::string> camps;
-  for (const MemberList& camp : camps_of(effective_signature(record, judge))) {
+  for (const MemberList& camp : camps_of(effective_signature(record))) {
     std::set<std::string_view> names;
     for (const std::size_t member : camp) names.insert(members[member].name);
     camps.insert(fmt::format("{}\n", fmt::join(names, " ")));
@@ -202,9 +200,8 @@ std::vector<Group> group_cores(const RunRecord& record, const Judge& judge,
   for (const std::vector<std::size_t>& set : joins.sets()) {
     const CoreRecord& head = *cores[set[0]];
     Group& group = groups.emplace_back();
-    group.id = place_of(head).empty()
-                   ? head.id
-                   : id_of({party_of(head, record.run.members, judge), place_of(head)});
+    group.id = place_of(head).empty() ? head.id
+                                      : id_of({party_of(head, record.run.members), place_of(head)});
     for (const std::size_t index : set) {
       group.cores.push_back({cores[index], joins.evidence(index, set[0])});
     }

@@ -19,10 +19,10 @@ namespace outvote {
 std::string id_of(std::initializer_list<BytesView> parts);
 
 /// The vote on a core, without those that are set aside.
-Signature effective_signature(const CoreRecord& record, const Judge& judge);
+Signature effective_signature(const CoreRecord& record);
 
 /// What its ids say of whose it is: its owner's name, or for a question who is in which camp.
-std::string party_of(const CoreRecord& record, std::span<const Member> members, const Judge& judge);
+std::string party_of(const CoreRecord& record, std::span<const Member> members);
 
 /// Equal for two cores of one party exactly if they have one telling reason. Empty if it has none.
 /// `member` is the one that it is held against, if any.

@@ -192,15 +192,31 @@ Match Pattern::match(const InputTree& tree) const {
   return all;
 }
 
-std::optional<char> Pattern::prefix_in(const InputTree& tree) const {
-  if (needs.empty() || needs[0].units.empty()) return std::nullopt;
-  const Edit starts = sites(tree, {}, Reach::whole);
-  if (starts.size() != 1) return std::nullopt;
-  BytesView before = BytesView(tree.text(starts[0].branch)).substr(0, starts[0].begin);
+Bytes Pattern::spelling_in(const InputTree& tree) const {
+  if (needs.empty()) return {};
+  const std::vector<std::set<Bytes>>& operands = needs[0].operands;
+  const std::size_t operand =
+      std::ranges::find_if_not(operands, &std::set<Bytes>::empty) - operands.begin();
+  if (needs[0].units.empty() && operand == operands.size()) return {};
+  const Repair first{0, needs[0].units.empty() ? Place::operand : Place::character, operand};
+  const Edit starts = sites(tree, first, Reach::whole);
+  if (starts.size() != 1) return {};
+  const BytesView text = tree.text(starts[0].branch);
+  Bytes spelling;
+  if (first.place == Place::operand) {
+    for (const char byte : Range{starts[0].begin, starts[0].end}.in(text)) {
+      const char kind = class_of(byte) == ByteClass::digit ? '0'
+                        : is_alphanumeric(byte)            ? 'a'
+                                                           : byte;
+      if (!spelling.ends_with(kind)) spelling += kind;
+    }
+    return spelling;
+  }
+  BytesView before = text.substr(0, starts[0].begin);
   while (!before.empty() && is_alphanumeric(before.back())) before.remove_suffix(1);
   const bool is_joined = !before.empty() && class_of(before.back()) == ByteClass::punctuation &&
                          BytesView("()[]{},;:=\"'").find(before.back()) == BytesView::npos;
-  return is_joined ? std::optional(before.back()) : std::nullopt;
+  return is_joined ? Bytes{before.back()} : Bytes();
 }
 
 Edit Pattern::sites(const InputTree& tree, const Repair& repair, Reach reach) const {

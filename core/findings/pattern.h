@@ -57,9 +57,11 @@ struct Pattern {
 
   Match match(const InputTree& tree) const;
 
-  /// The sign that starts the word in which its text stands, as the `-` for `6` in `[-60]`. Nothing
-  /// unless that stands in just one place, and behind a sign that is no bracket or separator.
-  std::optional<char> prefix_in(const InputTree& tree) const;
+  /// What may send its text through other code, though no experiment can tell. That is the sign
+  /// that starts its word, as the `-` for `6` in `[-60]`, or the form of its first literal, as
+  /// `0a0` for `1e3`. Empty unless it stands in just one place. A bracket or a separator is no such
+  /// sign.
+  Bytes spelling_in(const InputTree& tree) const;
 
   /// Which places a repair is made in. Each is wider than the one before it.
   enum class Reach : std::uint8_t {

@@ -218,7 +218,7 @@ Signature recast(const Signature& signature, std::span<const std::optional<std::
   return out;
 }
 
-Signature signature_without(const Example& example, const MemberList& who, const Judge& /*judge*/) {
+Signature signature_without(const Example& example, const MemberList& who) {
   if (who.empty()) return example.signature;
   std::vector<std::optional<std::size_t>> sources(example.signature.size());
   for (std::size_t member = 0; member < sources.size(); ++member) {

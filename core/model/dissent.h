@@ -82,7 +82,7 @@ Signature recast(const Signature& signature, std::span<const std::optional<std::
 
 /// The vote on an example as it was cast, had `who` skipped it. Its answers may have been masked
 /// since, and are not looked at.
-Signature signature_without(const Example& example, const MemberList& who, const Judge& judge);
+Signature signature_without(const Example& example, const MemberList& who);
 
 /// Works out the signature of an example whose answers have changed, with its fields.
 void sign_anew(const Judge& judge, Example& example);

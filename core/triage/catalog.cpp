@@ -31,7 +31,7 @@ void Catalog::load(std::vector<CoreRecord> stored, const Refusals& refusals) {
 }
 
 CoreRef Catalog::make_core(CoreRecord record) const {
-  const Signature signature = effective_signature(record, panel_.judge);
+  const Signature signature = effective_signature(record);
   Pattern pattern = decode_pattern(record.trigger ? record.trigger->pattern : "");
   return std::make_shared<KnownCore>(
       KnownCore{std::move(record), signature, panel_.judge.decide(signature), std::move(pattern)});
@@ -39,7 +39,7 @@ CoreRef Catalog::make_core(CoreRecord record) const {
 
 std::vector<std::string> Catalog::keys_of(const KnownCore& core) const {
   const CoreRecord& record = core.record;
-  const std::string party = party_of(record, panel_.members, panel_.judge) + '\n';
+  const std::string party = party_of(record, panel_.members) + '\n';
   std::vector<std::string> keys = record.cured_with;
   for (const std::string& key :
        {telling_reason(record.smallest, core.verdict, record.owner, reasons_, panel_.judge),

@@ -89,7 +89,7 @@ void confirm_together(Experiments& experiments, const std::vector<UnconfirmedCor
   std::vector<Trial> trials;
   for (UnconfirmedCore* core : cores) {
     ask_again_after_accidents(experiments, core->pair, core->record.smallest);
-    const Signature signature = effective_signature(core->record, experiments.judge());
+    const Signature signature = effective_signature(core->record);
     const MemberList cast = united(cast_of(signature), core->pair.both());
     trials.push_back({core, cast});
     plan.first_fresh = united(*plan.first_fresh, cast);

@@ -45,14 +45,14 @@ void SpotChecks::note(const Experiments& experiments, const QueuedCase& queued, 
   again.thorough = true;
   if (std::has_single_bit(++healed_[{cure->id(), queued.symptom}])) picked.push_back(again);
 
-  std::map<char, std::uint64_t>& counts = prefixes_[cure->id()];
+  std::map<Bytes, std::uint64_t>& counts = spellings_[cure->id()];
   const auto is_often = [](const auto& entry) { return entry.second >= least_samples; };
   if (!cure->record.cured_with.empty() ||
       std::cmp_greater_equal(std::ranges::count_if(counts, is_often), least_samples))
     return;
-  const auto prefix = cure->pattern.prefix_in(experiments.tree_of(queued.example->subject));
+  const Bytes spelling = cure->pattern.spelling_in(experiments.tree_of(queued.example->subject));
   again.like = cure;
-  if (prefix && ++counts[*prefix] == least_samples) picked.push_back(std::move(again));
+  if (!spelling.empty() && ++counts[spelling] == least_samples) picked.push_back(std::move(again));
 }
 
 }  // namespace outvote

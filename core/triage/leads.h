@@ -14,7 +14,7 @@ std::vector<QueuedCase> leads_from(const Triage& triage, const QueuedCase& queue
 /// repair happens to cure: the 1st, 2nd, 4th… of each core and symptom.
 ///
 /// And if a parser refuses `6`, it may refuse `-6` in other code, which no experiment can tell. So
-/// a sign that often stands before a trigger gets a variant, which a replay will try.
+/// a spelling that a trigger often has gets a variant, which a replay will try.
 class SpotChecks {
  public:
   void note(const Experiments& experiments, const QueuedCase& queued, const CoreRef& cure,
@@ -22,7 +22,7 @@ class SpotChecks {
 
  private:
   std::map<std::pair<std::string, Symptom>, std::uint64_t> healed_;
-  std::map<std::string, std::map<char, std::uint64_t>> prefixes_;  ///< By core.
+  std::map<std::string, std::map<Bytes, std::uint64_t>> spellings_;  ///< By core.
 };
 
 }  // namespace outvote

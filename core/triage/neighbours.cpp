@@ -62,7 +62,7 @@ MemberList favoured(const Judge& judge, const Signature& signature) {
 /// What a vote says of a pair: whether it blames anybody, and whether each of the two leads.
 std::tuple<bool, bool, bool> outcome_without(const Example& example, Pair pair,
                                              const MemberList& who, const Judge& judge) {
-  const Signature signature = signature_without(example, who, judge);
+  const Signature signature = signature_without(example, who);
   const MemberList lead = favoured(judge, signature);
   return {judge.decide(signature).winner.has_value(), contains(lead, pair.member),
           contains(lead, pair.witness)};
@@ -169,7 +169,7 @@ MemberList find_set_aside(Experiments& experiments, const Example& core, Pair pa
     });
     // One that goes further than another in the same way may still be its true ally. So that does
     // not turn a question into blame for several.
-    const Verdict after = judge.decide(signature_without(core, who, judge));
+    const Verdict after = judge.decide(signature_without(core, who));
     // Nor does a lead of fewer than half, which those who are set aside might have overturned.
     const bool is_slight = after.winner && 2 * after.camps[*after.winner].members.size() <
                                                participants(core.signature).size();
@@ -231,7 +231,7 @@ std::optional<Example> find_near_miss(Experiments& experiments, const Neighbours
   for (const MemberList& ignored : {MemberList(), set_aside}) {
     for (const std::vector<Example>* examples : {&neighbours.near_misses, &neighbours.cuts}) {
       for (const Example& example : *examples) {
-        const Signature signature = signature_without(example, ignored, experiments.judge());
+        const Signature signature = signature_without(example, ignored);
         const std::vector<MemberList> camps = camps_of(signature);
         const bool agreed = !signature.divergent() && camps.size() == 1 && camps[0].size() > 1;
         if (agreed && experiments.valid(example.subject)) return example;

@@ -43,7 +43,7 @@ struct QueuedCase : PendingCase {
   bool is_by_reason = false;  ///< No repair cured it, but a known core has its telling reason.
   bool in_doubt = false;
   bool thorough = false;  ///< It is to be reduced even if it can be healed.
-  /// If not null, that core heals it, and it is reduced to a variant that keeps its prefix.
+  /// If not null, that core heals it, and it is reduced to a variant that keeps its spelling.
   std::shared_ptr<const KnownCore> like;
   bool careful = false;  ///< A core of it has failed to repeat, so the next is confirmed at once.
 

@@ -136,8 +136,8 @@ class Shrinker {
                        : any_value_   ? is_about_values(symptom) && !is_elsewhere(wanted_, symptom)
                                       : persists(wanted_, symptom, current_.is_typed());
     if (!shows) return false;
-    if (const CoreRef& like = limits_.keeps_prefix_of;
-        like && like->pattern.prefix_in(split.tree) != like->pattern.prefix_in(current_.tree)) {
+    if (const CoreRef& like = limits_.keeps_spelling_of;
+        like && like->pattern.spelling_in(split.tree) != like->pattern.spelling_in(current_.tree)) {
       return false;
     }
     const Judge& judge = experiments_.judge();

@@ -102,7 +102,7 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
   found_.reduced = true;
   const Judge& judge = experiments_.judge();
   CoreRef like = depth_ == 0 ? options_.like : nullptr;
-  ShrinkLimits limits{.known = known, .keeps_prefix_of = like};
+  ShrinkLimits limits{.known = known, .keeps_spelling_of = like};
   auto [reduction, barred, kept_reason] = shrink(experiments_, met, pair, limits);
   if (cure_ && depth_ == 0 && !reduction.minimal) return {cure_};
   Example core = experiments_.vote_on(reduction.smallest);
@@ -115,7 +115,9 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
     const auto is_reached = [&](const CoreRef& other) { return other->is_of(free.smallest); };
     const auto reached = std::ranges::find_if(known, is_reached);
     // Its reason alone does not show that it is another bug, so it is a variant.
-    if (kept_reason && reached != known.end()) like = *reached;
+    if (kept_reason && reached != known.end() &&
+        (*reached)->pattern.match(experiments_.tree_of(core.subject)) != Match::none)
+      like = *reached;
     // The bar may have kept together the faults of several others, which outvote a sound member.
     Example plainer = experiments_.vote_on(free.smallest);
     if (is_outvoted(core) && !is_outvoted(plainer)) {
@@ -188,7 +190,7 @@ Cores Tracer::establish(Example core, const Split& split, const Reduction& reduc
     record.set_aside = find_set_aside(experiments_, smallest, pair, neighbours,
                                       std::bind_front(&Tracer::trace_aside, this));
   }
-  const Signature signature = effective_signature(record, judge);
+  const Signature signature = effective_signature(record);
   const Verdict verdict = judge.decide(signature);
   record.owner = owner_among(pair, signature, verdict);
   if (!fails && verdict.blames(pair.witness) && verdict.winner && depth_ < most_depth) {
@@ -216,8 +218,7 @@ Cores Tracer::establish(Example core, const Split& split, const Reduction& reduc
       !record.owner ? ""
                     : fmt::format("{} {}\n", to_string(symptom.own),
                                   symptom.speaker == pair.member ? lasting_reason(symptom) : "");
-  record.id =
-      id_of({party_of(record, experiments_.panel().members, judge), how, smallest.subject.input});
+  record.id = id_of({party_of(record, experiments_.panel().members), how, smallest.subject.input});
   if (CoreRef same = catalog_.find(record.id)) return {std::move(same)};
   const Bytes place = general.place.empty() ? "" : how + general.place;
   for (const CoreRef& other : options_.like ? Cores() : cured_with) {

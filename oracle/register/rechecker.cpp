@@ -131,7 +131,7 @@ void Rechecker::carry(CoreRecord record, const EarlierCore& core) {
     if (record.trigger && record.trigger->near_miss) {
       std::optional<Example>& near_miss = record.trigger->near_miss;
       near_miss = experiments_.ask(near_miss->subject);
-      if (signature_without(*near_miss, record.set_aside, judge_).divergent()) near_miss.reset();
+      if (signature_without(*near_miss, record.set_aside).divergent()) near_miss.reset();
     }
     known = triage_.catalog().admit(std::move(record)).core;
   }

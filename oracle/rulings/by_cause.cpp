@@ -19,8 +19,8 @@ namespace {
 bool is_ruled_core(const CoreRecord& core, const FiledRuling& ruling, const TriagePanel& panel) {
   if (core.smallest.subject.input.size() >= ruling.subject.input.size()) return true;
   return core.trigger &&
-         (core.trigger->text == ruling.trigger || id_of({party_of(core, panel.members, panel.judge),
-                                                         core.trigger->place}) == ruling.finding);
+         (core.trigger->text == ruling.trigger ||
+          id_of({party_of(core, panel.members), core.trigger->place}) == ruling.finding);
 }
 
 /// The verdict on an input, from those on its cores. None of them may be an open question.

@@ -58,7 +58,7 @@ MemberList changed_members(const Example& before, const Example& now, const Judg
 
 std::optional<CoreRecord> with_answers(CoreRecord record, Example now, const Judge& judge) {
   const MemberList changed = changed_members(record.smallest, now, judge);
-  const std::vector<MemberList> camps = camps_of(effective_signature(record, judge));
+  const std::vector<MemberList> camps = camps_of(effective_signature(record));
   for (const std::size_t member : changed) {
     const auto has_joined = [&](std::size_t leader) {
       return !contains(changed, leader) && together(now.signature, member, leader);
@@ -77,7 +77,7 @@ std::optional<CoreRecord> with_answers(CoreRecord record, Example now, const Jud
   std::erase_if(record.set_aside, [&](std::size_t member) {
     return contains(changed, member) || abstains(record.smallest.signature, member);
   });
-  if (!effective_signature(record, judge).divergent()) return std::nullopt;
+  if (!effective_signature(record).divergent()) return std::nullopt;
   return record;
 }
 

@@ -76,7 +76,7 @@ void excuse(Finding& core, const MemberList& who, const Judge& judge) {
   const Verdict before = core.vote.verdict;
   core.excused = united(core.excused, who);
   core.set_aside = united(core.set_aside, who);
-  Verdict verdict = judge.decide(signature_without(core.vote.example, core.set_aside, judge));
+  Verdict verdict = judge.decide(signature_without(core.vote.example, core.set_aside));
   if (before.basis == Basis::inconsistency) {
     // That a member disagrees with itself holds whoever else leaves the vote.
     MemberList unsteady = before.outliers;

@@ -23,7 +23,7 @@ ChargeRate rate_of(double count, double total) {
 Verdict verdict_on_cases(const Finding& finding, const Judge& judge) {
   const Verdict& verdict = finding.vote.verdict;
   if (!verdict.ruled() || !verdict.open() || verdict.winner) return verdict;
-  return judge.decide(signature_without(finding.vote.example, finding.set_aside, judge));
+  return judge.decide(signature_without(finding.vote.example, finding.set_aside));
 }
 
 /// The fewest and the most cases that any one dissenter has in such shares.

@@ -13,7 +13,7 @@ namespace {
 
 /// One that disagrees with itself is at fault whatever the others say, and raises no question.
 Verdict verdict_on(const CoreRecord& core_record, const Judge& judge) {
-  Verdict verdict = judge.decide(effective_signature(core_record, judge));
+  Verdict verdict = judge.decide(effective_signature(core_record));
   const MemberList& inconsistent = core_record.confirmation.inconsistent;
   if (inconsistent.empty() ||
       (verdict.kind == VerdictKind::outlier && verdict.outliers == inconsistent)) {

@@ -65,8 +65,7 @@ class Dealer {
     std::vector<Party> parties(verdict.outliers.begin(), verdict.outliers.end());
     if (const Party owner = finding.implementation) {
       const MemberList leaders = leading_camp(
-          judge_.decide(signature_without(finding.vote.example, finding.set_aside, judge_)),
-          members_);
+          judge_.decide(signature_without(finding.vote.example, finding.set_aside)), members_);
       std::vector<Party> own = parties;
       std::erase_if(own, [&](Party party) { return party != owner && !contains(leaders, *party); });
       // If no ruling cleared the owner, the vote has changed, and the core is all that shows it.

@@ -29,7 +29,7 @@ bool has_regressed(const Finding& core, std::size_t member, const Answer& baseli
   }
   // With the baseline in its place, the panel would agree.
   const Example& example = core.vote.example;
-  const Signature rest = signature_without(example, united(core.set_aside, {member}), judge);
+  const Signature rest = signature_without(example, united(core.set_aside, {member}));
   const std::vector<MemberList> camps = camps_of(rest);
   return camps.size() == 1 && !rest.divergent() &&
          std::ranges::any_of(camps[0], [&](std::size_t other) {

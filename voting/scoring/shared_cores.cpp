@@ -44,7 +44,7 @@ std::string shared_id(const CoreRecord& record, std::span<const Member> members,
   if (!record.trigger || !record.confirmation.inconsistent.empty()) return record.id;
   const Example& example = record.smallest;
   const BytesView input = example.subject.input;
-  const Signature signature = effective_signature(record, judge);
+  const Signature signature = effective_signature(record);
   const std::vector<MemberList> camps = camps_of(signature);
   const bool latent = record.trigger->place.starts_with("latent ");
 
@@ -85,7 +85,7 @@ void adopt_shared_cores(RunRecord& record, const Judge& judge) {
     record.aliases.insert({core.id, id, !was_filed});
     if (core.trigger) core.trigger->place = id;
     const MemberList& inconsistent = core.confirmation.inconsistent;
-    const Verdict verdict = judge.decide(effective_signature(core, judge));
+    const Verdict verdict = judge.decide(effective_signature(core));
     if (inconsistent.size() == 1) {
       core.owner = inconsistent[0];
     } else if (verdict.kind == VerdictKind::outlier && verdict.outliers.size() == 1) {

@@ -65,8 +65,8 @@ class Divider {
  public:
   Divider(const RunRecord& record, const Judge& judge) : record_(record), judge_(judge) {
     for (const CoreRecord& core : record.cores) {
-      at_fault_[core.id] = core.owner ? MemberList{*core.owner}
-                                      : judge.decide(effective_signature(core, judge)).outliers;
+      at_fault_[core.id] =
+          core.owner ? MemberList{*core.owner} : judge.decide(effective_signature(core)).outliers;
     }
     const std::map<std::string, std::string> refined = refined_cores(record);
     for (const Trace& trace : record.traces) {
@@ -147,7 +147,7 @@ class Divider {
     CoreRecord core{
         .smallest = example, .original = example, .first_seen = sample->second->seconds};
     if (symptom.outvoted) core.owner = symptom.member;
-    core.id = id_of({"sample", party_of(core, record_.run.members, judge_), example.subject.input});
+    core.id = id_of({"sample", party_of(core, record_.run.members), example.subject.input});
     return {result_.stand_ins.emplace_back(symptom, std::move(core)).second.id};
   }
 

@@ -52,6 +52,6 @@ def draw(library, seed, count, samples):
 
 
 def name_of(fault):
-    return (
-        f"{fault['file'].rpartition('/')[2]}:{fault['line']} {fault['kind']} {fault['with'][:40]}"
-    )
+    """With its offset, since two faults on one line may be alike in all else."""
+    place = f"{fault['file'].rpartition('/')[2]}:{fault['line']}@{fault['begin']}"
+    return f"{place} {fault['kind']} {fault['with'][:40]}"

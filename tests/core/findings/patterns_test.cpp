@@ -56,11 +56,11 @@ TEST(Pattern, WhatIsCutShortDoesNotMatchWhatIsComplete) {
   EXPECT_EQ(pattern.match(tree_of("a=00;")), Match::none);
 }
 
-TEST(Pattern, APrefixIsASignThatIsNoSeparator) {
+TEST(Pattern, ASpellingIsASignThatIsNoSeparator) {
   const Pattern six = pattern_of("6", {});
-  EXPECT_EQ(six.prefix_in(tree_of("[-60]")), '-');
-  EXPECT_EQ(six.prefix_in(tree_of("[1,60]")), std::nullopt);
-  EXPECT_EQ(six.prefix_in(tree_of("[-6,-6]")), std::nullopt);
+  EXPECT_EQ(six.spelling_in(tree_of("[-60]")), "-");
+  EXPECT_EQ(six.spelling_in(tree_of("[1,60]")), "");
+  EXPECT_EQ(six.spelling_in(tree_of("[-6,-6]")), "");
 }
 
 TEST(Pattern, SurvivesBeingStoredAndRefusesDamage) {
