@@ -72,9 +72,10 @@ std::vector<Way> ways_to_heal(const Experiments& experiments, Patient& patient) 
          std::span(repairs).first(std::min<std::size_t>(repairs.size(), 2))) {
       bool is_best = &repair == repairs.data();
       for (Edit& edit : ways_of(core->pattern.sites(split.tree, repair, reach))) {
-        std::vector<Way>& ways = std::exchange(is_best, false) ? best : others;
-        if (is_sure) ways.push_back({core, std::move(edit)});
-        if (!is_sure && &ways == &best) guesses.push_back({nullptr, std::move(edit)});
+        const bool is_first = std::exchange(is_best, false);
+        if (!is_sure && !is_first) break;
+        std::vector<Way>& ways = !is_sure ? guesses : is_first ? best : others;
+        ways.push_back({is_sure ? core : nullptr, std::move(edit)});
       }
     }
   }

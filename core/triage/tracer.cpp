@@ -240,17 +240,19 @@ Cores Tracer::establish(Example core, const Split& split, const Reduction& reduc
   for (const CoreRef& other : cured_with) {
     if (other->record.owner == record.owner) record.cured_with.push_back(other->id());
   }
-  // Whoever else is wrong on it, or near it, is examined in turn.
-  if (record.minimal) {
-    found_.met.push_back(smallest);
-    for (const auto& [other, stray] : general.strays)
-      found_.met.push_back(experiments_.vote_on(stray));
-    const auto diverges = [](const Example& one) { return one.signature.divergent(); };
-    std::ranges::copy_if(neighbours.cuts, std::back_inserter(found_.met), diverges);
-    std::ranges::copy_if(neighbours.near_misses, std::back_inserter(found_.met), diverges);
-  }
+  if (record.minimal) note_leads(smallest, general, neighbours);
   CoreRef added = admit(std::move(record), pair);
   return added ? Cores{std::move(added)} : Cores();
+}
+
+void Tracer::note_leads(const Example& core, const Generalisation& general,
+                        const Neighbours& neighbours) {
+  found_.met.push_back(core);
+  for (const auto& [other, stray] : general.strays)
+    found_.met.push_back(experiments_.vote_on(stray));
+  const auto diverges = [](const Example& one) { return one.signature.divergent(); };
+  std::ranges::copy_if(neighbours.cuts, std::back_inserter(found_.met), diverges);
+  std::ranges::copy_if(neighbours.near_misses, std::back_inserter(found_.met), diverges);
 }
 
 Cores Tracer::cured_by(const KnownCore& core, Pair pair) {

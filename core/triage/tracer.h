@@ -5,6 +5,9 @@
 
 namespace outvote {
 
+struct Generalisation;
+struct Neighbours;
+
 /// Thrown when time runs out on a case that would only add a doubtful finding: its symptom has one
 /// already, or its vote may be that of several faults. It is left for later.
 struct Postponed {
@@ -54,6 +57,8 @@ class Tracer {
   /// Reduces the case, clear of `known`, and gives the core that it is or becomes.
   Cores isolate(const Example& met, Pair pair, const MemberList& majority, const Cores& known);
   Cores establish(Example core, const Split& split, const Reduction& reduction, Cores cured_with);
+  /// Whoever else is wrong on a core, or near it, is examined in turn.
+  void note_leads(const Example& core, const Generalisation& general, const Neighbours& neighbours);
   /// The known cores that the new core's own repairs cure.
   Cores cured_by(const KnownCore& core, Pair pair);
   CoreRef admit(CoreRecord record, Pair pair);

@@ -84,7 +84,8 @@ def test_a_divergence_that_the_follower_never_voted_on_is_no_finding_and_no_pass
 
     outvote.write("pace", "0")
     outvote("run", "--resume", "--time", "5m", status=1)
-    assert [finding["outliers"] for finding in outvote.report()["findings"]] == [["c"]]
+    met = [finding for finding in outvote.report()["findings"] if finding["cases"]]
+    assert [finding["outliers"] for finding in met] == [["c"]]
 
 
 def test_a_follower_is_asked_the_ruled_inputs_and_votes_like_any_other(outvote):

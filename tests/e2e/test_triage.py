@@ -57,7 +57,7 @@ def test_reduce_leaves_an_input_that_does_not_diverge(outvote):
 
 
 def test_reduce_gives_no_verdict_on_a_mixture_that_it_had_no_tries_to_part(outvote):
-    outvote.panel({**with_third(**piped("wrong=!")), "d": piped("wrong=undefined")})
+    outvote.panel({**with_third(**piped("wrong=!")), "d": piped("wrong=?")})
     outvote.write("big", "one ! two ? three")
     done = outvote("reduce", "big", "-o", "small", "--tries", 1, status=1)
     assert "may still hold several faults" in done.stdout
