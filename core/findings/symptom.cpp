@@ -52,7 +52,9 @@ bool holds_word(BytesView text, BytesView word) {
 /// Where a message goes on after the sign at `at`, which may open a quotation or a position.
 std::size_t after_sign(BytesView text, std::size_t at) {
   const BytesView rest = text.substr(at);
-  char closer = rest.starts_with("(at ") ? ')' : rest[0] == '[' ? ']' : '\0';
+  // The name after a code point, as in `U+0005 (ENQ)`, only quotes the input again.
+  const bool is_name = rest[0] == '(' && text.substr(0, at).rfind("U+") + 7 == at && at >= 7;
+  char closer = rest.starts_with("(at ") || is_name ? ')' : rest[0] == '[' ? ']' : '\0';
   const bool after_word = at > 0 && in_word(text[at - 1]);
   if (rest[0] == '"' || rest[0] == '`' || (rest[0] == '\'' && !after_word)) closer = rest[0];
   if (closer == '\0') return at + 1;

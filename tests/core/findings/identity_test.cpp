@@ -65,6 +65,7 @@ class Identity : public testing::Test {
 };
 
 TEST_F(Identity, AReasonHasNoNumbersPositionsOrInput) {
+  EXPECT_EQ(gist_of("character U+0005 (ENQ) must be escaped", ""), "character must be escaped");
   EXPECT_EQ(gist_of("Illegal character '!' (at line 1, column 5)", "a = !"), "Illegal character");
   EXPECT_EQ(gist_of("no function zebra, at 17", "$[?zebra()]"),
             gist_of("no function yak, at 3", "yak()"));
