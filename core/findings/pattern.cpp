@@ -111,7 +111,7 @@ Match match_node(const Pattern::Need& need, const InputTree& tree, std::size_t b
     if (texts.empty()) continue;
     if (index >= node.operands.size() ||
         !texts.contains(Bytes(tree.nodes(branch)[node.operands[index]].in(tree.text(branch))))) {
-      return Match::loose;
+      return need.is_exact ? Match::none : Match::loose;
     }
   }
   return Match::firm;
@@ -192,6 +192,13 @@ Match Pattern::match(const InputTree& tree) const {
   return all;
 }
 
+bool Pattern::is_absent_from(const InputTree& tree) const {
+  const auto has_place = [&](const Repair& repair) {
+    return !needs[repair.need].rule.empty() && !sites(tree, repair, Reach::any).empty();
+  };
+  return !repairs.empty() && match(tree) == Match::none && std::ranges::none_of(repairs, has_place);
+}
+
 Bytes Pattern::spelling_in(const InputTree& tree) const {
   if (needs.empty()) return {};
   const std::vector<std::set<Bytes>>& operands = needs[0].operands;
@@ -235,7 +242,7 @@ Edit Pattern::sites(const InputTree& tree, const Repair& repair, Reach reach) co
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern::Unit, values, gap)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern::Need, branch, rule, operands, units)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern::Need, branch, rule, operands, units, is_exact)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern::Repair, need, place, index, with)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern, needs, repairs)
 

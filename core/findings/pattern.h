@@ -34,6 +34,9 @@ struct Pattern {
     /// For each of the node's operands, the texts that will do. None if any will.
     std::vector<std::set<Bytes>> operands;
     std::vector<Unit> units;
+    /// Its node only shows a value, as `print(-7)` does. Any wrong value passes through such a
+    /// node, so with another operand it does not fit even loosely.
+    bool is_exact = false;
   };
 
   /// Putting `with` in that place made the pair agree on the core.
@@ -56,6 +59,10 @@ struct Pattern {
   static Pattern spread(const InputTree& tree);
 
   Match match(const InputTree& tree) const;
+
+  /// Whether the tree surely lacks its cause: it does not match, and no repair of a node has a
+  /// place in it. The nodes that only show a wrong value may be other ones.
+  bool is_absent_from(const InputTree& tree) const;
 
   /// What may send its text through other code, though no experiment can tell. That is the sign
   /// that starts its word, as the `-` for `6` in `[-60]`, or the form of its first literal, as

@@ -282,6 +282,12 @@ bool is_same_kind(const Symptom& first, const Symptom& later) {
          (first.reason == later.reason || !terms_of(first.reason, "+-/").empty());
 }
 
+bool has_same_words(const Symptom& first, const Symptom& later) {
+  return is_about_values(first) && is_about_values(later)
+             ? terms_of(first.reason, "+-/") == terms_of(later.reason, "+-/")
+             : first == later;
+}
+
 bool is_about_values(const Symptom& symptom) {
   return symptom.own == Status::ok && symptom.other == Status::ok;
 }

@@ -26,6 +26,9 @@ bool persists(const Symptom& first, const Symptom& later, bool tokens_vary = fal
 /// it.
 bool is_same_kind(const Symptom& first, const Symptom& later);
 
+/// Whether they are the same but for kinds of data, such as a sign or a blank more.
+bool has_same_words(const Symptom& first, const Symptom& later);
+
 /// Of two differences between values: whether they name fields or tags, and none in common, or one
 /// only lacks some of the input while the other has words that are not in it.
 bool is_elsewhere(const Symptom& first, const Symptom& later);

@@ -109,4 +109,30 @@ bool loses_needed_sign(Experiments& experiments, const Split& before, const Inpu
   });
 }
 
+bool loses_needed_node(Experiments& experiments, const Split& before, const Example& answers,
+                       const InputTree& after) {
+  Edits edits;
+  for (std::size_t branch = 0; branch < before.tree.branches().size(); ++branch) {
+    const std::optional<std::size_t> now = branch_after(before.tree, branch, after);
+    if (!now || !before.tree.is_typed(branch)) continue;
+    const Bytes& text = before.tree.text(branch);
+    for (const TreeNode& node : before.tree.nodes(branch)) {
+      if (node.operands.empty() || node.list) continue;
+      const std::vector<Bytes> literals = before.tree.language(branch)->stand_ins(node.slot);
+      const auto is_put = [&](const Bytes& literal) {
+        return after.text(*now) == Bytes(text).replace(node.begin, node.size(), literal);
+      };
+      if (std::ranges::none_of(literals, is_put)) continue;
+      for (const Bytes& literal : literals)
+        edits.push_back({{branch, node.begin, node.end, before.tree.hold(literal)}});
+    }
+  }
+  edits.resize(std::min(edits.size(), changes_for(before) / dear_stride));
+  const std::size_t witness = before.pair.witness;
+  return std::ranges::any_of(try_edits(experiments, before, edits), [&](const auto& healed) {
+    return healed && is_cure(before.symptom, *healed, before.pair) &&
+           healed->answers[witness].value == answers.answers[witness].value;
+  });
+}
+
 }  // namespace outvote

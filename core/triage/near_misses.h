@@ -42,4 +42,10 @@ class NearMisses {
 /// `0e0`.
 bool loses_needed_sign(Experiments& experiments, const Split& before, const InputTree& after);
 
+/// Whether a step puts a literal in the place of a node that goes wrong. `(2 % 3)` does if `2` in its
+/// place cures the case and leaves the right answer as it was. If `-7` there shows a fault, that is
+/// another one. `answers` are the pair's to `before`.
+bool loses_needed_node(Experiments& experiments, const Split& before, const Example& answers,
+                       const InputTree& after);
+
 }  // namespace outvote

@@ -49,14 +49,16 @@ class Shrinker {
     NearMisses near_misses;
   };
 
-  void adopt(const Case& best, bool is_start) {
-    const Passed& passed = passed_.at(best.input);
+  const Example& current_answers() const { return passed_.at(current_.tree.subject().input).example; }
+
+  void adopt(const Case& simpler, bool is_start) {
+    const Passed& passed = passed_.at(simpler.input);
     current_ = split_of(experiments_, passed.example, pair_);
     near_misses_ = passed.near_misses;
     if (is_start) wanted_ = first_symptom_;
     if (!persists(wanted_, current_.symptom, current_.is_typed())) wanted_ = current_.symptom;
     // A long case is searched in coarse steps, and one with two faults has no near miss yet.
-    const std::size_t size = best.input.size();
+    const std::size_t size = simpler.input.size();
     if (!limits_.known.empty() &&
         (!searched_size_ || (near_misses_.empty() && 4 * size <= 3 * *searched_size_))) {
       near_misses_ = NearMisses(experiments_, current_, passed.example);
@@ -94,7 +96,9 @@ class Shrinker {
       return held != Match::firm && fit(experiments_, *core, split) == Match::firm &&
              (held == Match::none || loses_needed_sign(experiments_, current_, split.tree));
     };
-    if (!is_kept && std::ranges::any_of(limits_.known, comes_in)) return std::nullopt;
+    if (!is_kept && (std::ranges::any_of(limits_.known, comes_in) ||
+                     loses_needed_node(experiments_, current_, current_answers(), split.tree)))
+      return std::nullopt;
     std::optional<NearMisses> left = near_misses_.carried(experiments_, current_.tree, split);
     if (left && left->empty() == near_misses_.empty()) return left;
     return is_kept ? std::optional(NearMisses(experiments_, split, example)) : std::nullopt;
@@ -108,15 +112,15 @@ class Shrinker {
     };
     const auto has_it = [&](const CoreRef& core) {
       return separates(core->signature, pair_) &&
-             symptom_of(experiments_.judge(), core->record.smallest, pair_) == current_.symptom;
+             has_same_words(symptom_of(experiments_.judge(), core->record.smallest, pair_), current_.symptom);
     };
-    return !limits_.known.empty() && split.is_typed() && split.symptom != current_.symptom &&
+    return !limits_.known.empty() && split.is_typed() && !has_same_words(split.symptom, current_.symptom) &&
            items(split.tree) >= items(current_.tree) && std::ranges::none_of(limits_.known, has_it);
   }
 
   /// As when `(2 * 3)` is written as `6`.
   bool keeps_values(const Example& example, const Split& split) const {
-    const std::vector<Answer>& before = passed_.at(current_.tree.subject().input).example.answers;
+    const std::vector<Answer>& before = current_answers().answers;
     const auto is_kept = [&](std::size_t member) {
       return example.answers[member].value == before[member].value;
     };

@@ -111,18 +111,17 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
   };
   if (barred) found_.met.push_back(experiments_.vote_on(*barred));
   if (barred && reduction.minimal) {
-    Reduction free = shrink(experiments_, core, pair, {}).reduction;
-    const auto is_reached = [&](const CoreRef& other) { return other->is_of(free.smallest); };
+    const Case free = shrink(experiments_, core, pair, {}).reduction.smallest;
+    const auto is_reached = [&](const CoreRef& other) { return other->is_of(free); };
     const auto reached = std::ranges::find_if(known, is_reached);
     // Its reason alone does not show that it is another bug, so it is a variant.
     if (kept_reason && reached != known.end() &&
         (*reached)->pattern.match(experiments_.tree_of(core.subject)) != Match::none)
       like = *reached;
     // The bar may have kept together the faults of several others, which outvote a sound member.
-    Example plainer = experiments_.vote_on(free.smallest);
+    const Example plainer = experiments_.vote_on(free);
     if (is_outvoted(core) && !is_outvoted(plainer)) {
-      reduction = std::move(free);
-      core = std::move(plainer);
+      if (std::optional<Cores> within = trace_within(core, plainer, pair)) return *within;
     }
   }
   // On the way, a third member may have gone wrong too, and left the vote without a majority.
@@ -136,6 +135,8 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
   if (!separates(core.signature, pair)) throw NotRepeated{};
 
   const Split split = split_of(experiments_, core, pair);
+  // What only keeps a core's spelling may have slid into another fault.
+  if (limits.keeps_spelling_of && !heal(experiments_, split, {like})) return {like};
   Cores cured_with;
   for (const CoreRef& other : cores_for(*catalog_.cores(), pair, majority)) {
     const Match match = fit(experiments_, *other, split);
@@ -208,8 +209,8 @@ Cores Tracer::establish(Example core, const Split& split, const Reduction& reduc
   if (!record.owner) record.set_aside = united(record.set_aside, verdict.outliers);
   if (record.owner == pair.witness) pair = {pair.witness, pair.member};
   if (!fails && record.owner) {
-    if (const Example* cut = find_allies(experiments_, smallest, pair, neighbours))
-      return trace_aside(*cut, pair);
+    const Example* cut = find_allies(experiments_, smallest, pair, neighbours);
+    if (auto within = cut ? trace_within(smallest, *cut, pair) : std::nullopt) return *within;
   }
 
   // What the others say depends on who they are, so only the owner's own words are in its ids.
@@ -226,7 +227,7 @@ Cores Tracer::establish(Example core, const Split& split, const Reduction& reduc
     if (other->record.owner == record.owner && other->record.trigger->place == place &&
         other->pattern.match(split.tree) == Match::firm &&
         (!split.is_typed() ||
-         split_of(experiments_, other->record.smallest, pair).symptom == symptom))
+         has_same_words(symptom_of(judge, other->record.smallest, pair), symptom)))
       return {other};
   }
 
@@ -294,6 +295,13 @@ CoreRef Tracer::admit(CoreRecord record, Pair pair) {
   if (core.record.confirmation.stability == Stability::unconfirmed)
     found_.unconfirmed.push_back(std::move(core));
   return admission.core;
+}
+
+std::optional<Cores> Tracer::trace_within(const Example& core, const Example& cut, Pair pair) {
+  const Cores cores = trace_aside(cut, pair);
+  const InputTree tree = experiments_.tree_of(core.subject);
+  const auto is_new = [&](const CoreRef& other) { return other->pattern.is_absent_from(tree); };
+  return !cores.empty() && std::ranges::all_of(cores, is_new) ? std::nullopt : std::optional(cores);
 }
 
 Cores Tracer::trace_aside(const Example& example, Pair pair) {

@@ -62,6 +62,9 @@ class Tracer {
   /// The known cores that the new core's own repairs cure.
   Cores cured_by(const KnownCore& core, Pair pair);
   CoreRef admit(CoreRecord record, Pair pair);
+  /// The cores of a cut-down version that does not outvote the member. Nothing if `core` holds none
+  /// of them: then the cut has only brought in another cause, and says nothing of the vote.
+  std::optional<Cores> trace_within(const Example& core, const Example& cut, Pair pair);
   /// As `trace`, for an input that an experiment made: one that does not repeat has no cores.
   Cores trace_aside(const Example& example, Pair pair);
 

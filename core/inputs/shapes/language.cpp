@@ -236,7 +236,7 @@ std::vector<Bytes> ShapesLanguage::innermost(BytesView text) const {
     return made.has_value();
   };
   for (const Site& site : sites) {
-    if (!syntax_.is(*site.node, RuleKind::operation) && !syntax_.is(*site.node, RuleKind::use)) {
+    if (syntax_.is(*site.node, RuleKind::list) || syntax_.is(*site.node, RuleKind::declaration)) {
       continue;
     }
     for (const Context* context : contexts_for(syntax_, *site.node)) {

@@ -47,6 +47,7 @@ std::string Generaliser::add_nodes(std::size_t branch) {
   const Bytes& text = tree().text(branch);
   std::vector<Pattern::Need>& needs = found_.pattern.needs;
   const std::vector<std::vector<Rewrite>> rewrites = language.rewrites(text);
+  const bool is_bare = language.innermost(text).empty();
 
   const auto try_literals = [&](const TreeNode& node, Pattern::Repair repair) {
     const std::vector<Bytes> literals = language.stand_ins(node.slot);
@@ -94,7 +95,7 @@ std::string Generaliser::add_nodes(std::size_t branch) {
     if (node.outline.empty() || (node.operands.empty() && !stands_alone)) continue;
     if (is_setting(index)) continue;
     const std::size_t need = needs.size();
-    needs.push_back({tree().branches()[branch].name, Bytes(node.outline)});
+    needs.push_back({tree().branches()[branch].name, Bytes(node.outline), {}, {}, is_bare});
     Bytes outline(node.outline);
     for (const std::size_t operand : node.operands) {
       const TreeNode& inner = nodes[operand];

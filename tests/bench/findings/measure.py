@@ -15,7 +15,7 @@ COLUMNS = [
     "hidden",
     "false blames",
     "false questions",
-    "mixed cores",
+    "mixed findings",
     "causes in the first 20",
     "ids that recur",
 ]

@@ -87,8 +87,6 @@ def judge_core(planted, core, implementation, score):
         if not splits:
             score.false_questions.append((data, sorted(behind)))
         shown |= splits
-    if len(shown) > 1:
-        score.mixed.append((data, sorted(shown)))
     return shown
 
 
@@ -98,9 +96,12 @@ def score_run(name, folder, report):
     for place, finding in enumerate(report["findings"]):
         score.ids.add(finding["id"])
         own = finding["implementation"]
-        shown = set().union(*(judge_core(planted, core, own, score) for core in cores_of(finding)))
+        by_core = [judge_core(planted, core, own, score) for core in cores_of(finding)]
+        shown = set().union(*by_core)
         if finding["topic"] == "unconfirmed":
             continue
+        if len(shown) > 1 and not shown.intersection(*filter(None, by_core)):
+            score.mixed.append((finding["id"], sorted(shown)))
         score.causes |= shown
         score.bugs |= {(own, cause) for cause in shown}
         if place < 20:
