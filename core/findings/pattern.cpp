@@ -199,6 +199,14 @@ bool Pattern::is_absent_from(const InputTree& tree) const {
   return !repairs.empty() && match(tree) == Match::none && std::ranges::none_of(repairs, has_place);
 }
 
+bool Pattern::is_apart_from(const Pattern& other) const {
+  const auto is_same_construct = [&](const Repair& own, const Repair& theirs) {
+    return needs[own.need].rule == other.needs[theirs.need].rule;
+  };
+  return is_pinned &&
+         std::ranges::find_first_of(repairs, other.repairs, is_same_construct) == repairs.end();
+}
+
 Bytes Pattern::spelling_in(const InputTree& tree) const {
   if (needs.empty()) return {};
   const std::vector<std::set<Bytes>>& operands = needs[0].operands;
@@ -244,7 +252,7 @@ Edit Pattern::sites(const InputTree& tree, const Repair& repair, Reach reach) co
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern::Unit, values, gap)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern::Need, branch, rule, operands, units, is_exact)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern::Repair, need, place, index, with)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern, needs, repairs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern, needs, repairs, is_pinned)
 
 // CBOR, since the strings need not be UTF-8.
 Bytes encode(const Pattern& pattern) {

@@ -54,11 +54,17 @@ struct Pattern {
 
   std::vector<Need> needs;      ///< With none, it matches nothing.
   std::vector<Repair> repairs;  ///< The one that changes the answers least comes first.
+  /// A repair writes a node's right value in its place, so the fault is within that node.
+  bool is_pinned = false;
 
   /// Each of the tree's branches as it is, but with room for anything between its characters.
   static Pattern spread(const InputTree& tree);
 
   Match match(const InputTree& tree) const;
+
+  /// Whether its fault is pinned, and in no construct that `other` repairs. The repair of `raise 6`
+  /// cures `raise (2 % 3)` too, but if `raise 2` does as well, then it is the `%` that goes wrong.
+  bool is_apart_from(const Pattern& other) const;
 
   /// Whether the tree surely lacks its cause: it does not match, and no repair of a node has a
   /// place in it. The nodes that only show a wrong value may be other ones.

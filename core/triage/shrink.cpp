@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/reduce/passes.h"
 #include "core/triage/near_misses.h"
 
 namespace outvote {
@@ -49,7 +50,9 @@ class Shrinker {
     NearMisses near_misses;
   };
 
-  const Example& current_answers() const { return passed_.at(current_.tree.subject().input).example; }
+  const Example& current_answers() const {
+    return passed_.at(current_.tree.subject().input).example;
+  }
 
   void adopt(const Case& simpler, bool is_start) {
     const Passed& passed = passed_.at(simpler.input);
@@ -96,7 +99,7 @@ class Shrinker {
       return held != Match::firm && fit(experiments_, *core, split) == Match::firm &&
              (held == Match::none || loses_needed_sign(experiments_, current_, split.tree));
     };
-    if (!is_kept && (std::ranges::any_of(limits_.known, comes_in) ||
+    if (!is_kept && ((std::ranges::any_of(limits_.known, comes_in) && !renames(example.subject)) ||
                      loses_needed_node(experiments_, current_, current_answers(), split.tree)))
       return std::nullopt;
     std::optional<NearMisses> left = near_misses_.carried(experiments_, current_.tree, split);
@@ -112,10 +115,21 @@ class Shrinker {
     };
     const auto has_it = [&](const CoreRef& core) {
       return separates(core->signature, pair_) &&
-             has_same_words(symptom_of(experiments_.judge(), core->record.smallest, pair_), current_.symptom);
+             has_same_words(symptom_of(experiments_.judge(), core->record.smallest, pair_),
+                            current_.symptom);
     };
-    return !limits_.known.empty() && split.is_typed() && !has_same_words(split.symptom, current_.symptom) &&
+    return !limits_.known.empty() && split.is_typed() &&
+           !has_same_words(split.symptom, current_.symptom) &&
            items(split.tree) >= items(current_.tree) && std::ranges::none_of(limits_.known, has_it);
+  }
+
+  /// As when `e=0;e=0;` becomes `a=0;a=0;`. What matters there is that the two are alike.
+  bool renames(const Case& candidate) const {
+    const InputTree& tree = current_.tree;
+    for (std::size_t branch = 0; branch < tree.branches().size(); ++branch) {
+      if (std::ranges::count(tree.edited(renamings(tree, branch)), candidate) > 0) return true;
+    }
+    return false;
   }
 
   /// As when `(2 * 3)` is written as `6`.

@@ -152,9 +152,7 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
   if (!reduction.minimal && experiments_.hurried() && (depth_ > 0 || !options_.must_list)) {
     throw Postponed{core.subject};
   }
-  // It may hold two faults, so it joins one finding, and does not make one of two.
   if (like) cured_with = {like};
-  cured_with.resize(std::min<std::size_t>(cured_with.size(), 1));
   return establish(std::move(core), split, reduction, std::move(cured_with));
 }
 
@@ -169,6 +167,10 @@ Cores Tracer::establish(Example core, const Split& split, const Reduction& reduc
     const bool has_rules = !made.tree.rules(0).empty();
     general = generalise(experiments_, has_rules ? made : split, core);
   }
+  std::erase_if(cured_with,
+                [&](auto& other) { return general.pattern.is_apart_from(other->pattern); });
+  // It may hold two faults, so it joins one finding, and does not make one of two.
+  cured_with.resize(std::min<std::size_t>(cured_with.size(), 1));
   if (depth_ < most_depth && !judge.decide(core.signature).winner) {
     // Another's fault may happen to agree with this one on just this input.
     if (std::optional<Example> plain = find_decisive(experiments_, split, general.showing)) {
@@ -273,7 +275,8 @@ Cores Tracer::cured_by(const KnownCore& core, Pair pair) {
         are_siblings(core, *other) &&
         persists(split.symptom, split_of(experiments_, core.record.smallest, pair).symptom, true);
     // Nor must a variant.
-    if (is_sibling || (record.cured_with.empty() && fit(experiments_, core, split) != Match::none &&
+    if (is_sibling || (record.cured_with.empty() && !other->pattern.is_apart_from(core.pattern) &&
+                       fit(experiments_, core, split) != Match::none &&
                        all_repairs_cure(experiments_, core, split))) {
       cured.push_back(other);
     }

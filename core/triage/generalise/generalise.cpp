@@ -78,6 +78,8 @@ Generalisation Generaliser::find() {
              std::tie(repair->need, repair->place, repair->index);
     };
     if (repair && repairs.size() < most_repairs && std::ranges::none_of(repairs, is_there)) {
+      found_.pattern.is_pinned |= repair->place == Pattern::Repair::Place::node &&
+                                  cure.distance == 0 && core_.symptom.other == Status::ok;
       repairs.push_back(*repair);
     }
   }
