@@ -199,6 +199,7 @@ std::string gist_of(BytesView message, BytesView input) {
   for (const CasePart& part : split_parts(input).value_or(CaseParts())) parts += part.text + '\n';
   if (!parts.empty()) input = parts;
   Words words;
+  bool is_counted = false;
   for (std::size_t at = 0; at < text.size();) {
     const BytesView word = text.substr(at, word_end(text, at) - at);
     at = word.empty() ? after_sign(text, at) : at + word.size();
@@ -206,8 +207,10 @@ std::string gist_of(BytesView message, BytesView input) {
     if (!std::ranges::all_of(word, [](char c) { return is_letter(c) || c == '_'; })) {
       while (!words.empty() && leads_to_position(words.back())) words.pop_back();
     } else if (word.size() > 1 && at != most_bytes_read && !holds_word(input, word)) {
-      words.push_back(word);
+      // "takes 1 argument" and "takes 2 arguments" are one message.
+      words.push_back(word.substr(0, word.size() - (is_counted && word.ends_with('s') ? 1 : 0)));
     }
+    is_counted = class_of(word[0]) == ByteClass::digit && text.substr(at).starts_with(' ');
   }
   return fmt::format("{}", fmt::join(words, " "));
 }
@@ -275,11 +278,6 @@ bool persists(const Symptom& first, const Symptom& later, bool tokens_vary) {
     return std::pair(terms_of(one.reason, "+").empty(), terms_of(one.reason, "-").empty());
   };
   return sides(first) == sides(later);
-}
-
-bool is_same_kind(const Symptom& first, const Symptom& later) {
-  return persists(first, later) &&
-         (first.reason == later.reason || !terms_of(first.reason, "+-/").empty());
 }
 
 bool has_same_words(const Symptom& first, const Symptom& later) {

@@ -22,10 +22,6 @@ Symptom symptom_of(const Judge& judge, const Example& example, Pair pair);
 /// differ in fewer ways. Where `tokens_vary`, as the results of a program do, tokens do not count.
 bool persists(const Symptom& first, const Symptom& later, bool tokens_vary = false);
 
-/// As `persists`, but two values that differ only in their data must differ in the same kinds of
-/// it.
-bool is_same_kind(const Symptom& first, const Symptom& later);
-
 /// Whether they are the same but for kinds of data, such as a sign or a blank more.
 bool has_same_words(const Symptom& first, const Symptom& later);
 

@@ -31,10 +31,7 @@ class CaseExamination {
         met_(*queued.example),
         opponents_(opponents_in(experiments, met_.signature)),
         result_(result),
-        tracer_(experiments, catalog,
-                {queued.seconds, queued.thorough, queued.careful,
-                 queued.origin != QueuedCase::Origin::triage, must_list, queued.like},
-                result) {
+        tracer_(experiments, catalog, queued, must_list, result) {
     std::erase(opponents_, member_);
   }
 

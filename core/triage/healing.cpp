@@ -210,8 +210,8 @@ CoreRef heal(Experiments& experiments, const Split& split, Cores cores) {
 bool all_repairs_cure(Experiments& experiments, const KnownCore& core, const Split& split) {
   // A literal in the place of a computed operand cures any fault within that, so more must agree.
   if (split.is_typed() && core.pattern.match(split.tree) != Match::firm &&
-      !is_same_kind(symptom_of(experiments.judge(), core.record.smallest, split.pair),
-                    split.symptom)) {
+      !has_same_words(symptom_of(experiments.judge(), core.record.smallest, split.pair),
+                      split.symptom)) {
     return false;
   }
   bool is_cured = false;

@@ -26,6 +26,31 @@ std::optional<std::size_t> branch_after(const InputTree& before, std::size_t bra
   return std::nullopt;
 }
 
+/// Others in the place of each sign that `after` lacks, or of the node that it has a literal for.
+Edits replacements(const InputTree& tree, std::size_t branch, const Bytes& after) {
+  const Bytes& text = tree.text(branch);
+  Edits edits;
+  if (tree.is_free_text(branch)) {
+    const Alignment alignment(text, after);
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      if (alignment.follow({at, at + 1})) continue;
+      std::ranges::move(other_signs(tree, branch, at), std::back_inserter(edits));
+    }
+  }
+  if (!tree.is_typed(branch)) return edits;
+  for (const TreeNode& node : tree.nodes(branch)) {
+    if (node.operands.empty() || node.list) continue;
+    const std::vector<Bytes> literals = tree.language(branch)->stand_ins(node.slot);
+    const auto is_put = [&](const Bytes& literal) {
+      return after == Bytes(text).replace(node.begin, node.size(), literal);
+    };
+    if (std::ranges::none_of(literals, is_put)) continue;
+    for (const Bytes& literal : literals)
+      edits.push_back({{branch, node.begin, node.end, tree.hold(literal)}});
+  }
+  return edits;
+}
+
 }  // namespace
 
 NearMisses::NearMisses(Experiments& experiments, const Split& split, const Example& answers) {
@@ -92,46 +117,20 @@ std::optional<NearMisses> NearMisses::carried(Experiments& experiments, const In
   return left;
 }
 
-bool loses_needed_sign(Experiments& experiments, const Split& before, const InputTree& after) {
-  Edits edits;
-  for (std::size_t branch = 0; branch < before.tree.branches().size(); ++branch) {
-    const std::optional<std::size_t> now = branch_after(before.tree, branch, after);
-    if (!now || !before.tree.is_free_text(branch)) continue;
-    const Alignment alignment(before.tree.text(branch), after.text(*now));
-    for (std::size_t at = 0; at < before.tree.text(branch).size(); ++at) {
-      if (alignment.follow({at, at + 1})) continue;
-      std::ranges::move(other_signs(before.tree, branch, at), std::back_inserter(edits));
-    }
-  }
-  edits.resize(std::min(edits.size(), changes_for(before) / dear_stride));
-  return std::ranges::any_of(try_edits(experiments, before, edits), [&](const auto& healed) {
-    return healed && is_cure(before.symptom, *healed, before.pair);
-  });
-}
-
-bool loses_needed_node(Experiments& experiments, const Split& before, const Example& answers,
+bool loses_needed_part(Experiments& experiments, const Split& before, const Example& answers,
                        const InputTree& after) {
   Edits edits;
   for (std::size_t branch = 0; branch < before.tree.branches().size(); ++branch) {
     const std::optional<std::size_t> now = branch_after(before.tree, branch, after);
-    if (!now || !before.tree.is_typed(branch)) continue;
-    const Bytes& text = before.tree.text(branch);
-    for (const TreeNode& node : before.tree.nodes(branch)) {
-      if (node.operands.empty() || node.list) continue;
-      const std::vector<Bytes> literals = before.tree.language(branch)->stand_ins(node.slot);
-      const auto is_put = [&](const Bytes& literal) {
-        return after.text(*now) == Bytes(text).replace(node.begin, node.size(), literal);
-      };
-      if (std::ranges::none_of(literals, is_put)) continue;
-      for (const Bytes& literal : literals)
-        edits.push_back({{branch, node.begin, node.end, before.tree.hold(literal)}});
-    }
+    if (!now) continue;
+    std::ranges::move(replacements(before.tree, branch, after.text(*now)),
+                      std::back_inserter(edits));
   }
   edits.resize(std::min(edits.size(), changes_for(before) / dear_stride));
   const std::size_t witness = before.pair.witness;
   return std::ranges::any_of(try_edits(experiments, before, edits), [&](const auto& healed) {
     return healed && is_cure(before.symptom, *healed, before.pair) &&
-           healed->answers[witness].value == answers.answers[witness].value;
+           (!before.is_typed() || healed->answers[witness].value == answers.answers[witness].value);
   });
 }
 

@@ -37,15 +37,12 @@ class NearMisses {
   std::vector<Repair> repairs_;
 };
 
-/// Whether a step takes out a sign that matters, since another in its place cures the case. A
+/// Whether a step takes out a part that matters, since another in its place cures the case. A
 /// parser that refuses `0e-0` but takes `0e+0` does not refuse it for whatever makes it refuse
-/// `0e0`.
-bool loses_needed_sign(Experiments& experiments, const Split& before, const InputTree& after);
-
-/// Whether a step puts a literal in the place of a node that goes wrong. `(2 % 3)` does if `2` in its
-/// place cures the case and leaves the right answer as it was. If `-7` there shows a fault, that is
-/// another one. `answers` are the pair's to `before`.
-bool loses_needed_node(Experiments& experiments, const Split& before, const Example& answers,
+/// `0e0`. And
+/// `(2 % 3)` must not become `-7` if `2` cures the case and leaves the right answer as it was.
+/// `answers` are the pair's to `before`.
+bool loses_needed_part(Experiments& experiments, const Split& before, const Example& answers,
                        const InputTree& after);
 
 }  // namespace outvote

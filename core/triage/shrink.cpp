@@ -94,13 +94,16 @@ class Shrinker {
   std::optional<NearMisses> near_misses_after(const Example& example, const Split& split) {
     if (limits_.known.empty()) return NearMisses();
     const bool is_kept = keeps_values(example, split);
+    const auto loses_part = [&] {
+      return loses_needed_part(experiments_, current_, current_answers(), split.tree);
+    };
     const auto comes_in = [&](const CoreRef& core) {
       const Match held = core->pattern.match(current_.tree);
       return held != Match::firm && fit(experiments_, *core, split) == Match::firm &&
-             (held == Match::none || loses_needed_sign(experiments_, current_, split.tree));
+             (held == Match::none || loses_part()) && !renames(example.subject);
     };
-    if (!is_kept && ((std::ranges::any_of(limits_.known, comes_in) && !renames(example.subject)) ||
-                     loses_needed_node(experiments_, current_, current_answers(), split.tree)))
+    if (!is_kept &&
+        (std::ranges::any_of(limits_.known, comes_in) || (split.is_typed() && loses_part())))
       return std::nullopt;
     std::optional<NearMisses> left = near_misses_.carried(experiments_, current_.tree, split);
     if (left && left->empty() == near_misses_.empty()) return left;

@@ -61,10 +61,10 @@ Cores cores_for(const Cores& cores, Pair pair, const MemberList& majority) {
 Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
   original_ = &met.subject;
   const Split whole = split_of(experiments_, met, pair);
-  const bool is_thorough = depth_ == 0 && options_.thorough;
-  // A telling reason is guard enough against a slide.
-  const bool may_slide = (options_.is_evidence || is_thorough) && depth_ == 0 &&
-                         !catalog_.reasons()->names_the_fault(whole.symptom);
+  const bool is_thorough = depth_ == 0 && queued_.thorough;
+  // A case from outside must keep its own fault, for which a telling reason is guard enough.
+  const bool may_slide = (queued_.origin != QueuedCase::Origin::triage || is_thorough) &&
+                         depth_ == 0 && !catalog_.reasons()->names_the_fault(whole.symptom);
   Cores traced;
   // Each round reduces what is left of the case once the known faults are repaired.
   for (int round = 0;; ++round) {
@@ -101,7 +101,7 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
                       const Cores& known) {
   found_.reduced = true;
   const Judge& judge = experiments_.judge();
-  CoreRef like = depth_ == 0 ? options_.like : nullptr;
+  CoreRef like = depth_ == 0 ? queued_.like : nullptr;
   ShrinkLimits limits{.known = known, .keeps_spelling_of = like};
   auto [reduction, barred, kept_reason] = shrink(experiments_, met, pair, limits);
   if (cure_ && depth_ == 0 && !reduction.minimal) return {cure_};
@@ -149,7 +149,7 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
       cured_with.push_back(other);
     }
   }
-  if (!reduction.minimal && experiments_.hurried() && (depth_ > 0 || !options_.must_list)) {
+  if (!reduction.minimal && experiments_.hurried() && (depth_ > 0 || !must_list_)) {
     throw Postponed{core.subject};
   }
   if (like) cured_with = {like};
@@ -182,7 +182,7 @@ Cores Tracer::establish(Example core, const Split& split, const Reduction& reduc
   const Neighbours neighbours = vote_on_neighbours(experiments_, split, general.near_misses);
 
   CoreRecord record{
-      .smallest = std::move(core), .minimal = reduction.minimal, .first_seen = options_.seconds};
+      .smallest = std::move(core), .minimal = reduction.minimal, .first_seen = queued_.seconds};
   const Example& smallest = record.smallest;
   const bool fails = failed(split.symptom.own) || failed(split.symptom.other);
   // A crash or a hang is its owner's whatever else the case holds.
@@ -224,7 +224,7 @@ Cores Tracer::establish(Example core, const Split& split, const Reduction& reduc
   record.id = id_of({party_of(record, experiments_.panel().members), how, smallest.subject.input});
   if (CoreRef same = catalog_.find(record.id)) return {std::move(same)};
   const Bytes place = general.place.empty() ? "" : how + general.place;
-  for (const CoreRef& other : options_.like ? Cores() : cured_with) {
+  for (const CoreRef& other : queued_.like ? Cores() : cured_with) {
     // It differs from that core only where both are free, and so would show nothing new.
     if (other->record.owner == record.owner && other->record.trigger->place == place &&
         other->pattern.match(split.tree) == Match::firm &&
@@ -286,7 +286,7 @@ Cores Tracer::cured_by(const KnownCore& core, Pair pair) {
 
 CoreRef Tracer::admit(CoreRecord record, Pair pair) {
   UnconfirmedCore core{std::move(record), pair};
-  if (options_.confirms || experiments_.keeps_fresh()) {
+  if (queued_.careful || experiments_.keeps_fresh()) {
     confirm(experiments_, {&core, 1});
     if (core.failed) throw NotRepeated{};
   }

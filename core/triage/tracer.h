@@ -33,20 +33,13 @@ Cores cores_for(const Cores& cores, Pair pair, const MemberList& majority);
 /// functions throw NotRepeated, Postponed and TriageStopped.
 class Tracer {
  public:
-  struct Options {
-    double seconds = 0;     ///< When the case was met.
-    bool thorough = false;  ///< It is reduced even if it can be healed.
-    bool confirms = false;  ///< A new core is confirmed at once, and not left to the caller.
-    /// The case came from outside, so its own fault must not be lost on the way to a core.
-    bool is_evidence = true;
-    bool must_list = true;  ///< Half a reduction is better than none.
-    CoreRef like;           ///< As in `QueuedCase`.
-  };
-
-  Tracer(Experiments& experiments, Catalog& catalog, Options options, Discoveries& discoveries)
+  /// For the examination of `queued`. With `must_list`, half a reduction is better than none.
+  Tracer(Experiments& experiments, Catalog& catalog, const QueuedCase& queued, bool must_list,
+         Discoveries& discoveries)
       : experiments_(experiments),
         catalog_(catalog),
-        options_(std::move(options)),
+        queued_(queued),
+        must_list_(must_list),
         found_(discoveries) {}
 
   /// `met` has at least the pair's answers. The core that it counts for comes first. Empty if there
@@ -70,7 +63,8 @@ class Tracer {
 
   Experiments& experiments_;
   Catalog& catalog_;
-  Options options_;
+  const QueuedCase& queued_;
+  bool must_list_;
   Discoveries& found_;
   std::size_t depth_ = 0;
   const Case* original_ = nullptr;

@@ -44,6 +44,7 @@ ByteSet implied_by(const std::set<BytesView>& showing) {
   if (has("Z")) set |= members_of(ByteClass::upper);
   // A few signs or digits that show it may each have a fault of their own, so only most will do.
   const ByteSet digits = members_of(ByteClass::digit).reset('0');
+  if (!has("7") && !has("z")) set.reset('0');
   const ByteSet marks = members_of(ByteClass::punctuation);
   set = has("7") && has("4") ? set | digits : set & ~digits;
   if (2 * (set & marks).count() < marks.count()) set &= ~marks;
