@@ -49,6 +49,18 @@ bool holds_word(BytesView text, BytesView word) {
   return false;
 }
 
+/// Whether a word of `message` is the input's. An excerpt may cut a word short, as `>leng` is of
+/// `a>length`, and is then known by the sign beside it.
+bool is_quoted(BytesView input, BytesView message, BytesView word) {
+  const std::size_t at = word.data() - message.data();
+  const auto has = [&](std::size_t from) {
+    const BytesView both = message.substr(std::min(from, message.size()), word.size() + 1);
+    return both.size() > word.size() && both.find(' ') == BytesView::npos &&
+           input.find(both) != BytesView::npos;
+  };
+  return holds_word(input, word) || has(at - 1) || has(at);
+}
+
 /// Where a message goes on after the sign at `at`, which may open a quotation or a position.
 std::size_t after_sign(BytesView text, std::size_t at) {
   const BytesView rest = text.substr(at);
@@ -206,7 +218,7 @@ std::string gist_of(BytesView message, BytesView input) {
     if (word.empty()) continue;
     if (!std::ranges::all_of(word, [](char c) { return is_letter(c) || c == '_'; })) {
       while (!words.empty() && leads_to_position(words.back())) words.pop_back();
-    } else if (word.size() > 1 && at != most_bytes_read && !holds_word(input, word)) {
+    } else if (word.size() > 1 && at != most_bytes_read && !is_quoted(input, text, word)) {
       // "takes 1 argument" and "takes 2 arguments" are one message.
       words.push_back(word.substr(0, word.size() - (is_counted && word.ends_with('s') ? 1 : 0)));
     }

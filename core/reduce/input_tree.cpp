@@ -108,6 +108,13 @@ const Language* InputTree::language(std::size_t branch) const {
   return analysis.language.emplace(nullptr);
 }
 
+bool InputTree::is_typed() const {
+  for (std::size_t branch = 0; branch < branches_.size(); ++branch) {
+    if (!is_free_text(branch)) return true;
+  }
+  return false;
+}
+
 bool InputTree::is_typed(std::size_t branch) const {
   const auto has_types = [](const std::shared_ptr<Generator>& generator) {
     return generator->language() != nullptr && generator->language()->typed();

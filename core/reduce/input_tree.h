@@ -68,6 +68,9 @@ class InputTree {
     return !branches_[branch].maker && !is_typed(branch);
   }
 
+  /// Whether some branch is no free text.
+  bool is_typed() const;
+
   /// Whether it is the first of its samples, which is as far as a part is reduced.
   bool is_plainest(std::size_t branch) const {
     return !branches_[branch].samples.empty() && text(branch) == branches_[branch].samples.front();

@@ -124,7 +124,6 @@ class CaseExamination {
   }
 
   std::optional<Cores> explain_change(Pair pair, const MemberList& changed) {
-    result_.reduced = true;
     experiments_.panel().memory.clear();
     if (experiments_.keeps_fresh()) return Cores();
     // One that was met in triage may owe its answers to what triage ran before it.
@@ -133,14 +132,13 @@ class CaseExamination {
       const std::shared_ptr<const History> history = queued_.history.lock();
       history_ = history ? history->before(queued_.place) : std::vector<Case>();
     }
-    UnsteadySearch search(experiments_, catalog_, queued_, *history_);
-    const std::size_t findings = catalog_.findings();
-    Cores found = search.find(changed, pair);
-    result_.new_finding |= catalog_.findings() > findings;
+    const auto [found, fresh] =
+        find_unsteady(experiments_, catalog_, queued_, *history_, changed, pair);
+    result_.new_finding |= found.is_new_finding;
     experiments_.renew_budget();
-    if (!found.empty()) return found;
-    if (search.fresh() && !separates(search.fresh()->signature, pair)) {
-      if (!has_absence(*search.fresh(), pair)) result_.outcome = Outcome::not_repeated;
+    if (found.core) return Cores{found.core};
+    if (fresh && !separates(fresh->signature, pair)) {
+      if (!has_absence(*fresh, pair)) result_.outcome = Outcome::not_repeated;
       return Cores();
     }
     // It is steady in fresh processes, so it was triage's own candidates that spoiled the warm

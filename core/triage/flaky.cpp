@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/model/dissent.h"
-#include "core/model/stopwatch.h"
 #include "core/triage/unsteady.h"
 
 namespace outvote {
@@ -93,21 +91,14 @@ CoreRecord measure(Experiments& experiments, const Case& subject, std::size_t me
   CoreRecord record{
       .smallest = experiments.example_with(subject, member, runs[0]),
       .confirmation = {Stability::flaky, static_cast<std::uint32_t>(runs.size()), 0, {member}}};
-  const auto others_camps = [&] {
-    std::vector<MemberList> camps = camps_of(record.smallest.signature);
-    for (MemberList& camp : camps) std::erase(camp, member);
-    return camps;
+  const auto largest_camp = [&] {
+    const std::vector<MemberList> camps = camps_of(signature_without(record.smallest, {member}));
+    return camps.empty() ? MemberList() : camps[0];
   };
-  const auto largest = [](const std::vector<MemberList>& camps) {
-    const auto smaller = [](const MemberList& a, const MemberList& b) {
-      return a.size() < b.size();
-    };
-    return camps.empty() ? MemberList() : *std::max_element(camps.begin(), camps.end(), smaller);
-  };
-  MemberList peers = largest(others_camps());
+  MemberList peers = largest_camp();
   if (peers.empty() || together(record.smallest.signature, member, peers[0])) {
     record.smallest = experiments.example_with(subject, member, *other_than_first);
-    peers = largest(others_camps());
+    peers = largest_camp();
   }
   const std::size_t step = record.smallest.step;
   const Answer& usual = peers.empty() ? runs[0][step] : record.smallest.answers[peers[0]];

@@ -63,11 +63,11 @@ std::vector<Way> ways_to_heal(const Experiments& experiments, Patient& patient) 
     const bool is_accepted =
         split.symptom.own == Status::ok && split.symptom.other == Status::error;
     const std::vector<Pattern::Repair>& repairs = core->pattern.repairs;
-    const bool is_sure = match == Match::firm || (is_accepted && !split.is_typed());
+    const bool is_sure = match == Match::firm || (is_accepted && !split.tree.is_typed());
     if (!is_sure && options_for(split.symptom).singly) continue;
-    const Reach reach = match == Match::firm ? Reach::whole
-                        : split.is_typed()   ? Reach::any
-                                             : Reach::near;
+    const Reach reach = match == Match::firm    ? Reach::whole
+                        : split.tree.is_typed() ? Reach::any
+                                                : Reach::near;
     for (const Pattern::Repair& repair :
          std::span(repairs).first(std::min<std::size_t>(repairs.size(), 2))) {
       bool is_best = &repair == repairs.data();
@@ -104,13 +104,6 @@ bool is_relief(const Judge& judge, const Symptom& symptom, const Example& healed
 }
 
 }  // namespace
-
-bool Split::is_typed() const {
-  for (std::size_t branch = 0; branch < tree.branches().size(); ++branch) {
-    if (!tree.is_free_text(branch)) return true;
-  }
-  return false;
-}
 
 Split split_of(const Experiments& experiments, const Example& example, Pair pair) {
   return {experiments.tree_of(example.subject), pair,
@@ -155,7 +148,7 @@ Match fit(const Experiments& experiments, const KnownCore& core, const Split& sp
   if (match == Match::none) return match;
   const Symptom known = symptom_of(experiments.judge(), record.smallest, split.pair);
   // In a program, a wrong value may become a refusal further out, as a zero that is divided by.
-  const bool may_differ = split.is_typed() && answered(known.own) && answered(known.other) &&
+  const bool may_differ = split.tree.is_typed() && answered(known.own) && answered(known.other) &&
                           answered(split.symptom.own) && answered(split.symptom.other) &&
                           lasting_reason(known).empty();
   const bool is_alike = may_differ ||
@@ -209,7 +202,7 @@ CoreRef heal(Experiments& experiments, const Split& split, Cores cores) {
 
 bool all_repairs_cure(Experiments& experiments, const KnownCore& core, const Split& split) {
   // A literal in the place of a computed operand cures any fault within that, so more must agree.
-  if (split.is_typed() && core.pattern.match(split.tree) != Match::firm &&
+  if (split.tree.is_typed() && core.pattern.match(split.tree) != Match::firm &&
       !has_same_words(symptom_of(experiments.judge(), core.record.smallest, split.pair),
                       split.symptom)) {
     return false;
@@ -219,7 +212,7 @@ bool all_repairs_cure(Experiments& experiments, const KnownCore& core, const Spl
     Edit sites = core.pattern.sites(split.tree, repair, Reach::near);
     if (sites.empty()) sites = core.pattern.sites(split.tree, repair, Reach::any);
     bool cures = false;
-    bool fails = sites.empty() || split.is_typed();
+    bool fails = sites.empty() || split.tree.is_typed();
     for (const std::optional<Example>& healed : try_edits(experiments, split, ways_of(sites))) {
       cures |= healed && is_cure(split.symptom, *healed, split.pair);
       fails |= healed && separates(healed->signature, split.pair);

@@ -13,8 +13,6 @@ struct Split {
   InputTree tree;
   Pair pair;
   Symptom symptom;
-
-  bool is_typed() const;
 };
 
 Split split_of(const Experiments& experiments, const Example& example, Pair pair);

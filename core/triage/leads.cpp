@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "core/model/case_parts.h"
+
 namespace outvote {
 
 std::vector<QueuedCase> leads_from(const Triage& triage, const QueuedCase& queued,
@@ -37,6 +39,24 @@ std::vector<QueuedCase> leads_from(const Triage& triage, const QueuedCase& queue
     leads.back().thorough = true;
   }
   return leads;
+}
+
+void settle_twins(Triage& triage, const QueuedCase& queued, const CoreRef& core) {
+  const auto needed_parts = [&](const QueuedCase& one) {
+    CaseParts parts = split_parts(one.example->subject.input).value_or(CaseParts());
+    std::erase_if(parts, [&](const CasePart& part) {
+      return std::ranges::count(core->pattern.needs, part.name, &Pattern::Need::branch) == 0;
+    });
+    return parts;
+  };
+  const CaseParts own = needed_parts(queued);
+  if (own.empty() || (queued.symptom.outvoted && !core->blames(queued.symptom.member))) return;
+  const auto is_twin = [&](const QueuedCase& one) {
+    return !one.is_needed() && !one.careful && needed_parts(one) == own;
+  };
+  for (const QueuedCase& twin : triage.with_queue(
+           [&](TriageQueue& queue) { return queue.take_if(queued.symptom, is_twin); }))
+    triage.settle(twin, Explanation::Outcome::traced, {core});
 }
 
 void SpotChecks::note(const Experiments& experiments, const QueuedCase& queued, const CoreRef& cure,

@@ -10,6 +10,10 @@ namespace outvote {
 std::vector<QueuedCase> leads_from(const Triage& triage, const QueuedCase& queued,
                                    Examination& result);
 
+/// Traces to a case's core the waiting cases that have its symptom, and differ from it only in
+/// parts that the core does not need. So a query is reduced once, whatever documents it came with.
+void settle_twins(Triage& triage, const QueuedCase& queued, const CoreRef& core);
+
 /// Picks healed cases to reduce all the same, since another fault may hide among those that a
 /// repair happens to cure: the 1st, 2nd, 4th… of each core and symptom.
 ///

@@ -130,7 +130,8 @@ bool loses_needed_part(Experiments& experiments, const Split& before, const Exam
   const std::size_t witness = before.pair.witness;
   return std::ranges::any_of(try_edits(experiments, before, edits), [&](const auto& healed) {
     return healed && is_cure(before.symptom, *healed, before.pair) &&
-           (!before.is_typed() || healed->answers[witness].value == answers.answers[witness].value);
+           (!before.tree.is_typed() ||
+            healed->answers[witness].value == answers.answers[witness].value);
   });
 }
 

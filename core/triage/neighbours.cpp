@@ -107,7 +107,7 @@ bool accounts_for(Experiments& experiments, const CoreRef& other, const Example&
   const Split split{experiments.tree_of(core.subject), pair,
                     symptom_of(experiments.judge(), other->record.smallest, pair)};
   // In a tree, a value that the trigger needs is often computed, and then the match is loose.
-  if (split.is_typed()) {
+  if (split.tree.is_typed()) {
     return other->pattern.match(split.tree) != Match::none &&
            all_repairs_cure(experiments, *other, split);
   }

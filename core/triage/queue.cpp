@@ -38,22 +38,6 @@ std::size_t bytes_of(const QueuedCase& queued) {
 
 }  // namespace
 
-std::vector<Case> History::before(std::size_t end) const {
-  std::vector<Case> cases;
-  for (const Batch& batch : batches) {
-    const std::span ran =
-        std::span(*batch.cases).first(&batch == &batches.back() ? end : batch.count);
-    cases.insert(cases.end(), ran.begin(), ran.end());
-  }
-  return cases;
-}
-
-std::size_t History::bytes() const {
-  std::size_t sum = 0;
-  for (const Batch& batch : batches) sum += batch.bytes;
-  return sum;
-}
-
 void TriageQueue::load(Store& store, RunId run, std::span<const SymptomTally> symptoms) {
   for (const SymptomTally& counted : symptoms) {
     Bucket& bucket = buckets_[counted.symptom];
@@ -62,7 +46,7 @@ void TriageQueue::load(Store& store, RunId run, std::span<const SymptomTally> sy
   }
   for (const Trace& trace : load_traces(store, run)) {
     if (trace.explanation.cores.empty()) continue;
-    buckets_[trace.symptom].is_explained = true;
+    note_core(buckets_[trace.symptom], trace.explanation.cores[0]);
     buckets_[trace.symptom].traced += trace.examined;
   }
   for (auto& [row, pending] : load_pending(store, run)) {
@@ -138,9 +122,9 @@ std::optional<TriageQueue::Task> TriageQueue::take(Urgency least) {
   if (!urgency || *urgency > least) return std::nullopt;
 
   Bucket& bucket = best->second;
-  Task task{best->first, *urgency, {}, !bucket.unhealed.empty(), bucket.is_explained};
+  Task task{best->first, *urgency, {}, !bucket.unhealed.empty(), !bucket.cores.empty()};
   // Healing is cheap, so it goes first, unless there is no core of this symptom to heal with.
-  if (!bucket.is_explained && !bucket.strangers.empty()) task.to_heal = false;
+  if (!task.is_explained && !bucket.strangers.empty()) task.to_heal = false;
   if (task.to_heal) {
     const std::size_t count =
         std::min({bucket.unhealed.size(), most_healed_at_once, most_examples + bucket.traced});
@@ -155,27 +139,43 @@ std::optional<TriageQueue::Task> TriageQueue::take(Urgency least) {
     task.cases.push_back(std::move(*next));
     bucket.strangers.erase(next);
   }
-  for (QueuedCase& queued : task.cases) {
-    set_in_doubt(queued, false);
-    bytes_ -= bytes_of(queued);
-    bucket.needed -= queued.is_needed() ? 1 : 0;
-    bucket.leads -= is_lead(queued) ? 1 : 0;
-  }
+  for (QueuedCase& queued : task.cases) withdraw(queued);
   bucket.held = true;
   return task;
+}
+
+std::vector<QueuedCase> TriageQueue::take_if(
+    const Symptom& symptom, const std::function<bool(const QueuedCase&)>& is_wanted) {
+  std::vector<QueuedCase>& strangers = buckets_.at(symptom).strangers;
+  const auto wanted = std::ranges::stable_partition(strangers, std::not_fn(is_wanted));
+  std::vector<QueuedCase> taken(std::move_iterator(wanted.begin()),
+                                std::move_iterator(wanted.end()));
+  strangers.erase(wanted.begin(), wanted.end());
+  for (QueuedCase& queued : taken) withdraw(queued);
+  return taken;
+}
+
+void TriageQueue::note_core(Bucket& bucket, const std::string& id) {
+  if (!bucket.cores.insert(id).second) return;
+  const auto healable = std::ranges::stable_partition(
+      bucket.strangers, [](const QueuedCase& one) { return one.thorough || one.careful; });
+  std::ranges::move(healable, std::back_inserter(bucket.unhealed));
+  bucket.strangers.erase(healable.begin(), healable.end());
+}
+
+void TriageQueue::withdraw(QueuedCase& queued) {
+  Bucket& bucket = buckets_.at(queued.symptom);
+  set_in_doubt(queued, false);
+  bytes_ -= bytes_of(queued);
+  bucket.needed -= queued.is_needed() ? 1 : 0;
+  bucket.leads -= is_lead(queued) ? 1 : 0;
 }
 
 void TriageQueue::give_back(Task task, const Outcome& outcome) {
   Bucket& bucket = buckets_.at(task.symptom);
   bucket.held = false;
-  bucket.is_explained |= outcome.is_explained;
   bucket.tries = outcome.new_finding ? 0 : bucket.tries + outcome.tries;
-  if (outcome.new_trigger) {
-    const auto healable = std::ranges::stable_partition(
-        bucket.strangers, [](const QueuedCase& one) { return one.thorough || one.careful; });
-    std::ranges::move(healable, std::back_inserter(bucket.unhealed));
-    bucket.strangers.erase(healable.begin(), healable.end());
-  }
+  if (!outcome.core.empty()) note_core(bucket, outcome.core);
   for (QueuedCase& queued : task.cases) {
     set_in_doubt(queued, queued.likeness == Likeness::none);
     // Those that are like no known core are worth the room.
@@ -207,9 +207,10 @@ void TriageQueue::settle(const QueuedCase& queued, const Explanation& explanatio
   forget(queued);
   if (!queued.is_counted()) return;
   ++unsaved_traces_[{queued.symptom, explanation}];
+  if (explanation.cores.empty()) return;
   Bucket& bucket = buckets_.at(queued.symptom);
-  bucket.is_explained |= !explanation.cores.empty();
-  bucket.traced += explanation.cores.empty() ? 0 : 1;
+  note_core(bucket, explanation.cores[0]);
+  ++bucket.traced;
 }
 
 void TriageQueue::postpone(QueuedCase queued) {

@@ -1,29 +1,16 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 
+#include "core/execution/history.h"
 #include "core/model/waiting_cases.h"
 #include "core/store/runs.h"
 
 namespace outvote {
 
 struct KnownCore;
-
-/// The latest cases that one set of processes ran, oldest first. It shares the batches.
-struct History {
-  struct Batch {
-    std::shared_ptr<const std::vector<Case>> cases;
-    std::size_t count = 0;  ///< So many of the first were run.
-    std::size_t bytes = 0;  ///< The memory that it holds.
-  };
-
-  /// The cases before the one at `end` in the last batch.
-  std::vector<Case> before(std::size_t end) const;
-  std::size_t bytes() const;
-
-  std::vector<Batch> batches;
-};
 
 /// How likely a case is to have a known cause, though it could not be healed.
 enum class Likeness : std::uint8_t {
@@ -82,8 +69,7 @@ class TriageQueue {
   struct Outcome {
     std::uint64_t tries = 0;
     bool new_finding = false;
-    bool new_trigger = false;   ///< The symptom's other cases may be healed by it.
-    bool is_explained = false;  ///< Its case was traced to a core, which is yet to be confirmed.
+    std::string core;  ///< If its case was traced to one that is yet to be confirmed.
   };
 
   /// Goes on from what `run` has, whose tallies are `symptoms`.
@@ -98,6 +84,10 @@ class TriageQueue {
 
   /// The best that is at least so urgent.
   std::optional<Task> take(Urgency least);
+
+  /// Those of the symptom's cases that no repair has cured, and that `is_wanted`.
+  std::vector<QueuedCase> take_if(const Symptom& symptom,
+                                  const std::function<bool(const QueuedCase&)>& is_wanted);
 
   /// The cases that are left in the task could not be healed, or were not got to.
   void give_back(Task task, const Outcome& outcome);
@@ -125,13 +115,16 @@ class TriageQueue {
     std::size_t needed = 0;   ///< Its cases that must not be passed over.
     std::size_t leads = 0;
     std::size_t stored = 0;
-    bool is_explained = false;
+    std::set<std::string> cores;  ///< Those that its cases have been traced to.
     bool has_sample = false;
     bool held = false;
   };
 
   static std::optional<Urgency> urgency_of(const Bucket& bucket);
   void insert(QueuedCase queued, bool is_stranger);
+  /// A core that is new to a symptom may heal its other cases.
+  static void note_core(Bucket& bucket, const std::string& id);
+  void withdraw(QueuedCase& queued);
   void forget(const QueuedCase& queued);
   /// A case counts as unexplained while it waits and fits no known trigger.
   void set_in_doubt(QueuedCase& queued, bool in_doubt);

@@ -31,7 +31,7 @@ class Shrinker {
     };
     Reduction best = experiments_.reduce(start, whole, options);
     // The reason for a wrong value holds on to whatever is lost with it, as the text after a fault.
-    any_value_ = is_about_values(wanted_) && !current_.is_typed();
+    any_value_ = is_about_values(wanted_) && !current_.tree.is_typed();
     // A step that was barred from a larger case may be harmless from a smaller one.
     while (best.minimal && (any_value_ || barred_)) {
       searched_size_.reset();
@@ -59,7 +59,7 @@ class Shrinker {
     current_ = split_of(experiments_, passed.example, pair_);
     near_misses_ = passed.near_misses;
     if (is_start) wanted_ = first_symptom_;
-    if (!persists(wanted_, current_.symptom, current_.is_typed())) wanted_ = current_.symptom;
+    if (!persists(wanted_, current_.symptom, current_.tree.is_typed())) wanted_ = current_.symptom;
     // A long case is searched in coarse steps, and one with two faults has no near miss yet.
     const std::size_t size = simpler.input.size();
     if (!limits_.known.empty() &&
@@ -103,7 +103,7 @@ class Shrinker {
              (held == Match::none || loses_part()) && !renames(example.subject);
     };
     if (!is_kept &&
-        (std::ranges::any_of(limits_.known, comes_in) || (split.is_typed() && loses_part())))
+        (std::ranges::any_of(limits_.known, comes_in) || (split.tree.is_typed() && loses_part())))
       return std::nullopt;
     std::optional<NearMisses> left = near_misses_.carried(experiments_, current_.tree, split);
     if (left && left->empty() == near_misses_.empty()) return left;
@@ -121,7 +121,7 @@ class Shrinker {
              has_same_words(symptom_of(experiments_.judge(), core->record.smallest, pair_),
                             current_.symptom);
     };
-    return !limits_.known.empty() && split.is_typed() &&
+    return !limits_.known.empty() && split.tree.is_typed() &&
            !has_same_words(split.symptom, current_.symptom) &&
            items(split.tree) >= items(current_.tree) && std::ranges::none_of(limits_.known, has_it);
   }
@@ -142,7 +142,7 @@ class Shrinker {
       return example.answers[member].value == before[member].value;
     };
     return (is_about_values(split.symptom) ||
-            (split.is_typed() && has_status(example.signature, Status::ok))) &&
+            (split.tree.is_typed() && has_status(example.signature, Status::ok))) &&
            std::ranges::all_of(pair_.both(), is_kept);
   }
 
@@ -155,7 +155,7 @@ class Shrinker {
     }
     const bool shows = any_difference ? answered(symptom.other)
                        : any_value_   ? is_about_values(symptom) && !is_elsewhere(wanted_, symptom)
-                                      : persists(wanted_, symptom, current_.is_typed());
+                                      : persists(wanted_, symptom, current_.tree.is_typed());
     if (!shows) return false;
     if (const CoreRef& like = limits_.keeps_spelling_of;
         like && like->pattern.spelling_in(split.tree) != like->pattern.spelling_in(current_.tree)) {

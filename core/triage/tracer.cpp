@@ -99,7 +99,6 @@ Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
 
 Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
                       const Cores& known) {
-  found_.reduced = true;
   const Judge& judge = experiments_.judge();
   CoreRef like = depth_ == 0 ? queued_.like : nullptr;
   ShrinkLimits limits{.known = known, .keeps_spelling_of = like};
@@ -145,7 +144,8 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
     if (!reduction.minimal) continue;
     if (all_repairs_cure(experiments_, *other, split)) {
       cured_with.insert(cured_with.begin(), other);
-    } else if (match == Match::firm && !split.is_typed() && heal(experiments_, split, {other})) {
+    } else if (match == Match::firm && !split.tree.is_typed() &&
+               heal(experiments_, split, {other})) {
       cured_with.push_back(other);
     }
   }
@@ -228,7 +228,7 @@ Cores Tracer::establish(Example core, const Split& split, const Reduction& reduc
     // It differs from that core only where both are free, and so would show nothing new.
     if (other->record.owner == record.owner && other->record.trigger->place == place &&
         other->pattern.match(split.tree) == Match::firm &&
-        (!split.is_typed() ||
+        (!split.tree.is_typed() ||
          has_same_words(symptom_of(judge, other->record.smallest, pair), symptom)))
       return {other};
   }
@@ -292,7 +292,6 @@ CoreRef Tracer::admit(CoreRecord record, Pair pair) {
   }
   const Catalog::Admission admission = catalog_.admit(core.record);
   if (!admission.is_new) return admission.core;
-  found_.new_core = true;
   found_.new_finding |= admission.is_new_finding && core.record.minimal;
   if (!core.record.minimal && experiments_.hurried()) found_.rough.push_back(admission.core);
   if (core.record.confirmation.stability == Stability::unconfirmed)

@@ -19,9 +19,7 @@ struct Discoveries {
   std::vector<UnconfirmedCore> unconfirmed;
   std::vector<Example> met;  ///< Divergent inputs that may have other causes.
   Cores rough;               ///< New cores that are not fully reduced, since time was short.
-  bool new_core = false;
   bool new_finding = false;
-  bool reduced = false;  ///< It took more than healing.
 };
 
 /// Those of `cores` that can explain why the pair differs. `majority` are all who stood against the

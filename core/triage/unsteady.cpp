@@ -1,15 +1,11 @@
 #include "core/triage/unsteady.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
-#include <optional>
 
 #include "core/findings/grouping.h"
-#include "core/findings/pattern.h"
-#include "core/model/core_record.h"
-#include "core/model/dissent.h"
-#include "core/triage/experiments.h"
 
 namespace outvote {
 namespace {
@@ -150,77 +146,70 @@ std::optional<std::size_t> changed_witness(const Signature& met, const Signature
   return std::nullopt;
 }
 
+CoreRef known_fault_of(const Cores& cores, const InputTree& tree, std::size_t member) {
+  const auto known = std::ranges::find_if(cores, [&](const CoreRef& core) {
+    // One that fails on the empty input may fail on any.
+    return contains(core->record.confirmation.inconsistent, member) &&
+           (core->record.smallest.subject.input.empty() ||
+            core->pattern.match(tree) == Match::firm);
+  });
+  return known == cores.end() ? nullptr : *known;
+}
+
+/// Looks for earlier cases that make `pair.member` answer otherwise than it does when fresh: those
+/// of `history`, or else the case itself again and again.
+std::optional<CoreRecord> find_state(Experiments& experiments, std::vector<Case> history,
+                                     const Case& subject, Pair pair) {
+  const auto run_fresh = [&](std::span<const Case> cases) {
+    experiments.refresh({pair.member});
+    return experiments.transcripts(cases, pair.member);
+  };
+  history.push_back(subject);
+  for (auto [cases, from] : {std::pair(history, history.size() - 1),
+                             std::pair(std::vector(fresh_runs, subject), std::size_t{0})}) {
+    // Between two members, it is the one whose own answer changes that is at fault.
+    const Transcript fresh = run_fresh({&subject, 1})[0];
+    const std::vector<Transcript> runs = run_fresh(cases);
+    const auto same = [&](const Transcript& run) { return experiments.same(run, fresh); };
+    const auto changed = std::find_if_not(runs.begin() + from, runs.end(), same);
+    if (changed == runs.end()) continue;
+    cases.resize(changed - runs.begin());
+    if (auto found = examine_stateful(experiments, cases, subject, pair.member, pair.witness))
+      return found;
+  }
+  experiments.refresh({pair.member});
+  return std::nullopt;
+}
+
 }  // namespace
 
-Cores UnsteadySearch::find(const MemberList& changed, Pair pair) {
-  const bool witness_first = changed == MemberList{pair.witness};
-  const std::array order{witness_first ? pair.witness : pair.member,
-                         witness_first ? pair.member : pair.witness};
+Unsteadiness find_unsteady(Experiments& experiments, Catalog& catalog, const QueuedCase& queued,
+                           const std::vector<Case>& history, const MemberList& changed, Pair pair) {
+  const Example& met = *queued.example;
+  std::array order{pair.member, pair.witness};
+  if (changed == MemberList{pair.witness}) std::ranges::reverse(order);
   for (const std::size_t member : order) {
-    const CoreRef known =
-        changed.empty() || contains(changed, member) ? known_fault_of(member) : nullptr;
-    if (known) return {known};
+    if (!changed.empty() && !contains(changed, member)) continue;
+    if (CoreRef known = known_fault_of(*catalog.cores(), experiments.tree_of(met.subject), member))
+      return {{std::move(known)}};
   }
-  experiments_.refresh(united(cast_of(queued_.example->signature), pair.both()));
-  fresh_ = experiments_.ask(queued_.example->subject, experiments_.everyone(), retry_patience);
+  experiments.refresh(united(cast_of(met.signature), pair.both()));
+  Unsteadiness result{{}, experiments.ask(met.subject, experiments.everyone(), retry_patience)};
   for (const std::size_t member : order) {
-    experiments_.renew_budget();
-    std::optional<CoreRecord> record = look_into(member);
+    experiments.renew_budget();
+    const auto witness = changed_witness(met.signature, result.fresh->signature, member);
+    std::optional<CoreRecord> record;
+    if (witness) record = find_state(experiments, history, met.subject, {member, *witness});
+    if (!record) record = examine_flaky(experiments, met.subject, member, true, witness);
+    if (!record && witness)
+      record = examine_flaky(experiments, met.subject, member, false, witness);
     if (!record) continue;
-    if (experiments_.suspect_interrupt && experiments_.suspect_interrupt()) throw TriageStopped{};
-    record->first_seen = queued_.seconds;
-    if (CoreRef core = catalog_.admit(std::move(*record)).core) return {std::move(core)};
+    if (experiments.suspect_interrupt && experiments.suspect_interrupt()) throw TriageStopped{};
+    record->first_seen = queued.seconds;
+    result.found = catalog.admit(std::move(*record));
+    if (result.found.core) break;
   }
-  return {};
-}
-
-CoreRef UnsteadySearch::known_fault_of(std::size_t member) const {
-  const std::shared_ptr<const Cores> cores = catalog_.cores();
-  const InputTree tree = experiments_.tree_of(queued_.example->subject);
-  for (const CoreRef& core : *cores) {
-    const bool is_its = contains(core->record.confirmation.inconsistent, member);
-    // One that fails on the empty input may fail on any.
-    const bool fits =
-        core->record.smallest.subject.input.empty() || core->pattern.match(tree) == Match::firm;
-    if (is_its && fits) return core;
-  }
-  return nullptr;
-}
-
-std::optional<CoreRecord> UnsteadySearch::look_into(std::size_t member) {
-  const std::optional<std::size_t> witness =
-      changed_witness(queued_.example->signature, fresh_->signature, member);
-  std::optional<CoreRecord> record = witness ? explain_change(member, *witness) : std::nullopt;
-  if (!record)
-    record = examine_flaky(experiments_, queued_.example->subject, member, true, witness);
-  if (!record && witness)
-    record = examine_flaky(experiments_, queued_.example->subject, member, false, witness);
-  return record;
-}
-
-std::optional<CoreRecord> UnsteadySearch::explain_change(std::size_t member, std::size_t witness) {
-  const Case& subject = queued_.example->subject;
-  // Between two members, it is the one whose own answer changes that is at fault.
-  const auto first_change = [&](const std::vector<Case>& cases, std::size_t from) {
-    experiments_.refresh({member});
-    const Transcript fresh = experiments_.transcripts({&subject, 1}, member)[0];
-    experiments_.refresh({member});
-    const std::vector<Transcript> runs = experiments_.transcripts(cases, member);
-    const auto same = [&](const Transcript& run) { return experiments_.same(run, fresh); };
-    return static_cast<std::size_t>(std::find_if_not(runs.begin() + from, runs.end(), same) -
-                                    runs.begin());
-  };
-  std::vector<Case> replay = history_;
-  replay.push_back(subject);
-  for (auto [cases, from] : {std::pair(replay, history_.size()),
-                             std::pair(std::vector(fresh_runs, subject), std::size_t{0})}) {
-    const std::size_t changed = first_change(cases, from);
-    if (changed == cases.size()) continue;
-    cases.resize(changed);
-    if (auto found = examine_stateful(experiments_, cases, subject, member, witness)) return found;
-  }
-  experiments_.refresh({member});
-  return std::nullopt;
+  return result;
 }
 
 CoreRecord name_unsteady(Experiments& experiments, CoreRecord record, const Reduction& reduction) {

@@ -1,44 +1,19 @@
 #pragma once
 
-#include <optional>
-
-#include "core/model/core_record.h"
 #include "core/triage/catalog.h"
-#include "core/triage/experiments.h"
 #include "core/triage/queue.h"
 
 namespace outvote {
 
-/// Looks into the members whose answers to one case do not repeat. All that it is given must
-/// outlive it.
-class UnsteadySearch {
- public:
-  /// `history` is what the campaign's processes ran before the case.
-  UnsteadySearch(Experiments& experiments, Catalog& catalog, const QueuedCase& queued,
-                 std::vector<Case> history)
-      : experiments_(experiments),
-        catalog_(catalog),
-        queued_(queued),
-        history_(std::move(history)) {}
-
-  /// The core of one of the pair that disagrees with itself, if any. `changed` have been seen to.
-  Cores find(const MemberList& changed, Pair pair);
-
-  /// What fresh processes made of the case, if `find` had to ask them.
-  const std::optional<Example>& fresh() const { return fresh_; }
-
- private:
-  CoreRef known_fault_of(std::size_t member) const;
-  std::optional<CoreRecord> look_into(std::size_t member);
-  /// Looks for earlier cases that make `member` answer otherwise than it does when fresh.
-  std::optional<CoreRecord> explain_change(std::size_t member, std::size_t witness);
-
-  Experiments& experiments_;
-  Catalog& catalog_;
-  const QueuedCase& queued_;
-  std::vector<Case> history_;
-  std::optional<Example> fresh_;
+struct Unsteadiness {
+  Catalog::Admission found;  ///< The core of one of the pair that disagrees with itself, if any.
+  std::optional<Example> fresh;  ///< What fresh processes made of the case, if they were asked.
 };
+
+/// Looks into a pair whose answers to a case do not repeat. `changed` have been seen to differ from
+/// themselves, and `history` is what the campaign's processes ran before the case.
+Unsteadiness find_unsteady(Experiments& experiments, Catalog& catalog, const QueuedCase& queued,
+                           const std::vector<Case>& history, const MemberList& changed, Pair pair);
 
 /// A failure in 28% of runs escapes this many once in 2,700 times.
 inline constexpr std::size_t fresh_runs = 24;

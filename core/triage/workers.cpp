@@ -152,8 +152,6 @@ class TriageWorkers::Worker {
     if (result.away) return put_off(std::move(task), *result.away);
 
     outcome.new_finding = result.new_finding;
-    outcome.new_trigger = result.new_core || (!result.reduced && !result.cores.empty() &&
-                                              result.cores[0]->blames(queued.symptom.member));
     // That one input is invalid says nothing of the next.
     if (result.outcome == Explanation::Outcome::invalid) outcome.tries = 0;
     for (QueuedCase& lead : leads_from(triage_, queued, result)) add(std::move(lead));
@@ -171,15 +169,16 @@ class TriageWorkers::Worker {
       const double wait = std::min(now(), triage_.panel().settings.seconds);
       if (unconfirmed_.empty()) confirm_by_ = now() + std::max(wait, turn_seconds);
       if (!task.cases.empty()) done = done.uncounted(Likeness::none);
-      outcome.is_explained = !result.cores.empty();
+      if (!result.cores.empty()) outcome.core = result.cores[0]->id();
       unconfirmed_.emplace_back(std::move(done), std::move(result));
     }
     give_back(std::move(task), outcome);
   }
 
   void conclude(QueuedCase queued, const Examination& result) {
-    if (!result.postponed) return triage_.settle(queued, result.outcome, result.cores);
-    postpone(std::move(queued));
+    if (result.postponed) return postpone(std::move(queued));
+    triage_.settle(queued, result.outcome, result.cores);
+    if (!result.cores.empty()) settle_twins(triage_, queued, result.cores[0]);
   }
 
   /// Confirms all new cores in the same fresh processes. A case whose core does not repeat is
