@@ -1,8 +1,6 @@
 #pragma once
 
-#include <mutex>
-#include <unordered_map>
-
+#include "core/execution/answer_memory.h"
 #include "core/execution/rerun.h"
 #include "core/findings/symptom.h"
 #include "core/model/stopwatch.h"
@@ -28,20 +26,6 @@ struct NotRepeated {
 /// One member's answers to the steps of one case.
 using Transcript = std::vector<Answer>;
 
-/// What members have lately answered, so that none is asked the same again except to confirm it.
-/// Safe to use from several threads.
-class AnswerMemory {
- public:
-  std::optional<Answer> recall(std::size_t member, const Case& subject) const;
-  void keep(std::size_t member, const Case& subject, const Answer& answer);
-  void clear();
-
- private:
-  mutable std::mutex mutex_;
-  std::unordered_map<Bytes, Answer> answers_;  ///< By a byte for the member, and then the input.
-  std::size_t bytes_ = 0;
-};
-
 /// What all experiments on one panel share. `roster` and `judge` must outlive it.
 struct TriagePanel {
   TriagePanel(const Roster& members, const Judge& votes, Generators generators,
@@ -56,7 +40,7 @@ struct TriagePanel {
   const TriageSettings settings;
   const CaseForms forms;
   const std::vector<Member> members = members_of(roster);
-  mutable AnswerMemory memory;
+  mutable AnswerMemory memory{most_bytes_kept};
 };
 
 /// The instances with which triage runs its experiments, apart from the campaign's. Used by one

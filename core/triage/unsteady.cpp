@@ -22,45 +22,28 @@ Case joined(const std::vector<Case>& prelude, const Case& subject) {
   return Case::sequence(std::move(steps));
 }
 
-class Comparison {
- public:
-  Comparison(Experiments& experiments, std::size_t member, std::size_t witness)
-      : experiments_(experiments), pair_{member, witness} {}
-
-  /// Whether fresh processes of the two differ on `subject` after `prelude`.
-  bool differ_after(std::vector<Case> prelude, const Case& subject) const {
-    prelude.push_back(subject);
-    experiments_.refresh(pair_);
-    return differ(experiments_.transcripts(prelude, pair_[0]).back(),
-                  experiments_.transcripts(prelude, pair_[1]).back());
-  }
-
-  bool differ_on_last_step(const Case& sequence) const {
-    experiments_.refresh(pair_);
-    return differ({experiments_.transcripts({&sequence, 1}, pair_[0])[0].back()},
-                  {experiments_.transcripts({&sequence, 1}, pair_[1])[0].back()});
-  }
-
- private:
-  bool differ(const Transcript& own, const Transcript& other) const {
-    const auto skips = [](const Answer& answer) { return answer.status == Status::skip; };
-    return !skips(own.back()) && answered(other.back().status) && !experiments_.same(own, other);
-  }
-
-  Experiments& experiments_;
-  MemberList pair_;
-};
+/// Whether fresh processes of the pair differ on `subject` after `prelude`: on any of its steps, or
+/// with `last_step` on that alone.
+bool differ_after(Experiments& experiments, Pair pair, std::vector<Case> prelude,
+                  const Case& subject, bool last_step = false) {
+  prelude.push_back(subject);
+  experiments.refresh(pair.both());
+  const Transcript own = experiments.transcripts(prelude, pair.member).back();
+  const Transcript other = experiments.transcripts(prelude, pair.witness).back();
+  return own.back().status != Status::skip && answered(other.back().status) &&
+         !(last_step ? experiments.same({own.back()}, {other.back()})
+                     : experiments.same(own, other));
+}
 
 /// Returns whether it came to its end.
-bool shorten(Experiments& experiments, const Comparison& comparison, std::vector<Case>& prelude,
-             const Case& subject) {
+bool shorten(Experiments& experiments, Pair pair, std::vector<Case>& prelude, const Case& subject) {
   for (std::size_t length = std::bit_ceil(prelude.size()) / 2; length > 0; length /= 2) {
     for (std::size_t first = 0; first < prelude.size() && length < prelude.size();) {
       if (experiments.spent()) return false;
       std::vector<Case> shorter = prelude;
       shorter.erase(shorter.begin() + first,
                     shorter.begin() + std::min(prelude.size(), first + length));
-      if (comparison.differ_after(shorter, subject)) {
+      if (differ_after(experiments, pair, shorter, subject)) {
         prelude = std::move(shorter);
       } else {
         first += length;
@@ -88,48 +71,45 @@ Example run_afresh(Experiments& experiments, const Case& sequence, std::size_t m
                                   experiments.transcripts({&sequence, 1}, member)[0]);
 }
 
-/// Checks whether `member` parts from `witness` on `subject` every time that `prelude` has run
+/// Checks whether the member parts from the witness on `subject` every time that `prelude` has run
 /// before it, though not otherwise. If so, it finds the shortest such sequence.
 std::optional<CoreRecord> examine_stateful(Experiments& experiments, std::vector<Case> prelude,
-                                           const Case& subject, std::size_t member,
-                                           std::size_t witness) {
+                                           const Case& subject, Pair pair) {
+  const auto [member, witness] = pair;
   drop_up_to_last_failure(experiments, member, prelude);
   // Only where state is meant to be kept can the witness's loss of it make a difference.
   if (subject.is_sequence()) drop_up_to_last_failure(experiments, witness, prelude);
-  const Comparison comparison(experiments, member, witness);
   const auto always_differ = [&] {
     for (std::uint32_t run = 0; run < confirming_processes; ++run) {
-      if (!comparison.differ_after(prelude, subject)) return false;
+      if (!differ_after(experiments, pair, prelude, subject)) return false;
     }
     return true;
   };
-  if (prelude.empty() || !always_differ() || comparison.differ_after({}, subject)) {
+  if (prelude.empty() || !always_differ() || differ_after(experiments, pair, {}, subject)) {
     return std::nullopt;
   }
-  const bool shortest = shorten(experiments, comparison, prelude, subject);
+  const bool shortest = shorten(experiments, pair, prelude, subject);
   if (!always_differ()) return std::nullopt;
 
   const Case sequence = joined(prelude, subject);
   Reduction reduction{.smallest = sequence, .minimal = shortest};
   if (!subject.is_sequence() && shortest) {
-    Reduction smaller =
-        experiments.reduce(sequence,
-                           [&](std::span<const Case> candidates) {
-                             const Case& candidate = candidates[0];
-                             return std::vector{candidate.steps.size() > 1 &&
-                                                comparison.differ_on_last_step(candidate)};
-                           },
-                           {});
+    const auto shows = [&](const Case& one) {
+      return differ_after(experiments, pair, {}, one, true);
+    };
+    Reduction smaller = experiments.reduce(sequence, [&](std::span<const Case> candidates) {
+      return std::vector{candidates[0].steps.size() > 1 && shows(candidates[0])};
+    });
     // The last step may have been cut down to a fault that needs no state.
     const Case last = Case::sequence({smaller.smallest.steps.back()});
-    if (!comparison.differ_on_last_step(last)) reduction = std::move(smaller);
+    if (!shows(last)) reduction = std::move(smaller);
   }
 
   CoreRecord record{
       .smallest = run_afresh(experiments, reduction.smallest, member),
       .original = run_afresh(experiments, sequence, member),
       .confirmation = {Stability::stateful, confirming_processes, confirming_processes, {member}}};
-  experiments.refresh({member, witness});
+  experiments.refresh(pair.both());
   if (!record.smallest.signature.divergent()) return std::nullopt;
   return name_unsteady(experiments, std::move(record), reduction);
 }
@@ -174,8 +154,7 @@ std::optional<CoreRecord> find_state(Experiments& experiments, std::vector<Case>
     const auto changed = std::find_if_not(runs.begin() + from, runs.end(), same);
     if (changed == runs.end()) continue;
     cases.resize(changed - runs.begin());
-    if (auto found = examine_stateful(experiments, cases, subject, pair.member, pair.witness))
-      return found;
+    if (auto found = examine_stateful(experiments, cases, subject, pair)) return found;
   }
   experiments.refresh({pair.member});
   return std::nullopt;

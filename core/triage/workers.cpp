@@ -22,21 +22,12 @@ constexpr double turn_seconds = 3;
 /// Longer than the campaign takes to pass on an interrupt.
 constexpr auto interrupt_delay = std::chrono::milliseconds(100);
 
-/// Counts itself in a number for as long as it lives.
-class Counted {
- public:
-  explicit Counted(std::atomic<std::size_t>& count, bool counts = true)
-      : count_(count), step_(counts ? 1 : 0) {
-    count_ += step_;
-  }
-  Counted(const Counted&) = delete;
-  Counted& operator=(const Counted&) = delete;
-  ~Counted() { count_ -= step_; }
-
- private:
-  std::atomic<std::size_t>& count_;
-  std::size_t step_;
-};
+/// Adds `step` to `count` for as long as the result lives.
+auto counted_in(std::atomic<std::size_t>& count, std::size_t step = 1) {
+  const auto undo = [step](std::atomic<std::size_t>* own) { *own -= step; };
+  count += step;
+  return std::unique_ptr<std::atomic<std::size_t>, decltype(undo)>(&count, undo);
+}
 
 }  // namespace
 
@@ -46,7 +37,7 @@ class TriageWorkers::Worker {
 
   /// Does one piece of work, and returns how long to rest; nothing if there was none.
   std::optional<double> step() {
-    const Counted busy(all_.busy_);
+    const auto busy = counted_in(all_.busy_);
     all_.give_back_deferred();
     if (const std::optional<Death> death = index_ == 0 ? triage_.take_death() : std::nullopt) {
       Examination result;
@@ -60,7 +51,7 @@ class TriageWorkers::Worker {
     if (!task) return confirm_cores() ? std::optional(0.0) : std::nullopt;
 
     const Urgency urgency = task->urgency;
-    const Counted pressed(all_.pressed_, urgency != Urgency::routine);
+    const auto pressed = counted_in(all_.pressed_, urgency == Urgency::routine ? 0 : 1);
     const Stopwatch watch;
     task->to_heal ? heal(std::move(*task)) : look_into(std::move(*task));
     return urgency == Urgency::routine ? rest_factor * watch.seconds() : 0;
@@ -185,7 +176,7 @@ class TriageWorkers::Worker {
   /// examined again. Returns whether there were any.
   bool confirm_cores() {
     if (unconfirmed_.empty()) return false;
-    const Counted pressed(all_.pressed_);
+    const auto pressed = counted_in(all_.pressed_);
     std::vector<UnconfirmedCore> cores;
     for (const auto& [queued, result] : unconfirmed_) {
       cores.insert(cores.end(), result.unconfirmed.begin(), result.unconfirmed.end());
@@ -264,7 +255,7 @@ class TriageWorkers::Worker {
 };
 
 void TriageWorkers::run(std::size_t worker) {
-  const Counted running(running_);
+  const auto running = counted_in(running_);
   Worker self(*this, worker);
   while (!stop_ && (worker == 0 || !first_alone_)) {
     const bool last_look = winding_up_ && busy_ == 0;

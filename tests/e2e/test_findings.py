@@ -65,6 +65,27 @@ def test_a_value_that_uses_names_is_reduced_apart_from_its_statement(bench, tmp_
     assert all(finding["minimal"] for finding in report["findings"])
 
 
+NEIGHBOURING_FAULTS = {
+    "split-remainder-sign": b"print((-1 % 3))\nprint(0)\n",
+    "multiply-overflow": b"print((2147483647 * 2))\nprint(0)\n",
+    "multiply-by-minus-one": b"print(0)\nprint((6 * -1))\nprint(0)\n",
+    "print-negative": b"print(-7)\nprint(0)\n",
+    "take-from-swapped": b"int_1 = 5\nint_1 -= 3\nprint(int_1)\n",
+    "remainder-is-boxed": b"int_1 = (8 % 3)\nprint(9)\nprint(int_1)\n",
+}
+
+
+def test_a_fault_is_not_lost_to_one_that_its_reduction_could_reach(bench, tmp_path):
+    """The product could become the remainder, which is a question, and any value could be -7."""
+    bench.write_panel("statements", tmp_path, 'corpus = "seeds"\n')
+    bench.write_seeds(tmp_path, list(NEIGHBOURING_FAULTS.values()), [])
+    report = bench.run_outvote(PROGRAM, tmp_path, "--cases", len(NEIGHBOURING_FAULTS), "--jobs", 1)
+    score = bench.score_run("statements", tmp_path, report)
+    assert score.causes >= set(NEIGHBOURING_FAULTS)
+    assert score.false_blames == []
+    assert not any("print-negative" in causes for _, causes in score.mixed)
+
+
 def test_reports_show_the_trigger_a_near_miss_and_a_crash_by_its_message(outvote):
     outvote.write("sums.shapes", "type Sum\n  : <Digit>*<Digit>\n\ntype Digit\n  : <0..9>\n")
     members = {name: piped() for name in "abc"} | {"d": piped("wrong=*7"), "e": piped("crash=3*3")}

@@ -69,6 +69,8 @@ TEST_F(Identity, AReasonHasNoNumbersPositionsOrInput) {
   EXPECT_EQ(gist_of("Illegal character '!' (at line 1, column 5)", "a = !"), "Illegal character");
   EXPECT_EQ(gist_of("no function zebra, at 17", "$[?zebra()]"),
             gist_of("no function yak, at 3", "yak()"));
+  EXPECT_EQ(gist_of("no function near >zeb", "1>zebra()"), "no function near");
+  EXPECT_EQ(gist_of("takes 2 arguments", ""), gist_of("takes 1 argument", ""));
   EXPECT_NE(gist_of("bad escape", "x"), gist_of("bad number", "x"));
 }
 

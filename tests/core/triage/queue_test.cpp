@@ -40,5 +40,22 @@ TEST(TriageQueue, AnUnseenSymptomGoesBeforeACommonOne) {
   EXPECT_EQ(take_turn(queue, 1), "rare");
 }
 
+TEST(TriageQueue, CasesThatNoRepairCuredAreHealedAgainOnceForEachCore) {
+  TriageQueue queue;
+  add_cases(queue, {.reason = "one"}, 3);
+  const auto heals_and_finds = [&](const std::string& core) {
+    TriageQueue::Task task = queue.take(Urgency::routine).value_or(TriageQueue::Task{});
+    const bool to_heal = task.to_heal;
+    queue.give_back(std::move(task), {.core = core});
+    return to_heal;
+  };
+  EXPECT_TRUE(heals_and_finds(""));
+  EXPECT_FALSE(heals_and_finds("first"));
+  EXPECT_TRUE(heals_and_finds(""));
+  EXPECT_FALSE(heals_and_finds("first"));
+  EXPECT_FALSE(heals_and_finds("second"));
+  EXPECT_TRUE(heals_and_finds(""));
+}
+
 }  // namespace
 }  // namespace outvote
