@@ -54,7 +54,7 @@ void conclude(Report& report) {
   if (report.gate.obstacle && !empty_share) {
     report.conclusion = Conclusion::undecided;
     report.why_undecided = obstacle_text(report.gate, *report.scorecard).plain();
-  } else if (!report.gate.failures.empty()) {
+  } else if (report.gate.failure_count() > 0) {
     report.conclusion = Conclusion::failed;
   }
 }

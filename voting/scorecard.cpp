@@ -41,6 +41,8 @@ Scorecard make_scorecard(RunRecord record, const Judge& judge, const ScoreOption
   if (options.review) options.review(card.findings);
   card.findings = deal_to_parties(std::move(card.findings), record, judge);
 
+  card.lapses = std::move(division.unexplained);
+
   Counter counter(card, judge);
   for (const Tally& tally : record.tallies)
     counter.count(tally, division.by_signature[tally.signature]);

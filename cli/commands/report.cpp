@@ -22,7 +22,10 @@ class ReportCommand final : public Command {
   int run() override {
     Results results = Results::open(common_.out, {common_.panel_chooser(), number_});
     const OpenRun& open = results.open_run();
-    BaselineComparison(open.spec, report_.baselines).store_answers(*open.store, open.run);
+    if (!report_.baselines.empty()) {
+      const LivePanel live = start_members_of(load_run(*open.store, open.run), open.spec.panel());
+      BaselineComparison(open.spec, live, report_.baselines).compare_anew(*open.store, open.run);
+    }
     return publish(results, report_.settings);
   }
 

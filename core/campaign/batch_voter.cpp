@@ -4,7 +4,9 @@
 #include <unordered_map>
 
 #include "core/model/answer_list.h"
+#include "core/model/crash.h"
 #include "core/model/dissent.h"
+#include "core/model/validator.h"
 #include "core/triage/triage.h"
 
 namespace outvote {
@@ -23,10 +25,16 @@ constexpr std::size_t max_batch_size = 2048;
 /// Long enough to hide the cost of a batch, short enough for smooth progress and a prompt end.
 constexpr double target_batch_seconds = 0.1;
 
+/// A batch is stuck once it has taken so many times as long as any before it, and so many seconds.
+constexpr double stuck_factor = 10;
+constexpr double least_stuck_seconds = 1;
+
 /// What is known of the cases of one batch that have one signature, beside their tally.
 struct Group {
   std::size_t tally = 0;
   bool divergent = false;
+  bool unanimous = false;
+  bool has_crash = false;
 };
 
 }  // namespace
@@ -78,6 +86,12 @@ BatchVoter::BatchVoter(const JobContext& context, MemberList unasked)
     least_size_ = std::max(least_size_, std::min(context.roster[member].instances, max_batch_size));
   }
   size_ = least_size_;
+  if (context.settings.make_comparers) comparers_ = context.settings.make_comparers();
+  const MemberList followers = followers_of(context.roster);
+  is_for_followers_ = !followers.empty() && runner_.unasked().empty();
+  std::erase_if(comparers_, [&](const std::unique_ptr<Comparer>& comparer) {
+    return contains(followers, comparer->member()) != is_for_followers_;
+  });
 }
 
 std::vector<Case>& BatchVoter::begin_batch() {
@@ -91,21 +105,86 @@ std::optional<BatchResult> BatchVoter::run(std::span<const Provenance> provenanc
   const std::span<const Case> cases = std::span(recent_.latest()).first(provenances.size());
   cases_ = cases.first(runner_.ask(cases, options));
   // A scheduler that interrupts a run signals the implementations too.
-  if (const std::atomic<bool>* interrupt = context_.settings.interrupt; !interrupt || !*interrupt) {
-    for (const std::size_t member : runner_.everyone()) {
-      context_.sequencer.note_deaths(member, runner_.list(member), cases);
+  std::vector<SuspectDeath> deaths;
+  if (!interrupted()) deaths = deaths_in(runner_, runner_.everyone(), cases);
+  const bool stopped = options.stopped() && !interrupted();
+  if (stopped && (longest_batch_ > 0 || !is_for_followers_) &&
+      batch_watch_.seconds() > std::max(least_stuck_seconds, stuck_factor * longest_batch_)) {
+    std::ranges::move(stuck_in(runner_, cases), std::back_inserter(deaths));
+  }
+  // The batch may never be recorded, so its evidence does not wait for that.
+  Evidence evidence;
+  for (const std::unique_ptr<Comparer>& comparer : comparers_) {
+    cases_ = cases.first(
+        comparer->compare(runner_, cases, cases_.size(), &context_.last_call, evidence));
+  }
+  std::optional<BatchResult> result = vote(options, watch, evidence);
+  account_for(std::move(deaths), stopped, evidence);
+  if (!interrupted()) context_.sequencer.note(std::move(evidence));
+  return interrupted() && !comparers_.empty() ? std::nullopt : std::move(result);
+}
+
+bool BatchVoter::interrupted() const {
+  return context_.settings.interrupt != nullptr && *context_.settings.interrupt;
+}
+
+void BatchVoter::account_for(std::vector<SuspectDeath> deaths, bool stopped, Evidence& evidence) {
+  for (SuspectDeath& suspect : deaths) {
+    const auto is_open = [&] {
+      return stopped && suspect.death.sequel == UnexplainedDeath::Sequel::cut_short;
+    };
+    if (is_open()) look_again(runner_, context_.last_call, suspect);
+    context_.sequencer.note_death(suspect.member, suspect.death, suspect.suspects);
+    std::optional<Lapse> lapse = lapse_of(suspect, context_.judge, context_.roster.size());
+    if (!lapse) continue;
+    const Status failure = suspect.death.failure.status;
+    // The followers' cases are counted already.
+    if (is_open() && failure == Status::timeout && !is_for_followers_) {
+      lapse->number = provenances_[suspect.death.first_case].number;
+    }
+    evidence.lapses.push_back(*lapse);
+    lapse->of_baseline = true;
+    for (const std::unique_ptr<Comparer>& comparer : comparers_) {
+      if (lapse->kind == Lapse::Kind::cut_short && comparer->member() == suspect.member &&
+          comparer->fails_too(suspect.suspects, failure)) {
+        evidence.lapses.push_back(*lapse);
+      }
     }
   }
+}
+
+void BatchVoter::note_crashes(std::size_t index, Evidence& evidence) {
+  const CampaignSettings& settings = context_.settings;
+  const std::shared_ptr<Validator>& validator = settings.triage.validator;
+  if (validator && !validator->valid(cases_[index], settings.interrupt)) return;
+  const Example example = runner_.example(index);
+  for (const std::size_t member : runner_.everyone()) {
+    const AnswerView answer = example.answers[member].view();
+    if (answer.status != Status::crash || killed_from_outside(answer) ||
+        (settings.is_excused && settings.is_excused(example, member))) {
+      continue;
+    }
+    evidence.lapses.push_back({Lapse::Kind::died_with_all, member, example});
+  }
+}
+
+std::optional<BatchResult> BatchVoter::vote(const BatchOptions& options, const Watcher& watch,
+                                            Evidence& evidence) {
   if (cases_.empty()) return std::nullopt;
   recent_.set_count(cases_.size());
   history_.reset();
   BatchResult result{.cases = {.count = cases_.size()}};
-  count(watch, result);
+  count(watch, result, evidence);
+  for (const auto& comparer : comparers_) result.compared.push_back(comparer->member());
 
   auto repaired = repairer_.repair(cases_, {.stop = options.stop});
   if (!repaired) return std::nullopt;
   result.repairs = repairer_.rates();
-  for (const Repaired& each : *repaired) divergent_.erase(each.index);
+  for (const Repaired& each : *repaired) {
+    divergent_.erase(each.index);
+    for (const auto& comparer : comparers_)
+      comparer->compare(each.variant, &context_.last_call, evidence);
+  }
   for (auto& [index, example] : divergent_) hand_over(std::move(example), index, index, result);
   if (!repaired->empty()) count_variants(std::move(*repaired), result);
   result.effort.seconds = runner_.take_seconds();
@@ -113,7 +192,7 @@ std::optional<BatchResult> BatchVoter::run(std::span<const Provenance> provenanc
   return result;
 }
 
-void BatchVoter::count(const Watcher& watch, BatchResult& result) {
+void BatchVoter::count(const Watcher& watch, BatchResult& result, Evidence& evidence) {
   std::unordered_map<Bytes, Group> groups;
   auto last = groups.end();
   divergent_.clear();
@@ -125,7 +204,8 @@ void BatchVoter::count(const Watcher& watch, BatchResult& result) {
       last = groups.find(signature_.bytes());
     }
     if (last == groups.end()) {
-      const Group first{result.tallies.size(), signature_.divergent()};
+      const Group first{result.tallies.size(), signature_.divergent(), is_unanimous(signature_),
+                        has_status(signature_, Status::crash)};
       last = groups.emplace(signature_.bytes(), first).first;
       result.tallies.push_back({signature_});
     }
@@ -141,6 +221,10 @@ void BatchVoter::count(const Watcher& watch, BatchResult& result) {
       count_refusals(index, step, result.divergences.refusals);
     }
     if (group.divergent) divergent_.emplace(index, runner_.example(index));
+    if (group.has_crash && !group.divergent) note_crashes(index, evidence);
+    if (!group.unanimous && context_.sequencer.has_room_for(cases_[index])) {
+      result.contested.push_back({number, cases_[index]});
+    }
   }
 
   for (const std::size_t member : runner_.everyone()) {
@@ -207,6 +291,7 @@ const std::shared_ptr<const History>& BatchVoter::history(BatchResult& result) {
 }
 
 void BatchVoter::adapt_size(std::size_t cases) {
+  longest_batch_ = std::max(longest_batch_, batch_watch_.seconds());
   const double fitting =
       static_cast<double>(cases) * target_batch_seconds / (batch_watch_.seconds() + 1e-9);
   const std::size_t most = std::min(max_batch_size, 2 * size_);

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/campaign/death_watch.h"
 #include "core/campaign/result_sequencer.h"
 #include "core/campaign/run_campaign.h"
 #include "core/execution/panel_runner.h"
@@ -56,6 +57,9 @@ struct JobContext {
   ResultSequencer& sequencer;
   Triage& triage;
   Backlog& backlog;
+  /// Turns true some seconds after the jobs are stopped. Until then they may look into what their
+  /// last batches showed.
+  const std::atomic<bool>& last_call;
 };
 
 /// Where a case of a batch comes from.
@@ -93,7 +97,14 @@ class BatchVoter {
   PanelRunner& runner() { return runner_; }
 
  private:
-  void count(const Watcher& watch, BatchResult& result);
+  bool interrupted() const;
+  /// On `cases_`, which the runner has answered.
+  std::optional<BatchResult> vote(const BatchOptions& options, const Watcher& watch,
+                                  Evidence& evidence);
+  void account_for(std::vector<SuspectDeath> deaths, bool stopped, Evidence& evidence);
+  /// For the case at `index`, which nobody answered.
+  void note_crashes(std::size_t index, Evidence& evidence);
+  void count(const Watcher& watch, BatchResult& result, Evidence& evidence);
   /// Lets the votes on repaired variants count in place of those on their cases.
   void count_variants(std::vector<Repaired> repaired, BatchResult& result);
   void count_refusals(std::size_t index, std::size_t step, Refusals& refusals);
@@ -106,6 +117,10 @@ class BatchVoter {
   PanelRunner runner_;
   std::vector<RepairRule> repair_rules_;
   Repairer repairer_{repair_rules_, runner_};
+  bool is_for_followers_ = false;
+  /// The followers' job has the followers' baselines, and the other jobs have the rest.
+  std::vector<std::unique_ptr<Comparer>> comparers_;
+  double longest_batch_ = 0;  ///< In seconds.
   std::size_t least_size_ = 1;
   std::size_t size_ = 1;
   RecentBatches recent_;

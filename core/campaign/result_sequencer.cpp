@@ -5,15 +5,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/secrets/quote.h"
 #include "core/secrets/secrets.h"
 #include "core/store/effort.h"
+#include "core/store/evidence.h"
 #include "core/store/input_counts.h"
 
 namespace outvote {
 namespace {
 
 constexpr std::string_view backlog_notice_start = "the run ended before the followers had ";
+
+/// The room for a run's contested cases: some ten thousand short ones.
+constexpr std::size_t most_contested_bytes = std::size_t{1} << 20;
+constexpr std::size_t bytes_a_row = 64;
 
 }  // namespace
 
@@ -29,6 +33,14 @@ ResultSequencer::ResultSequencer(Store& store, RunId run, Recipients recipients,
   for (const Tally& tally : load_tallies(store, run)) {
     if (tally.signature.divergent()) divergent_ += tally.cases;
   }
+  remove_contested_before(store, run);
+  for (const ContestedCase& contested : load_contested(store, run)) has_room_for(contested.subject);
+}
+
+bool ResultSequencer::has_room_for(const Case& subject) {
+  return contested_bytes_ <= most_contested_bytes &&
+         (contested_bytes_ += bytes_a_row + subject.input.size() + subject.choices.size()) <=
+             most_contested_bytes;
 }
 
 std::uint64_t ResultSequencer::submit(BatchResult result) {
@@ -67,6 +79,8 @@ void ResultSequencer::record_votes(BatchResult& result) {
   for (const Absence& absence : result.absences) note(absence);
   unsaved_repairs_.insert(unsaved_repairs_.end(), result.repairs.begin(), result.repairs.end());
   unsaved_effort_.add(result.effort);
+  for (const std::size_t member : result.compared) unsaved_compared_[member] += result.cases.count;
+  std::ranges::move(result.contested, std::back_inserter(unsaved_contested_));
 }
 
 void ResultSequencer::note(const Absence& absence) {
@@ -78,23 +92,20 @@ void ResultSequencer::note(const Absence& absence) {
   untold_notices_.push_back(sentence);
 }
 
-void ResultSequencer::note_deaths(std::size_t member, const AnswerList& answers,
-                                  std::span<const Case> cases) {
-  if (answers.deaths.empty()) return;
+void ResultSequencer::note_death(std::size_t member, const UnexplainedDeath& death,
+                                 std::span<const Case> suspects) {
   const std::scoped_lock lock(mutex_);
-  for (const UnexplainedDeath& death : answers.deaths) {
-    const std::size_t count = std::max(death.end_case, death.first_case + 1) - death.first_case;
-    deaths_.add(info_.members[member].name, death, cases.subspan(death.first_case, count));
-  }
+  deaths_.add(info_.members[member].name, death, suspects);
 }
 
-void ResultSequencer::note_leftovers() {
+void ResultSequencer::note(Evidence evidence) {
+  if (evidence.lapses.empty() && evidence.changes.empty() && evidence.unexamined.empty()) return;
   const std::scoped_lock lock(mutex_);
-  note_unrecorded();
-  note_backlog();
+  unsaved_evidence_.push_back(std::move(evidence));
 }
 
 void ResultSequencer::note_backlog() {
+  const std::scoped_lock lock(mutex_);
   for (const std::string& notice : load_notices(store_, run_)) {
     if (notice.starts_with(backlog_notice_start)) remove_notice(store_, run_, notice);
   }
@@ -106,24 +117,18 @@ void ResultSequencer::note_backlog() {
                          backlog_notice_start, left));
 }
 
-void ResultSequencer::note_unrecorded() {
-  const Case* first = nullptr;
-  std::uint64_t cases = 0;
-  for (const auto& [position, result] : early_) {
-    const Example* counted = nullptr;
-    for (const QueuedCase& queued : result.divergences.cases) {
-      const auto is_known = [&](const TriageQueue& queue) { return queue.knows(queued.symptom); };
-      if (queued.example.get() == counted || recipients_.triage.with_queue(is_known)) continue;
-      counted = queued.example.get();
-      if (cases++ == 0) first = &counted->subject;
+void ResultSequencer::submit_unrecorded() {
+  const std::scoped_lock lock(mutex_);
+  recipients_.triage.with_queue([&](TriageQueue& queue) {
+    for (const auto& [position, result] : early_) {
+      for (const QueuedCase& queued : result.divergences.cases) {
+        if (queue.knows(queued.symptom)) continue;
+        QueuedCase uncounted = queued;
+        uncounted.origin = QueuedCase::Origin::asked;
+        queue.add(std::move(uncounted));
+      }
     }
-  }
-  if (first == nullptr) return;
-  add_notice(store_, run_,
-             fmt::format("the run ended while one job was still busy, so {} later case{} that "
-                         "diverged in a new way went uncounted, such as {}; --resume with a longer "
-                         "--time runs them again",
-                         cases, cases == 1 ? "" : "s", quote_input(*first)));
+  });
 }
 
 void ResultSequencer::checkpoint(double seconds, bool finished) {
@@ -151,6 +156,16 @@ void ResultSequencer::save() {
   unsaved_effort_.followers = followers_;
   add_effort(store_, run_, std::exchange(unsaved_effort_, {}));
   deaths_.save(store_, run_);
+  for (const Evidence& evidence : std::exchange(unsaved_evidence_, {})) {
+    add_evidence(store_, run_, evidence);
+  }
+  remove_counted_lapses(store_, run_, position_ * info_.shard.count + info_.shard.index);
+  for (const auto& [member, cases] : std::exchange(unsaved_compared_, {})) {
+    add_compared(store_, run_, member, cases);
+  }
+  for (const ContestedCase& contested : std::exchange(unsaved_contested_, {})) {
+    add_contested(store_, run_, contested);
+  }
   recipients_.triage.save(store_, run_);
   recipients_.guidance.save();
   recipients_.backlog.save(store_, run_);

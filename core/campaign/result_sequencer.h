@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -39,13 +40,15 @@ struct BatchResult {
   std::vector<RepairRate> repairs;
   Effort effort;
   std::vector<OwedCase> owed;
+  MemberList compared;  ///< Those whose baselines have had these cases too.
+  std::vector<ContestedCase> contested;
 };
 
 /// Records results in the order of their cases, whatever order they arrive in. So the store always
 /// holds exactly the cases before some position, which is where a resumed run starts. Results
 /// behind a gap that is never filled are dropped.
 ///
-/// Safe to use from several threads, but `note_leftovers`, `checkpoint` and `announce` are for one.
+/// Safe to use from several threads, but `note_backlog`, `checkpoint` and `announce` are for one.
 /// Only they touch the store and `progress`, so no job waits for a commit or for a terminal.
 class ResultSequencer {
  public:
@@ -66,12 +69,20 @@ class ResultSequencer {
   /// Records the whole panel's votes on `owed`, which were recorded without the followers.
   void submit_in_place_of(std::span<const OwedCase> owed, BatchResult result);
 
-  /// Counts the deaths in a member's answers to `cases` at once, since these may never be recorded.
-  void note_deaths(std::size_t member, const AnswerList& answers, std::span<const Case> cases);
+  // These count at once, since the batches that they come from may never be recorded.
+  void note_death(std::size_t member, const UnexplainedDeath& death,
+                  std::span<const Case> suspects);
+  void note(Evidence evidence);
 
-  /// For when no more results will come: tells of divergences behind a gap, if none like them was
-  /// recorded, and of the cases that the followers did not get to.
-  void note_leftovers();
+  /// Whether a contested case is to be kept. If so, it has taken its room.
+  bool has_room_for(const Case& subject);
+
+  /// For when a gap may never be filled: gives triage the divergences behind it, if none like them
+  /// was recorded.
+  void submit_unrecorded();
+
+  /// For when no more results will come: tells of the cases that the followers did not get to.
+  void note_backlog();
 
   /// Makes all that is recorded durable.
   void checkpoint(double seconds, bool finished);
@@ -83,8 +94,6 @@ class ResultSequencer {
 
  private:
   void record_votes(BatchResult& result);
-  void note_unrecorded();
-  void note_backlog();
   void save();
   void note(const Absence& absence);
 
@@ -106,6 +115,10 @@ class ResultSequencer {
   std::vector<std::string> untold_notices_;
   std::set<std::size_t> noted_absent_;
   DeathNotices deaths_;
+  std::vector<Evidence> unsaved_evidence_;
+  std::map<std::size_t, std::uint64_t> unsaved_compared_;  ///< By member.
+  std::vector<ContestedCase> unsaved_contested_;
+  std::atomic<std::size_t> contested_bytes_ = 0;
 };
 
 }  // namespace outvote

@@ -20,6 +20,8 @@ constexpr std::uint64_t rounds_ahead = 16;
 constexpr double grace_share = 0.1;
 constexpr double least_grace_seconds = 3;
 constexpr double most_grace_seconds = 60;
+/// Where the cases are favoured, triage gets only this part of it.
+constexpr double short_grace_share = 0.25;
 /// The first part of a grace goes to reducing, and the rest to confirming.
 constexpr double reducing_share = 0.6;
 /// The followers' sample, and with --time all their cases, end after this part of a grace.
@@ -50,16 +52,19 @@ class Campaign {
         info_(load_run(store, run)),
         end_(shard_size(inputs, settings.budget, info_.shard)),
         clock_(info_.seconds + settings.seconds_spent),
-        guidance_(inputs, settings.triage, store, run),
+        guidance_(inputs, settings.triage, !settings.make_comparers, store, run),
         triage_(roster, judge, inputs.generators(), settings.triage),
         backlog_(store, run),
         sequencer_(store, run, {guidance_, triage_, backlog_}, followers_of(roster), progress),
         schedule_({info_.cases, end_, inputs.round_size(), rounds_ahead}),
-        context_{roster, judge, inputs, settings, info_, clock_, sequencer_, triage_, backlog_},
+        context_{roster, judge,      inputs,  settings, info_,
+                 clock_, sequencer_, triage_, backlog_, last_call_},
         workers_(triage_, clock_) {
     triage_.load(store, run);
     if (const std::optional<double> limit = settings.budget.seconds) {
-      end_triage(std::max(*limit, clock_.seconds()), grace_after(*limit));
+      const double end = std::max(*limit, clock_.seconds());
+      end_triage(end, grace_after(*limit) * (settings.favours_cases ? short_grace_share : 1));
+      last_call_at_ = end + grace_after(*limit);
     }
   }
 
@@ -67,6 +72,7 @@ class Campaign {
   Campaign& operator=(const Campaign&) = delete;
   ~Campaign() {
     abandon();
+    last_call_ = true;
     workers_.halt();
   }
 
@@ -85,12 +91,13 @@ class Campaign {
       start(follower_jobs_, [this] { run_follower_job(context_, stop_following_); });
     }
     await(jobs_);
+    sequencer_.submit_unrecorded();
     const bool finished = out_of_time() || (end_ && sequencer_.position() >= *end_);
     const double cases_done_at = clock_.seconds();
     cases_done_at_ = cases_done_at;
     backlog_.close();
     await(follower_jobs_);
-    sequencer_.note_leftovers();
+    sequencer_.note_backlog();
 
     const double now = clock_.seconds();
     if (!settings_.budget.seconds) end_triage(now + longest_triage_seconds, most_grace_seconds);
@@ -124,6 +131,7 @@ class Campaign {
   /// a job lends most of its time to each worker that has a cause to find. The first does only
   /// while more symptoms wait for their first finding than there are workers.
   void yield_to_triage(std::size_t job) {
+    if (settings_.favours_cases) return;
     const auto needed = [&] {
       const auto urgent = [](const TriageQueue& queue) { return queue.waiting(Urgency::urgent); };
       return job > 0 ? job <= workers_.pressed()
@@ -155,8 +163,10 @@ class Campaign {
     if (interrupted) end_triage(clock_.seconds(), least_grace_seconds);
     if (interrupted) abandon();
     if (out_of_time()) halt();
+    if (stop_ && !cases_done_at_) sequencer_.submit_unrecorded();
     hurry_followers();
     if (clock_.seconds() >= triage_end_) workers_.halt();
+    if (interrupted || clock_.seconds() >= last_call_at_) last_call_ = true;
     sequencer_.announce(snapshot(), &Progress::advanced);
     if (clock_.seconds() < next_checkpoint_) return;
     sequencer_.checkpoint(cases_done_at_.value_or(clock_.seconds()), false);
@@ -205,9 +215,11 @@ class Campaign {
   Schedule schedule_;
   std::atomic<bool> stop_ = false;
   std::atomic<bool> stop_following_ = false;
+  std::atomic<bool> last_call_ = false;
   const JobContext context_;
   TriageWorkers workers_;
   double triage_end_ = std::numeric_limits<double>::infinity();
+  double last_call_at_ = std::numeric_limits<double>::infinity();
   /// The run's time ends here: that of triage afterwards would make it look slow, and as if
   /// it had long stopped finding anything.
   std::optional<double> cases_done_at_;

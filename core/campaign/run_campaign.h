@@ -14,13 +14,15 @@
 //
 // run_campaign.cpp starts the threads, and watches the budget. backlog.h holds the cases that wait
 // for followers, the slow members that get only some. line_repair.h deletes the lines that a member
-// refuses, death_notices.h tells of deaths that no answer shows, and shards.h adds up the shards of
-// one campaign.
+// refuses, comparer.h holds a member against its baseline, and shards.h adds up the shards of one
+// campaign. death_watch.h looks into the deaths that no answer shows, and death_notices.h tells of
+// them.
 
 #include <atomic>
 #include <functional>
 #include <span>
 
+#include "core/campaign/comparer.h"
 #include "core/campaign/line_repair.h"
 #include "core/execution/roster.h"
 #include "core/inputs/inputs.h"
@@ -43,6 +45,14 @@ struct CampaignSettings {
   std::vector<RepairRule> repairs;
   /// Is shown each case with its vote, by several threads at once. May be empty.
   std::function<void(const Case&, const Signature&)> observe;
+  /// For a gate that needs no findings: no job makes way for triage, which also ends sooner after
+  /// the time is up.
+  bool favours_cases = false;
+  /// Gives a job a comparer for each member that has a baseline. May be empty.
+  std::function<std::vector<std::unique_ptr<Comparer>>()> make_comparers;
+  /// Whether a ruling says that a member's answer does not count. Is called by several threads at
+  /// once, and may be empty.
+  std::function<bool(const Example&, std::size_t member)> is_excused;
 };
 
 /// Runs the cases of `run` that `store` does not hold yet, and commits as it goes. The seed and

@@ -114,6 +114,27 @@ void add_counts(const Part& part, Part& whole) {
   }
 }
 
+/// A shard that had another baseline of a member than the first counts as not compared.
+void add_evidence_of(const Part& part, Part& whole) {
+  const auto append = [](auto& to, const auto& from) {
+    to.insert(to.end(), from.begin(), from.end());
+  };
+  append(whole.owed, part.owed);
+  append(whole.contested, part.contested);
+  append(whole.evidence.lapses, part.evidence.lapses);
+  append(whole.evidence.changes, part.evidence.changes);
+  for (const Baseline& baseline : part.baselines) {
+    const auto sum = std::ranges::find(whole.baselines, baseline.member, &Baseline::member);
+    if (sum == whole.baselines.end()) {
+      whole.baselines.push_back(baseline);
+    } else if (sum->build == baseline.build && sum->version == baseline.version) {
+      sum->compared += baseline.compared;
+      sum->unexamined += baseline.unexamined;
+      sum->is_closed &= baseline.is_closed;
+    }
+  }
+}
+
 /// The best of the parts' `items` for each key. Of equals, the lowest shard's wins.
 template <typename Item, typename Owner, typename KeyOf, typename RankOf>
 std::vector<Item> best_of_each(const std::vector<Part>& parts, std::vector<Item> Owner::* items,
@@ -212,6 +233,42 @@ bool supersede(const std::vector<Part>& parts, const std::vector<Part>& earlier)
   });
 }
 
+void keep_work_of(const Part& merged, const std::vector<Part>& parts, Part& whole) {
+  for (const CoreRecord& core : merged.cores) {
+    if (std::ranges::count(whole.cores, core.id, &CoreRecord::id) == 0) whole.cores.push_back(core);
+  }
+  whole.aliases.insert(merged.aliases.begin(), merged.aliases.end());
+  for (const RuledInput& input : merged.ruled_inputs) {
+    const auto is_it = [&](const RuledInput& other) {
+      return other.example.subject.input == input.example.subject.input;
+    };
+    if (std::ranges::none_of(whole.ruled_inputs, is_it)) whole.ruled_inputs.push_back(input);
+  }
+
+  // What it had beyond its shards is its own work. The store's sums wrap, so this subtracts.
+  whole.traces.insert(whole.traces.end(), merged.traces.begin(), merged.traces.end());
+  std::set<std::pair<Symptom, BytesView>> settled;
+  for (const Part& part : parts) {
+    for (const auto& [symptom, explanation, examined, cases] : part.traces) {
+      whole.traces.push_back({symptom, explanation, -examined, -cases});
+    }
+    for (const PendingCase& one : part.pending) {
+      settled.emplace(one.symptom, one.example->subject.input);
+    }
+  }
+  for (const PendingCase& one : merged.pending) {
+    settled.erase({one.symptom, one.example->subject.input});
+  }
+  std::erase_if(whole.pending, [&](const PendingCase& one) {
+    return settled.contains({one.symptom, one.example->subject.input});
+  });
+  for (const Lapse& lapse : merged.evidence.lapses) {
+    const auto is_it = [&](const Lapse& other) { return other.example == lapse.example; };
+    if (!lapse.number && std::ranges::none_of(whole.evidence.lapses, is_it))
+      whole.evidence.lapses.push_back(lapse);
+  }
+}
+
 Part join_parts(const std::vector<Part>& parts) {
   Part whole{
       {.run = parts.front().run, .samples = join_samples(parts), .cores = join_cores(parts)}};
@@ -222,6 +279,7 @@ Part join_parts(const std::vector<Part>& parts) {
   std::set<BytesView> corpus;
   for (const Part& part : parts) {
     add_counts(part, whole);
+    add_evidence_of(part, whole);
     whole.listings.insert(part.listings.begin(), part.listings.end());
     whole.pending.insert(whole.pending.end(), part.pending.begin(), part.pending.end());
     whole.aliases.insert(part.aliases.begin(), part.aliases.end());

@@ -21,4 +21,8 @@ bool supersede(const std::vector<Part>& parts, const std::vector<Part>& earlier)
 /// and as `keep_furthest` leaves them.
 Part join_parts(const std::vector<Part>& parts);
 
+/// Adds to `whole` what the triage of an earlier merge found. `merged` is that run, and `parts` are
+/// its shards, which those of `whole` must supersede.
+void keep_work_of(const Part& merged, const std::vector<Part>& parts, Part& whole);
+
 }  // namespace outvote

@@ -12,7 +12,6 @@
 #include "core/model/implementation.h"
 
 namespace outvote {
-namespace {
 
 std::size_t cases_covered(std::span<const Case> cases, std::size_t answers) {
   std::size_t covered = 0;
@@ -21,6 +20,8 @@ std::size_t cases_covered(std::span<const Case> cases, std::size_t answers) {
   }
   return covered;
 }
+
+namespace {
 
 void append(const AnswerList& part, std::size_t cases_before, AnswerList& out) {
   for (std::size_t i = 0; i < part.size(); ++i) out.add(part[i]);

@@ -12,6 +12,9 @@ namespace outvote {
 
 class InstanceThread;
 
+/// How many of the first cases so many answers are for.
+std::size_t cases_covered(std::span<const Case> cases, std::size_t answers);
+
 /// A set of running instances, one or more per member, that answer a batch all at once. Instances
 /// start when they are first asked. Used by one thread at a time; `roster` must outlive it.
 class InstanceSet {

@@ -210,6 +210,8 @@ std::size_t PanelRunner::sign_deciding_step(std::size_t index, Signature& out) {
       if (sign_step(judge_, cases_[index], views, out)) return step;
       const std::ptrdiff_t count = std::count_if(
           views.begin(), views.end(), [](AnswerView view) { return answered(view.status); });
+      if (count == 0 && (has_status(out, Status::crash) || has_status(out, Status::timeout)))
+        return step;
       if (count > 0 && count >= most) deciding = step;
       most = std::max(most, count);
     }

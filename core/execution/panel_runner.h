@@ -34,8 +34,8 @@ class PanelRunner {
     return ask(cases, options, everyone_);
   }
 
-  /// Signs the step that decides the case, and returns it: the first that diverges, or else the
-  /// last of those that the most members answered.
+  /// Signs the step that decides the case, and returns it: the first that diverges, or that
+  /// nobody survives, or else the last of those that the most members answered.
   std::size_t sign(std::size_t index, Signature& out);
 
   /// One answer per member, without the marks that the whole panel overrules. Valid until this

@@ -12,9 +12,10 @@ namespace {
 constexpr std::uint64_t passing_odds = 4;
 
 /// The same for a run that is resumed as when it began.
-std::vector<CoreRecord> cores_to_skip(const Inputs& inputs, Store& store, RunId run) {
+std::vector<CoreRecord> cores_to_skip(const Inputs& inputs, bool may_skip, Store& store,
+                                      RunId run) {
   if (!inputs.skips_known()) return {};
-  if (load_run(store, run).cases == 0) mark_inherited_cores(store, run);
+  if (may_skip && load_run(store, run).cases == 0) mark_inherited_cores(store, run);
   return load_inherited_cores(store, run);
 }
 
@@ -44,9 +45,10 @@ bool KnownTriggers::should_skip(const Case& subject, Random& random) const {
          (heeds_others && std::ranges::any_of(others_, fits));
 }
 
-Guidance::Guidance(const Inputs& inputs, const TriageSettings& settings, Store& store, RunId run)
+Guidance::Guidance(const Inputs& inputs, const TriageSettings& settings, bool may_skip,
+                   Store& store, RunId run)
     : rule_coverage_(inputs, store, run),
-      known_(cores_to_skip(inputs, store, run), inputs.generators(), settings) {
+      known_(cores_to_skip(inputs, may_skip, store, run), inputs.generators(), settings) {
   if (inputs.guided()) scheduler_.emplace(inputs, store, run);
 }
 

@@ -53,7 +53,9 @@ class KnownTriggers {
 class Guidance {
  public:
   /// `inputs`, `settings` and `store` must outlive it.
-  Guidance(const Inputs& inputs, const TriageSettings& settings, Store& store, RunId run);
+  /// Without `may_skip`, a new run keeps clear of no known trigger.
+  Guidance(const Inputs& inputs, const TriageSettings& settings, bool may_skip, Store& store,
+           RunId run);
 
   /// Null if the run is not guided.
   ParentScheduler* scheduler() { return scheduler_ ? &*scheduler_ : nullptr; }

@@ -170,6 +170,13 @@ bool same_signature(const Signature& a, const Signature& b) {
          same_among(a, b, who);
 }
 
+bool is_unanimous(const Signature& signature) {
+  for (std::size_t member = 0; member < signature.size(); ++member) {
+    if (signature.camp(member) != 0 && !signature.unasked(member)) return false;
+  }
+  return true;
+}
+
 bool has_status(const Signature& signature, Status status) {
   for (std::size_t member = 0; member < signature.size(); ++member) {
     if (signature.status(member) == status) return true;

@@ -64,6 +64,9 @@ bool same_among(const Signature& a, const Signature& b, const MemberList& who);
 /// As `same_among`, for those that abstain in neither; `b` must still be divergent among them.
 bool same_signature(const Signature& a, const Signature& b);
 
+/// Whether all who were given the case answered it alike.
+bool is_unanimous(const Signature& signature);
+
 bool has_status(const Signature& signature, Status status);
 
 /// The top-level fields in which two answers differ, sorted. Fields whose names come from the input

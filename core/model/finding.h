@@ -32,7 +32,7 @@ enum class Novelty : std::uint8_t {
   back,   ///< "back again": an earlier run had it, and it had been seen to be fixed since.
 };
 
-/// An earlier build of a member gets right what the member now gets wrong.
+/// An earlier build of a member does better on a core than the member does now.
 struct Regression {
   std::size_t member = 0;
   Answer baseline;  ///< What the earlier build answers.

@@ -21,13 +21,6 @@ struct VectorScores {
   std::vector<std::uint64_t> passed;  ///< By member. Empty if no vector was run.
 };
 
-/// What an earlier build of a member answered to an input of the run.
-struct BaselineAnswer {
-  std::size_t member = 0;
-  std::string input;  ///< As `id_of_input` names it.
-  Answer answer;
-};
-
 /// What became of a finding when it was run again on one panel.
 struct Replay {
   /// The numbers are stored.
@@ -36,6 +29,7 @@ struct Replay {
     still_there,
     changed,    ///< Something is still wrong, but not what was.
     unchecked,  ///< Those that it is about skipped it, or were not there.
+    withdrawn,  ///< The answer is as it was, but no longer differs from the right one.
   };
 
   Outcome outcome = Outcome::unchecked;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <algorithm>
+#include "core/model/evidence.h"
 #include "core/model/finding.h"
 #include "core/model/run_info.h"
 
@@ -48,6 +49,8 @@ struct Standing {
   std::size_t best_place = 0;
   std::size_t worst_place = 0;
   std::uint64_t unasked = 0;  ///< The cases that it was not given, because it follows.
+  /// The cases on which its answer could not be judged, because other voters were absent.
+  std::uint64_t unjudged = 0;
 
   std::uint64_t given(const RunInfo& run) const { return run.cases - unasked; }
 };
@@ -117,13 +120,6 @@ struct ClassCoverage {
   std::vector<std::string> new_cores;
 };
 
-/// An earlier build of a member, which the run was compared with.
-struct Baseline {
-  std::size_t member = 0;
-  std::string build;  ///< As the user named it.
-  std::string version;
-};
-
 enum class RankBy : std::uint8_t { outliers, findings };
 
 /// Everything that reports show about one run.
@@ -157,6 +153,11 @@ struct Scorecard {
   /// The part of `unexplained` that no finding can show, since the followers have yet to vote on
   /// any case like it.
   std::uint64_t awaiting_followers = 0;
+  std::vector<Lapse> lapses;  ///< Less those that a ruling excuses.
+  /// Those that are, or may be, for the worse under today's rulings. The shortest comes first.
+  std::vector<BuildChange> changes;
+  std::uint64_t shards_lacking = 0;  ///< Of a merged run: those that are missing or unfinished.
+  bool lacks_vectors = false;        ///< Not all of the panel's test vectors were run.
 
   std::uint64_t count(VerdictKind kind) const { return verdicts[static_cast<std::size_t>(kind)]; }
 };

@@ -51,7 +51,6 @@ bool is_answered_by_grammar(const Finding& finding) {
 
 MemberList regressed_members(const Finding& finding) {
   std::set<std::size_t> members;
-  if (topic_of(finding) == Topic::unconfirmed || !finding.stands()) return {};
   for (const Regression& regression : finding.regressions) members.insert(regression.member);
   for (const Finding& variant : finding.variants) {
     for (const Regression& regression : variant.regressions) members.insert(regression.member);

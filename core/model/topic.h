@@ -38,7 +38,7 @@ bool is_ruled_known(const Finding& finding);
 /// Whether it is a question on an input that the grammar forbids, and that some accept.
 bool is_answered_by_grammar(const Finding& finding);
 
-/// Those whose baseline gets one of its cores right. Nobody, unless it is confirmed and stands.
+/// Those whose baseline does better on one of its cores.
 MemberList regressed_members(const Finding& finding);
 
 /// Whether it is flaky, or needs earlier cases.

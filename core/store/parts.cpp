@@ -2,6 +2,7 @@
 
 #include "core/store/cores.h"
 #include "core/store/effort.h"
+#include "core/store/evidence.h"
 #include "core/store/examples.h"
 #include "core/store/guidance.h"
 #include "core/store/input_counts.h"
@@ -9,7 +10,6 @@
 #include "core/store/reviews.h"
 
 namespace outvote {
-namespace {
 
 Part load_part(Store& store, RunId run) {
   Part part{load_record(store, run)};
@@ -19,6 +19,10 @@ Part load_part(Store& store, RunId run) {
   part.ruled_inputs = load_ruled_inputs(store, run);
   part.corpus = load_grown_corpus(store, run);
   part.effort = load_effort(store, run);
+  part.owed = load_owed(store, run, OwedCase::Reason::divergence);
+  part.baselines = load_baselines(store, run);
+  part.evidence = {load_lapses(store, run), load_changes(store, run)};
+  part.contested = load_contested(store, run);
   for (auto& [row, pending] : load_pending(store, run)) part.pending.push_back(std::move(pending));
   Database& database = store.read();
   if (part.run.shard.index >= part.run.shard.count) {
@@ -39,6 +43,8 @@ Part load_part(Store& store, RunId run) {
   return part;
 }
 
+namespace {
+
 /// Stores all but the corpus.
 RunId add_as_run(Store& store, const Part& part) {
   const RunId run = add_run(store, part.run);
@@ -54,6 +60,10 @@ RunId add_as_run(Store& store, const Part& part) {
   for (const Alias& alias : part.aliases) add_alias(store, run, alias);
   add_refusals(store, run, part.refusals);
   add_effort(store, run, part.effort);
+  for (const OwedCase& owed : part.owed) add_owed(store, run, owed);
+  for (const Baseline& baseline : part.baselines) save_baseline(store, run, baseline);
+  add_evidence(store, run, part.evidence);
+  for (const ContestedCase& contested : part.contested) add_contested(store, run, contested);
   save_vector_scores(store, run, part.vector_scores);
   for (const auto& [rule, count] : part.rule_use) {
     add_rule_use(store, run, rule, count.cases, count.used);
@@ -72,6 +82,20 @@ RunId add_as_run(Store& store, const Part& part) {
 
 bool is_merged(Store& store, RunId run) {
   return store.read().query("parts", run).next();
+}
+
+std::uint64_t count_lacking_shards(Store& store, RunId run) {
+  std::uint64_t shards = 0;
+  std::uint64_t whole = 0;
+  for (Rows row = store.read().query("parts", run); row.next();) {
+    const RunId part = row.integer();
+    const RunInfo info = load_run(store, part);
+    const Budget budget = load_budget(store, part);
+    shards = info.shard.count;
+    const bool has_no_end = info.sampled && !budget.cases && !budget.seconds;
+    if (info.finished || has_no_end) ++whole;
+  }
+  return shards - whole;
 }
 
 std::vector<Part> load_parts(Store& store, RunId run) {
@@ -96,6 +120,7 @@ RunId add_merged_run(Store& store, const Part& whole, const std::vector<Part>& p
     }
   }
   remove_guidance_before(store, merged);
+  remove_contested_before(store, merged);
   return merged;
 }
 

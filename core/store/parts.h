@@ -29,10 +29,20 @@ struct Part : RunRecord {
   std::map<std::int64_t, StoredListings> listings;  ///< By the key of their subject.
   std::vector<Bytes> corpus;
   Effort effort;
+  std::vector<OwedCase> owed;  ///< Those that a gate needs the followers to have had.
+  std::vector<Baseline> baselines;
+  Evidence evidence;
+  std::vector<ContestedCase> contested;
 };
 
 /// Whether `outvote merge` made the run.
 bool is_merged(Store& store, RunId run);
+
+/// How many shards of a merged run are missing, or did not get to the end that they were given.
+std::uint64_t count_lacking_shards(Store& store, RunId run);
+
+/// The run as it stands, which for a merged one is more than its shards add up to.
+Part load_part(Store& store, RunId run);
 
 /// The shards that a merged run was made of, or else the run itself. They are read as of one
 /// moment, even beside a writer. The store must have no open transaction.

@@ -99,7 +99,7 @@ DELETE FROM owed WHERE run < ?;
 
 -- name: owed
 SELECT number, reason, signature, is_sequence, generator, choices, input
-FROM owed WHERE run = ? ORDER BY number;
+FROM owed WHERE run = ? AND reason <= ? ORDER BY number;
 
 -- name: add_own_effort
 UPDATE run SET own_seconds = own_seconds + ?2, skipped = skipped + ?3 WHERE id = ?1;
@@ -268,19 +268,54 @@ INSERT OR REPLACE INTO vector_score VALUES (?, ?, ?, ?);
 SELECT vectors, passed FROM vector_score WHERE run = ? ORDER BY member;
 
 -- name: set_baseline
-INSERT OR REPLACE INTO baseline VALUES (?, ?, ?, ?);
+INSERT OR REPLACE INTO baseline VALUES (?, ?, ?, ?, ?, ?, ?);
+
+-- name: add_compared
+UPDATE baseline SET compared = compared + ?3, unexamined = unexamined + ?4
+WHERE run = ?1 AND member = ?2;
 
 -- name: baselines
-SELECT member, build, version FROM baseline WHERE run = ? ORDER BY member;
+SELECT member, build, version, compared, unexamined, closed
+FROM baseline WHERE run = ? ORDER BY member;
 
--- name: remove_baseline_answers
-DELETE FROM baseline_answer WHERE run = ? AND member = ?;
+-- name: add_change
+INSERT INTO build_change VALUES (?, ?, ?, ?, ?, ?, ?);
 
--- name: add_baseline_answer
-INSERT OR REPLACE INTO baseline_answer VALUES (?, ?, ?, ?, ?);
+-- name: changes
+SELECT member, example, status, value, signature, confirmed
+FROM build_change WHERE run = ? ORDER BY example;
 
--- name: baseline_answers
-SELECT member, input, status, value FROM baseline_answer WHERE run = ?;
+-- name: remove_changes
+DELETE FROM example WHERE id IN (SELECT example FROM build_change WHERE run = ? AND member = ?);
+
+-- name: like_lapses
+SELECT count(*), max(example) FROM lapse
+WHERE run = ? AND kind = ? AND member = ? AND of_baseline = ? AND number IS NULL;
+
+-- name: add_lapse
+INSERT INTO lapse VALUES (?, ?, ?, ?, ?, ?, ?);
+
+-- name: add_to_lapse
+UPDATE lapse SET cases = cases + ?2 WHERE example = ?1;
+
+-- name: lapses
+SELECT kind, member, example, cases, of_baseline, number FROM lapse WHERE run = ? ORDER BY example;
+
+-- name: remove_counted_lapses
+DELETE FROM example WHERE id IN (SELECT example FROM lapse WHERE run = ? AND number < ?);
+
+-- name: remove_baseline_lapses
+DELETE FROM example
+WHERE id IN (SELECT example FROM lapse WHERE run = ? AND member = ? AND of_baseline);
+
+-- name: add_contested
+INSERT OR IGNORE INTO contested VALUES (?, ?, ?, ?, ?, ?);
+
+-- name: contested
+SELECT number, is_sequence, generator, choices, input FROM contested WHERE run = ? ORDER BY number;
+
+-- name: remove_old_contested
+DELETE FROM contested WHERE run < ?;
 
 -- name: set_setting
 INSERT OR REPLACE INTO setting VALUES (?, ?);
@@ -326,6 +361,8 @@ CREATE TEMP TABLE doomed AS SELECT id FROM run WHERE id >= (SELECT max(merged) F
 DELETE FROM example WHERE id IN (
   SELECT example FROM symptom_sample WHERE run IN doomed
   UNION SELECT example FROM ruled_input WHERE run IN doomed
+  UNION SELECT example FROM lapse WHERE run IN doomed
+  UNION SELECT example FROM build_change WHERE run IN doomed
   UNION SELECT smallest FROM cause WHERE run IN doomed
   UNION SELECT original FROM cause WHERE run IN doomed
   UNION SELECT near_miss FROM cause_trigger WHERE run IN doomed
@@ -347,7 +384,8 @@ DELETE FROM repair WHERE run IN doomed;
 DELETE FROM listing WHERE run IN doomed;
 DELETE FROM vector_score WHERE run IN doomed;
 DELETE FROM baseline WHERE run IN doomed;
-DELETE FROM baseline_answer WHERE run IN doomed;
+DELETE FROM contested WHERE run IN doomed;
+DELETE FROM owed WHERE run IN doomed;
 DELETE FROM part_input WHERE run IN doomed;
 DELETE FROM part WHERE run IN doomed;
 DELETE FROM run WHERE id IN doomed;
@@ -374,7 +412,11 @@ WHERE run = ? ORDER BY length(input), case_index;
 SELECT signature, seconds, origin, is_sequence, generator, choices, input
 FROM lead WHERE run = ? ORDER BY id;
 
+-- name: format_4_baseline_answers
+SELECT member, input, status, value FROM baseline_answer WHERE run = ?;
+
 -- name: drop_format_4_tables
+DROP TABLE baseline_answer;
 DROP TABLE trace;
 DROP TABLE waiting;
 DROP TABLE evidence;

@@ -95,9 +95,9 @@ void remove_owed_before(Store& store, RunId run) {
   store.write().execute("remove_old_owed", run);
 }
 
-std::vector<OwedCase> load_owed(Store& store, RunId run) {
+std::vector<OwedCase> load_owed(Store& store, RunId run, OwedCase::Reason least) {
   std::vector<OwedCase> cases;
-  for (Rows row = store.read().query("owed", run); row.next();) {
+  for (Rows row = store.read().query("owed", run, least); row.next();) {
     const OwedCase& owed =
         cases.emplace_back(OwedCase{row.integer<std::uint64_t>(), row.integer<OwedCase::Reason>(),
                                     Signature(row.bytes()), read_case_columns(row)});

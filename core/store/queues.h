@@ -30,7 +30,8 @@ void add_owed(Store& store, RunId run, const OwedCase& owed);
 void remove_owed(Store& store, RunId run, std::uint64_t number);
 /// Only the latest run can be resumed, so the earlier ones have no use for theirs.
 void remove_owed_before(Store& store, RunId run);
-/// In the order of their numbers.
-std::vector<OwedCase> load_owed(Store& store, RunId run);
+/// Those whose reason is at least so pressing, in the order of their numbers.
+std::vector<OwedCase> load_owed(Store& store, RunId run,
+                                OwedCase::Reason least = OwedCase::Reason::none);
 
 }  // namespace outvote

@@ -86,35 +86,6 @@ VectorScores load_vector_scores(Store& store, RunId run) {
   return scores;
 }
 
-void save_baseline(Store& store, RunId run, const Baseline& baseline,
-                   const std::vector<BaselineAnswer>& answers) {
-  Database& database = store.write();
-  database.execute("set_baseline", run, baseline.member, Blob{hide_secrets(baseline.build)},
-                   Blob{baseline.version});
-  database.execute("remove_baseline_answers", run, baseline.member);
-  for (const auto& [member, input, answer] : answers) {
-    database.execute("add_baseline_answer", run, member, input, answer.status,
-                     Blob{hide_secrets(answer.value)});
-  }
-}
-
-std::vector<Baseline> load_baselines(Store& store, RunId run) {
-  std::vector<Baseline> baselines;
-  for (Rows row = store.read().query("baselines", run); row.next();) {
-    baselines.push_back({row.integer<std::size_t>(), row.bytes(), row.bytes()});
-  }
-  return baselines;
-}
-
-std::vector<BaselineAnswer> load_baseline_answers(Store& store, RunId run) {
-  std::vector<BaselineAnswer> answers;
-  for (Rows row = store.read().query("baseline_answers", run); row.next();) {
-    answers.push_back(
-        {row.integer<std::size_t>(), row.bytes(), {row.integer<Status>(), row.bytes()}});
-  }
-  return answers;
-}
-
 void save_setting(Store& store, std::string_view name, bool value) {
   store.write().execute("set_setting", name, value);
 }

@@ -29,12 +29,6 @@ std::vector<std::pair<std::string, Replay>> load_own_replays(Store& store, RunId
 void save_vector_scores(Store& store, RunId run, const VectorScores& scores);
 VectorScores load_vector_scores(Store& store, RunId run);
 
-/// Replaces whatever the run has on a baseline of that member.
-void save_baseline(Store& store, RunId run, const Baseline& baseline,
-                   const std::vector<BaselineAnswer>& answers);
-std::vector<Baseline> load_baselines(Store& store, RunId run);
-std::vector<BaselineAnswer> load_baseline_answers(Store& store, RunId run);
-
 /// A choice that holds for every later report from this store.
 void save_setting(Store& store, std::string_view name, bool value);
 std::optional<bool> load_setting(Store& store, std::string_view name);

@@ -11,7 +11,8 @@
 // - database.h runs the statements of queries.sql by name.
 // - schema.sql is format 1, and each upgrade_to_N.sql leads to the next.
 // - guidance.h keeps what a resumed run needs to make the same cases.
-// - reviews.h keeps replays, baselines and the answers to ruled inputs.
+// - reviews.h keeps replays and the answers to ruled inputs.
+// - evidence.h keeps what a gate needs to know of single cases.
 // - effort.h, input_counts.h and follow_ups.h keep further figures for the reports.
 // - parts.h reads and writes whole runs, for merging shards.
 

@@ -1,11 +1,15 @@
 #include "core/store/upgrade_to_5.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "core/model/dissent.h"
 #include "core/store/case_columns.h"
 #include "core/store/cores.h"
+#include "core/store/evidence.h"
 #include "core/store/queues.h"
+#include "core/store/reviews.h"
 
 namespace outvote {
 namespace {
@@ -67,7 +71,31 @@ void convert_traces(Store& store, RunId run) {
   }
 }
 
+void convert_baseline_answers(Store& store, RunId run) {
+  std::map<std::string, Example> by_input;
+  const auto add = [&](Example example) {
+    if (Case& subject = example.subject; subject.is_sequence()) {
+      subject.steps.resize(std::min(subject.steps.size(), example.step + 1));
+      subject = Case::sequence(subject.steps);
+    }
+    by_input.emplace(fmt::format("{:010x}", hash_bytes(example.subject.input) >> 24), example);
+  };
+  for (CoreRecord& core : load_cores(store, run)) add(std::move(core.smallest));
+  for (RuledInput& input : load_ruled_inputs(store, run)) add(std::move(input.example));
+  Evidence evidence;
+  for (Rows row = store.read().query("format_4_baseline_answers", run); row.next();) {
+    const auto member = row.integer<std::size_t>();
+    const auto example = by_input.find(row.bytes());
+    const Answer baseline{row.integer<Status>(), row.bytes()};
+    if (example == by_input.end() || member >= example->second.answers.size()) continue;
+    if (answered(baseline.status))
+      evidence.changes.push_back({member, example->second, baseline, Signature(), true});
+  }
+  add_evidence(store, run, evidence);
+}
+
 void convert_run(Store& store, RunId run) {
+  convert_baseline_answers(store, run);
   for (const Tally& tally : load_tallies(store, run)) {
     if (!tally.signature.divergent()) continue;
     for (const Symptom& symptom : symptoms_of_signature(store, tally.signature)) {

@@ -79,4 +79,40 @@ INSERT INTO alias SELECT run, cause, former, 0 FROM former_id;
 DROP TABLE filing;
 DROP TABLE former_id;
 
+-- These hold the structs of core/model/evidence.h.
+
+ALTER TABLE baseline ADD COLUMN compared INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE baseline ADD COLUMN unexamined INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE baseline ADD COLUMN closed INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE lapse (
+  example INTEGER PRIMARY KEY REFERENCES example ON DELETE CASCADE,
+  run INTEGER NOT NULL REFERENCES run,
+  kind INTEGER NOT NULL,
+  member INTEGER NOT NULL,
+  of_baseline INTEGER NOT NULL,
+  cases INTEGER NOT NULL,
+  number INTEGER
+);
+
+CREATE TABLE build_change (
+  example INTEGER PRIMARY KEY REFERENCES example ON DELETE CASCADE,
+  run INTEGER NOT NULL REFERENCES run,
+  member INTEGER NOT NULL,
+  status INTEGER NOT NULL,  -- of the baseline's answer, as is the value
+  value BLOB NOT NULL,
+  signature BLOB NOT NULL,
+  confirmed INTEGER NOT NULL
+);
+
+CREATE TABLE contested (
+  run INTEGER NOT NULL REFERENCES run,
+  number INTEGER NOT NULL,
+  is_sequence INTEGER NOT NULL,
+  generator INTEGER,
+  choices BLOB NOT NULL,
+  input BLOB NOT NULL,
+  PRIMARY KEY (run, number)
+);
+
 PRAGMA user_version = 5;

@@ -9,6 +9,7 @@
 #include "core/model/crash.h"
 #include "core/secrets/quote.h"
 #include "core/store/cores.h"
+#include "core/store/evidence.h"
 #include "core/store/queues.h"
 
 namespace outvote {
@@ -49,6 +50,7 @@ void Triage::save(Store& store, RunId run) {
   for (const Alias& alias : news.aliases) add_alias(store, run, alias);
   for (const std::string& notice : news.notices) add_notice(store, run, notice);
   add_refusals(store, run, news.refusals);
+  add_evidence(store, run, {std::exchange(lapses_, {})});
   queue_.save(store, run);
 }
 
@@ -152,10 +154,12 @@ void Triage::settle(const QueuedCase& queued, Explanation::Outcome outcome, cons
       kept.push_back(queued);
     break;
   }
-  if (outcome == Explanation::Outcome::not_repeated &&
-      ++one_offs_[symptom.member] <= most_examples) {
-    note_one_off(queued);
-  }
+  if (outcome != Explanation::Outcome::not_repeated) return;
+  if (++one_offs_[symptom.member] <= most_examples) note_one_off(queued);
+  const Signature& vote = queued.example->signature;
+  if (symptom.own == Status::timeout || vote.killed(symptom.member)) return;
+  if (queued.origin != Origin::triage)
+    lapses_.push_back({Lapse::Kind::wrong, symptom.member, *queued.example});
 }
 
 void Triage::confirm(CoreRecord record) {

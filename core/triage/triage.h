@@ -18,6 +18,7 @@
 
 #pragma once
 
+#include "core/model/evidence.h"
 #include "core/triage/examine.h"
 
 namespace outvote {
@@ -106,6 +107,7 @@ class Triage {
   std::deque<Death> deaths_;
   std::vector<std::uint64_t> deaths_seen_;  ///< By member.
   std::vector<std::uint64_t> one_offs_;     ///< By member.
+  std::vector<Lapse> lapses_;               ///< Those that are not saved yet.
   std::deque<std::shared_ptr<const History>> histories_;
 };
 

@@ -11,13 +11,13 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 40
     steps:
-      - uses: actions/checkout@v4
-
-      # The code that the pull request would change.
-      - uses: actions/checkout@v4
+      # This is the pull request, merged into the branch that it is for.
+      - uses: actions/checkout@v5
         with:
-          ref: ${{ github.event.pull_request.base.sha }}
-          path: baseline
+          fetch-depth: 2
+
+      - name: Check out that branch, as it is without the pull request
+        run: git worktree add baseline HEAD^1
 
       - name: Build outvote and the panel
         run: ./dev panel json
@@ -25,7 +25,7 @@ jobs:
       - name: Build the baseline
         run: baseline/dev panel json
 
-      - name: Fail on what the baseline gets right and this build gets wrong
+      - name: Fail on what the baseline answers better
         run: >-
           build/outvote run --panel fixtures/json/outvote.toml --time 2m
           --fail-on regression --baseline cjson=baseline/fixtures/json/outvote.toml
@@ -34,7 +34,7 @@ jobs:
         if: ${{ !cancelled() && hashFiles('outvote-out/summary.md') != '' }}
         run: cat outvote-out/summary.md >> "$GITHUB_STEP_SUMMARY"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: outvote-reports

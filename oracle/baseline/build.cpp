@@ -1,13 +1,14 @@
 #include "oracle/baseline/build.h"
 
-#include "core/execution/rerun.h"
+#include <fmt/core.h>
+
+#include "core/model/dissent.h"
+#include "core/model/validator.h"
+#include "core/secrets/secrets.h"
 #include "oracle/process/process.h"
 
 namespace outvote {
 namespace {
-
-/// Some answers vary from process to process, and others within one.
-constexpr std::size_t runs_per_process = 2;
 
 PanelConfig build_alone(const PanelConfig& panel, const Swap& swap) {
   PanelConfig alone = with_swap(panel, swap);
@@ -16,36 +17,49 @@ PanelConfig build_alone(const PanelConfig& panel, const Swap& swap) {
   return alone;
 }
 
-}  // namespace
-
-BaselineBuild::BaselineBuild(const PanelConfig& panel, const Swap& swap)
-    : swap_(swap), live_(build_alone(panel, swap)), runner_(live_.roster, *live_.judge) {}
-
-std::vector<Answer> BaselineBuild::ask(std::span<const Case> cases) {
-  std::vector<Answer> answers;
-  while (!cases.empty()) {
-    const std::size_t covered = runner_.ask(cases, {.stop = &interrupted()});
-    stop_if_interrupted();
-    for (std::size_t index = 0; index < covered; ++index) {
-      answers.push_back(std::move(last_answers(runner_, index, cases[index]).front()));
-    }
-    cases = cases.subspan(covered);
-  }
-  return answers;
+std::size_t member_named(const std::string& name, const LivePanel& live) {
+  const std::optional<std::size_t> member = find_member(live.members, name);
+  if (!member) throw Error(fmt::format("--baseline: {} takes no part in the run", name));
+  return *member;
 }
 
-Answer BaselineBuild::ask_repeatedly(const Case& subject, std::uint32_t tries) {
-  const std::vector<Case> repeats(subject.is_sequence() ? 1 : runs_per_process, subject);
-  std::optional<Answer> first;
-  bool varies = false;
-  rerun(runner_, {.processes = tries, .fresh = runner_.everyone()}, [&](Rerun::Try) {
-    for (const Answer& answer : ask(repeats)) {
-      if (!first) first = answer;
-      varies |= !live_.judge->same(first->view(), answer.view());
-    }
-    return varies ? Rerun::Next::stop : Rerun::Next::run;
-  });
-  return varies ? Answer{Status::absent, "its answer varies"} : first.value_or(Answer{});
+}  // namespace
+
+BaselineBuild::BaselineBuild(const Spec& spec, const LivePanel& live, const Swap& swap)
+    : live_(live),
+      swap_(swap),
+      alone_(build_alone(spec.panel(), swap)),
+      member_(member_named(swap.name, live)),
+      roster_(live.roster),
+      rulebook_(spec.rulebook(*live.judge, live.members)),
+      validator_(triage_settings(spec.panel()).validator) {
+  roster_[member_].launcher = alone_.roster.front().launcher;
+  const auto decides_a_cause = [](const Ruling& ruling) {
+    return ruling.scope == Ruling::Scope::finding &&
+           (ruling.kind != Ruling::Kind::known || !ruling.answers.empty());
+  };
+  if (std::ranges::any_of(rulebook_.rulings(), decides_a_cause))
+    by_cause_.emplace(live, spec, rulebook_);
+}
+
+Baseline BaselineBuild::described() const {
+  return {member_, hide_secrets(swap_.build), alone_.members.front().version};
+}
+
+bool BaselineBuild::is_cleared(const Example& example) {
+  if (validator_ && !validator_->valid(example.subject, &interrupted())) return true;
+  if (!by_cause_) return false;
+  const std::scoped_lock lock(mutex_);
+  try {
+    const Finding finding = by_cause_->decide(example);
+    const Verdict& verdict = finding.vote.verdict;
+    return contains(finding.excused, member_) ||
+           (verdict.basis == Basis::ruling && !verdict.blames(member_) &&
+            !abstains(example.signature, member_));
+  } catch (const Error&) {
+    if (interrupted()) return false;
+    throw;
+  }
 }
 
 }  // namespace outvote

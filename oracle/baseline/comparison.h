@@ -1,47 +1,49 @@
 #pragma once
 
 #include <deque>
-#include <map>
-#include <mutex>
 #include <outvote/run.hpp>
 #include <vector>
 
+#include "core/campaign/comparer.h"
 #include "core/store/runs.h"
-#include "core/triage/experiments.h"
 #include "oracle/baseline/build.h"
-#include "oracle/spec/spec.h"
 
 // Telling a regression from an old fault. With `--baseline cjson=./old`, the old build is started
-// beside the panel (build.h) and casts no vote. After the campaign it is asked about each core. If
-// it gets right one that cjson now gets wrong, scoring marks that finding as a regression.
+// beside the panel (build.h) and casts no vote. It gets each batch that cjson gets (comparer.h). A
+// case on which cjson now does worse is stored as a change, and that fails the gate, whatever
+// triage makes of the case. Only then is it reduced, for the report (shorten.h).
 
 namespace outvote {
 
-/// Holds a run against earlier builds of some of its members. `spec` must outlive it.
+/// Holds a run against earlier builds of some of its members. `spec` and `live` must outlive it.
 class BaselineComparison {
  public:
   /// Starts the builds, so that one that cannot start is an Error before a long run.
-  BaselineComparison(const Spec& spec, const std::vector<EarlierBuild>& builds);
+  BaselineComparison(const Spec& spec, const LivePanel& live,
+                     const std::vector<EarlierBuild>& builds);
 
   bool empty() const { return builds_.empty(); }
 
-  /// Keeps some of the divergent cases of a campaign. Safe to call from several threads.
-  void observe(const Case& subject, const Signature& signature);
+  /// Before the campaign. What `run` has from other baselines of these members no longer counts.
+  void open(Store& store, RunId run) const;
 
-  /// Looks among those cases for a step back that no finding shows, as when an old fault and a new
-  /// one look alike, and stores it with `run` as a core of its own.
-  void find_hidden(const LivePanel& live, const Generators& generators,
-                   const TriageSettings& settings, Store& store, RunId run);
+  /// For one job of the campaign. Safe to call from several threads.
+  std::vector<std::unique_ptr<Comparer>> make_comparers();
 
-  /// Asks the builds about each core of `run`, and stores their answers with it.
-  void store_answers(Store& store, RunId run);
+  /// After the campaign. Compares the builds on the ruled inputs, the test vectors and the cores,
+  /// and on the contested cases if the campaign has not. Then it reduces the regressions.
+  void close(const Generators& generators, Store& store, RunId run);
+
+  /// Both of those for a run that has ended, with all that it has kept asked again.
+  void compare_anew(Store& store, RunId run);
 
  private:
   const Spec& spec_;
   std::deque<BaselineBuild> builds_;
-  std::mutex mutex_;
-  std::map<std::uint64_t, Case> kept_;  ///< By a hash, of which it keeps the lowest.
-  std::size_t kept_bytes_ = 0;
 };
+
+/// Starts the implementations that took part in `run`, for comparing it after it has ended. Throws
+/// an Error if they cannot start, or are not the builds that it had.
+LivePanel start_members_of(const RunInfo& run, PanelConfig panel);
 
 }  // namespace outvote

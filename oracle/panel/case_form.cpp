@@ -62,6 +62,25 @@ Case with_parts_of(const std::vector<PartConfig>& parts, Case subject, std::stri
   }
 }
 
+bool add_default_parts(Case& subject, const std::vector<PartConfig>& parts) {
+  if (parts.empty() || subject.is_sequence()) return false;
+  const std::optional<CaseParts> given = split_parts(subject.input);
+  if (!given || given->size() >= parts.size()) return false;
+  try {
+    subject = case_from_parts(*given, parts);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+bool add_default_parts(CoreRecord& core, const std::vector<PartConfig>& parts) {
+  add_default_parts(core.original.subject, parts);
+  if (core.trigger && core.trigger->near_miss)
+    add_default_parts(core.trigger->near_miss->subject, parts);
+  return add_default_parts(core.smallest.subject, parts);
+}
+
 bool has_form(const Case& subject, const InputsConfig& inputs) {
   for (std::size_t index = 0; index < subject.step_count(); ++index) {
     const StepView step = subject.step(index);

@@ -3,6 +3,7 @@
 #include "core/inputs/config.h"
 #include "core/model/case.h"
 #include "core/model/case_parts.h"
+#include "core/model/core_record.h"
 
 // Holding cases to what a panel's `[inputs]` says of them: their parts, and what is `valid`.
 
@@ -15,6 +16,11 @@ Case case_from_parts(const CaseParts& given, const std::vector<PartConfig>& part
 /// For a case that a person saved. If the panel has parts it is read as text, however it was saved,
 /// and must have them; the Error starts with `origin`. A sequence stays as it is.
 Case with_parts_of(const std::vector<PartConfig>& parts, Case subject, std::string_view origin);
+
+/// Gives a stored input the default of each part that the panel has gained since. Returns whether
+/// it lacked any. One that cannot be completed so stays as it is.
+bool add_default_parts(Case& subject, const std::vector<PartConfig>& parts);
+bool add_default_parts(CoreRecord& core, const std::vector<PartConfig>& parts);
 
 bool has_form(const Case& subject, const InputsConfig& inputs);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/store/queues.h"
 #include "core/store/reviews.h"
 #include "oracle/spec/scoring.h"
 #include "voting/register/register_builder.h"
@@ -29,6 +30,9 @@ class Chronicle {
       if (card.run.cases > 0) previous_ = earlier;
       if (!was_reported(store, earlier)) continue;
       builder_.mark_told();
+      for (const Trace& trace : load_traces(store, earlier)) {
+        if (!trace.explanation.cores.empty()) symptoms_.insert(key_of(trace.symptom, card.run));
+      }
       for (const ClassCoverage& coverage : card.classes) {
         covered_[coverage.ruling.finding].insert(coverage.new_cores.begin(),
                                                  coverage.new_cores.end());
@@ -39,10 +43,14 @@ class Chronicle {
   void enter(RunId run, Scorecard& card) {
     const std::unique_ptr<Judge> judge = spec_.judge_for(card.run);
     const auto number = static_cast<std::size_t>(std::ranges::find(runs_, run) - runs_.begin()) + 1;
-    builder_.enter_run(number, card, load_ruled_inputs(store_, run),
+    builder_.enter_run(number, card, load_asked_inputs(store_, run, spec_),
                        spec_.rulebook(*judge, card.run.members));
     for (const auto& [finding, replay] : load_own_replays(store_, run)) {
       builder_.enter_replay(finding, replay);
+    }
+    for (Lapse& lapse : card.lapses) {
+      lapse.is_old = lapse.kind == Lapse::Kind::unexplained &&
+                     symptoms_.contains(key_of(lapse.symptom, card.run));
     }
     for (ClassCoverage& coverage : card.classes) {
       const std::set<std::string>& before = covered_[coverage.ruling.finding];
@@ -56,11 +64,18 @@ class Chronicle {
   std::optional<RunId> previous() const { return previous_; }
 
  private:
+  using SymptomKey = std::tuple<std::string, Status, Status, std::string>;
+
+  static SymptomKey key_of(const Symptom& symptom, const RunInfo& run) {
+    return {run.members[symptom.member].name, symptom.own, symptom.other, symptom.reason};
+  }
+
   Store& store_;
   const Spec& spec_;
   std::vector<RunId> runs_;
   RegisterBuilder builder_;
   std::optional<RunId> previous_;
+  std::set<SymptomKey> symptoms_;  ///< Those that the reported runs traced to a core.
   std::map<std::string, std::set<std::string>> covered_;  ///< By ruling: the ids of its cores.
 };
 

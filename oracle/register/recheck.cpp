@@ -6,6 +6,7 @@
 #include "core/model/dissent.h"
 #include "core/store/cores.h"
 #include "core/store/reviews.h"
+#include "oracle/panel/case_form.h"
 #include "oracle/process/process.h"
 #include "oracle/register/history.h"
 #include "oracle/register/rechecker.h"
@@ -30,9 +31,11 @@ struct Agenda {
 
 class AgendaMaker {
  public:
-  AgendaMaker(const Register& history, const LivePanel& live, Store& store, RunId run)
+  AgendaMaker(const Register& history, const LivePanel& live, const Spec& spec, Store& store,
+              RunId run)
       : history_(history),
         live_(live),
+        parts_(spec.panel().inputs.parts),
         store_(store),
         run_ids_(load_run_ids(store)),
         avoided_(load_run(store, run).avoided) {}
@@ -66,6 +69,7 @@ class AgendaMaker {
         record = CoreRecord{.smallest = core.vote.example, .original = core.original};
     }
     if (!record) return;
+    const bool has_new_parts = add_default_parts(*record, parts_);
     const Turn turn{closed, !is_head, has_status(core.vote.example.signature, Status::timeout),
                     run};
     std::string id = core.group.empty() ? entry.finding.id : core.group;
@@ -85,7 +89,7 @@ class AgendaMaker {
     }
     by_turn_.emplace(turn,
                      EarlierCore{for_members(std::move(*record), then, live_.members, *live_.judge),
-                                 std::move(aliases), closed, is_avoided(core)});
+                                 std::move(aliases), closed, is_avoided(core), has_new_parts});
   }
 
   bool is_avoided(const Finding& core) const {
@@ -107,6 +111,7 @@ class AgendaMaker {
 
   const Register& history_;
   const LivePanel& live_;
+  const std::vector<PartConfig>& parts_;
   Store& store_;
   std::vector<RunId> run_ids_;
   std::vector<std::string> avoided_;
@@ -145,7 +150,7 @@ void recheck_findings(const LivePanel& live, const Spec& spec, const Generators&
                       const TriageSettings& settings, Store& store, RunId run,
                       std::optional<double> seconds) {
   const Agenda agenda =
-      AgendaMaker(load_register_before(store, run, spec), live, store, run).make();
+      AgendaMaker(load_register_before(store, run, spec), live, spec, store, run).make();
   const Rulebook rulebook = spec.rulebook(*live.judge, live.members);
   Triage triage(live.roster, *live.judge, generators, settings, &interrupted());
   triage.load(store, run);

@@ -61,18 +61,26 @@ void Rechecker::ask_again(const EarlierCore& core) {
   // What the processes ran before may hide a fault, or be behind one.
   if (const MemberList changed = changed_members(record.smallest, now, judge_); !changed.empty()) {
     now = ask_afresh(record, changed);
+    if (record.owner && contains(changed, *record.owner)) ask_original(core);
   }
   if (!now.signature.divergent()) return note_answers(core, now, 1);
   if (core.avoided) return;
   std::optional<CoreRecord> same = with_answers(record, now, judge_);
   // Triage would need the cases that ran before a stateful core to find it again.
-  const bool is_whole = (record.trigger && record.minimal && !record.shared) ||
-                        record.confirmation.stability == Stability::stateful;
+  const bool is_whole =
+      (record.trigger && record.minimal && !record.shared && !core.has_new_parts) ||
+      record.confirmation.stability == Stability::stateful;
   const bool is_owners =
       !record.owner || (contains(participants(now.signature), *record.owner) &&
                         !contains(changed_members(record.smallest, now, judge_), *record.owner));
   if (same && is_whole && is_owners) return carry(std::move(*same), core);
   submit(core, std::move(now));
+}
+
+void Rechecker::ask_original(const EarlierCore& core) {
+  const Case subject = deciding_part(core.record.original);
+  if (core.closed || same_input(subject, deciding_part(core.record.smallest))) return;
+  note_answers(core, experiments_.ask(subject), 1);
 }
 
 void Rechecker::ask_flaky(const EarlierCore& core) {

@@ -17,6 +17,7 @@ struct EarlierCore {
   bool closed = false;         ///< It was fixed, so there is nothing to store unless it is back.
   /// It uses a rule that the run avoids, so there is nothing to store unless it is fixed.
   bool avoided = false;
+  bool has_new_parts = false;  ///< So its trigger has to be found anew.
 };
 
 /// Asks earlier cores again and stores what has become of them with a run. Its functions throw
@@ -31,6 +32,8 @@ class Rechecker {
 
  private:
   Example ask_afresh(const CoreRecord& record, const MemberList& who);
+  /// For a core whose owner may have fixed it.
+  void ask_original(const EarlierCore& core);
   void ask_flaky(const EarlierCore& core);
   void carry(CoreRecord record, const EarlierCore& core);
   void submit(const EarlierCore& core, Example now);

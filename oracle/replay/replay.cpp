@@ -117,7 +117,7 @@ class FindingsReplay {
       if (result.known && request_.ids.empty()) continue;
       const Replay::Outcome outcome = result.replays.back().outcome;
       unchecked |= outcome == Replay::Outcome::unchecked;
-      if (outcome != Replay::Outcome::fixed && outcome != Replay::Outcome::unchecked) {
+      if (outcome == Replay::Outcome::still_there || outcome == Replay::Outcome::changed) {
         return Conclusion::failed;
       }
     }

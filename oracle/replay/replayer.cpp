@@ -38,7 +38,8 @@ class Comparison {
     if (any(Outcome::changed)) return Outcome::changed;
     if (any(Outcome::still_there))
       return any(Outcome::fixed) ? Outcome::changed : Outcome::still_there;
-    return any(Outcome::unchecked) || outcomes.empty() ? Outcome::unchecked : Outcome::fixed;
+    if (any(Outcome::unchecked) || outcomes.empty()) return Outcome::unchecked;
+    return any(Outcome::withdrawn) ? Outcome::withdrawn : Outcome::fixed;
   }
 
   /// Those that were right and are wrong now.
@@ -88,7 +89,8 @@ class Comparison {
                          const std::vector<Answer>& right) const {
     if (!took_part(now)) return Outcome::unchecked;
     if (meets_any(judge_, right, now.view())) {
-      return judge_.partial(now.view()) ? Outcome::unchecked : Outcome::fixed;
+      if (judge_.partial(now.view())) return Outcome::unchecked;
+      return !finding_.flaky() && is_as_before(member, now) ? Outcome::withdrawn : Outcome::fixed;
     }
     // A flaky fault may show as a crash one time and as a wrong value the next.
     return finding_.flaky() || is_as_before(member, now) ? Outcome::still_there : Outcome::changed;
@@ -104,7 +106,8 @@ class Comparison {
     }
     const VerdictKind kind = judge_.decide(now.signature).kind;
     if (now.signature.divergent()) return as_before ? Outcome::still_there : Outcome::changed;
-    return all_there && kind == VerdictKind::agree ? Outcome::fixed : Outcome::unchecked;
+    if (!all_there || kind != VerdictKind::agree) return Outcome::unchecked;
+    return as_before ? Outcome::withdrawn : Outcome::fixed;
   }
 
   const StoredFinding& stored_;
@@ -128,7 +131,7 @@ std::vector<std::string> suspects_of(const StoredFinding& stored) {
 Replay Replayer::replay(const StoredFinding& stored) {
   Replay replay = replay_core(stored);
   for (const Finding& variant : stored.finding.variants) {
-    if (replay.outcome != Outcome::fixed) break;
+    if (replay.outcome != Outcome::fixed && replay.outcome != Outcome::withdrawn) break;
     // A ruling on one input names no right answer for the variants.
     if (stored.finding.vote.verdict.ruled() && !variant.vote.verdict.ruled()) continue;
     Replay other = replay_core({variant, stored.members});
@@ -171,6 +174,13 @@ Replay Replayer::replay_core(const StoredFinding& stored) {
              !focused && !wrong.empty()) {
     replay.outcome = Outcome::changed;
     replay.concerned = std::move(wrong);
+  } else if (has_own_original(finding)) {
+    Example now = ask(deciding_part(finding.original));
+    if (fails_as_first_met(finding, *finding.implementation, now, replay.concerned[0],
+                           *live_.judge)) {
+      replay.outcome = Outcome::still_there;
+      replay.example = std::move(now);
+    }
   }
   return replay;
 }

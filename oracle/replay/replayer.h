@@ -26,7 +26,8 @@ class Replayer {
   Replayer(const LivePanel& live, Options options)
       : live_(live), options_(std::move(options)), runner_(live.roster, *live.judge) {}
 
-  /// It is fixed only if all its variants are. Throws an Error if interrupted.
+  /// It is fixed only if all its variants are, and their inputs as the run first met them.
+  /// Throws an Error if interrupted.
   Replay replay(const StoredFinding& stored);
 
  private:

@@ -56,7 +56,9 @@ Verdict joined_verdict(Verdict verdict, const std::vector<Finding>& cores) {
 
 }  // namespace
 
-void trace_ruled_findings(Triage& triage, std::span<const FiledRuling> rulings) {
+std::vector<RuledInput> trace_ruled_findings(Triage& triage, std::span<const FiledRuling> rulings,
+                                             bool lacks_generators) {
+  std::vector<RuledInput> asked;
   for (const FiledRuling& ruling : rulings) {
     if (ruling.scope != Ruling::Scope::finding) continue;
     const auto has_its_input = [&](const CoreRef& core) {
@@ -66,15 +68,17 @@ void trace_ruled_findings(Triage& triage, std::span<const FiledRuling> rulings) 
         std::ranges::any_of(*triage.catalog().cores(), has_its_input))
       continue;
     const Example now = triage.experiments().ask(ruling.subject);
+    asked.push_back({now, {Stability::repeatable}});
     if (!now.signature.divergent()) continue;
     for (const auto& [symptom, result] : triage.examine(now, true)) {
       for (const CoreRef& core : result.cores) {
-        if (is_ruled_core(core->record, ruling, triage.panel())) {
+        if (lacks_generators || is_ruled_core(core->record, ruling, triage.panel())) {
           triage.catalog().add_alias({core->id(), ruling.finding});
         }
       }
     }
   }
+  return asked;
 }
 
 CauseJudge::CauseJudge(const LivePanel& live, const Spec& spec, const Rulebook& rulebook)
@@ -84,7 +88,8 @@ std::vector<Finding> CauseJudge::rule_on_cores(const Example& example) {
   if (!triage_) {
     triage_.emplace(live_.roster, *live_.judge, spec_.languages(),
                     spec_.triage_settings(*live_.judge, live_.members), &interrupted());
-    trace_ruled_findings(*triage_, spec_.rulings());
+    ruled_inputs_ =
+        trace_ruled_findings(*triage_, spec_.rulings(), !spec_.panel().generators.empty());
   }
   std::set<std::string> ids;
   for (const auto& [symptom, result] : triage_->examine(example)) {
@@ -95,7 +100,7 @@ std::vector<Finding> CauseJudge::rule_on_cores(const Example& example) {
   std::ranges::move(news.cores, std::back_inserter(record_.cores));
   record_.aliases.merge(news.aliases);
   const auto apply_rulings = [&](std::vector<Finding>& findings) {
-    review_findings(rulebook_, {}, findings);
+    review_findings(rulebook_, ruled_inputs_, findings);
   };
   std::vector<Finding> cores;
   for (Finding& finding :

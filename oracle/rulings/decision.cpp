@@ -125,16 +125,7 @@ FiledRuling Decision::ruling_on(Case subject, const StoredFinding* seen,
   if (ruling.only.empty() && (same || (known && wrong != accused(finding)))) {
     ruling.only = seen->names(accused(finding));
   }
-  if (!known || !ruling.only.empty()) return ruling;
-
-  ruling.blamed = seen->names(wrong);
-  // Tracking a fault that a ruling brought to light must not hand the blame back to the vote.
-  const std::optional<Ruling>& earlier = finding.ruling;
-  if (earlier && earlier->source == Ruling::Source::person && same_scope(*earlier, ruling)) {
-    ruling.answers = earlier->answers;
-    if (reason.empty()) ruling.reason = earlier->reason;
-    if (citation.empty()) ruling.citation = earlier->citation;
-  }
+  if (known && ruling.only.empty()) ruling.blamed = seen->names(wrong);
   return ruling;
 }
 

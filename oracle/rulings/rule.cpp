@@ -12,6 +12,7 @@
 #include "oracle/panel/case_form.h"
 #include "oracle/process/process.h"
 #include "oracle/rulings/carry.h"
+#include "oracle/rulings/known.h"
 #include "oracle/rulings/ruled_inputs.h"
 #include "oracle/spec/rulings_file.h"
 #include "oracle/spec/scoring.h"
@@ -164,11 +165,14 @@ class RulingEdit {
       const auto replaces_it = [&](const Ruling& ruling) { return same_scope(earlier, ruling); };
       if (!labels.contains(earlier.same_as) || std::ranges::any_of(rulings, replaces_it)) continue;
       earlier.same_as = rulings[0].finding;
-      save_ruling(spec.panel().rulings, earlier);
+      save_ruling(spec.panel(), earlier);
     }
   }
 
   void record(FiledRuling ruling, const StoredFinding* seen, Spec& spec) {
+    if (ruling.kind == Ruling::Kind::known) {
+      complete_known_ruling(ruling, seen, spec, store_ ? &*store_ : nullptr);
+    }
     spec.add(ruling);
     RulingChange change{.file = spec.panel().rulings, .id = ruling.finding};
     Scorecard card;
@@ -179,7 +183,7 @@ class RulingEdit {
       change.coverage = &coverage;
       change.scorecard = &card;
     }
-    if (save_ruling(change.file, ruling)) change.kind = RulingChange::Kind::replaced;
+    if (save_ruling(spec.panel(), ruling)) change.kind = RulingChange::Kind::replaced;
     if (seen != nullptr && ruling.kind != Ruling::Kind::same)
       change.effect = effect_of(ruling, *seen, spec);
     tell_(change);
@@ -246,7 +250,7 @@ class RulingEdit {
   }
 
   void forget(const Ruling& ruling, const PanelConfig& panel) const {
-    if (!remove_ruling(panel.rulings, ruling)) {
+    if (!remove_ruling(panel, ruling)) {
       throw Error(fmt::format("{} has no ruling on that {}", panel.rulings.string(),
                               ruling.scope == Scope::inputs ? "class" : "input"));
     }

@@ -11,9 +11,10 @@
 namespace outvote {
 
 // Rulings at work. `outvote rule 4c1f --right jansson --reason "..."` finds that finding in the
-// store (stored_findings.h), makes a ruling of the decision (decision.h) and saves it to the
-// rulings file. Each later run then asks the ruled input again (ruled_inputs.h), and traces it to
-// today's cores (by_cause.h), so that the ruling holds though ids and inputs change.
+// store (stored_findings.h), makes a ruling of the decision (decision.h, and for `--known`
+// known.h) and saves it to the rulings file. Each later run then asks the ruled input again
+// (ruled_inputs.h), and traces it to today's cores (by_cause.h), so that the ruling holds though
+// ids and inputs change.
 
 /// A decision, and what it is about: one of findings, an input, a vector and a class.
 struct RulingRequest {

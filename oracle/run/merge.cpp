@@ -52,32 +52,43 @@ class ShardMerge {
 
     auto open = std::make_unique<OpenRun>(panel, options_.out);
     const Spec& spec = open->spec;
-    BaselineComparison baselines(spec, options_.baselines);
+    std::optional<LivePanel> live;
+    std::optional<BaselineComparison> baselines;
+    if (!options_.baselines.empty()) {
+      baselines.emplace(spec, live.emplace(start_members_of(whole.run, panel.config())),
+                        options_.baselines);
+    }
 
     open->store = std::make_unique<Store>(options_.out, Store::Access::create);
     Store& store = *open->store;
-    if (repeats_latest_merge(store)) remove_latest_merge(store);
+    if (repeats_latest_merge(store)) {
+      remember_merge(store, options_.out);
+      remove_latest_merge(store);
+    }
+    for (const auto& [folder, merge] : merges_) {
+      if (supersede(parts_, merge.second)) keep_work_of(merge.first, merge.second, whole);
+    }
     const RunId run = add_merged_run(store, whole, parts_);
     store.commit();
     save_corpus(options_.out / "corpus", whole.corpus);
     warn(fmt::format("merged {} of {} shards", parts_.size(), parts_.front().run.shard.count));
-    if (!options_.no_triage) examine_the_rest(spec, whole, store, run);
-    baselines.store_answers(store, run);
+    if (!options_.no_triage) examine_the_rest(spec, whole, live, store, run);
+    if (baselines) baselines->compare_anew(store, run);
     open->run = run;
     return Results(std::move(open));
   }
 
  private:
   /// The panel need not run on the machine that merges, so nothing here is an error.
-  void examine_the_rest(const Spec& spec, const Part& whole, Store& store, RunId run) const {
+  void examine_the_rest(const Spec& spec, const Part& whole, std::optional<LivePanel>& live,
+                        Store& store, RunId run) const {
     const PanelConfig& panel = spec.panel();
     // The shards knew nothing of the findings of this store's earlier runs.
     const bool is_first = load_run_ids(store).size() == 1;
     if (is_first && whole.pending.empty()) return;
-    std::optional<LivePanel> live;
     std::optional<Inputs> inputs;
     try {
-      live.emplace(panel);
+      if (!live) live.emplace(panel);
       inputs.emplace(load_inputs(panel, whole.run.avoided));
     } catch (const Error& error) {
       return warn(fmt::format("what the shards left is not examined, since {}", error.what()));
@@ -120,9 +131,15 @@ class ShardMerge {
                             options_.out.string()));
   }
 
+  /// For a store whose latest run is a merged one.
+  void remember_merge(Store& store, const fs::path& folder) {
+    const RunId latest = load_run_ids(store).back();
+    merges_.try_emplace(fs::canonical(folder), load_part(store, latest), load_parts(store, latest));
+  }
+
   void read_store(Store& store, const fs::path& folder) {
     const RunId latest = load_run_ids(store).back();
-    if (!is_merged(store, latest)) refuse_as_out(folder);
+    is_merged(store, latest) ? remember_merge(store, folder) : refuse_as_out(folder);
     if (parts_.empty()) first_folder_ = folder.string();
     for (Part& part : load_parts(store, latest)) {
       const std::string mismatch =
@@ -146,7 +163,9 @@ class ShardMerge {
       throw Error(fmt::format("the shards are of the panel '{}', but {} is '{}'; give --panel",
                               name, panel.file.string(), panel.name));
     }
-    check_gate(panel, options_.gate, options_.baselines);
+    const auto has_baseline = [](const Part& part) { return !part.baselines.empty(); };
+    check_gate(panel, options_.gate,
+               !options_.baselines.empty() || std::ranges::any_of(parts_, has_baseline));
     const Reproducer checked_before_the_merge(panel);
     return chosen;
   }
@@ -162,6 +181,8 @@ class ShardMerge {
   std::string first_folder_;         ///< The one that the others are held against.
   std::set<std::string> unstarted_;  ///< Folders of shards that died before their first commit.
   std::vector<Part> parts_;
+  /// By folder: the earlier merges, each as it stands and with its shards.
+  std::map<fs::path, std::pair<Part, std::vector<Part>>> merges_;
   fs::path stored_panel_;
 };
 

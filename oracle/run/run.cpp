@@ -36,17 +36,14 @@ namespace {
 class RunSteps {
  public:
   /// Throws an Error if a baseline or the validity check cannot start.
-  RunSteps(const Spec& spec, const LivePanel& live, const Inputs& inputs, std::size_t jobs,
-           const std::vector<EarlierBuild>& baselines);
+  RunSteps(const Spec& spec, const LivePanel& live, const Inputs& inputs,
+           const RunOptions& options);
 
   /// Asks what is known already: the ruled inputs, the test vectors and the earlier findings.
   void open(Store& store, RunId run, const Budget& budget, const Stopwatch& watch);
 
   void run_cases(Store& store, RunId run, const Budget& budget, const Stopwatch& watch,
                  Progress& progress);
-
-  /// Gives triage a little longer if it has left a finding unconfirmed.
-  void confirm_the_rest(Store& store, RunId run) const;
 
   /// Adds what the vote alone does not show, such as what the baselines answer.
   void close(Store& store, RunId run);
@@ -55,6 +52,7 @@ class RunSteps {
   const Spec& spec_;
   const LivePanel& live_;
   const Inputs& inputs_;
+  const FailOn fail_on_;
   CampaignSettings settings_;
   AcceptanceWatch acceptance_;
   BaselineComparison baselines_;
@@ -66,8 +64,6 @@ class RunSteps {
 constexpr double share_for_rulings = 0.5;
 constexpr double share_for_vectors = 0.25;
 constexpr double share_for_findings = 0.25;
-
-constexpr double seconds_to_confirm = 60;
 
 /// Follows up the findings of a run, and stores the listings.
 void store_follow_ups(const Spec& spec, const LivePanel& live, Store& store, RunId run) {
@@ -83,17 +79,27 @@ void store_follow_ups(const Spec& spec, const LivePanel& live, Store& store, Run
   }
 }
 
-RunSteps::RunSteps(const Spec& spec, const LivePanel& live, const Inputs& inputs, std::size_t jobs,
-                   const std::vector<EarlierBuild>& baselines)
+RunSteps::RunSteps(const Spec& spec, const LivePanel& live, const Inputs& inputs,
+                   const RunOptions& options)
     : spec_(spec),
       live_(live),
       inputs_(inputs),
-      settings_{.jobs = jobs,
+      fail_on_(options.gate.fail_on),
+      settings_{.jobs = options.jobs > 0 ? options.jobs : usable_cores(),
                 .interrupt = &interrupted(),
                 .triage = spec.triage_settings(*live.judge, live.members),
                 .repairs = repair_rules(spec.panel(), live.members)},
       acceptance_(live, spec),
-      baselines_(spec, baselines) {}
+      baselines_(spec, live, options.baselines) {
+  settings_.favours_cases = fail_on_ == FailOn::regression;
+  settings_.is_excused =
+      std::bind_front(&Rulebook::excuses,
+                      std::make_shared<const Rulebook>(spec.rulebook(*live.judge, live.members)));
+  if (!baselines_.empty())
+    settings_.make_comparers = [this] { return baselines_.make_comparers(); };
+  if (acceptance_.is_needed())
+    settings_.observe = std::bind_front(&AcceptanceWatch::observe, &acceptance_);
+}
 
 void RunSteps::open(Store& store, RunId run, const Budget& budget, const Stopwatch& watch) {
   const auto within = [&](double share, const std::function<void(std::optional<double>)>& step) {
@@ -105,7 +111,9 @@ void RunSteps::open(Store& store, RunId run, const Budget& budget, const Stopwat
   };
   within(share_for_rulings,
          [&](auto seconds) { run_ruled_inputs(live_, spec_, store, run, seconds); });
-  within(share_for_vectors, [&](auto seconds) { run_vectors(live_, spec_, store, run, seconds); });
+  // A gate on findings does not pass without the vectors, so they come before any other case.
+  within(fail_on_ == FailOn::any || fail_on_ == FailOn::fresh ? 1 : share_for_vectors,
+         [&](auto seconds) { run_vectors(live_, spec_, store, run, seconds); });
   within(share_for_findings, [&](auto seconds) {
     recheck_findings(live_, spec_, inputs_.generators(), settings_.triage, store, run, seconds);
   });
@@ -116,34 +124,13 @@ void RunSteps::run_cases(Store& store, RunId run, const Budget& budget, const St
   CampaignSettings settings = settings_;
   settings.budget = budget;
   settings.seconds_spent = watch.seconds() - overrun_;
-  if (const bool watches = acceptance_.is_needed(); watches || !baselines_.empty()) {
-    settings.observe = [this, watches](const Case& subject, const Signature& signature) {
-      if (watches) acceptance_.observe(subject, signature);
-      baselines_.observe(subject, signature);
-    };
-  }
+  baselines_.open(store, run);
   run_campaign(live_.roster, *live_.judge, inputs_, settings, store, run, progress);
-}
-
-void RunSteps::confirm_the_rest(Store& store, RunId run) const {
-  const auto is_unconfirmed = [](const Finding& finding) {
-    return finding.confirmation.stability == Stability::unconfirmed && finding.stands();
-  };
-  if (interrupted() ||
-      std::ranges::none_of(score_run(store, run, spec_).findings, is_unconfirmed)) {
-    return;
-  }
-  warn("the gate goes by confirmed findings, so triage gets up to a minute more");
-  continue_triage(live_.roster, *live_.judge, inputs_.generators(), settings_, seconds_to_confirm,
-                  store, run);
 }
 
 void RunSteps::close(Store& store, RunId run) {
   if (acceptance_.is_needed()) acceptance_.store_findings(settings_.triage, store, run);
-  if (!interrupted()) {
-    baselines_.find_hidden(live_, inputs_.generators(), settings_.triage, store, run);
-    baselines_.store_answers(store, run);
-  }
+  if (!interrupted()) baselines_.close(inputs_.generators(), store, run);
   store_follow_ups(spec_, live_, store, run);
 }
 
@@ -228,10 +215,9 @@ RunId resume_run(Store& store, RunId run, const RunInfo& wanted, const RunOption
 
 }  // namespace
 
-void check_gate(const PanelConfig& panel, const Gate& gate,
-                const std::vector<EarlierBuild>& baselines) {
+void check_gate(const PanelConfig& panel, const Gate& gate, bool has_baseline) {
   if (gate.team) check_team(panel, "--fail-for", *gate.team);
-  if (gate.fail_on != FailOn::regression || !baselines.empty()) return;
+  if (gate.fail_on != FailOn::regression || has_baseline) return;
   throw Error("--fail-on regression needs --baseline NAME=BUILD, the build to compare with");
 }
 
@@ -242,14 +228,13 @@ Results run_panel(const Panel& panel, const RunOptions& options) {
     throw Error(fmt::format("--shard: there is no shard {}/{}; shards count from 0",
                             options.shard->index, options.shard->count));
   }
-  check_gate(config, options.gate, options.baselines);
+  check_gate(config, options.gate, !options.baselines.empty());
   const Inputs inputs = load_inputs(config, options.avoid);
   check_inputs(config, inputs);
   auto open = std::make_unique<OpenRun>(panel, options.out);
   const Reproducer checked_before_the_run(config);
   const LivePanel live(config);
-  RunSteps steps(open->spec, live, inputs, options.jobs > 0 ? options.jobs : usable_cores(),
-                 options.baselines);
+  RunSteps steps(open->spec, live, inputs, options);
 
   check_output_folder(options.out, live.members);
   open->store = std::make_unique<Store>(options.out, Store::Access::create);
@@ -270,7 +255,6 @@ Results run_panel(const Panel& panel, const RunOptions& options) {
   steps.run_cases(store, run, budget, watch,
                   options.progress != nullptr ? *options.progress : silence);
   save_corpus(options.out / "corpus", load_grown_corpus(store, run));
-  if (options.gate.is_about_change()) steps.confirm_the_rest(store, run);
   steps.close(store, run);
   if (interrupted()) warn("interrupted; add --resume to go on from here");
   open->run = run;

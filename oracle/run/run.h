@@ -15,14 +15,13 @@ namespace outvote {
 //   1. All that can be refused is checked: the gate, the inputs, the rulings, that each
 //      implementation starts. Only then is the store opened, and the run added or resumed.
 //   2. What is known already is asked again: ruled inputs, test vectors and earlier findings.
-//   3. core/campaign runs the 1000 cases, with triage beside it.
-//   4. What no vote shows is added: regressions against a baseline, inputs that all wrongly accept.
+//   3. core/campaign runs the 1000 cases, with triage and any baselines beside it.
+//   4. What no vote shows is added: inputs that all wrongly accept, and regressions, reduced.
 //
 // Nothing is scored here. `Results` does that from the stored facts.
 
 /// Throws an Error if the gate names a team that the panel lacks, or needs a baseline and has none.
-void check_gate(const PanelConfig& panel, const Gate& gate,
-                const std::vector<EarlierBuild>& baselines);
+void check_gate(const PanelConfig& panel, const Gate& gate, bool has_baseline);
 
 /// A hash of all that gives a stored count its meaning: who took part, in what order, how answers
 /// were compared, and which cases a seed stands for. It holds no path, so machines agree on it.

@@ -59,7 +59,7 @@ void run_vectors(const LivePanel& live, const Spec& spec, Store& store, RunId ru
   const bool confirmed = store_asked_inputs(live, spec.rulebook(*live.judge, live.members),
                                             std::move(failures), time, store, run);
   if (interrupted()) return;
-  if (scores.vectors > 0) save_vector_scores(store, run, scores);
+  if (scores.vectors > 0 && confirmed) save_vector_scores(store, run, scores);
   remove_notice(store, run, out_of_time);
   if (scores.vectors < vectors.size() || !confirmed) add_notice(store, run, out_of_time);
   store.commit();

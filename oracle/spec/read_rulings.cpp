@@ -4,9 +4,13 @@
 #include <array>
 
 #include "core/model/case_parts.h"
+#include "core/model/nearest.h"
+#include "oracle/panel/case_form.h"
+#include "oracle/panel/sections.h"
 #include "oracle/panel/table.h"
 #include "oracle/spec/rulings_file.h"
 #include "voting/judge.h"
+#include "voting/rulings/known_symptoms.h"
 
 namespace outvote {
 namespace {
@@ -128,6 +132,9 @@ void check_kind(const Table& entry, const FiledRuling& ruling) {
   if (ruling.kind != Kind::known && ruling.blamed) {
     entry.require("blamed").fail(R"(blamed applies only to a ruling of kind "known")");
   }
+  if (ruling.kind != Kind::known && !ruling.symptoms.empty()) {
+    entry.require("symptoms").fail(R"(symptoms applies only to a ruling of kind "known")");
+  }
   if (ruling.kind == Kind::unsupported && ruling.only.empty()) {
     entry.fail(R"(a ruling of kind "unsupported" needs for = "NAME")");
   }
@@ -144,10 +151,10 @@ void check_kind(const Table& entry, const FiledRuling& ruling) {
 
 FiledRuling read_ruling(const Table& entry) {
   entry.allow_only(
-      {"finding",     "kind",  "covers",    "trigger", "input",  "input_hex",  "steps",
-       "matches",     "uses",  "error",     "for",     "answer", "answer_hex", "refused",
-       "refused_hex", "right", "any_order", "blamed",  "tries",  "seen",       "reason",
-       "cite",        "link",  "part",      "same_as"},
+      {"finding",     "kind",  "covers",    "trigger", "input",   "input_hex",  "steps",
+       "matches",     "uses",  "error",     "for",     "answer",  "answer_hex", "refused",
+       "refused_hex", "right", "any_order", "blamed",  "tries",   "seen",       "reason",
+       "cite",        "link",  "part",      "same_as", "symptoms"},
       "[[ruling]]");
   const auto text = [&](std::string_view key) {
     const Setting* setting = entry.find(key);
@@ -171,6 +178,7 @@ FiledRuling read_ruling(const Table& entry) {
     ruling.unordered.push_back(path.string());
   }
   ruling.seen = entry.labels("seen");
+  for (const Setting& line : entry.items("symptoms")) ruling.symptoms.push_back(line.string());
   ruling.reason = text("reason");
   ruling.citation = text("cite");
   ruling.link = text("link");
@@ -182,6 +190,27 @@ FiledRuling read_ruling(const Table& entry) {
   return ruling;
 }
 
+/// A ruling that lapsed in silence would hand the blame back to the vote.
+void check_names(const RulingEntry& entry, const PanelConfig& panel) {
+  const FiledRuling& ruling = entry.ruling;
+  const std::vector<std::string> known = names_of(panel.implementations);
+  std::vector<std::string> names = ruling.blamed.value_or(std::vector<std::string>());
+  names.insert(names.end(), ruling.only.begin(), ruling.only.end());
+  names.insert(names.end(), ruling.right.begin(), ruling.right.end());
+  for (const std::string& line : ruling.symptoms) {
+    const auto is_about = [&](const std::string& name) { return line.starts_with(name + ": "); };
+    if (line != question_line && std::ranges::none_of(known, is_about))
+      names.push_back(line.substr(0, line.find(": ")));
+  }
+  for (const std::string& name : names) {
+    if (std::ranges::count(known, name) > 0) continue;
+    throw Error(fmt::format(
+        R"({}:{}: this ruling names "{}", but {} has no such implementation; the nearest is "{}". )"
+        "Change the name, or remove the ruling",
+        panel.rulings.string(), entry.line, name, panel.file.string(), nearest(name, known)));
+  }
+}
+
 }  // namespace
 
 std::string_view ruling_word(Ruling::Kind kind) {
@@ -189,7 +218,8 @@ std::string_view ruling_word(Ruling::Kind kind) {
   return words.at(static_cast<std::size_t>(kind));
 }
 
-std::vector<RulingEntry> load_ruling_entries(const std::filesystem::path& file) {
+std::vector<RulingEntry> load_ruling_entries(const PanelConfig& panel) {
+  const std::filesystem::path& file = panel.rulings;
   std::error_code ignored;
   if (std::filesystem::symlink_status(file, ignored).type() ==
       std::filesystem::file_type::not_found) {
@@ -201,13 +231,15 @@ std::vector<RulingEntry> load_ruling_entries(const std::filesystem::path& file) 
   for (const Setting& item : root.items("ruling")) {
     entries.push_back(
         {read_ruling(item.table()), std::stoul(item.origin.substr(item.origin.rfind(':') + 1))});
+    add_default_parts(entries.back().ruling.subject, panel.inputs.parts);
   }
   return entries;
 }
 
-std::vector<FiledRuling> load_rulings(const std::filesystem::path& file) {
+std::vector<FiledRuling> load_rulings(const PanelConfig& panel) {
   std::vector<FiledRuling> rulings;
-  for (RulingEntry& entry : load_ruling_entries(file)) {
+  for (RulingEntry& entry : load_ruling_entries(panel)) {
+    if (panel.whole) check_names(entry, panel);
     std::erase_if(rulings,
                   [&](const FiledRuling& earlier) { return same_scope(earlier, entry.ruling); });
     rulings.push_back(std::move(entry.ruling));

@@ -1,15 +1,15 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "oracle/panel/panel_config.h"
 #include "voting/rulings/rulebook.h"
 
 namespace outvote {
 
-// The rulings file. Each function throws an Error of the form "FILE:LINE: cause" if the file is
-// malformed, and then leaves it as it is. A missing file holds no rulings.
+// A panel's rulings file. Each function throws an Error of the form "FILE:LINE: cause" if the file
+// is malformed, and then leaves it as it is. A missing file holds no rulings.
 
 /// One entry of the file.
 struct RulingEntry {
@@ -17,17 +17,18 @@ struct RulingEntry {
   std::size_t line = 0;  ///< Of its heading, from 1.
 };
 
-std::vector<RulingEntry> load_ruling_entries(const std::filesystem::path& file);
+std::vector<RulingEntry> load_ruling_entries(const PanelConfig& panel);
 
-/// Of several with one scope, only the last. Each has an id in `finding`.
-std::vector<FiledRuling> load_rulings(const std::filesystem::path& file);
+/// Of several with one scope, only the last. Each has an id in `finding`. One that names an
+/// implementation which the whole panel lacks is an Error.
+std::vector<FiledRuling> load_rulings(const PanelConfig& panel);
 
 /// Adds `ruling`, in the place of any with the same scope; returns whether there was one. The other
 /// entries and every comment stay as they were written.
-bool save_ruling(const std::filesystem::path& file, const FiledRuling& ruling);
+bool save_ruling(const PanelConfig& panel, const FiledRuling& ruling);
 
 /// Returns whether there was a ruling with the scope of `like`. Every comment stays.
-bool remove_ruling(const std::filesystem::path& file, const Ruling& like);
+bool remove_ruling(const PanelConfig& panel, const Ruling& like);
 
 /// The word for it in the file.
 std::string_view ruling_word(Ruling::Kind kind);

@@ -6,13 +6,18 @@
 #include "core/execution/follow_up.h"
 #include "core/store/cores.h"
 #include "core/store/effort.h"
+#include "core/store/evidence.h"
 #include "core/store/examples.h"
 #include "core/store/follow_ups.h"
 #include "core/store/input_counts.h"
+#include "core/store/parts.h"
+#include "core/store/queues.h"
 #include "core/store/reviews.h"
+#include "oracle/panel/case_form.h"
 #include "voting/rulings/review.h"
 #include "voting/scorecard.h"
 #include "voting/scoring/kinship.h"
+#include "voting/scoring/lapses.h"
 #include "voting/scoring/regression.h"
 
 namespace outvote {
@@ -42,11 +47,12 @@ void for_each_core(std::vector<Finding>& findings, Action action) {
 Scorecard review(RunRecord record, Store& store, RunId run, const Spec& spec, RankBy order) {
   update_members(record.run.members, spec.panel());
   record.run.panel_file = spec.panel().file.string();
+  for (CoreRecord& core : record.cores) add_default_parts(core, spec.panel().inputs.parts);
   const std::unique_ptr<Judge> judge = spec.judge_for(record.run);
   const Rulebook rulebook = spec.rulebook(*judge, record.run.members);
   std::vector<Ruling> stale;
   const auto apply_rulings = [&](std::vector<Finding>& findings) {
-    stale = review_findings(rulebook, load_ruled_inputs(store, run), findings);
+    stale = review_findings(rulebook, load_asked_inputs(store, run, spec), findings);
   };
   Scorecard card =
       make_scorecard(std::move(record), *judge, {order, apply_rulings, spec.rulings()});
@@ -56,20 +62,16 @@ Scorecard review(RunRecord record, Store& store, RunId run, const Spec& spec, Ra
   return card;
 }
 
-void mark_regressions(const std::vector<BaselineAnswer>& answers, const Spec& spec,
-                      Scorecard& card) {
-  std::multimap<std::string, const BaselineAnswer*> by_input;
-  for (const BaselineAnswer& answer : answers) by_input.emplace(answer.input, &answer);
+void add_evidence_of(Store& store, RunId run, const Spec& spec, Scorecard& card) {
   const std::unique_ptr<Judge> judge = spec.judge_for(card.run);
-  for_each_core(card.findings, [&](Finding& core) {
-    auto [one, end] = by_input.equal_range(id_of_input(deciding_part(core.vote.example)));
-    for (; one != end; ++one) {
-      const auto& [member, input, answer] = *one->second;
-      if (member < card.run.members.size() && has_regressed(core, member, answer, *judge)) {
-        core.regressions.push_back({member, answer});
-      }
-    }
-  });
+  const Rulebook rulebook = spec.rulebook(*judge, card.run.members);
+  LooseEnds ends{load_lapses(store, run), {}, load_owed(store, run, OwedCase::Reason::divergence)};
+  for (auto& [row, pending] : load_pending(store, run)) ends.pending.push_back(std::move(pending));
+  add_lapses(std::move(ends), rulebook, card);
+  card.baselines = load_baselines(store, run);
+  add_changes(load_changes(store, run), rulebook, card);
+  card.shards_lacking = count_lacking_shards(store, run);
+  card.lacks_vectors = !spec.vector_trouble().empty() || card.vectors < spec.vectors().size();
 }
 
 /// Those that its near miss does without tell most, and then those that few cases use.
@@ -113,9 +115,15 @@ Scorecard score_run(Store& store, RunId run, const Spec& spec, RankBy order) {
     for (Standing& standing : card.ranking)
       standing.vectors_passed = scores.passed[standing.member];
   }
-  card.baselines = load_baselines(store, run);
-  if (!card.baselines.empty()) mark_regressions(load_baseline_answers(store, run), spec, card);
+  add_evidence_of(store, run, spec, card);
   return card;
+}
+
+std::vector<RuledInput> load_asked_inputs(Store& store, RunId run, const Spec& spec) {
+  std::vector<RuledInput> inputs = load_ruled_inputs(store, run);
+  for (RuledInput& input : inputs)
+    add_default_parts(input.example.subject, spec.panel().inputs.parts);
+  return inputs;
 }
 
 Scorecard sketch_run(Store& store, RunId run, const Spec& spec) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/review.h"
 #include "core/model/scorecard.h"
 #include "core/store/runs.h"
 #include "oracle/spec/spec.h"
@@ -12,5 +13,8 @@ Scorecard score_run(Store& store, RunId run, const Spec& spec, RankBy order = Ra
 
 /// Only its confirmed findings and its classes, with no counts. That is much quicker.
 Scorecard sketch_run(Store& store, RunId run, const Spec& spec);
+
+/// The inputs that it asked apart from its campaign, with the parts that the panel has today.
+std::vector<RuledInput> load_asked_inputs(Store& store, RunId run, const Spec& spec);
 
 }  // namespace outvote

@@ -25,13 +25,13 @@ struct Spec::Languages {
 
 Spec::Spec(const PanelConfig& panel)
     : panel_(panel),
-      rulings_(load_rulings(panel.rulings)),
+      rulings_(load_rulings(panel)),
       vectors_(load_vectors_of_panel()),
       languages_(std::make_unique<Languages>()) {}
 
 Spec::Spec(const PanelConfig& panel, VectorIndex vectors)
     : panel_(panel),
-      rulings_(load_rulings(panel.rulings)),
+      rulings_(load_rulings(panel)),
       vectors_(std::move(vectors)),
       languages_(std::make_unique<Languages>()) {}
 
@@ -42,14 +42,15 @@ void Spec::add(const FiledRuling& ruling) {
   rulings_.push_back(ruling);
 }
 
-/// A suite is often fetched apart from the panel, and a campaign can do without it.
+/// A suite is often fetched apart from the panel, and most commands can do without it.
 VectorIndex Spec::load_vectors_of_panel() {
-  try {
-    return {load_vectors(panel_.vectors).vectors, panel_.vectors.partial};
-  } catch (const Error& error) {
-    vector_trouble_ = fmt::format("the panel's test vectors have no say, since {}", error.what());
+  for (const std::filesystem::path& path : panel_.vectors.paths) {
+    if (std::error_code ignored; std::filesystem::exists(path, ignored)) continue;
+    vector_trouble_ =
+        fmt::format("the panel's test vectors have no say, since {} is missing", path.string());
     return {{}, false};
   }
+  return {load_vectors(panel_.vectors).vectors, panel_.vectors.partial};
 }
 
 const Generators& Spec::languages() const {

@@ -23,7 +23,7 @@ namespace outvote {
 /// starts no program. `panel` must outlive it, and it must outlive its rulebooks.
 class Spec {
  public:
-  /// Throws an Error if the rulings file is malformed.
+  /// Throws an Error if the rulings file or a vector is malformed.
   explicit Spec(const PanelConfig& panel);
   /// With these vectors in place of the panel's.
   Spec(const PanelConfig& panel, VectorIndex vectors);
@@ -36,7 +36,7 @@ class Spec {
   /// In the place of any with the same scope. It is not saved.
   void add(const FiledRuling& ruling);
   const std::vector<TestVector>& vectors() const { return vectors_.vectors(); }
-  /// Says why the panel's vectors have no say, if they could not be read. Otherwise empty.
+  /// Says why the panel's vectors have no say, if they are missing. Otherwise empty.
   const std::string& vector_trouble() const { return vector_trouble_; }
 
   /// The panel's grammar and shapes, which are loaded when they are first needed.

@@ -123,6 +123,7 @@ std::string entry_text(const FiledRuling& ruling) {
   text += scope_lines(ruling) + list_line("for", ruling.only) + answer_lines(ruling.answers);
   text += list_line("right", ruling.right) + list_line("any_order", ruling.unordered);
   if (ruling.blamed) text += fmt::format("blamed = {}\n", toml_list(*ruling.blamed));
+  text += list_line("symptoms", ruling.symptoms);
   if (ruling.tries > 1) text += fmt::format("tries = {}\n", ruling.tries);
   return text + text_line("reason", ruling.reason) + text_line("cite", ruling.citation) +
          text_line("link", ruling.link) + list_line("seen", ruling.seen);
@@ -189,9 +190,10 @@ Descriptor lock_for_editing(const fs::path& file) {
 
 /// Puts `replacement` in the place of the entries with the scope of `like`, or at the end if there
 /// are none.
-bool edit(const fs::path& file, const Ruling& like, std::string replacement) {
+bool edit(const PanelConfig& panel, const Ruling& like, std::string replacement) {
+  const fs::path& file = panel.rulings;
   const Descriptor lock = lock_for_editing(file);
-  const std::vector<RulingEntry> entries = load_ruling_entries(file);
+  const std::vector<RulingEntry> entries = load_ruling_entries(panel);
   const bool exists = fs::exists(file);
   std::string text = exists ? read_text_file(file) : std::string(preamble);
   if (!text.empty() && !text.ends_with('\n')) text += '\n';
@@ -226,12 +228,12 @@ bool edit(const fs::path& file, const Ruling& like, std::string replacement) {
 
 }  // namespace
 
-bool save_ruling(const fs::path& file, const FiledRuling& ruling) {
-  return edit(file, ruling, entry_text(ruling));
+bool save_ruling(const PanelConfig& panel, const FiledRuling& ruling) {
+  return edit(panel, ruling, entry_text(ruling));
 }
 
-bool remove_ruling(const fs::path& file, const Ruling& like) {
-  return edit(file, like, "");
+bool remove_ruling(const PanelConfig& panel, const Ruling& like) {
+  return edit(panel, like, "");
 }
 
 }  // namespace outvote

@@ -17,6 +17,7 @@
 #include "oracle/vectors/layouts.h"
 #include "reports/terminal/vectors.h"
 #include "reports/text/text.h"
+#include "voting/rulings/known_symptoms.h"
 
 namespace outvote {
 namespace {
@@ -29,8 +30,16 @@ std::optional<std::vector<std::string>> named_by(const FiledRuling& ruling) {
   return ruling.only.empty() ? ruling.blamed : ruling.only;
 }
 
-void mark_by_input(const TestVector& vector, const KnownInputs& known,
-                   const std::vector<Member>& members, TestedVector& tested) {
+SymptomLines lines_of(const TestVector& vector, const VectorResult& result, std::size_t member,
+                      const LivePanel& live) {
+  Finding failure{.vector = vector.name, .vector_answers = vector.steps[result.step].answers};
+  failure.vote.example = {input_up_to(vector, result.step), result.step, {result.answer}};
+  return symptom_lines(live.members[member].name, failure, 0, *live.judge);
+}
+
+void mark_by_input(const TestVector& vector, const KnownInputs& known, const LivePanel& live,
+                   TestedVector& tested) {
+  const std::vector<Member>& members = live.members;
   const bool all_pass = std::ranges::all_of(
       tested.results, [](const VectorResult& result) { return result.outcome == Outcome::passed; });
   std::uint64_t key = 0;
@@ -41,7 +50,8 @@ void mark_by_input(const TestVector& vector, const KnownInputs& known,
       for (std::size_t member = 0; member < members.size(); ++member) {
         VectorResult& result = tested.results[member];
         const bool fits = result.outcome == Outcome::failed
-                              ? result.step == step
+                              ? result.step == step &&
+                                    has_seen(*entry->second, lines_of(vector, result, member, live))
                               : result.outcome == Outcome::passed && (names || all_pass);
         if (!fits || (names && std::ranges::count(*names, members[member].name) == 0)) continue;
         result.known = true;
@@ -78,7 +88,7 @@ void mark_known_failures(const LivePanel& live, const Spec& spec, TestReport& re
   PanelRunner runner(live.roster, *live.judge);
   for (std::size_t index = 0; index < report.vectors.size(); ++index) {
     const TestVector& vector = spec.vectors()[index];
-    mark_by_input(vector, known, live.members, report.vectors[index]);
+    mark_by_input(vector, known, live, report.vectors[index]);
     std::map<std::size_t, std::vector<Finding>> by_step;
     for (std::size_t member = 0; member < live.members.size(); ++member) {
       VectorResult& result = report.vectors[index].results[member];

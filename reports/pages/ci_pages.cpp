@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "reports/pages/finding_fields.h"
 #include "reports/pages/pages.h"
@@ -117,6 +118,11 @@ Fields summary_page(const Publication& publication, const GateResult& gate) {
   Fields page = ranking_page(publication);
   page.set("outcome", gate_text(gate, context.scorecard));
   page.list("failures", std::move(shown));
+  Fields::List regressions;
+  for (const BuildChange* change : gate.regressions | std::views::take(findings_in_summary)) {
+    regressions.emplace_back().set("regression", change_text(*change, context.scorecard));
+  }
+  page.list("regressions", std::move(regressions));
   page.text("more_failures", rest == 0 ? "" : counted(rest, "more finding"));
   return page;
 }

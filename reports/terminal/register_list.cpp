@@ -116,6 +116,15 @@ std::string render_coverage(const ClassCoverage& coverage, const Scorecard& scor
     rows.push_back({{printable(finding.id), Tone::faint},
                     {FindingWording(finding, scorecard).preview(list_preview_width), Tone::strong},
                     {outcome}});
+    if (finding.trigger) {
+      rows.push_back({{"like", Tone::faint},
+                      {excerpt(finding.trigger->text, {.width = list_preview_width}).text}});
+    }
+    if (const Bytes& met = finding.original.subject.input;
+        !finding.original.answers.empty() && met != finding.vote.example.subject.input) {
+      rows.push_back(
+          {{"met as", Tone::faint}, {case_excerpt(met, {.width = list_preview_width}).text}});
+    }
     for (const Finding& variant : finding.variants | std::views::take(variants_shown)) {
       rows.push_back({{}, {FindingWording(variant, scorecard).preview(list_preview_width)}});
     }

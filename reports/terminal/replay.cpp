@@ -17,11 +17,12 @@ using ReplayOutcome = Replay::Outcome;
 
 constexpr std::size_t answers_shown = 4;
 constexpr std::array replay_outcomes = {ReplayOutcome::fixed, ReplayOutcome::still_there,
-                                        ReplayOutcome::changed, ReplayOutcome::unchecked};
+                                        ReplayOutcome::changed, ReplayOutcome::unchecked,
+                                        ReplayOutcome::withdrawn};
 
 Cell outcome_cell(ReplayOutcome outcome) {
-  constexpr std::array words = {"fixed", "still there", "changed", "unchecked"};
-  constexpr std::array tones = {Tone::good, Tone::bad, Tone::open, Tone::faint};
+  constexpr std::array words = {"fixed", "still there", "changed", "unchecked", "withdrawn"};
+  constexpr std::array tones = {Tone::good, Tone::bad, Tone::open, Tone::faint, Tone::open};
   const auto index = static_cast<std::size_t>(outcome);
   return {words.at(index), tones.at(index)};
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <set>
 
 #include "reports/terminal/party_lines.h"
@@ -111,7 +112,11 @@ class Summary {
     screen_.line({{"Reports: ", Tone::strong},
                   {printable(index.string())},
                   {", ranking.md, spec-questions.md, teams/"}});
-    if (result.gate != Gate()) {
+    for (const BuildChange* change : result.regressions | std::views::take(least_failures_shown)) {
+      screen_.paragraph(change_text(*change, scorecard_).say("."), Tone::plain,
+                        {"Regression: ", Tone::bad});
+    }
+    if (result.gate != Gate() || result.obstacle) {
       screen_.paragraph(gate_text(result, scorecard_), result.passed() ? Tone::good : Tone::bad);
     }
     return screen_.text();

@@ -275,7 +275,7 @@ std::vector<Phrase> FindingWording::remarks() const {
         std::ranges::find(core.regressions, member, &Regression::member)->baseline;
     Phrase& remark = remarks.emplace_back("Regression: on ");
     remark.append(input_mention(core.vote.example.subject)).say(", the baseline of ");
-    remark.append(name_list({member}, members)).say(" rightly " + verb(before));
+    remark.append(name_list({member}, members)).say(" " + verb(before));
     const std::size_t focus =
         first_difference(before.value, core.vote.example.answers[member].value);
     if (before.status == Status::ok)

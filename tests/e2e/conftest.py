@@ -128,3 +128,10 @@ def planted_library(tmp_path_factory):
     include = f"-I{ROOT}/transports/sdk"
     subprocess.run(["cc", "-shared", "-fPIC", include, "-o", library, source], check=True)
     return str(library)
+
+
+@pytest.fixture(scope="session")
+def troubled(tmp_path_factory):
+    program = tmp_path_factory.mktemp("troubled") / "troubled"
+    subprocess.run(["cc", "-o", program, Path(__file__).with_name("troubled.c")], check=True)
+    return str(program)

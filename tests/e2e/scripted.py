@@ -10,14 +10,15 @@ me = sys.argv[1]
 for line in sys.stdin:
     ident, verb, *rest = line.split()
     out = data = bytes.fromhex("".join(rest))
+    status = "ok" if verb == "run" else "skip"
     if verb == "run":
 {planted}
-    print(ident, "ok" if verb == "run" else "skip", out.hex(), flush=True)
+    print(ident, status, out.hex(), flush=True)
 """
 
 
 def scripted(outvote, planted, names="abcde", at_start=""):
-    """Members that echo, unless `planted` changes `out`, given `me` and `data`."""
+    """Members that echo, unless `planted` changes `out` or `status`, given `me` and `data`."""
     planted = textwrap.indent(textwrap.dedent(planted), " " * 8)
     outvote.write("adapter.py", ADAPTER.format(planted=planted, at_start=textwrap.dedent(at_start)))
     return {name: {"pipe": [sys.executable, "-SE", "adapter.py", name]} for name in names}

@@ -76,12 +76,12 @@ def test_those_who_are_left_of_an_even_split_are_not_blamed(outvote):
         at_start='if me in "ab" and os.path.exists("down"): sys.exit(1)',
     )
     outvote.panel(members, ["fine", "die", *(f"split {n}" for n in range(20))], inputs=CORPUS_ONLY)
-    said = outvote("run", "--jobs", 1, "--fail-for", "c", status=0).stdout
+    said = outvote("run", "--jobs", 1, "--fail-for", "c", status=2).stdout
     report = outvote.report()
     assert not blamed(report) and report["verdicts"]["outlier"] == 0
     (finding,) = report["findings"]
     assert finding["verdict"] == "disputed" and finding["awaits_absent"]
-    assert "others absent" in said
+    assert "others absent" in said and "absent to judge c on 20 cases" in said
     assert '"die"' in notice_on(report, "a failed once (exited with status 0)")
 
 

@@ -36,7 +36,8 @@ def test_divergences_behind_a_job_that_never_finished_are_reported(outvote):
     members = {"a": piped(), "b": piped("wrong=bug"), "c": piped("hang=stuck")}
     outvote.panel(members, ["stuck", "a bug"], inputs=CORPUS_ONLY)
     outvote("run", "--time", "5s", "--jobs", 2, status=2)
-    assert '"a bug"' in notice_on(outvote.report(), "went uncounted")
+    (finding,) = outvote.report()["findings"]
+    assert (finding["implementation"], bytes.fromhex(finding["input_hex"])) == ("b", b"bug")
 
 
 @pytest.mark.parametrize(
@@ -110,8 +111,8 @@ def test_an_unconfirmed_vote_pattern_makes_no_other_bug_known(outvote):
     planted = 'if me == "e" and os.environ["BUG"].encode() in data: out += b"!"'
     outvote.panel(scripted(outvote, planted, at_start=once), ["old", "new"], inputs=CORPUS_ONLY)
     for bug in ("old", "new"):
-        done = outvote("run", "--jobs", 1, "--fail-on", "new", env={"BUG": bug}, status=0)
-        assert "has 1 unconfirmed finding, which this gate does not count" in done.stdout
+        done = outvote("run", "--jobs", 1, "--fail-on", "new", env={"BUG": bug}, status=2)
+        assert f"e differs from the others on {bug}" in done.stderr
         (finding,) = outvote.report()["findings"]
         assert (finding["topic"], finding["novelty"]) == ("unconfirmed", "new")
 

@@ -85,3 +85,14 @@ def test_the_ids_of_format_1_still_resolve_and_their_findings_are_not_new(outvot
     outvote("replay", old[b"!"], status=1)
     outvote("rule", old[b"!"], "--invalid", "--reason", "It is undefined.", status=0)
     outvote("report", "--fail-for", "d", status=0)
+
+
+def test_a_store_of_format_4_keeps_what_its_baseline_answered(outvote):
+    outvote.panel(FAULTY)
+    with closing(sqlite3.connect(restore(outvote, 4))) as store, store:
+        store.execute("INSERT INTO baseline VALUES (1, 3, 'old', '')")
+        # The input is named by the start of the hash of `!`, which the baseline echoes.
+        store.execute("INSERT INTO baseline_answer VALUES (1, 3, '5fbb498e55', 0, x'21')")
+    outvote("report", "--fail-on", "regression", status=1)
+    regressed = [f["input_hex"] for f in outvote.report()["findings"] if f["regressed"] == ["d"]]
+    assert regressed == ["21"]

@@ -1,26 +1,18 @@
 """Small panels with known faults, under random trouble from the machine.
 
 Two things must hold for every seed: the faultless are never blamed, and a fault that was met is
-listed or counted as unexplained. OUTVOTE_SEEDS=FIRST-LAST runs other seeds than the usual few.
+listed, or else named by a gate that does not pass.
+OUTVOTE_SEEDS=FIRST-LAST runs other seeds than the usual few.
 """
 
 import os
 import random
-import subprocess
-from pathlib import Path
 
 import pytest
 
 FIRST, LAST = map(int, os.environ.get("OUTVOTE_SEEDS", "1-12").split("-"))
 WORDS = {"wrong": "WRG", "crash": "CRS", "hang": "HNG"}
 OPEN_QUESTION = "AMB"
-
-
-@pytest.fixture(scope="module")
-def troubled(tmp_path_factory):
-    program = tmp_path_factory.mktemp("troubled") / "troubled"
-    subprocess.run(["cc", "-o", program, Path(__file__).with_name("troubled.c")], check=True)
-    return str(program)
 
 
 def plant_faults(chance, members):
@@ -110,6 +102,6 @@ def test_the_faultless_are_not_blamed_and_no_fault_vanishes(outvote, troubled, s
         assert row["name"] not in faultless or row["charged"] == row["findings"] == 0, story
 
     for name, word in set(met_faults(outvote, members, inputs[: report["cases"]])):
-        # One that failed and then stayed away leaves no vote to count, only a notice.
-        lost = any(n.startswith(f"{name} failed") and "again" in n for n in report["notices"])
-        assert is_listed(report, name, word) or report["unexplained"] > 0 or lost, story
+        if not is_listed(report, name, word):
+            gate = outvote("report", "--fail-for", name)
+            assert gate.returncode != 0 and name in gate.stdout.rpartition("Reports:")[2], story

@@ -4,6 +4,11 @@
 //   wrong=WORD    faults, for an input that holds WORD: a wrong value, an abort, or no answer.
 //   crash=WORD    Each time, WORD and the input are appended to N.met
 //   hang=WORD
+//   refuse=WORD   more faults: a refusal, or a skip
+//   skip=WORD
+//   unless=WORD   an input that holds WORD is spared all those faults
+//   new=WORD      one more fault, which acts as the one that like=FAULT names. With once=1 it shows
+//                 only the first time
 //   other=WORD    another answer that is just as right
 //   unsteady=P    a fault: a random answer, to P in 1000 requests
 //   seed=S        fixes which requests meet trouble, counted over all its processes
@@ -25,6 +30,7 @@
 struct State {
   atomic_long requests;
   atomic_long away_until_ms;
+  atomic_long new_faults;
 };
 
 static char** arguments;
@@ -71,6 +77,17 @@ static int meets(const char* key, const char* input, const char* hex) {
   return 1;
 }
 
+/// Whether the fault `key` shows on the input, as an old fault or as the new one.
+static int shows(struct State* state, const char* key, const char* input, const char* hex) {
+  const char* like = text("like");
+  if (like != NULL && strcmp(like, key) == 0 && strstr(input, text("new")) != NULL &&
+      (number("once") == 0 || ++state->new_faults == 1)) {
+    return meets("new", input, hex);
+  }
+  return (text("unless") == NULL || strstr(input, text("unless")) == NULL) &&
+         meets(key, input, hex);
+}
+
 static void meet_trouble(struct State* state, long request) {
   if (request == number("drop")) state->away_until_ms = now_ms() + number("away");
   if (now_ms() < state->away_until_ms || strikes("kill", request)) raise(SIGKILL);
@@ -78,7 +95,7 @@ static void meet_trouble(struct State* state, long request) {
   if (number("slow") > 0) usleep(number("slow"));
 }
 
-static void answer(const char* id, const char* hex, long request) {
+static void answer(struct State* state, const char* id, const char* hex, long request) {
   static char input[4096];
   size_t size = 0;
   for (; hex[2 * size] != '\0'; ++size) {
@@ -87,10 +104,15 @@ static void answer(const char* id, const char* hex, long request) {
     input[size] = (char)(byte == 0 ? ' ' : byte);
   }
   input[size] = '\0';
-  if (meets("crash", input, hex)) abort();
-  if (meets("hang", input, hex)) pause();
+  if (shows(state, "crash", input, hex)) abort();
+  if (shows(state, "hang", input, hex)) pause();
+  const int skips = shows(state, "skip", input, hex);
+  if (skips || shows(state, "refuse", input, hex)) {
+    printf("%s %s\n", id, skips ? "skip" : "error");
+    return;
+  }
   printf("%s ok %s%s%s", id, hex, meets("other", input, hex) ? "2e" : "",
-         meets("wrong", input, hex) ? "21" : "");
+         shows(state, "wrong", input, hex) ? "21" : "");
   if (strikes("unsteady", request)) printf("%016lx", request);
   printf("\n");
 }
@@ -110,7 +132,7 @@ int main(int count, char** words) {
     if (strcmp(verb, "run") == 0) {
       const long request = ++state->requests;
       meet_trouble(state, request);
-      answer(id, hex != NULL ? hex : "", request);
+      answer(state, id, hex != NULL ? hex : "", request);
     } else {
       printf("%s skip\n", id);
     }

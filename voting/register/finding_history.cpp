@@ -15,6 +15,23 @@ bool is_question(const Finding& core) {
   return core.vote.verdict.open() && !core.implementation;
 }
 
+/// Many faults can end in one function that aborts, so a crash that has only its reason in common
+/// with the earlier cores of its finding is news.
+bool has_new_crash(const Finding& finding, const std::set<std::uint64_t>& earlier) {
+  const auto is_new_crash = [&](const Finding& core) {
+    return !earlier.contains(input_key(core)) &&
+           core.vote.example.signature.status(*finding.implementation) == Status::crash;
+  };
+  bool head_is_apart = is_new_crash(finding);
+  for (const Finding& variant : finding.variants) {
+    if (variant.joined_by == JoinedBy::reason && is_new_crash(variant)) return true;
+    head_is_apart &= variant.joined_by == JoinedBy::reason || !earlier.contains(input_key(variant));
+  }
+  return head_is_apart && std::ranges::any_of(finding.variants, [&](const Finding& variant) {
+           return earlier.contains(input_key(variant));
+         });
+}
+
 }  // namespace
 
 FindingHistory::FindingHistory(const PastCore& fixed, std::size_t first_run)
@@ -33,6 +50,10 @@ FindingHistory::FindingHistory(Finding& finding, const std::vector<Predecessor>&
   for (const Predecessor& predecessor : predecessors) inherit(predecessor, name);
   if (member) {
     enter_blame(members[*member], finding.stands(), predecessors, runs);
+    std::set<std::uint64_t> earlier;
+    for (const Claim& claim : claims_) earlier.insert(input_key(claim.past->core));
+    if (!earlier.empty() && has_new_crash(finding, earlier))
+      unreported_.emplace(name, Novelty::fresh);
   } else {
     enter_question(predecessors, runs);
   }
@@ -198,16 +219,20 @@ void FindingHistory::close_unclaimed(Runs& runs) {
 
 void FindingHistory::enter_replay(const Replay& replay, Runs& runs) {
   const bool fixed = replay.outcome == Replay::Outcome::fixed;
-  if (!fixed && replay.outcome != Replay::Outcome::still_there) return;
+  const bool withdrawn = replay.outcome == Replay::Outcome::withdrawn;
+  if (!fixed && !withdrawn && replay.outcome != Replay::Outcome::still_there) return;
   const auto next_state = [&](State state, const std::string& name) {
     // A replay runs only the cores that one run listed.
     const bool unseen = std::ranges::any_of(claims_, [&](const Claim& claim) {
       return claim.name == name && claim.past->run != entry_.last_run;
     });
     // It takes back only what a replay has shown. A fix that a run saw is for a run to take back.
-    if (fixed ? state >= State::fixed || unseen : state != State::fixed || !claims(name)) {
+    const bool closes = fixed || withdrawn;
+    if (closes ? state >= State::fixed || unseen : state < State::fixed || !claims(name)) {
       return state;
     }
+    if (withdrawn) return State::withdrawn;
+    if (state == State::withdrawn) return State::open;
     add_event(fixed ? Event::fixed : Event::back, name, runs);
     return fixed ? State::fixed : State::back;
   };

@@ -1,9 +1,10 @@
 #include "voting/register/fix_evidence.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
-#include "core/model/dissent.h"
+#include "core/findings/symptom.h"
 #include "voting/rulings/review.h"
 
 namespace outvote {
@@ -31,6 +32,28 @@ std::uint32_t tries_for(const Confirmation& confirmation) {
   const double rate = std::max(confirmation.failures, 1U) / (confirmation.tries + 2.0);
   const double tries = std::ceil(std::log(miss_rate) / std::log1p(-rate));
   return static_cast<std::uint32_t>(std::clamp<double>(tries, least_tries_in_doubt, max_tries));
+}
+
+bool has_own_original(const Finding& core) {
+  return core.implementation && !core.original.answers.empty() &&
+         input_key(deciding_part(core.original)) != input_key(core);
+}
+
+bool fails_as_first_met(const Finding& core, std::size_t former, const Example& now,
+                        std::size_t member, const Judge& judge) {
+  const Answer& before = core.original.answers[former];
+  const Answer& answer = now.answers[member];
+  if (answer.status != before.status || abstains(now.signature, member)) return false;
+  // Another message is another fault, which has a finding of its own.
+  const auto reason = [&](const Answer& one) {
+    const std::array answers = {one.view(), AnswerView{Status::ok}};
+    return symptom_of(judge, now.subject.input, answers, {0, 1}).reason;
+  };
+  if (answer.status == Status::error && reason(answer) != reason(before)) return false;
+  // The vote does not know what a ruling holds right.
+  if (core.vote.verdict.ruled()) return same_but_for_masks(judge, before.view(), answer.view());
+  return contains(suspects_in(core.original.signature), former) &&
+         judge.decide(now.signature).blames(member);
 }
 
 CureCheck::CureCheck(const Rulebook& rulebook, std::span<const Finding* const> findings,
@@ -95,7 +118,12 @@ Cure CureCheck::of_blame(const Finding& core, const std::vector<Member>& then,
     return cleared ? Cure::withdrawn : Cure::unchecked;
   }
   if (judge.partial(answer)) return Cure::unchecked;
-  return !verdict.blames(*own) && is_right(core, *now, *own, judge) ? Cure::fixed : Cure::withdrawn;
+  if (verdict.blames(*own) || !is_right(core, *now, *own, judge)) return Cure::withdrawn;
+  if (!has_own_original(core)) return Cure::fixed;
+  const auto original = asked_.find(input_key(deciding_part(core.original)));
+  const bool is_left = original != asked_.end() &&
+                       fails_as_first_met(core, member, original->second->example, *own, judge);
+  return is_left ? Cure::persists : Cure::fixed;
 }
 
 Cure CureCheck::of_question(const Finding& core, const std::vector<Member>& then) const {

@@ -16,6 +16,15 @@ namespace outvote {
 /// times, going by the rate seen.
 std::uint32_t tries_for(const Confirmation& confirmation);
 
+/// Whether it is a member's core, and was cut down from another input.
+bool has_own_original(const Finding& core);
+
+/// Whether the member is still wrong on the input that `core` was cut down from, and in the same
+/// way. So a fix for just the smallest input is none. `now` has today's answers to that input. The
+/// member had the place `former` in the core's run, and has the place `member` today.
+bool fails_as_first_met(const Finding& core, std::size_t former, const Example& now,
+                        std::size_t member, const Judge& judge);
+
 /// What a later run shows about the blame, or the question, that one core raised.
 enum class Cure : std::uint8_t {
   unchecked,  ///< Nothing: it was not asked, or too few took part.

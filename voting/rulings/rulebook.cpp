@@ -4,6 +4,7 @@
 
 #include "core/model/dissent.h"
 #include "voting/rulings/effects.h"
+#include "voting/rulings/known_symptoms.h"
 
 namespace outvote {
 namespace {
@@ -78,7 +79,8 @@ class Rulebook::CoreReview {
     }
   }
 
-  std::vector<const FiledRuling*> run() {
+  /// To ask the grammar is slow, and without `advice` it is asked only if it decides.
+  std::vector<const FiledRuling*> run(bool advice = true) {
     const bool was_open = core_.vote.verdict.open();
     // To abstain where one sided with the majority changes nothing, and so covers nothing.
     const auto outcome = [&] {
@@ -92,7 +94,7 @@ class Rulebook::CoreReview {
     }
     const std::optional<VectorWord> vector = hear_vector();
     const bool matters =
-        core_.vote.verdict.open() || rulebook_.spec_.grammar == GrammarRole::decide;
+        (advice && core_.vote.verdict.open()) || rulebook_.spec_.grammar == GrammarRole::decide;
     const bool forbidden = matters && rulebook_.spec_.grammar != GrammarRole::ignore &&
                            rulebook_.spec_.forbids && rulebook_.spec_.forbids(subject_);
     const bool decided = decide_by_person(false) || decide_by_vector(vector) ||
@@ -101,6 +103,19 @@ class Rulebook::CoreReview {
     if (forbidden) heed_grammar(core_.vote.verdict, core_.vote.example);
     for (const Claim& claim : claims_) mark_known(claim);
     return std::move(effective_);
+  }
+
+  bool excuses(std::size_t member) const {
+    return std::ranges::any_of(claims_, [&](const Claim& claim) {
+      const Kind kind = claim.ruling.kind;
+      const bool fails = failed(core_.vote.example.answers[member].status);
+      return contains(claim.about, member) &&
+             (kind == Kind::invalid || (kind == Kind::unsupported && !fails));
+    });
+  }
+
+  bool knows(std::size_t member) const {
+    return std::ranges::any_of(claims_, [&](const Claim& claim) { return knows(claim, member); });
   }
 
  private:
@@ -228,19 +243,26 @@ class Rulebook::CoreReview {
                                       "It is outside the panel's grammar."));
   }
 
+  bool knows(const Claim& claim, std::size_t member) const {
+    const FiledRuling& ruling = rulebook_.rulings_[claim.index];
+    const std::string& name = rulebook_.members_[member].name;
+    return ruling.kind == Kind::known && contains(claim.about, member) &&
+           (!ruling.blamed || std::ranges::count(*ruling.blamed, name) > 0) &&
+           has_seen(ruling, symptom_lines(name, core_, member, judge_));
+  }
+
   void mark_known(const Claim& claim) {
     if (claim.ruling.kind != Kind::known) return;
     const Verdict& verdict = core_.vote.verdict;
-    const std::optional<std::vector<std::string>>& blamed = rulebook_.rulings_[claim.index].blamed;
     MemberList known = verdict.outliers;
-    std::erase_if(known, [&](std::size_t member) {
-      return !contains(claim.about, member) ||
-             (blamed && std::ranges::count(*blamed, rulebook_.members_[member].name) == 0);
-    });
+    std::erase_if(known, [&](std::size_t member) { return !knows(claim, member); });
     core_.known_for = united(core_.known_for, known);
     // A question is everybody's, so a ruling on some of them does not cover it.
+    const bool covers_question =
+        claim.ruling.only.empty() && (!verdict.open() || has_seen(rulebook_.rulings_[claim.index],
+                                                                  {{std::string(question_line)}}));
     const bool whole = core_.known_for == verdict.outliers &&
-                       (claim.ruling.only.empty() || verdict.kind == VerdictKind::outlier);
+                       (covers_question || verdict.kind == VerdictKind::outlier);
     const bool on_input = same_input(rulebook_.rulings_[claim.index].subject, subject_) &&
                           claim.ruling.scope != Scope::inputs;
     if ((!whole && known.empty()) || (!verdict.open() && !on_input)) return;
@@ -310,6 +332,24 @@ Finding Rulebook::decide_alone(Example example) const {
   review.add_classes(false);
   review.run();
   return finding;
+}
+
+bool Rulebook::excuses(const Example& example, std::size_t member) const {
+  if (rulings_.empty()) return false;
+  Finding finding{.vote = {example}};
+  CoreReview review(*this, finding);
+  review.add_classes(false);
+  return review.excuses(member);
+}
+
+bool Rulebook::tracks(const Example& example, std::size_t member) const {
+  Finding finding = plain_vote(example);
+  CoreReview review(*this, finding);
+  review.add_classes(false);
+  review.run(false);
+  const Verdict& verdict = finding.vote.verdict;
+  return contains(finding.excused, member) || (verdict.ruled() && !verdict.blames(member)) ||
+         review.knows(member);
 }
 
 std::vector<const FiledRuling*> Rulebook::rule(Finding& core,

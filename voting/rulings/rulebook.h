@@ -9,7 +9,8 @@
 //   meant.
 // - The Rulebook, below, chooses the rulings that apply to one core. input_class.h matches those
 //   that are about a class of inputs.
-// - effects.h changes the vote as each kind of ruling says.
+// - effects.h changes the vote as each kind of ruling says, and known_symptoms.h tells whether a
+//   fault is the one that was ruled known.
 // - review.h does that for every core of a run, and splits a finding whose cores come under
 //   different rulings. variants.h takes a finding apart into its cores, and joins them again.
 
@@ -70,6 +71,13 @@ class Rulebook {
 
   /// As `decide`, for an input that is about one thing, so that every class applies.
   Finding decide_alone(Example example) const;
+
+  /// Whether a ruling says that the member's answer to that input does not count, whatever the
+  /// others answer: the input is invalid, or it does not claim the feature and has not failed.
+  bool excuses(const Example& example, std::size_t member) const;
+
+  /// Whether a ruling holds the member's answer to be right, or its fault there to be known.
+  bool tracks(const Example& example, std::size_t member) const;
 
   /// A ruling on a finding, with the panel's answers to its input. Those may be null.
   using FindingRuling = std::pair<const FiledRuling*, const Example*>;

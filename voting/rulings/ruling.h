@@ -48,6 +48,8 @@ struct FiledRuling : Ruling {
   /// For `known`: whose fault is known. It covers no vote that blames anybody else. Nothing covers
   /// every vote on the input.
   std::optional<std::vector<std::string>> blamed;
+  /// For `known`: what its author saw, as in known_symptoms.h. It covers no other symptom.
+  std::vector<std::string> symptoms;
   std::uint32_t tries = 1;        ///< How often the input must be run for a flaky fault to show.
   std::vector<std::string> seen;  ///< The ids of the cores that its class held when it was made.
 };

@@ -26,6 +26,24 @@ Verdict verdict_on_cases(const Finding& finding, const Judge& judge) {
   return judge.decide(signature_without(finding.vote.example, finding.set_aside));
 }
 
+bool has_absentee(const Signature& signature) {
+  for (std::size_t member = 0; member < signature.size(); ++member) {
+    if (signature.status(member) == Status::absent && !signature.unasked(member)) return true;
+  }
+  return false;
+}
+
+/// One that alone gave an answer, or all whom the absent could have had blamed.
+MemberList unjudged_in(const Verdict& verdict) {
+  const std::vector<Camp>& camps = verdict.camps;
+  if (camps.size() == 1 && !verdict.winner) return camps[0].members;
+  MemberList members;
+  for (const Camp& camp : verdict.awaits_absent&& camps.size() > 1 ? camps : std::vector<Camp>()) {
+    if (camp.votes <= camps[1].votes) members = united(members, camp.members);
+  }
+  return members;
+}
+
 /// The fewest and the most cases that any one dissenter has in such shares.
 template <typename Predicate>
 std::pair<std::uint64_t, std::uint64_t> cases_where(const Shares& shares, Predicate holds) {
@@ -82,6 +100,10 @@ void Counter::count(const Tally& tally, const Shares& shares) {
 void Counter::count_votes(const Tally& tally, std::uint64_t dismissed) {
   const Signature& signature = tally.signature;
   Verdict verdict = judge_.decide(signature);
+  if (has_absentee(signature)) {
+    for (const std::size_t member : unjudged_in(verdict))
+      card_.ranking[member].unjudged += tally.cases;
+  }
   // The followers could have changed it, so it is neither blame nor a dispute.
   if (verdict.awaits_absent && !unasked_in(signature).empty()) verdict = {};
   const std::uint64_t counted = tally.cases - std::min(tally.cases, dismissed);

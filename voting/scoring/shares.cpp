@@ -85,6 +85,7 @@ class Divider {
   Division run() {
     for (const auto& [symptom, cells] : cells_of(record_)) {
       std::vector<Share> left = divide(symptom, cases_in(cells));
+      note_if_unexplained(symptom, left, cells[0].counted->tally.signature);
       for (const Cell& cell : cells) {
         std::vector<Share> shares = scaled_to(left, cell.cases);
         for (std::size_t at = 0; at < shares.size(); ++at) {
@@ -102,6 +103,28 @@ class Divider {
   static bool is_traced(const Share& share) { return !share.explanation.cores.empty(); }
   static bool is_dismissed(const Share& share) {
     return !is_traced(share) && share.explanation.outcome != Outcome::unexplained;
+  }
+
+  void note_if_unexplained(const Symptom& symptom, const std::vector<Share>& shares,
+                           const Signature& vote) {
+    // The followers' vote may have changed only whether it is outvoted.
+    for (const bool outvoted : {false, true}) {
+      Symptom alike = symptom;
+      alike.outvoted = outvoted;
+      if (std::ranges::any_of(examined_[alike], is_traced)) return;
+    }
+    const bool is_machines = vote.killed(symptom.member) || symptom.own == Status::timeout;
+    if (is_machines && std::ranges::any_of(shares, is_dismissed)) return;
+    Lapse lapse{.kind = Lapse::Kind::unexplained,
+                .member = symptom.member,
+                .cases = 0,
+                .symptom = symptom,
+                .is_own = symptom.outvoted || !unasked_in(vote).empty()};
+    for (const Share& share : shares) {
+      if (share.explanation.outcome == Outcome::unexplained) lapse.cases += share.cases;
+    }
+    if (samples_.contains(symptom)) lapse.example = samples_.at(symptom)->example;
+    if (lapse.cases > 0) result_.unexplained.push_back(std::move(lapse));
   }
 
   std::vector<Share> divide(const Symptom& symptom, std::uint64_t cases) {

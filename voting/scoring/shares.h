@@ -12,8 +12,10 @@
 // 4. ranking.h orders the members by their rates, and the findings by how firm they are.
 //
 // On the scorecard, kinship.h finds members that are wrong together too often, regression.h
-// compares a member with its earlier build, and gate.h decides whether the run passes.
+// weighs a member against its earlier build, lapses.h keeps what no finding shows, and gate.h
+// decides whether the run passes.
 
+#include "core/model/evidence.h"
 #include "core/model/judge.h"
 #include "core/model/record.h"
 
@@ -37,6 +39,8 @@ struct Division {
   /// For each symptom that no case of was traced or dismissed: its sample, as an unconfirmed core.
   /// So a fault that triage did not get to is still seen.
   std::vector<std::pair<Symptom, CoreRecord>> stand_ins;
+  /// For each symptom that has no core, and cases that were neither examined nor dismissed.
+  std::vector<Lapse> unexplained;
 };
 
 /// Cases that were not examined follow the examined ones of their symptom. But a few coincidences

@@ -92,16 +92,35 @@ CREATE TABLE baseline (
   run INTEGER NOT NULL REFERENCES run,
   member INTEGER NOT NULL,
   build BLOB NOT NULL,
-  version BLOB NOT NULL,
+  version BLOB NOT NULL, compared INTEGER NOT NULL DEFAULT 0, unexamined INTEGER NOT NULL DEFAULT 0, closed INTEGER NOT NULL DEFAULT 0,
   PRIMARY KEY (run, member)
 ) WITHOUT ROWID;
-CREATE TABLE baseline_answer (
+CREATE TABLE lapse (
+  example INTEGER PRIMARY KEY REFERENCES example ON DELETE CASCADE,
+  run INTEGER NOT NULL REFERENCES run,
+  kind INTEGER NOT NULL,
+  member INTEGER NOT NULL,
+  of_baseline INTEGER NOT NULL,
+  cases INTEGER NOT NULL,
+  number INTEGER
+);
+CREATE TABLE build_change (
+  example INTEGER PRIMARY KEY REFERENCES example ON DELETE CASCADE,
   run INTEGER NOT NULL REFERENCES run,
   member INTEGER NOT NULL,
-  input TEXT NOT NULL,  -- a hash, as `id_of_input` gives it
-  status INTEGER NOT NULL,
+  status INTEGER NOT NULL,  -- of the baseline's answer, as is the value
   value BLOB NOT NULL,
-  PRIMARY KEY (run, member, input)
+  signature BLOB NOT NULL,
+  confirmed INTEGER NOT NULL
+);
+CREATE TABLE contested (
+  run INTEGER NOT NULL REFERENCES run,
+  number INTEGER NOT NULL,
+  is_sequence INTEGER NOT NULL,
+  generator INTEGER,
+  choices BLOB NOT NULL,
+  input BLOB NOT NULL,
+  PRIMARY KEY (run, number)
 );
 CREATE TABLE cause (
   run INTEGER NOT NULL REFERENCES run,
