@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <utility>
 
 #include "core/model/dissent.h"
@@ -112,7 +111,8 @@ std::optional<TriageQueue::Task> TriageQueue::take(Urgency least) {
     const auto& [symptom, bucket] = entry;
     const std::optional<Urgency> urgency = urgency_of(bucket);
     // A symptom whose cases are unlike its known cores has more to give.
-    const auto doubt = static_cast<std::uint64_t>(std::sqrt(bucket.in_doubt));
+    const std::uint64_t doubt =
+        bucket.cases * bucket.in_doubt / (bucket.in_doubt + bucket.traced + 1);
     return std::tuple(!urgency, urgency, bucket.tries / (std::bit_width(bucket.cases + 1) + doubt),
                       symptom.own != Status::crash, ~bucket.cases);
   };
@@ -134,7 +134,8 @@ std::optional<TriageQueue::Task> TriageQueue::take(Urgency least) {
   } else {
     // A short case is quick to reduce, and is likely to have a single cause.
     const auto next = std::ranges::min_element(bucket.strangers, {}, [](const QueuedCase& one) {
-      return std::tuple(!one.is_needed(), one.likeness, one.example->subject.input.size());
+      return std::tuple(!one.is_needed(), one.likeness, !one.in_doubt,
+                        one.example->subject.input.size());
     });
     task.cases.push_back(std::move(*next));
     bucket.strangers.erase(next);
