@@ -8,18 +8,17 @@
 namespace outvote {
 namespace {
 
-using Kind = Lapse::Kind;
-
 /// No case of the corpus is passed over, though others of its symptom are explained. Nor is one
 /// that the run met and could not count.
 void add_pending(const std::vector<PendingCase>& pending, std::vector<Lapse>& lapses) {
   std::map<Symptom, std::size_t> places;
   for (std::size_t place = 0; place < lapses.size(); ++place) {
-    if (lapses[place].kind == Kind::unexplained) places.emplace(lapses[place].symptom, place);
+    if (lapses[place].kind == Lapse::Kind::unexplained)
+      places.emplace(lapses[place].symptom, place);
   }
   for (const PendingCase& one : pending) {
     if (one.is_needed() && one.aliases.empty()) {
-      lapses.push_back({.kind = Kind::unexplained,
+      lapses.push_back({.kind = Lapse::Kind::unexplained,
                         .member = one.symptom.member,
                         .example = *one.example,
                         .symptom = one.symptom,
@@ -34,11 +33,12 @@ void add_pending(const std::vector<PendingCase>& pending, std::vector<Lapse>& la
 /// A death that no input repeats is that of a flaky or stateful crash, and likewise a wrong answer.
 /// A failure that was cut short may be any like it.
 bool accounts_for(const Finding& finding, const Lapse& lapse) {
-  if (!contains(charged(finding), lapse.member) || lapse.kind >= Kind::died_with_all) return false;
+  if (!contains(charged(finding), lapse.member) || lapse.kind >= Lapse::Kind::died_with_all)
+    return false;
   const Status status = lapse.example.signature.status(lapse.member);
   const auto is_like = [&](const Finding& core) {
     const Status own = core.vote.example.signature.status(lapse.member);
-    return lapse.kind == Kind::cut_short
+    return lapse.kind == Lapse::Kind::cut_short
                ? own == status
                : is_inconsistent(core) && (own == status || !failed(status));
   };
@@ -56,7 +56,7 @@ void add_lapses(LooseEnds ends, const Rulebook& rulebook, Scorecard& card) {
            rulebook.excuses(lapse.example, lapse.member);
   });
   for (Lapse& lapse : lapses) {
-    if (lapse.kind == Kind::wrong) {
+    if (lapse.kind == Lapse::Kind::wrong) {
       lapse.is_own = rulebook.judge().decide(lapse.example.signature).blames(lapse.member);
     }
     lapse.is_listed =
@@ -66,7 +66,7 @@ void add_lapses(LooseEnds ends, const Rulebook& rulebook, Scorecard& card) {
   }
   if (ends.owed.empty()) return;
   for (const std::size_t follower : unasked_in(ends.owed[0].vote)) {
-    lapses.push_back({Kind::not_asked, follower, {ends.owed[0].subject}, ends.owed.size()});
+    lapses.push_back({Lapse::Kind::not_asked, follower, {ends.owed[0].subject}, ends.owed.size()});
   }
 }
 

@@ -30,7 +30,8 @@ struct RunOptions {
   std::vector<std::string> avoid;  ///< Rules and shapes to switch off.
   bool resume = false;             ///< Continue the latest run in `out`, if there is one.
   std::vector<EarlierBuild> baselines;
-  /// The gate that the reports will apply. It is checked before the run starts.
+  /// The gate that the reports will apply. It is checked before the run starts, and one on new
+  /// findings gives triage up to a minute more.
   Gate gate;
   Progress* progress = nullptr;  ///< Must outlive the call. May be null.
 };
