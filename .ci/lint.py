@@ -22,6 +22,7 @@ PYTHON_TOOLS = CACHE / "python" / "bin"
 NODE_MODULES = CACHE / "node" / "node_modules"
 GO_HELPER = Path("transports/sdk/go")
 RUST_HELPER = Path("transports/sdk/outvote.rs")
+JAVA_HELPER = Path("transports/sdk/Outvote.java")
 C_FAMILY = (".c", ".cpp", ".h", ".hpp")
 
 
@@ -138,7 +139,7 @@ def rust_checks(files: list[Path]) -> Iterator[Check]:
         return
     yield Check(["rustfmt", "--check", *map(str, sources)], [*sources, Path(".rustfmt.toml")])
     # The helper is a module of the others, and is checked as part of them.
-    for probe in (file for file in sources if is_test(file)):
+    for probe in (file for file in sources if file.is_relative_to("tests/sdk")):
         options = ["--edition", "2021", "--emit", "metadata", "-D", "warnings", "--out-dir"]
         yield Check(
             ["clippy-driver", *options, str(CACHE / "cargo"), str(probe)], [probe, RUST_HELPER]
@@ -152,6 +153,21 @@ def rust_checks(files: list[Path]) -> Iterator[Check]:
             yield Check(
                 command, inputs, ROOT / crate, env={"CARGO_TARGET_DIR": str(CACHE / "cargo")}
             )
+
+
+def java_checks(files: list[Path]) -> Iterator[Check]:
+    if not (sources := with_suffix(files, ".java")):
+        return
+    command = ["clang-format-19", "--dry-run", "--Werror", *map(str, sources)]
+    yield Check(command, [*sources, Path(".clang-format")])
+    for source in sources:
+        jars = [str(jar) for jar in Path(*source.parts[:2]).glob("build/java/*.jar")]
+        if source.parts[0] == "fixtures" and not jars:
+            print(f"lint: {source} is not compiled before its panel is set up", flush=True)
+            continue
+        both = sorted({source, JAVA_HELPER})
+        options = ["-Xlint:all", "-Werror", "-cp", ":".join(jars), "-d", str(CACHE / "java")]
+        yield Check(["javac", *options, *map(str, both)], both)
 
 
 def shell_checks(files: list[Path]) -> Iterator[Check]:
@@ -197,7 +213,7 @@ def passes(check: Check) -> bool:
 
 
 def reformat(files: list[Path]) -> None:
-    if sources := with_suffix(files, *C_FAMILY):
+    if sources := with_suffix(files, *C_FAMILY, ".java"):
         subprocess.run(["clang-format-19", "-i", *sources], check=True)
     if sources := with_suffix(files, ".go"):
         subprocess.run(["gofmt", "-w", *sources], check=True)
@@ -227,6 +243,7 @@ def main(arguments: list[str]) -> int:
         javascript_checks,
         go_checks,
         rust_checks,
+        java_checks,
         shell_checks,
         workflow_checks,
         c_checks,

@@ -37,10 +37,11 @@ PROBES = {
     "node-async": ["node", ADAPTERS / "probe.cjs", "--async"],
     "rust": ADAPTERS / "probe.rs",
     "go": ADAPTERS / "go",
+    "java": ADAPTERS / "Probe.java",
     "c": ADAPTERS / "probe.c",
     "c++": ADAPTERS / "probe.c",
 }
-WITHOUT_HTTP = {"rust", "go", "c", "c++"}
+WITHOUT_HTTP = {"rust", "go", "java", "c", "c++"}
 VERBS = ["init", "nop", "compile", "run", "call"]
 STATUSES = ["ok", "error", "skip", "crash"]
 AWKWARD_INPUTS = [b"", b"\0", b"a\0b\r\n", b"\xff\xc0\x80", bytes(range(256)) * 40960]
@@ -141,6 +142,11 @@ def build_go(folder):
     return folder / "probe"
 
 
+def build_java(folder):
+    subprocess.run(["javac", "-d", folder, SDK / "Outvote.java", PROBES["java"]], check=True)
+    return ["java", "-cp", folder, "Probe"]
+
+
 def build_c(folder, language, source=None, include=SDK):
     compiler = ["cc", "-std=c99"] if language == "c" else ["c++"]
     strict = ["-Wall", "-Wextra", "-Wconversion", "-pedantic", "-Werror", f"-I{include}"]
@@ -170,6 +176,8 @@ def probe(language, tmp_path_factory):
         return [build_rust(tmp_path_factory.mktemp("rust"))]
     if language == "go":
         return [build_go(tmp_path_factory.mktemp("go"))]
+    if language == "java":
+        return build_java(tmp_path_factory.mktemp("java"))
     if language in ("c", "c++"):
         return [build_c(tmp_path_factory.mktemp("c"), language)]
     return PROBES[language]
@@ -219,11 +227,12 @@ def test_inputs_arrive_intact_whatever_their_bytes_size_and_number(probe, framin
     assert replies == [("ok", data) for data in inputs]
 
 
-def test_prints_go_to_standard_error(probe, framing):
+def test_prints_go_to_standard_error(language, probe, framing):
     replies, result = converse(probe, framing, [("run", b"print")])
     assert replies == [("ok", b"print")]
-    for text in (b"noise while loading", b"1 ok 00", b"2 ok 00"):
-        assert text in result.stderr
+    assert b"noise while loading" in result.stderr and b"1 ok 00" in result.stderr
+    # Java can point descriptor 1 only at /dev/null.
+    assert (b"2 ok 00" in result.stderr) == (language != "java")
 
 
 def test_an_exception_kills_the_adapter_after_the_finished_replies(probe, framing):
@@ -233,8 +242,10 @@ def test_an_exception_kills_the_adapter_after_the_finished_replies(probe, framin
     assert b"planted exception" in result.stderr
 
 
-def test_a_reported_crash_holds_the_exception_and_the_process_goes_on(http_probe, framing):
-    replies, _ = converse(http_probe, framing, [("run", b"report"), ("run", b"b")])
+def test_a_reported_crash_holds_the_exception_and_the_process_goes_on(language, probe, framing):
+    if language in WITHOUT_HTTP - {"java"}:
+        pytest.skip(f"the {language} helper has no Crash")
+    replies, _ = converse(probe, framing, [("run", b"report"), ("run", b"b")])
     assert [status for status, _ in replies] == ["crash", "ok"]
     assert b"planted exception" in replies[0][1]
 
