@@ -13,11 +13,11 @@ from pathlib import Path
 
 ORDER = """
     core/model core/secrets core/json core/inputs core/reduce core/execution core/timing core/store
-    core/findings core/triage core/guidance core/campaign
+    core/suspects core/findings core/triage core/guidance core/campaign
 
     transports/sdk transports/config transports/failures transports/waiting transports/replace_all
     transports/secret_variables transports/batch_progress transports/framing transports/process
-    transports/session transports/pipe transports/ffi transports/command transports/socket
+    transports/session transports/pipe transports/command transports/ffi transports/socket
     transports/presets transports/http transports/launcher transports/validator transports/service
     transports/generator
 
@@ -38,7 +38,7 @@ ONLY = {
     "core/store": ("core/model", "core/secrets", "core/store"),
     "transports": ("core/model", "core/secrets", "core/json", "core/inputs", "transports"),
     "voting": ("core/model", "core/secrets", "core/json", "core/inputs", "core/findings", "voting"),
-    "reports": ("core/model", "core/timing", "reports"),
+    "reports": ("core/model", "core/secrets", "core/timing", "reports"),
 }
 
 

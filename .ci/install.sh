@@ -114,10 +114,26 @@ need_go() {
   PATH=$PWD/build/go/bin:$PATH
 }
 
-# build_go FOLDER: puts the programs of that module in build/bin.
+# build_go FOLDER PACKAGES: puts the programs of that module in build/bin, and builds of them with
+# coverage of those packages in build/coverage.
 build_go() {
-  CGO_ENABLED=0 GOTOOLCHAIN=auto go build -C "$1" -buildvcs=false -p "${JOBS:-$(nproc)}" \
-    -o "$PWD/build/bin/" ./...
+  local build=(env CGO_ENABLED=0 GOTOOLCHAIN=auto go build -C "$1" -buildvcs=false -p "${JOBS:-$(nproc)}")
+  "${build[@]}" -o "$PWD/build/bin/" ./... &&
+    "${build[@]}" -covermode=atomic -coverpkg="./...,$2" -o "$PWD/build/coverage/" ./...
+}
+
+need_java() {
+  need_command javac default-jdk-headless
+}
+
+# need_maven FOLDER GROUP:ARTIFACT:VERSION: puts ARTIFACT-VERSION.jar in FOLDER.
+need_maven() {
+  local name=${2#*:}
+  [[ -f $1/${name/:/-}.jar ]] && return
+  need_command mvn maven
+  say "installing from Maven Central into $1: $2"
+  mvn --batch-mode --quiet org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy \
+    -Dartifact="$2" -DoutputDirectory="$(realpath -m "$1")" >&2 || fail "Maven could not fetch $2"
 }
 
 # Debian 12's plain rustc is 1.63; its current one has the suffix -web.
@@ -125,7 +141,13 @@ need_rust() {
   command -v cargo >/dev/null || need_packages cargo-web rustfmt-web rust-web-clippy
 }
 
+# What makes rustc call SanitizerCoverage for each block, and keep the line numbers.
+# shellcheck disable=SC2034
+readonly rust_coverage_flags="-g -Cstrip=none -Cpasses=sancov-module \
+-Cllvm-args=-sanitizer-coverage-level=3 -Cllvm-args=-sanitizer-coverage-trace-pc"
+
 need_linters() {
+  need_java
   need_packages git clang-format-19 clang-tidy-19 shellcheck
   need_command gofmt golang-go
   need_rust

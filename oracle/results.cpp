@@ -29,12 +29,8 @@ void attach_reproducers(const Scorecard& card, const PanelConfig& panel, ReportO
   for (const Finding& finding : card.findings) ids.insert(finding.id);
   options.attachments =
       [&card, ids, reproducer = std::make_shared<const Reproducer>(panel)](const Finding& finding) {
-        std::vector<Attachment> files;
-        if (!ids.contains(finding.id)) return files;
-        if (std::optional<Attachment> file = reproducer->render(finding, card.run.members)) {
-          files.push_back(std::move(*file));
-        }
-        return files;
+        return ids.contains(finding.id) ? reproducer->render(finding, card.run.members)
+                                        : std::vector<Attachment>();
       };
 }
 
@@ -45,6 +41,19 @@ bool hides_names(Store& store, const PanelConfig& panel, std::optional<bool> ask
   save_setting(store, setting, *asked);
   store.commit();
   return *asked;
+}
+
+/// Writes again, with hidden names, the reports of each earlier run that has some.
+void rewrite_earlier_runs(OpenRun& open, RankBy order) {
+  const std::vector<RunId> runs = load_run_ids(*open.store);
+  for (std::size_t number = 1; number <= runs.size(); ++number) {
+    const std::filesystem::path folder = open.folder / "runs" / std::to_string(number);
+    if (!std::filesystem::exists(folder)) continue;
+    const Scorecard card = score_with_history(*open.store, runs[number - 1], open.spec, order);
+    ReportOptions options{.hide_names = true, .store_folder = open.folder};
+    attach_reproducers(card, open.panel.config(), options);
+    write_reports(card, apply_gate({}, card), folder, options);
+  }
 }
 
 void conclude(Report& report) {
@@ -116,6 +125,13 @@ Report Results::write_reports(const ReportSettings& settings) {
   attach_reproducers(*card, panel, options);
   outvote::write_reports(*card, report.gate, report.folder, options);
   if (is_latest) set_reported(store, run_->run);
+  // The pages that `report --run` has left must not go on naming the others.
+  constexpr std::string_view named = "earlier_runs_named";
+  if (!options.hide_names && !is_latest) save_setting(store, named, true);
+  if (options.hide_names && load_setting(store, named).value_or(true)) {
+    rewrite_earlier_runs(*run_, settings.rank_by);
+    save_setting(store, named, false);
+  }
   store.commit();
   return report;
 }

@@ -13,6 +13,8 @@
 #include "reports/formats/markdown.h"
 #include "reports/output_folder.h"
 #include "reports/pages/answer_fields.h"
+#include "reports/pages/issue.h"
+#include "reports/pages/notices.h"
 #include "reports/pages/pages.h"
 #include "reports/text/commands.h"
 #include "reports/wording/register_wording.h"
@@ -59,6 +61,7 @@ std::vector<OutputFile> evidence_files(const Finding& finding, const Publication
     add(Layout::variant(finding, variant), variant.vote.example.subject.input);
   }
   add(Layout::vote_json(finding), render_evidence_json(finding, publication.scorecard.run));
+  if (!charged(finding).empty()) add(Layout::issue(finding), issue_text(finding, publication));
   if (!finding.description.rendering.empty()) {
     add(Layout::rendering(finding), finding.description.rendering);
   }
@@ -134,6 +137,10 @@ void write_reports(const Scorecard& scorecard, const GateResult& gate,
   folder.write(Layout::style(), Bytes(site_style()));
   folder.write(Layout::site_script(), Bytes(site_script()));
   write_findings(folder, publication);
+  for (const std::string& notice : scorecard.notices) {
+    if (const Bytes* input = input_of_notice(notice, scorecard))
+      folder.write(Layout::noted_input(*input), *input);
+  }
   for_each_index(layout.teams().size(), [&](std::size_t index) {
     const std::string& team = layout.teams()[index];
     with_team_page(publication, team, [&](const Fields& page) {

@@ -11,6 +11,7 @@
 #include "transports/command/convention.h"
 #include "transports/failures.h"
 #include "transports/ffi/ffi.h"
+#include "transports/ffi/symbols.h"
 #include "transports/http/http.h"
 #include "transports/pipe/pipe.h"
 #include "transports/presets/presets.h"
@@ -155,8 +156,9 @@ class ConfiguredLauncher final : public Launcher {
     if (!config_.preset.empty()) {
       return launch_sessions(config_, templates::open_lines_session, stop);
     }
-    const bool piped = std::holds_alternative<PipeConfig>(config_.kind);
-    return launch_sessions(config_, piped ? open_pipe_session : open_ffi_session, stop);
+    if (std::holds_alternative<PipeConfig>(config_.kind))
+      return launch_sessions(config_, open_pipe_session, stop);
+    return with_symbols(launch_sessions(config_, open_ffi_session, stop), config_);
   }
 
   TransportConfig config_;

@@ -58,9 +58,9 @@ std::string DeathNotices::sentence(const std::string& name, Kind kind, const Ent
           name, times, where);
     case Kind::starved:
       return fmt::format(
-          "the machine is oversubscribed: a busy process got as little as {:.0f}% of a core. {} "
-          "ran out of time {} under that load, and is not blamed; lower --jobs or raise `timeout`",
-          100 * entry.least_share, name, times);
+          "{} ran out of time {}, and is not blamed, since the machine is oversubscribed: a busy "
+          "process got as little as {:.0f}% of a core; lower --jobs or raise `timeout`",
+          name, times, 100 * entry.least_share);
     case Kind::gone:
       return fmt::format(
           "{} failed {} ({}), {}, and could not be started or reached again to confirm it. It is "

@@ -93,7 +93,7 @@ void join_notices(const std::vector<Part>& parts, Part& whole) {
   for (const auto& [notice, shards] : sources) {
     const bool everywhere = shards.size() == parts.size();
     whole.notices.push_back(everywhere ? notice
-                                       : fmt::format("in {}: {}", name_shards(shards), notice));
+                                       : fmt::format("{} (in {})", notice, name_shards(shards)));
   }
 }
 

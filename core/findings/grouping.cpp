@@ -1,11 +1,13 @@
 #include "core/findings/grouping.h"
-#include "core/model/byte_class.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>
 #include <numeric>
+
+#include "core/model/byte_class.h"
+#include "core/suspects/predictors.h"
 
 namespace outvote {
 namespace {
@@ -27,14 +29,18 @@ Joins join_on_evidence(const std::vector<const CoreRecord*>& cores, const RunRec
   for (const CoreRecord* core : cores) indices.emplace(core->id, indices.size());
   Joins joins(cores.size());
   const Reasons reasons(record.run.members, record.refusals);
+  std::map<std::string, std::vector<std::size_t>> heads_by_reason;
   for (std::size_t index = 0; index < cores.size(); ++index) {
     const CoreRecord& core = *cores[index];
     // What a flaky member says varies, and earlier formats were grouped without reasons.
     if (core.shared || !core.confirmation.inconsistent.empty()) continue;
-    const std::string reason = telling_reason(
-        core.smallest, judge.decide(effective_signature(core)), core.owner, reasons, judge);
-    if (reason.empty()) continue;
-    joins.join_by_key(index, party_of(core, record.run.members) + '\0' + reason, JoinedBy::reason);
+    const Verdict verdict = judge.decide(effective_signature(core));
+    for (const std::string& reason : reasons.telling(judge, core.smallest, verdict, core.owner)) {
+      auto& heads = heads_by_reason[party_of(core, record.run.members) + '\0' + reason];
+      const auto head = std::ranges::find_if(
+          heads, [&](std::size_t one) { return !are_apart(core, *cores[one]); });
+      head == heads.end() ? heads.push_back(index) : joins.join(index, *head, JoinedBy::reason);
+    }
   }
   for (std::size_t index = 0; index < cores.size(); ++index) {
     const CoreRecord& core = *cores[index];
@@ -46,6 +52,9 @@ Joins join_on_evidence(const std::vector<const CoreRecord*>& cores, const RunRec
     if (place_of(core).empty()) continue;
     joins.join_by_key(index, party_of(core, record.run.members) + '\1' + place_of(core),
                       JoinedBy::repair);
+  }
+  for (const std::vector<std::size_t>& set : predicted_together(cores)) {
+    for (const std::size_t index : set) joins.join(index, set[0], JoinedBy::suspect);
   }
   for (const auto& [id, label] : by_person) {
     const auto index = indices.find(id);
@@ -111,15 +120,6 @@ std::string party_of(const CoreRecord& record, std::span<const Member> members) 
     camps.insert(fmt::format("{}\n", fmt::join(names, " ")));
   }
   return fmt::format("{}", fmt::join(camps, ""));
-}
-
-std::string telling_reason(const Example& example, const Verdict& verdict,
-                           std::optional<std::size_t> member, const Reasons& reasons,
-                           const Judge& judge) {
-  const std::optional<Symptom> symptom = reasons.symptom_on(judge, example, verdict, member);
-  if (!symptom || !reasons.is_telling(*symptom)) return {};
-  // Which of the others said it makes no difference: one may be a port of another.
-  return fmt::format("{} {}", to_string(symptom->own), symptom->reason);
 }
 
 Joins::Joins(std::size_t count) : edges_(count), set_of_(count) {

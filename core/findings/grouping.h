@@ -6,7 +6,8 @@
 // - The core is a quote, a tab and a quote. Its Pattern (pattern.h) matches `["a<TAB>b"]` too, and
 //   can take the tab out, so that triage can test whether that was the only fault.
 // - This header gives cores and findings their ids. It joins a second core of that parser to the
-//   first if the same repair cures it, if it has the same telling reason, or if a person says so.
+//   first if the same repair cures it, if it has the same telling reason, if one branch of the
+//   parser predicts both, or if a person says so.
 
 #pragma once
 
@@ -23,12 +24,6 @@ Signature effective_signature(const CoreRecord& record);
 
 /// What its ids say of whose it is: its owner's name, or for a question who is in which camp.
 std::string party_of(const CoreRecord& record, std::span<const Member> members);
-
-/// Equal for two cores of one party exactly if they have one telling reason. Empty if it has none.
-/// `member` is the one that it is held against, if any.
-std::string telling_reason(const Example& example, const Verdict& verdict,
-                           std::optional<std::size_t> member, const Reasons& reasons,
-                           const Judge& judge);
 
 /// Things that are joined one pair at a time. The sets do not depend on the order of the joins.
 class Joins {

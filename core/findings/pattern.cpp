@@ -250,7 +250,8 @@ Edit Pattern::sites(const InputTree& tree, const Repair& repair, Reach reach) co
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern::Unit, values, gap)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Pattern::Need, branch, rule, operands, units, is_exact)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Pattern::Need, branch, rule, operands, units,
+                                                is_exact)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern::Repair, need, place, index, with)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Pattern, needs, repairs, is_pinned)
 

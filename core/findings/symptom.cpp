@@ -10,7 +10,6 @@
 #include "core/model/case_parts.h"
 #include "core/model/crash.h"
 #include "core/model/marked_value.h"
-#include "core/model/regex.h"
 #include "core/secrets/secrets.h"
 
 namespace outvote {
@@ -25,7 +24,7 @@ constexpr std::size_t least_kinds = 3;
 /// A message that stands for more of a member's refusals tells nothing.
 constexpr double most_telling_share = 0.25;
 /// Whoever lacks a branch falls through to a general message, so its own words must be rarer.
-constexpr double most_telling_own_share = 0.02;
+constexpr double most_rare_share = 0.02;
 
 using Words = std::vector<BytesView>;
 
@@ -84,18 +83,9 @@ bool leads_to_position(BytesView word) {
   return std::ranges::count(words, word) > 0;
 }
 
-/// A file's name with a line, as `lexer.c:99`.
-std::optional<BytesView> frame_in(BytesView text) {
-  static const Regex frame(R"(([\w-]+\.[A-Za-z]{1,4}:\d+))");
-  return frame.extract(text);
-}
-
 std::string crash_reason(AnswerView answer, BytesView input) {
   std::string message = crash_message(answer);
-  // Go and Rust print the frames after the message.
-  const std::size_t after = std::min(answer.log.rfind(message), answer.log.size());
-  const std::string frame(
-      frame_in(message).value_or(frame_in(answer.log.substr(after)).value_or("")));
+  const std::string frame = crash_frame(answer);
   if (const std::size_t at = message.find(frame); !frame.empty() && at != std::string::npos) {
     const std::size_t path = message.find_last_of(" (", at) + 1;
     message.replace(path, at + frame.size() - path, "0");
@@ -178,19 +168,10 @@ std::string value_reason(const Judge& judge, BytesView input, AnswerView own, An
   return fmt::format("{}", fmt::join(keywords.empty() ? data : keywords, " "));
 }
 
-std::vector<BytesView> split_terms(BytesView reason) {
-  std::vector<BytesView> terms;
-  while (!reason.empty()) {
-    terms.push_back(reason.substr(0, reason.find(' ')));
-    reason.remove_prefix(std::min(reason.size(), terms.back().size() + 1));
-  }
-  return terms;
-}
-
 /// The terms of a reason for values that start with one of `signs`, and are no kinds of data.
 std::set<BytesView> terms_of(BytesView reason, BytesView signs) {
   std::set<BytesView> terms;
-  for (const BytesView term : split_terms(reason)) {
+  for (const BytesView term : pieces_of(reason, ' ')) {
     if (signs.find(term[0]) != BytesView::npos && term[1] != '(') terms.insert(term);
   }
   return terms;
@@ -310,7 +291,7 @@ std::string reason_text(const Symptom& symptom) {
   if (!is_about_values(symptom) || symptom.reason.empty()) return symptom.reason;
   if (symptom.reason.starts_with('/')) return "differs at " + symptom.reason;
   std::map<char, std::string> sides;
-  for (const BytesView term : split_terms(symptom.reason)) {
+  for (const BytesView term : pieces_of(symptom.reason, ' ')) {
     const BytesView kind = term[1] == '(' ? term.substr(2, term.size() - 3) : term.substr(1);
     std::string& side = sides[term[0]];
     side += side.empty() ? (term[0] == '+' ? "has " : "lacks ") : " ";
@@ -384,13 +365,30 @@ std::optional<Symptom> Reasons::symptom_on(const Judge& judge, const Example& ex
                 : symptom_of(judge, example, {clearest(other->members), clearest(lead)});
 }
 
-bool Reasons::is_telling(const Symptom& symptom) const {
+std::vector<std::string> Reasons::telling(const Judge& judge, const Example& example,
+                                          const Verdict& verdict,
+                                          std::optional<std::size_t> member) const {
+  std::vector<std::string> all;
+  const std::optional<Symptom> first = symptom_on(judge, example, verdict, member);
+  // Which of the others said it makes no difference: one may be a port of another.
+  const auto add = [&](const Symptom& one) {
+    if (is_telling(one, one == first))
+      all.push_back(fmt::format("{} {}", to_string(one.own), one.reason));
+  };
+  if (first) add(*first);
+  if (!first || !member || first->own != Status::ok || first->other != Status::error) return all;
+  for (const std::size_t other : leading_camp(verdict, members_))
+    add(symptom_of(judge, example, {*member, other}));
+  return all;
+}
+
+bool Reasons::is_telling(const Symptom& symptom, bool is_clearest) const {
   if (symptom.own == Status::crash) return frame_in(symptom.reason).has_value();
   if (is_about_values(symptom) || symptom.reason.empty()) return false;
   const auto known = refusals_.find({symptom.speaker, symptom.reason});
   const auto count = static_cast<double>(known == refusals_.end() ? 0 : known->second);
   const double share =
-      symptom.speaker == symptom.member ? most_telling_own_share : most_telling_share;
+      is_clearest && symptom.speaker != symptom.member ? most_telling_share : most_rare_share;
   return kinds_[symptom.speaker] >= least_kinds &&
          count <= share * static_cast<double>(totals_[symptom.speaker]);
 }

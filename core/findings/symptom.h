@@ -65,9 +65,14 @@ class Reasons {
                                     const Verdict& verdict,
                                     std::optional<std::size_t> member) const;
 
-  /// Whether two cores with this symptom are likely to have one cause. A crash's reason is telling
-  /// if it names a line of source code.
-  bool is_telling(const Symptom& symptom) const;
+  /// Two cores of one party that have one of these in common are likely to have one cause. They
+  /// are the reason of that symptom, and whatever else others refuse the core with but seldom say.
+  std::vector<std::string> telling(const Judge& judge, const Example& example,
+                                   const Verdict& verdict, std::optional<std::size_t> member) const;
+
+  /// A crash's reason is telling if it names a line of source code. A refusal's is if its speaker
+  /// gives it seldom; that is more seldom unless it is the clearest of the others.
+  bool is_telling(const Symptom& symptom, bool is_clearest = true) const;
 
   /// Whether it is telling, and no wrong refusal. Several faults can end in one such message, as in
   /// "unexpected token", so triage must still tell them apart by experiment.

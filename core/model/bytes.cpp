@@ -32,6 +32,15 @@ void append_hex(std::string& out, BytesView bytes) {
   }
 }
 
+std::vector<BytesView> pieces_of(BytesView text, char separator) {
+  std::vector<BytesView> pieces;
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+    end = std::min(text.find(separator, begin), text.size());
+    if (end > begin) pieces.push_back(text.substr(begin, end - begin));
+  }
+  return pieces;
+}
+
 std::string to_hex(BytesView bytes) {
   std::string hex;
   append_hex(hex, bytes);

@@ -4,12 +4,16 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace outvote {
 
 /// Arbitrary bytes, which may hold NULs and need not be UTF-8.
 using Bytes = std::string;
 using BytesView = std::string_view;
+
+/// The stretches between separators, without the empty ones.
+std::vector<BytesView> pieces_of(BytesView text, char separator);
 
 /// Lower-case hex, two digits a byte.
 std::string to_hex(BytesView bytes);

@@ -10,7 +10,8 @@
 namespace outvote {
 namespace {
 
-constexpr std::array<std::string_view, 5> verb_words = {"init", "nop", "compile", "run", "call"};
+constexpr std::array<std::string_view, 7> verb_words = {"init", "nop",   "compile", "run",
+                                                        "call", "cover", "source"};
 constexpr std::string_view sequence_mark = "#outvote steps";
 constexpr std::string_view hex_mark = "hex:";
 
@@ -49,7 +50,7 @@ void append_step(Bytes& out, const Step& step) {
 Step parse_step(std::string_view line) {
   const std::string_view word = take_until(line, ' ');
   const std::optional<Verb> verb = parse_verb(word);
-  if (!verb || verb == Verb::init) {
+  if (!verb || verb == Verb::init || verb > Verb::call) {
     throw Error(fmt::format("a step starts with nop, compile, run or call, not '{:.20}'", word));
   }
   Step step{*verb, {}};

@@ -8,8 +8,8 @@
 
 namespace outvote {
 
-/// The numbers are those of the wire protocol.
-enum class Verb : std::uint8_t { init, nop, compile, run, call };
+/// The numbers are those of the wire protocol. The last two are only for finding suspects.
+enum class Verb : std::uint8_t { init, nop, compile, run, call, cover, source };
 
 std::string_view to_string(Verb verb);
 std::optional<Verb> parse_verb(std::string_view word);

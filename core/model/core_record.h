@@ -42,6 +42,35 @@ struct Trigger {
   bool operator==(const Trigger&) const = default;
 };
 
+/// Inputs that are much like a core, and that triage ran.
+struct Neighbourhood {
+  std::vector<Bytes> failing;  ///< They have its symptom.
+  std::vector<Bytes> passing;  ///< Its owner answers them rightly. The closest come first.
+
+  bool operator==(const Neighbourhood&) const = default;
+};
+
+/// A place in a member's code that goes with a fault. Its texts are foreign.
+struct Suspect {
+  std::string file;  ///< From its package on.
+  std::uint32_t line = 0;
+  std::string function;             ///< May be empty.
+  std::vector<std::string> source;  ///< A few lines around it. None if they could not be read.
+  std::uint32_t source_line = 0;    ///< The number of the first of those.
+
+  bool operator==(const Suspect&) const = default;
+};
+
+/// What the coverage of a core's owner shows.
+struct Location {
+  std::vector<Suspect> suspects;  ///< The likeliest first. None if the evidence is poor.
+  /// The branches that all its failing neighbours take, and hardly any passing input. Each is a
+  /// hash, and the surest comes first.
+  std::vector<std::uint64_t> predictors;
+
+  bool operator==(const Location&) const = default;
+};
+
 /// A core, which is a smallest divergent input, with what triage found out about it: facts, with
 /// no verdict in them.
 struct CoreRecord {
@@ -62,6 +91,8 @@ struct CoreRecord {
   std::vector<std::string> cured_with;
   /// It is of store format 4 or earlier, where all who dissented on a core shared it.
   bool shared = false;
+  Neighbourhood neighbourhood;
+  std::optional<Location> location;  ///< Nothing until its owner has given its coverage.
 
   bool operator==(const CoreRecord&) const = default;
 };

@@ -6,6 +6,8 @@
 
 #include "core/model/byte_class.h"
 
+#include "core/model/regex.h"
+
 namespace outvote {
 namespace {
 
@@ -64,6 +66,18 @@ std::string crash_message(AnswerView answer) {
     message.append(" ").append(lines[chosen + 1]);
   }
   return without_addresses(message.substr(0, longest_message));
+}
+
+std::optional<BytesView> frame_in(BytesView text) {
+  static const Regex frame(R"(([\w-]+\.[A-Za-z]{1,4}:\d+))");
+  return frame.extract(text);
+}
+
+std::string crash_frame(AnswerView answer) {
+  const std::string message = crash_message(answer);
+  // Go and Rust print the frames after the message.
+  const std::size_t after = std::min(answer.log.rfind(message), answer.log.size());
+  return std::string(frame_in(message).value_or(frame_in(answer.log.substr(after)).value_or("")));
 }
 
 }  // namespace outvote

@@ -22,4 +22,10 @@ inline bool may_be_accident(AnswerView answer) {
          killed_from_outside(answer);
 }
 
+/// The first file's name with a line, as `lexer.c:99`.
+std::optional<BytesView> frame_in(BytesView text);
+
+/// Where it crashed, in that form. Empty if it did not say.
+std::string crash_frame(AnswerView answer);
+
 }  // namespace outvote

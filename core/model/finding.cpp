@@ -6,7 +6,7 @@
 namespace outvote {
 
 std::string_view to_string(JoinedBy evidence) {
-  constexpr std::array words = {"repair", "reason", "person"};
+  constexpr std::array words = {"repair", "reason", "suspect", "person"};
   return words.at(static_cast<std::size_t>(evidence));
 }
 

@@ -40,8 +40,9 @@ struct Regression {
 
 /// The evidence that a variant belongs to its finding.
 enum class JoinedBy : std::uint8_t {
-  repair,  ///< What cures another core cures it, or it reduces to that core and is like it.
-  reason,  ///< The answers give the same telling reason.
+  repair,   ///< What cures another core cures it, or it reduces to that core and is like it.
+  reason,   ///< The answers give the same telling reason.
+  suspect,  ///< One branch of the code predicts both.
   person,
 };
 
@@ -56,6 +57,7 @@ struct Finding {
   std::optional<std::size_t> implementation;
   std::string reason;  ///< What the answers say of it, for people. Foreign text; may be empty.
   JoinedBy joined_by = JoinedBy::repair;  ///< Of a variant.
+  std::vector<Suspect> suspects;          ///< In its implementation's code, the likeliest first.
   /// On the smallest input, with any ruling applied. A ruling can leave a verdict that is not
   /// open, or one with outliers and no winner, if nobody gives the right answer.
   Vote vote;

@@ -14,6 +14,8 @@ inline constexpr BytesView unordered_mark = "#outvote unordered\n";
 
 /// For a member with `omits`, a JSON array of those pointers follows this, to the end of the line.
 inline constexpr BytesView omits_mark = "#outvote omits ";
+/// The first line of a reply to `cover`.
+inline constexpr BytesView coverage_mark = "#outvote coverage";
 
 /// What an HTTP transport puts first, if the panel compares statuses.
 inline Bytes status_line(int code) {

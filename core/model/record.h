@@ -93,7 +93,7 @@ struct RunRecord {
   std::vector<Trace> traces;
   std::set<Alias> aliases;
   Refusals refusals;
-  std::vector<std::string> notices;
+  std::vector<std::string> notices;  ///< One that is about a member starts with its name.
 };
 
 }  // namespace outvote

@@ -59,6 +59,17 @@ std::optional<BytesView> Regex::extract(BytesView text) const {
   return BytesView(groups[wanted].data(), groups[wanted].size());
 }
 
+std::vector<BytesView> Regex::groups(BytesView text) const {
+  std::vector<re2::StringPiece> all(1 + group_count());
+  std::vector<BytesView> found;
+  if (matcher_for(text).Match({text.data(), text.size()}, 0, text.size(), RE2::UNANCHORED,
+                              all.data(), static_cast<int>(all.size()))) {
+    for (std::size_t at = 1; at < all.size(); ++at)
+      found.emplace_back(all[at].data(), all[at].size());
+  }
+  return found;
+}
+
 std::vector<BytesView> Regex::extract_all(BytesView text) const {
   return scan(text, 1);
 }

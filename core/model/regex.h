@@ -30,6 +30,9 @@ class Regex {
   /// Of the first match: the first group, or all of it if the pattern has no groups.
   std::optional<BytesView> extract(BytesView text) const;
 
+  /// The groups of the first match. None if there is no match.
+  std::vector<BytesView> groups(BytesView text) const;
+
   /// Of every match, the first group that took part in it.
   std::vector<BytesView> extract_all(BytesView text) const;
 

@@ -51,6 +51,7 @@ struct Standing {
   std::uint64_t unasked = 0;  ///< The cases that it was not given, because it follows.
   /// The cases on which its answer could not be judged, because other voters were absent.
   std::uint64_t unjudged = 0;
+  std::uint64_t unexplained = 0;  ///< Its own part of `Scorecard::unexplained`.
 
   std::uint64_t given(const RunInfo& run) const { return run.cases - unasked; }
 };

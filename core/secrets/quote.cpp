@@ -28,4 +28,10 @@ std::string quote_input(const Case& subject) {
   return quotes;
 }
 
+std::string quote_answer(const Answer& answer, const char* plain) {
+  if (failed(answer.status)) return fmt::format("failed ({})", answer.value);
+  if (answer.value.empty()) return answer.status == Status::ok ? plain : "refused it";
+  return (answer.status == Status::ok ? "returned " : "refused it with ") + quote(answer.value);
+}
+
 }  // namespace outvote

@@ -1,13 +1,36 @@
 #include "core/store/cores.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "core/secrets/secrets.h"
 #include "core/store/case_columns.h"
 #include "core/store/examples.h"
 
 namespace outvote {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Neighbourhood, failing, passing)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Suspect, file, line, function, source, source_line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, suspects, predictors)
+
 namespace {
+
+template <typename Value>
+Bytes pack(const Value& value) {
+  Bytes bytes;
+  nlohmann::json::to_cbor(value, bytes);
+  return bytes;
+}
+
+template <typename Value>
+std::optional<Value> unpack(Store& store, const Bytes& bytes) {
+  if (bytes.empty()) return std::nullopt;
+  try {
+    return nlohmann::json::from_cbor(bytes).get<Value>();
+  } catch (const nlohmann::json::exception&) {
+    store.read().fail_as_damaged("a core is malformed");
+  }
+}
 
 Bytes pack_members(const MemberList& members) {
   return {members.begin(), members.end()};
@@ -41,8 +64,13 @@ void add_core(Store& store, RunId run, const CoreRecord& record) {
       confirmation.failures, Blob{pack_members(confirmation.inconsistent)}, record.minimal,
       Blob{pack_lines(record.description.rules)},
       Blob{hide_secrets(record.description.rendering, record.smallest.subject.input)},
-      record.first_seen, record.owner, pack_lines(record.cured_with), record.shared);
+      record.first_seen, record.owner, pack_lines(record.cured_with), record.shared,
+      Blob{pack(record.neighbourhood)}, Blob{record.location ? pack(*record.location) : ""});
   if (record.trigger) add_trigger(store, run, record);
+}
+
+void set_location(Store& store, RunId run, const std::string& core, const Location& location) {
+  store.write().execute("set_location", run, core, Blob{pack(location)});
 }
 
 std::vector<CoreRecord> load_cores(Store& store, RunId run) {
@@ -64,6 +92,8 @@ std::vector<CoreRecord> load_cores(Store& store, RunId run) {
     }
     record.cured_with = read_lines(row.bytes());
     record.shared = row.integer<bool>();
+    record.neighbourhood = unpack<Neighbourhood>(store, row.bytes()).value_or(Neighbourhood());
+    record.location = unpack<Location>(store, row.bytes());
     load_trigger(store, run, record);
     records.push_back(std::move(record));
   }

@@ -142,11 +142,14 @@ INSERT INTO symptom_sample VALUES (?, ?, ?, ?);
 SELECT symptom, example, seconds FROM symptom_sample WHERE run = ? ORDER BY rowid;
 
 -- name: add_cause
-INSERT INTO cause VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, x'', ?, ?, ?);
+INSERT INTO cause VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, x'', ?, ?, ?, ?, ?);
+
+-- name: set_location
+UPDATE cause SET location = ?3 WHERE run = ?1 AND id = ?2;
 
 -- name: causes
 SELECT id, smallest, original, stability, tries, failures, inconsistent, minimal, rules, rendering,
-       first_seen, owner, cured_with, shared
+       first_seen, owner, cured_with, shared, neighbourhood, location
 FROM cause WHERE run = ? ORDER BY rowid;
 
 -- name: add_trigger

@@ -6,6 +6,9 @@
 ALTER TABLE cause ADD COLUMN owner INTEGER;
 ALTER TABLE cause ADD COLUMN cured_with TEXT NOT NULL DEFAULT '';  -- each id ends in a line feed
 ALTER TABLE cause ADD COLUMN shared INTEGER NOT NULL DEFAULT 1;
+-- These two are CBOR, or empty.
+ALTER TABLE cause ADD COLUMN neighbourhood BLOB NOT NULL DEFAULT x'';
+ALTER TABLE cause ADD COLUMN location BLOB NOT NULL DEFAULT x'';
 -- The next run finds each pattern anew, in today's form.
 UPDATE cause_trigger SET pattern = x'';
 

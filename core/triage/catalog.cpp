@@ -41,11 +41,11 @@ std::vector<std::string> Catalog::keys_of(const KnownCore& core) const {
   const CoreRecord& record = core.record;
   const std::string party = party_of(record, panel_.members) + '\n';
   std::vector<std::string> keys = record.cured_with;
-  for (const std::string& key :
-       {telling_reason(record.smallest, core.verdict, record.owner, reasons_, panel_.judge),
-        record.trigger ? record.trigger->place : ""}) {
-    if (!key.empty()) keys.push_back(party + key);
-  }
+  for (const auto& key :
+       reasons_.telling(panel_.judge, record.smallest, core.verdict, record.owner))
+    keys.push_back(party + key);
+  if (record.trigger && !record.trigger->place.empty())
+    keys.push_back(party + record.trigger->place);
   keys.push_back(record.id);
   return keys;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/findings/grouping.h"
+#include "core/suspects/neighbourhood.h"
 #include "core/triage/generalise/generalise.h"
 #include "core/triage/neighbours.h"
 #include "core/triage/shrink.h"
@@ -234,6 +235,7 @@ Cores Tracer::establish(Example core, const Split& split, const Reduction& reduc
   }
 
   record.original = experiments_.vote_on(*original_);
+  if (record.owner) record.neighbourhood = neighbourhood_of(general.showing, general.near_misses);
   record.description = experiments_.describe(reduction.last_generated);
   record.description.rendering = experiments_.describe(smallest.subject).rendering;
   record.trigger = Trigger{general.text, place, encode(general.pattern),

@@ -17,13 +17,6 @@ namespace {
 
 using Origin = PendingCase::Origin;
 
-std::string quote_answer(const Answer& answer, const char* plain) {
-  if (failed(answer.status)) return fmt::format("failed ({})", answer.value);
-  if (answer.value.empty()) return answer.status == Status::ok ? plain : "refused it";
-  return (answer.status == Status::ok ? "returned " : "refused it with ") +
-         quote_input(Case::of(answer.value));
-}
-
 }  // namespace
 
 Triage::Triage(const Roster& roster, const Judge& judge, Generators generators,
@@ -185,12 +178,11 @@ void Triage::note_one_off(const QueuedCase& queued) {
   // The store keeps no values for a case that waits.
   const bool is_lost = is_about_values(queued.symptom) &&
                        example.answers[member].value == example.answers[other].value;
-  catalog_.add_notice(
-      fmt::format("on {}, {} once {}, where {} {}; that did not happen again",
-                  quote_input(example.subject), panel_.members[member].name,
-                  quote_answer(example.answers[member], is_lost ? "gave one value" : "accepted it"),
-                  panel_.members[other].name,
-                  quote_answer(example.answers[other], is_lost ? "gave another" : "accepted it")));
+  catalog_.add_notice(fmt::format(
+      "{} once {} on {}, where {} {}; that did not happen again", panel_.members[member].name,
+      quote_answer(example.answers[member], is_lost ? "gave one value" : "accepted it"),
+      quote_input(example.subject), panel_.members[other].name,
+      quote_answer(example.answers[other], is_lost ? "gave another" : "accepted it")));
 }
 
 }  // namespace outvote

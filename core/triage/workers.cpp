@@ -207,7 +207,8 @@ class TriageWorkers::Worker {
   void put_off(Task task, const MemberAway& away) {
     if (last_resort_) {
       triage_.catalog().add_notice(fmt::format(
-          "triage could not start or reach {}, so some divergences of its own are unconfirmed: {}",
+          "{} could not be started or reached in triage, so some of its divergences are "
+          "unconfirmed: {}",
           triage_.panel().members[away.member].name, away.reason));
       postpone(std::move(task.cases[0]));
       task.cases.clear();

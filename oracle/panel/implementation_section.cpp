@@ -16,10 +16,10 @@ constexpr std::size_t least_memory_limit = std::size_t{1} << 20;
 
 /// The keys that apply whatever the transport is.
 std::vector<std::string> common_keys() {
-  return {"name",         "team",          "family",       "votes",  "optional",
-          "instances",    "may_reject",    "repair",       "folder", "env",
-          "timeout",      "start_timeout", "output_limit", "needs",  "preset",
-          "memory_limit", "recycle_after", "version",      "follow", "omits"};
+  return {"name",         "team",   "family",   "votes",        "optional",      "instances",
+          "may_reject",   "repair", "folder",   "env",          "timeout",       "start_timeout",
+          "output_limit", "needs",  "preset",   "memory_limit", "recycle_after", "version",
+          "follow",       "omits",  "coverage", "test"};
 }
 
 std::vector<std::string> all_keys() {
@@ -145,6 +145,27 @@ std::string read_repair(const Table& own, const Table& table, const TransportCon
   return {};
 }
 
+/// By default only a process of our own is asked, since tracing may slow it for good.
+void read_coverage(const Table& table, PanelEntry& entry) {
+  TransportConfig config = entry.transport;
+  entry.gives_coverage =
+      config.preset.empty() && (std::holds_alternative<PipeConfig>(config.kind) ||
+                                std::holds_alternative<FfiConfig>(config.kind));
+  const Setting* given = table.find("coverage");
+  if (given == nullptr) return;
+  entry.gives_coverage = given->type != Setting::Type::boolean || given->boolean();
+  if (given->type == Setting::Type::boolean) return;
+  if (given->type == Setting::Type::list) {
+    config.kind = PipeConfig{given->command(), Framing::binary};
+  } else {
+    config.kind = FfiConfig{given->label()};
+  }
+  config.origin = given->origin;
+  config.preset.clear();
+  config.options.clear();
+  entry.coverage_build = std::move(config);
+}
+
 void check_variable_name(const std::string& name, const Setting& place) {
   if (name.empty() || name.find_first_of(std::string_view("=\0", 2)) != std::string::npos) {
     place.fail(fmt::format("\"{}\" cannot be the name of an environment variable", name));
@@ -220,6 +241,8 @@ PanelEntry read_implementation(const Table& own, const Table& defaults,
   read_preset_options(table, entry.transport);
   check_process_limits(own, table, entry.transport);
   entry.repair = read_repair(own, table, entry.transport);
+  read_coverage(table, entry);
+  if (const Setting* test = table.find("test")) entry.test_template = test->existing_file(folder);
   return entry;
 }
 

@@ -44,8 +44,8 @@ void state_versions(const PanelConfig& panel, Roster& roster, std::vector<std::s
     try {
       if (!entry.version_command.empty()) listed->member.version = ask_version(entry);
     } catch (const Error& error) {
-      notices.push_back(
-          fmt::format("the version command of {} failed: {}", entry.member.name, error.what()));
+      notices.push_back(fmt::format("{} has no version, since its version command failed: {}",
+                                    entry.member.name, error.what()));
     }
   }
 }

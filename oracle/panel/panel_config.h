@@ -44,6 +44,9 @@ struct PanelEntry {
   Arguments version_command;
   /// If it runs inside this process. `transport` then holds only its name.
   std::shared_ptr<Launcher> launcher;
+  bool gives_coverage = false;
+  std::optional<TransportConfig> coverage_build = {};  ///< Nothing if its own build is asked.
+  std::filesystem::path test_template = {};            ///< Absolute. Empty if it has none.
 };
 
 /// One `[[generator]]`.

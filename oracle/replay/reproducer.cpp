@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/model/case_parts.h"
 #include "core/model/dissent.h"
 #include "core/model/example.h"
 #include "core/model/files.h"
@@ -86,16 +87,24 @@ std::optional<ScriptKeys> message_keys(const TransportConfig& config, const Exam
 
 using Values = std::map<std::string, Bytes>;
 
-/// What a panel's template may use. `blamed` is the one whose answer stands for the actual one.
+/// What a template may use. `blamed` is the one whose answer stands for the actual one.
 Values template_values(const std::string& id, const Bytes& input, const Answer& expected,
-                       const std::string& blamed, const Answer& actual) {
-  return {{"id", id},
-          {"input", input},
-          {"expected", expected.value},
-          {"expected_status", Bytes(to_string(expected.status))},
-          {"implementation", blamed},
-          {"actual", actual.value},
-          {"actual_status", Bytes(to_string(actual.status))}};
+                       const std::string& blamed, const Answer& actual, const PanelConfig& panel) {
+  Values values{{"id", id},
+                {"input", input},
+                {"expected", Bytes(MarkedValue::of(expected.value).body)},
+                {"expected_status", Bytes(to_string(expected.status))},
+                {"must_accept", expected.status == Status::error ? "" : "true"},
+                {"must_refuse", expected.status == Status::ok ? "" : "true"},
+                {"implementation", blamed},
+                {"actual", Bytes(MarkedValue::of(actual.value).body)},
+                {"actual_status", Bytes(to_string(actual.status))}};
+  const CaseParts parts = split_parts(input).value_or(CaseParts());
+  for (const PartConfig& part : panel.inputs.parts) {
+    const Bytes* text = find_part(parts, part.name);
+    values.emplace(part.name, text == nullptr ? "" : *text);
+  }
+  return values;
 }
 
 std::string python_pair(std::string_view word, const Bytes& bytes) {
@@ -229,31 +238,51 @@ bool compares_plainly(const PanelConfig& panel) {
 }  // namespace
 
 Reproducer::Reproducer(const PanelConfig& panel) : panel_(panel) {
-  const std::filesystem::path& file = panel.reproducer.template_file;
-  if (file.empty()) return;
-  template_ = read_text_file(file);
-  fill_template(*template_, template_values("", "", {}, "", {}), file.string());
+  const auto add = [&](const std::filesystem::path& file, std::string name, std::string member) {
+    if (file.empty()) return;
+    templates_.push_back({file.string(), read_text_file(file), std::move(name), std::move(member)});
+    fill_template(templates_.back().text, template_values("", "", {}, "", {}, panel),
+                  file.string());
+  };
+  add(panel.reproducer.template_file, panel.reproducer.file_name, "");
+  for (const PanelEntry& entry : panel.implementations) {
+    const std::filesystem::path& file = entry.test_template;
+    const std::filesystem::path made = file.extension() == ".in" ? file.stem() : file;
+    add(file, "test" + made.extension().string(), entry.member.name);
+  }
 }
 
-std::optional<Attachment> Reproducer::render(const Finding& finding,
-                                             const std::vector<Member>& members) const {
+std::vector<Attachment> Reproducer::render(const Finding& finding,
+                                           const std::vector<Member>& members) const {
   const Vote& vote = finding.vote;
-  if (topic_of(finding) == Topic::dispute) {
-    if (vote.verdict.camps.size() < 2 || holds_mask(vote.example.answers)) return std::nullopt;
-    MemberList sides;
-    for (const Camp& camp : vote.verdict.camps) sides = united(sides, camp.members);
-    return render_script(finding, sides, members);
-  }
   const std::vector<Answer> right = right_answers(finding);
-  if (right.empty() || holds_mask(right) || !finding.implementation) return std::nullopt;
-  if (!template_) return render_script(finding, accused(finding), members);
+  MemberList concerned = accused(finding);
+  if (topic_of(finding) == Topic::dispute) {
+    if (vote.verdict.camps.size() < 2 || holds_mask(vote.example.answers)) return {};
+    for (const Camp& camp : vote.verdict.camps) concerned = united(concerned, camp.members);
+  } else if (right.empty() || holds_mask(right) || !finding.implementation) {
+    return {};
+  }
+  std::vector<Attachment> files;
+  const auto add = [&](Attachment file) {
+    // The panel's own template may have the name of another file.
+    if (std::ranges::count(files, file.name, &Attachment::name) > 0)
+      file.name.insert(0, "outvote-");
+    files.push_back(std::move(file));
+  };
   // A template has room for one right answer, and would fail those who give another.
-  if (right.size() > 1) return std::nullopt;
-  const std::size_t blamed = *finding.implementation;
-  const Values values = template_values(finding.id, deciding_part(vote.example).input, right[0],
-                                        members[blamed].name, vote.example.answers[blamed]);
-  return Attachment{panel_.reproducer.file_name,
-                    fill_template(*template_, values, panel_.reproducer.template_file.string())};
+  for (const Template& one :
+       right.size() == 1 && finding.implementation ? templates_ : std::vector<Template>()) {
+    const std::size_t blamed = *finding.implementation;
+    if (!one.member.empty() && one.member != members[blamed].name) continue;
+    const Values values =
+        template_values(finding.id, deciding_part(vote.example).input, right[0],
+                        members[blamed].name, vote.example.answers[blamed], panel_);
+    add({one.name, fill_template(one.text, values, one.origin), !one.member.empty()});
+  }
+  if (std::optional<Attachment> script = render_script(finding, concerned, members))
+    add(std::move(*script));
+  return files;
 }
 
 std::optional<Attachment> Reproducer::render_script(const Finding& finding,

@@ -68,6 +68,17 @@ std::string json_literal(BytesView value) {
   return quoted_text(value, utf16_escape);
 }
 
+/// Java reads `\u000d` as a line end, even in a string.
+std::string java_literal(BytesView value) {
+  return quoted_text(value, [](std::uint32_t code) {
+    return code < ' ' ? fmt::format("\\{:03o}", code) : utf16_escape(code);
+  });
+}
+
+std::string rust_text(BytesView value) {
+  return quoted_text(value, [](std::uint32_t code) { return fmt::format("\\u{{{:x}}}", code); });
+}
+
 std::string go_literal(BytesView value) {
   return quoted_bytes(value, hex_escape);
 }
@@ -119,7 +130,8 @@ const std::map<std::string, Filter>& filters() {
       {"go", go_literal},     {"hex", to_hex},         {"js", json_literal},
       {"json", json_literal}, {"python", byte_string}, {"rust", byte_string},
       {"shell", shell_word},  {"size", byte_count},    {"sql", sql_literal},
-      {"trim", trimmed}};
+      {"trim", trimmed},      {"java", java_literal},  {"python_str", python_literal},
+      {"rust_str", rust_text}};
   return all;
 }
 
@@ -151,11 +163,27 @@ std::string evaluate(std::string_view placeholder, const std::map<std::string, B
 }
 
 /// The size of the placeholder that `text` starts with, braces included; 0 if there is none.
-std::size_t placeholder_size(std::string_view text) {
+std::size_t placeholder_size(std::string_view text, const std::map<std::string, Bytes>& values) {
   if (!text.starts_with("{{")) return 0;
-  const std::size_t end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz_| ", 2);
-  if (end == std::string_view::npos || end == text.find_first_not_of(' ', 2)) return 0;
-  return text.substr(end).starts_with("}}") ? end + 2 : 0;
+  const std::size_t end = text.find("}}");
+  if (end == std::string_view::npos) return 0;
+  const std::string_view inside = text.substr(2, end - 2);
+  const std::vector<BytesView> names = pieces_of(inside.substr(0, inside.find('|')), ' ');
+  // A part's name may have capitals and digits, but so may what else stands in braces.
+  const bool is_name =
+      (!names.empty() && values.contains(std::string(names[0]))) ||
+      inside.find_first_not_of("abcdefghijklmnopqrstuvwxyz_| ") == std::string_view::npos;
+  return is_name && !names.empty() ? end + 2 : 0;
+}
+
+/// The size of what is left out at the start of a line: a condition such as `{{#must_refuse}}`, and
+/// the rest of the line too unless that value has some text.
+std::size_t condition_size(std::string_view line, const std::map<std::string, Bytes>& values) {
+  const std::size_t end = line.find("}}");
+  if (!line.starts_with("{{#") || end == std::string_view::npos) return 0;
+  const auto value = values.find(std::string(line.substr(3, end - 3)));
+  if (value == values.end()) return 0;
+  return value->second.empty() ? std::min(line.find('\n'), line.size() - 1) + 1 : end + 2;
 }
 
 }  // namespace
@@ -164,7 +192,12 @@ std::string fill_template(std::string_view text, const std::map<std::string, Byt
                           std::string_view origin) {
   std::string out;
   for (std::size_t at = 0; at < text.size();) {
-    const std::size_t size = placeholder_size(text.substr(at));
+    if (const std::size_t skipped =
+            at == 0 || text[at - 1] == '\n' ? condition_size(text.substr(at), values) : 0) {
+      at += skipped;
+      continue;
+    }
+    const std::size_t size = placeholder_size(text.substr(at), values);
     if (size == 0) {
       out += text[at++];
       continue;

@@ -9,7 +9,8 @@
 namespace outvote {
 
 /// Replaces each `{{name}}` or `{{name|filter|...}}` in `text` by its value, which is never read as
-/// a template itself. Other uses of braces stay. Throws "ORIGIN:LINE: cause" for an unknown name
+/// a template itself. A line that starts with `{{#name}}` is left out if that value is empty. Other
+/// uses of braces stay. Throws "ORIGIN:LINE: cause" for an unknown name
 /// or filter.
 std::string fill_template(std::string_view text, const std::map<std::string, Bytes>& values,
                           std::string_view origin);

@@ -16,6 +16,7 @@
 #include "oracle/register/recheck.h"
 #include "oracle/replay/reproducer.h"
 #include "oracle/run/run.h"
+#include "oracle/run/suspects.h"
 #include "oracle/spec/open_run.h"
 
 namespace outvote {
@@ -108,6 +109,7 @@ class ShardMerge {
                      options_.seconds);
     continue_triage(live->roster, *live->judge, inputs->generators(), settings, options_.seconds,
                     store, run);
+    find_suspects(panel, *live, *inputs, store, run, options_.seconds);
   }
 
   void read(const fs::path& folder) {

@@ -11,6 +11,7 @@
 #include "core/campaign/run_campaign.h"
 #include "core/inputs/corpus_folder.h"
 #include "core/model/stopwatch.h"
+#include "core/store/evidence.h"
 #include "core/store/follow_ups.h"
 #include "core/store/guidance.h"
 #include "core/store/parts.h"
@@ -22,6 +23,7 @@
 #include "oracle/replay/reproducer.h"
 #include "oracle/rulings/ruled_inputs.h"
 #include "oracle/run/acceptance_watch.h"
+#include "oracle/run/suspects.h"
 #include "oracle/run/vector_scores.h"
 #include "oracle/spec/open_run.h"
 #include "oracle/spec/scoring.h"
@@ -45,8 +47,12 @@ class RunSteps {
   void run_cases(Store& store, RunId run, const Budget& budget, const Stopwatch& watch,
                  Progress& progress);
 
+  /// For a gate that goes by confirmed findings: gives triage a little longer if it has left one
+  /// unconfirmed.
+  void confirm_the_rest(Store& store, RunId run) const;
+
   /// Adds what the vote alone does not show, such as what the baselines answer.
-  void close(Store& store, RunId run);
+  void close(Store& store, RunId run, const Budget& budget);
 
  private:
   const Spec& spec_;
@@ -64,6 +70,8 @@ class RunSteps {
 constexpr double share_for_rulings = 0.5;
 constexpr double share_for_vectors = 0.25;
 constexpr double share_for_findings = 0.25;
+
+constexpr double seconds_to_confirm = 60;
 
 /// Follows up the findings of a run, and stores the listings.
 void store_follow_ups(const Spec& spec, const LivePanel& live, Store& store, RunId run) {
@@ -128,10 +136,26 @@ void RunSteps::run_cases(Store& store, RunId run, const Budget& budget, const St
   run_campaign(live_.roster, *live_.judge, inputs_, settings, store, run, progress);
 }
 
-void RunSteps::close(Store& store, RunId run) {
+void RunSteps::confirm_the_rest(Store& store, RunId run) const {
+  const auto is_unconfirmed = [](const Finding& finding) {
+    return finding.confirmation.stability == Stability::unconfirmed && finding.stands();
+  };
+  if (interrupted() ||
+      std::ranges::none_of(score_run(store, run, spec_).findings, is_unconfirmed)) {
+    return;
+  }
+  warn("the gate goes by confirmed findings, so triage gets up to a minute more");
+  continue_triage(live_.roster, *live_.judge, inputs_.generators(), settings_, seconds_to_confirm,
+                  store, run);
+}
+
+void RunSteps::close(Store& store, RunId run, const Budget& budget) {
   if (acceptance_.is_needed()) acceptance_.store_findings(settings_.triage, store, run);
   if (!interrupted()) baselines_.close(inputs_.generators(), store, run);
   store_follow_ups(spec_, live_, store, run);
+  // A gate on regressions that has met none is in a hurry.
+  if (!settings_.favours_cases || !load_changes(store, run).empty())
+    find_suspects(spec_.panel(), live_, inputs_, store, run, budget.seconds);
 }
 
 void check_inputs(const PanelConfig& panel, const Inputs& inputs) {
@@ -255,7 +279,8 @@ Results run_panel(const Panel& panel, const RunOptions& options) {
   steps.run_cases(store, run, budget, watch,
                   options.progress != nullptr ? *options.progress : silence);
   save_corpus(options.out / "corpus", load_grown_corpus(store, run));
-  steps.close(store, run);
+  if (options.gate.fail_on == FailOn::fresh) steps.confirm_the_rest(store, run);
+  steps.close(store, run, budget);
   if (interrupted()) warn("interrupted; add --resume to go on from here");
   open->run = run;
   return Results(std::move(open));

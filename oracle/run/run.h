@@ -17,6 +17,7 @@ namespace outvote {
 //   2. What is known already is asked again: ruled inputs, test vectors and earlier findings.
 //   3. core/campaign runs the 1000 cases, with triage and any baselines beside it.
 //   4. What no vote shows is added: inputs that all wrongly accept, and regressions, reduced.
+//   5. Members that can give coverage are asked for it, which names suspects (suspects.h).
 //
 // Nothing is scored here. `Results` does that from the stored facts.
 

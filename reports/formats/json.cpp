@@ -161,6 +161,11 @@ Json trigger_json(const Trigger& trigger, std::span<const Member> members) {
 /// What a finding and a variant have alike.
 void add_core(Json& json, const Finding& core, std::span<const Member> members) {
   json["reason"] = core.reason;
+  json["suspects"] = Json::array();
+  for (const Suspect& suspect : core.suspects) {
+    json["suspects"].push_back(
+        {{"file", suspect.file}, {"line", suspect.line}, {"function", suspect.function}});
+  }
   json["input_hex"] = to_hex(core.vote.example.subject.input);
   for (const CasePart& part : split_parts(core.vote.example.subject.input).value_or(CaseParts())) {
     json["parts_hex"][part.name] = to_hex(part.text);

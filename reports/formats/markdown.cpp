@@ -12,7 +12,7 @@ extern const std::string_view ranking_md_mustache;
 extern const std::string_view team_md_mustache;
 extern const std::string_view spec_questions_md_mustache;
 extern const std::string_view finding_md_mustache;
-extern const std::string_view ticket_md_mustache;
+extern const std::string_view issue_md_mustache;
 extern const std::string_view summary_md_mustache;
 extern const std::string_view evidence_md_mustache;
 extern const std::string_view choices_md_mustache;
@@ -116,7 +116,7 @@ Producer render_markdown(MarkdownPage page, const Fields& fields) {
   static const std::array sources = {
       embedded::ranking_md_mustache,        embedded::team_md_mustache,
       embedded::spec_questions_md_mustache, embedded::finding_md_mustache,
-      embedded::ticket_md_mustache,         embedded::summary_md_mustache};
+      embedded::issue_md_mustache,          embedded::summary_md_mustache};
   return filled(sources.at(static_cast<std::size_t>(page)), format, fields);
 }
 

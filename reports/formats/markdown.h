@@ -16,7 +16,7 @@ std::string to_markdown(const Phrase& phrase);
 std::string to_markdown(const Block& block);
 
 /// The templates in reports/templates.
-enum class MarkdownPage : std::uint8_t { ranking, team, spec_questions, finding, ticket, summary };
+enum class MarkdownPage : std::uint8_t { ranking, team, spec_questions, finding, issue, summary };
 
 /// `fields` must outlive what it returns.
 Producer render_markdown(MarkdownPage page, const Fields& fields);

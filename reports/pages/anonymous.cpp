@@ -6,6 +6,7 @@
 
 #include "core/model/byte_class.h"
 #include "core/model/regex.h"
+#include "reports/pages/notices.h"
 #include "reports/wording/run_wording.h"
 
 namespace outvote {
@@ -68,6 +69,7 @@ class Censor {
       }
     };
     add(scorecard.run);
+    for (const std::string& name : scorecard.run.left_out) names.emplace(name, false);
     if (scorecard.history) {
       for (const RegisteredRun& run : scorecard.history->runs) add(run.info);
     }
@@ -90,13 +92,6 @@ class Censor {
       at += size;
     }
     return result;
-  }
-
-  bool mentions_team(std::string_view text) const {
-    for (std::size_t at = 0; at < text.size(); ++at) {
-      if (const Name* name = name_at(text, at); name != nullptr && name->own) return true;
-    }
-    return false;
   }
 
   Ruling clean(Ruling ruling) const {
@@ -127,6 +122,7 @@ class Censor {
       if (vote.example.answers[member].status != Status::ok) vote.differences[member].clear();
       if (!spare_values) clean(vote.differences[member]);
     }
+    if (!finding.implementation || other(*finding.implementation)) finding.suspects.clear();
     finding.original = {};
     finding.rulings_for.clear();
     // Where the team accepts an input, the reason is in the words of another.
@@ -176,9 +172,6 @@ class Censor {
 RunInfo anonymous_run(RunInfo run, const Censor& censor) {
   run.panel_name = censor.clean(run.panel_name);
   run.spec = censor.clean(run.spec);
-  if (censor.clean(run.panel_file) != run.panel_file) run.panel_file = "outvote.toml";
-  // Else commands would list everybody after --only.
-  run.whole_panel = true;
   for (Member& member : run.members) {
     if (censor.is_other(member)) member = {};
   }
@@ -220,14 +213,12 @@ Scorecard anonymous_view(const Scorecard& scorecard, const std::string& team) {
   }
   if (scorecard.previous) view.previous.emplace();
   for (const std::string& notice : scorecard.notices) {
-    // Any other may be about an implementation that was left out, whose name is not known here.
-    if (censor.mentions_team(notice) && censor.clean(notice) == notice) {
-      view.notices.push_back(notice);
-    }
+    if (!is_about_another(notice, scorecard.run, team))
+      view.notices.push_back(censor.clean(notice));
   }
-  if (const std::size_t rest = scorecard.notices.size() - view.notices.size(); rest > 0) {
-    view.notices.push_back("Left out here: " + counted(rest, "note") +
-                           " on other implementations.");
+  for (const Lapse& lapse : scorecard.lapses) {
+    if (!censor.is_other(scorecard.run.members[lapse.member]))
+      view.lapses.push_back({lapse.kind, lapse.member, {lapse.example.subject}});
   }
   for (const auto select : {charges_against, disputes_of, suspicions_of}) {
     for (const Finding* finding : select(scorecard, team)) {
@@ -235,11 +226,6 @@ Scorecard anonymous_view(const Scorecard& scorecard, const std::string& team) {
     }
   }
   return view;
-}
-
-std::string without_other_names(std::string_view text, const Scorecard& scorecard,
-                                const std::string& team) {
-  return Censor(scorecard, team).clean(text);
 }
 
 }  // namespace outvote

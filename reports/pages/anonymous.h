@@ -11,8 +11,4 @@ namespace outvote {
 /// made from it cannot leak what it does not have.
 Scorecard anonymous_view(const Scorecard& scorecard, const std::string& team);
 
-/// `text`, with every name of another team, or of its implementations, blotted out.
-std::string without_other_names(std::string_view text, const Scorecard& scorecard,
-                                const std::string& team);
-
 }  // namespace outvote

@@ -47,7 +47,7 @@ class Suite {
     Fields& test = tests_.emplace_back();
     test.text("test", finding.id);
     test.text("kind", wording.kind(blamed));
-    test.set("message", wording.headline(blamed).say(" (" + wording.grounds(blamed) + ")"));
+    test.set("message", wording.headline().say(" (" + wording.grounds(blamed) + ")"));
     const bool fails =
         finding.stands() && (blamed.empty() || !std::ranges::includes(finding.known_for, blamed));
     test.set("fails", fails);

@@ -1,10 +1,12 @@
 #include "reports/pages/finding_fields.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/model/dissent.h"
-#include "reports/formats/markdown.h"
 #include "reports/pages/answer_fields.h"
+#include "reports/pages/issue.h"
 #include "reports/text/commands.h"
 #include "reports/text/excerpt.h"
 #include "reports/text/lists.h"
@@ -65,9 +67,13 @@ void add_experiments(Fields& fields, const Finding& finding, const PageContext& 
   fields.list("variants", std::move(variants));
 }
 
+BytesView without_last_line_ends(BytesView text) {
+  return text.substr(0, text.find_last_not_of("\r\n") + 1);
+}
+
 /// The end of a log says most about a failure.
 Block log_tail(std::string_view log) {
-  log = log.substr(0, log.find_last_not_of("\r\n") + 1);
+  log = without_last_line_ends(log);
   if (log.size() <= log_bytes_shown) return {printable_lines(log)};
   log.remove_prefix(log.size() - log_bytes_shown);
   // Starts at a line, unless that would drop most of what is left.
@@ -142,13 +148,16 @@ Fields::List choice_fields(const Finding& finding, const VoteWording& wording,
 }
 
 Fields::List attachment_fields(const Finding& finding, const PageContext& context) {
-  if (context.hides_names()) return {};
   Fields::List list;
   for (const Attachment& attachment : context.options.attachments(finding)) {
+    if (context.hides_names() && !attachment.is_test) continue;
     const Layout::Path path = Layout::attachment(finding, attachment.name);
     list.emplace_back()
         .text("name", path.substr(path.rfind('/') + 1))
-        .set("link", context.link(path, attachment.content));
+        .set("link", context.link(path, attachment.content))
+        .set("test",
+             Block{attachment.is_test ? printable_lines(without_last_line_ends(attachment.content))
+                                      : ""});
   }
   return list;
 }
@@ -196,7 +205,9 @@ Fields finding_summary(const Finding& finding, const PageContext& context) {
   const bool closed = entry != nullptr && !context.scorecard.history->is_current(*entry) &&
                       entry->state >= FindingState::fixed;
   fields.text("kind", closed ? to_string(entry->state) : wording.kind(blamed));
-  fields.set("headline", wording.headline(blamed));
+  fields.set("headline", wording.headline());
+  fields.set("first_suspect",
+             finding.suspects.empty() ? Phrase() : suspect_text(finding.suspects[0]));
   fields.text("grounds", wording.grounds(blamed));
   fields.text("grounds_beyond_kind", beyond(wording.kind(blamed), wording.grounds(blamed)));
   fields.list("states", std::move(states));
@@ -211,15 +222,28 @@ Fields finding_summary(const Finding& finding, const PageContext& context) {
   return fields;
 }
 
+std::string search_words(const Finding& finding, const Scorecard& scorecard) {
+  std::string words;
+  const auto add_core = [&](const Finding& core) {
+    words += fmt::format("{} {} {} {} {} ", core.id, core.core, fmt::join(core.former_ids, " "),
+                         input_excerpt(core.vote.example.subject, lines_shown).text,
+                         FindingWording(core, scorecard).preview(reply_width));
+    if (core.ruling) {
+      words += fmt::format("{} {} {} ", core.ruling->finding, core.ruling->reason,
+                           core.ruling->citation);
+    }
+    for (const Suspect& suspect : core.suspects) words += suspect_text(suspect).plain() + ' ';
+  };
+  add_core(finding);
+  std::ranges::for_each(finding.variants, add_core);
+  std::ranges::replace(words, '\n', ' ');
+  return words;
+}
+
 Fields finding_fields(const Finding& finding, const PageContext& context) {
   const FindingWording wording(finding, context.scorecard);
   const MemberList blamed = accused(finding);
   const Bytes& input = finding.vote.example.subject.input;
-  // A team's page is mailed alone, so there the file is the one that its link saves.
-  const bool carried = context.link(Layout::input(finding), input).content.has_value();
-  const std::filesystem::path input_file =
-      carried ? std::filesystem::path(Layout::anchor(finding) + ".input")
-              : context.out / Layout::input(finding);
 
   Fields fields = finding_summary(finding, context);
   add_input(fields, finding, context);
@@ -240,13 +264,15 @@ Fields finding_fields(const Finding& finding, const PageContext& context) {
   fields.list("choices", choice_fields(finding, wording.vote(), context));
   fields.list("attachments", attachment_fields(finding, context));
   fields.set("vote_link", context.link(Layout::vote_json(finding)));
-  fields.set("vote_command", Block{portable_vote_command(context.run(), input, input_file)});
+  fields.set("vote_command", Block{portable_vote_command(context.run(), input,
+                                                         context.out / Layout::input(finding))});
   const Topic topic = topic_of(finding);
   fields.set("undecided", topic == Topic::question || topic == Topic::dispute);
-  if (!blamed.empty() && !charged(finding).empty()) {
-    fields.set("outlier_versions", version_fields(blamed, context));
-    fields.set("ticket", Block{gather(render_markdown(MarkdownPage::ticket, fields))});
-  }
+  fields.set("issue", Block{issue_text(finding, context)});
+  fields.set("issue_link",
+             charged(finding).empty() ? Link() : context.link(Layout::issue(finding)));
+  fields.set("is_plain", finding.confirmation.stability == Stability::repeatable);
+  add_suspects(fields, finding);
   return fields;
 }
 

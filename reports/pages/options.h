@@ -15,6 +15,7 @@ namespace outvote {
 struct Attachment {
   std::string name;  ///< A file name, which is made safe if it is not.
   Bytes content;
+  bool is_test = false;  ///< It is the implementation's own, and needs nothing of the panel.
 };
 
 struct ReportOptions {

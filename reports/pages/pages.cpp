@@ -10,7 +10,7 @@
 #include "reports/pages/charts.h"
 #include "reports/pages/figures.h"
 #include "reports/pages/finding_fields.h"
-#include "reports/pages/page_context.h"
+#include "reports/pages/notices.h"
 #include "reports/text/commands.h"
 #include "reports/wording/observations.h"
 #include "reports/wording/register_wording.h"
@@ -90,7 +90,8 @@ void add_standings(Fields& page, const PageContext& context) {
   page.items("notes", ranking_notes(context.scorecard));
 }
 
-constexpr std::size_t most_unfolded = 8;
+/// A longer list gets filters.
+constexpr std::size_t longest_short_list = 12;
 constexpr std::size_t observations_shown = 40;
 
 /// Sets `NAME` to the findings, and `NAME_count` to their number in words unless there are none.
@@ -98,8 +99,7 @@ void add_findings(Fields& page, const std::string& name, std::string_view noun,
                   const FindingList& findings, const PageContext& context) {
   const auto item = [findings, context](std::size_t index) {
     Fields fields = finding_fields(*findings[index], context);
-    // A long page reads better as a list of headlines.
-    fields.set("unfolded", index == 0 || findings.size() <= most_unfolded);
+    fields.set("unfolded", findings.size() == 1);
     return fields;
   };
   page.text(name + "_count", findings.empty() ? "" : counted(findings.size(), noun));
@@ -178,28 +178,34 @@ Fields team_fields(const PageContext& context, const std::string& team) {
   page.set("hides_names", context.hides_names());
   add_standings(page, context);
   page.items("repairs", repairs);
-  const FindingList against = charges_against(scorecard, team);
-  page.set("many", against.size() > most_unfolded);
+  FindingList against = charges_against(scorecard, team);
+  std::ranges::stable_sort(against, {}, [](const Finding* finding) {
+    const Status status = finding->vote.example.answers[*finding->implementation].status;
+    return std::tuple(!finding->stands(), !failed(status),
+                      finding->vote.verdict.confidence != Confidence::strong, ~finding->cases);
+  });
+  std::uint64_t unexplained = 0;
+  for (const Standing& standing : scorecard.ranking) {
+    if (context.members()[standing.member].team == team) unexplained += standing.unexplained;
+  }
+  page.text("unexplained", unexplained == 0 ? "" : counted(unexplained, "case"));
+  page.set("many", against.size() > longest_short_list);
   add_findings(page, "charges", "finding", against, context);
   add_findings(page, "disputes", "dispute", disputes_of(scorecard, team), context);
   add_findings(page, "unconfirmed", "divergence", suspicions_of(scorecard, team), context);
   add_team_history(page, context, team);
   add_classes(page, context);
-  page.set("panel_file", Phrase().quote(scorecard.run.panel_file));
+  page.set("for_team", true);
   return page;
 }
 
 }  // namespace
 
 Fields run_fields(const PageContext& context) {
-  Fields::List notices;
-  for (const std::string& notice : context.scorecard.notices) {
-    notices.emplace_back().text("notice", notice);
-  }
   Fields fields;
   fields.set("title", run_title(context.run()));
   fields.text("panel", context.run().panel_name.empty() ? "Panel" : context.run().panel_name);
-  fields.set("notices", std::move(notices));
+  fields.set("notices", notice_fields(context));
   fields.number("seed", context.run().seed);
   fields.set("ranking_link", context.page_link(Layout::ranking()));
   fields.set("questions_link", context.page_link(Layout::spec_questions()));
@@ -254,8 +260,7 @@ void with_team_page(const Publication& publication, const std::string& team,
   if (!options.hide_names)
     return use(team_fields({publication, layout.team_page(team), team}, team));
   const Scorecard view = anonymous_view(scorecard, team);
-  const bool out_tells = without_other_names(out.string(), scorecard, team) != out.string();
-  const Publication anonymous{view, layout, options, out_tells ? "outvote-out" : out};
+  const Publication anonymous{view, layout, options, out};
   use(team_fields({anonymous, layout.team_page(team), team}, team));
 }
 
@@ -285,6 +290,7 @@ Fields finding_list_page(const Publication& publication) {
   for (const Finding& finding : context.scorecard.findings) {
     rows.push_back(finding_summary(finding, context));
     rows.back().set("figures", figures.figures_of(finding.id));
+    rows.back().text("words", search_words(finding, context.scorecard));
   }
   for (const RegisterEntry* entry : earlier_entries(context.scorecard)) {
     const Scorecard then = scorecard_of(*entry, context.scorecard);
@@ -292,6 +298,7 @@ Fields finding_list_page(const Publication& publication) {
     const Publication past{then, layout, publication.options, publication.out};
     rows.push_back(finding_summary(entry->finding, {past, context.page}));
     rows.back().set("figures", figures.figures_of(entry->finding.id));
+    rows.back().text("words", search_words(entry->finding, then));
   }
   Fields::List implementations;
   for (std::size_t member = 0; member < context.members().size(); ++member) {

@@ -21,20 +21,25 @@ function makeButton(label, action) {
   return button;
 }
 
-/** @param {HTMLElement} text */
-function addCopyButton(text) {
-  const button = makeButton("Copy", async () => {
+/**
+ * @param {string} label
+ * @param {HTMLElement} text
+ * @returns {HTMLButtonElement}
+ */
+function makeCopyButton(label, text) {
+  const button = makeButton(label, async () => {
     try {
       await navigator.clipboard.writeText(text.textContent ?? "");
       button.textContent = "Copied";
     } catch {
       // Browsers withhold the clipboard from a page that is served without TLS.
+      text.closest("details")?.setAttribute("open", "");
       getSelection()?.selectAllChildren(text);
       button.textContent = "Selected";
     }
-    setTimeout(() => (button.textContent = "Copy"), 2000);
+    setTimeout(() => (button.textContent = label), 2000);
   });
-  text.after(button);
+  return button;
 }
 
 /** @param {Iterable<[string, string]>} entries What to set in the address; "" takes a key out. */
@@ -71,24 +76,30 @@ function sortBy(table, heading, descending) {
 }
 
 /**
- * The order is kept in the address, as in "?sort=-open-findings", where the minus means descending.
+ * Rows that tie stay as they were, so the address keeps each sort that still has an effect. In
+ * "?sort=-open-findings,rank" the first is the latest, and its minus means descending.
  * @param {HTMLTableElement} table
  */
 function makeSortable(table) {
-  const wanted = new URLSearchParams(location.search).get("sort") ?? "";
-  for (const heading of table.tHead?.querySelectorAll("th") ?? []) {
-    const title = heading.textContent ?? "";
-    const name = title.toLowerCase().replaceAll(" ", "-");
+  const headings = [...(table.tHead?.querySelectorAll("th") ?? [])];
+  const names = headings.map((one) => (one.textContent ?? "").toLowerCase().replaceAll(" ", "-"));
+  /** @param {string} key */
+  const columnOf = (key) => names.indexOf(key.replace(/^-/, ""));
+  const asked = new URLSearchParams(location.search).get("sort") ?? "";
+  let keys = asked.split(",").filter((key) => columnOf(key) >= 0);
+  for (const key of [...keys].reverse()) sortBy(table, headings[columnOf(key)], key.startsWith("-"));
+  headings.forEach((heading, column) => {
     const sortNext = () => {
       const order = heading.getAttribute("aria-sort");
       const isCount = heading.classList.contains("number") && heading.cellIndex > 0;
       const descending = order === null ? isCount : order === "ascending";
       sortBy(table, heading, descending);
-      updateAddress([["sort", descending ? `-${name}` : name]]);
+      keys = keys.filter((key) => columnOf(key) !== column);
+      keys.unshift((descending ? "-" : "") + names[column]);
+      updateAddress([["sort", keys.join(",")]]);
     };
-    heading.replaceChildren(makeButton(title, sortNext));
-    if (wanted.replace(/^-/, "") === name) sortBy(table, heading, wanted.startsWith("-"));
-  }
+    heading.replaceChildren(makeButton(heading.textContent ?? "", sortNext));
+  });
 }
 
 /** @returns {HTMLElement[]} The findings on this page, in their present order. */
@@ -159,7 +170,9 @@ function passes(item, chosen) {
     return !word || wordsOf(item, facet).includes(word);
   });
   const words = (chosen.get("text") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
-  return fits && words.every((word) => (item.textContent ?? "").toLowerCase().includes(word));
+  if (!fits || words.length === 0) return fits;
+  const text = [item.textContent, item.dataset.words, item.dataset.figure].join(" ").toLowerCase();
+  return words.every((word) => text.includes(word));
 }
 
 /**
@@ -225,7 +238,9 @@ function unfoldTarget() {
 }
 
 for (const text of document.querySelectorAll("pre")) {
-  if (text.parentElement?.classList.contains("copy")) addCopyButton(text);
+  const box = text.parentElement;
+  if (box?.classList.contains("copy")) text.after(makeCopyButton("Copy", text));
+  if (box?.classList.contains("issue")) box.before(makeCopyButton("Copy as an issue", text));
 }
 for (const table of document.querySelectorAll("table")) {
   if (table.classList.contains("sortable")) makeSortable(table);

@@ -146,12 +146,14 @@ std::string render_finding(const Finding& finding, const Scorecard& scorecard,
   const Cell indent{"  "};
 
   Screen screen(style);
-  screen.paragraph(wording.headline(blamed).say(" (" + wording.grounds(blamed) + ")"), Tone::strong,
+  screen.paragraph(wording.headline().say(" (" + wording.grounds(blamed) + ")"), Tone::strong,
                    {printable(finding.id) + "  ", Tone::faint});
   show_input(screen, finding, wording);
   const Phrase step = wording.vote().step(screen.room(40));
   show_block(screen, step.empty() ? "Answers" : "Answers to " + step.plain(), "");
   show_parties(screen, finding.vote, wording.vote(), scorecard.run.members);
+  for (const Suspect& suspect : finding.suspects)
+    show_block(screen, "Suspect: " + suspect_text(suspect).plain(), suspect_source(suspect));
   show_block(screen, "Verdict", "");
   screen.paragraph(wording.firmness(blamed), Tone::plain, indent);
   screen.paragraph(set_aside_note(finding, scorecard.run.members), Tone::plain, indent);

@@ -87,10 +87,14 @@ std::string Layout::anchor(const Finding& finding) {
   return reduced(finding.id) == finding.id ? finding.id : hashed(finding.id, 0);
 }
 
+Layout::Path Layout::noted_input(BytesView input) {
+  return fmt::format("notices/{:016x}.input", hash_bytes(input));
+}
+
 Layout::Path Layout::attachment(const Finding& finding, const std::string& name) {
   static const std::set<std::string> taken = {
-      "readme.md",     "index.html", "input",     "original", "ruled-answer",
-      "rendering.txt", "vote.json",  "repeat.sh", "answers",  "variants"};
+      "readme.md", "index.html", "input",   "original", "ruled-answer", "rendering.txt",
+      "vote.json", "repeat.sh",  "answers", "variants", "issue.md"};
   const bool ordinary = reduced(name) == name && !taken.contains(folded(name));
   return finding_folder(finding) + "/" + (ordinary ? name : hashed(name, 0));
 }

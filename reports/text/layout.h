@@ -66,6 +66,9 @@ class Layout {
   static Path ruled_answer(const Finding& finding) {
     return finding_folder(finding) + "/ruled-answer";
   }
+  static Path issue(const Finding& finding) { return finding_folder(finding) + "/issue.md"; }
+  /// For an input that a notice quotes the start of.
+  static Path noted_input(BytesView input);
   static Path vote_json(const Finding& finding) { return finding_folder(finding) + "/vote.json"; }
   static Path script(const Finding& finding) { return finding_folder(finding) + "/repeat.sh"; }
   /// Never the path of any other file in the folder.

@@ -4,68 +4,19 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 
 #include "core/model/case_parts.h"
-#include "core/model/crash.h"
 #include "reports/text/excerpt.h"
 #include "reports/text/lists.h"
 #include "reports/wording/register_wording.h"
 #include "reports/wording/ruling_wording.h"
-#include "reports/wording/vote_wording.h"
+#include "reports/wording/title.h"
 
 namespace outvote {
 namespace {
 
-constexpr std::size_t fields_named = 3;
+constexpr std::size_t title_preview_width = 72;
 constexpr std::size_t rules_shown = 6;
-
-/// ", at /gas and /pc", which tells apart findings that would else have one headline.
-Phrase fields_at_fault(const Vote& vote, const MemberList& blamed) {
-  std::vector<std::string> places;
-  for (const std::size_t member : blamed) {
-    if (member >= vote.differences.size() || vote.differences[member].empty()) return {};
-    for (const Difference& difference : vote.differences[member]) {
-      if (difference.kind != Difference::Kind::field || difference.where.empty()) return {};
-      const std::string place = excerpt(difference.where, {.width = mention_width}).text;
-      if (std::ranges::find(places, place) == places.end()) places.push_back(place);
-    }
-  }
-  return Phrase(", at ").append(word_list(places, fields_named));
-}
-
-/// What the one crash among `blamed` said as it died, after a colon.
-Phrase last_words(const Vote& vote, const MemberList& blamed) {
-  std::set<std::string> messages;
-  for (const std::size_t member : blamed) {
-    messages.insert(crash_message(vote.example.answers[member].view()));
-  }
-  if (messages.size() != 1 || messages.begin()->empty()) return {};
-  return Phrase(": ").quote(excerpt(*messages.begin(), {.width = 3 * mention_width}).text);
-}
-
-/// After a colon: the refusal that its reason was made of, or the tags in which two values differ.
-Phrase reason_given(const Finding& finding) {
-  const Example& example = finding.vote.example;
-  if (finding.reason.empty()) return {};
-  BytesView words = finding.reason.find(" <") == std::string::npos ? BytesView() : finding.reason;
-  const auto gave_it = [&](const Answer& answer) {
-    if (answer.status != Status::error || answer.value.starts_with("Traceback")) return false;
-    for (BytesView rest = finding.reason; !rest.empty();) {
-      const BytesView word = rest.substr(0, rest.find(' '));
-      if (answer.value.find(word) == Bytes::npos) return false;
-      rest.remove_prefix(std::min(rest.size(), word.size() + 1));
-    }
-    return true;
-  };
-  auto refusal =
-      example.answers.begin() + static_cast<std::ptrdiff_t>(finding.implementation.value_or(0));
-  if (!gave_it(*refusal)) refusal = std::ranges::find_if(example.answers, gave_it);
-  if (refusal != example.answers.end())
-    words = BytesView(refusal->value).substr(0, refusal->value.find('\n'));
-  return words.empty() ? Phrase()
-                       : Phrase(": ").quote(excerpt(words, {.width = 3 * mention_width}).text);
-}
 
 constexpr std::size_t trigger_lines = 30;
 
@@ -89,30 +40,29 @@ bool FindingWording::at_odds_with_itself(const MemberList& blamed) const {
          std::includes(inconsistent.begin(), inconsistent.end(), blamed.begin(), blamed.end());
 }
 
-Phrase FindingWording::inconsistency(const MemberList& blamed) const {
-  Phrase phrase = name_list(blamed, scorecard_.run.members);
-  phrase.say(blamed.size() == 1 ? " disagrees with itself" : " each disagree with themselves");
+Phrase FindingWording::fault() const {
+  const std::size_t member = *finding_.implementation;
+  const Phrase input = input_in_title(finding_, preview(title_preview_width));
+  if (!at_odds_with_itself({member})) return fault_title(finding_, member, vote_, input);
+  Phrase phrase = Phrase("disagrees with itself on ").append(input);
   phrase.say(finding_.flaky() ? " from run to run" : " after earlier cases");
-  if (blamed.size() > 1) return phrase;
-  const Status status = finding_.vote.example.answers[blamed.front()].status;
+  const Status status = finding_.vote.example.answers[member].status;
   if (!failed(status)) return phrase;
   phrase.say(finding_.flaky() ? ", and sometimes " : ", and then ");
-  return phrase.say(status == Status::crash ? "crashes" : "times out");
+  return phrase.say(status == Status::crash ? "crashes" : "hangs");
 }
 
-Phrase FindingWording::headline(const MemberList& blamed) const {
+Phrase FindingWording::headline() const {
   const Topic topic = topic_of(finding_);
   if (topic == Topic::settled) {
     return finding_.ruling ? decision(*finding_.ruling) : Phrase("The panel no longer disagrees.");
   }
-  if (at_odds_with_itself(blamed)) return inconsistency(blamed);
-  if (!blamed.empty()) {
-    Phrase phrase = vote_.charge(blamed).append(fields_at_fault(finding_.vote, blamed));
-    return phrase.append(last_words(finding_.vote, blamed)).append(reason_given(finding_));
-  }
-  const Phrase subject = input_mention(finding_.vote.example.subject);
-  if (topic == Topic::unconfirmed) return Phrase("The panel split on ").append(subject);
-  return vote_.question(subject);
+  if (const MemberList blamed = accused(finding_); !blamed.empty())
+    return name_list(blamed, scorecard_.run.members).say(" ").append(fault());
+  const Phrase input = input_in_title(finding_, preview(title_preview_width));
+  if (topic == Topic::unconfirmed) return Phrase("The panel split on ").append(input);
+  const Phrase reason = reason_given(finding_);
+  return vote_.question(input).say(reason.empty() ? "" : " One says").append(reason);
 }
 
 std::string FindingWording::grounds(const MemberList& blamed) const {
@@ -354,11 +304,29 @@ Phrase set_aside_note(const Finding& finding, std::span<const Member> members) {
       .say(". An answer that another fault accounts for, or that does not repeat, casts no vote.");
 }
 
+Phrase suspect_text(const Suspect& suspect) {
+  const auto shown = [](const std::string& name) { return excerpt(name, {}).text; };
+  Phrase phrase = Phrase().quote(fmt::format("{}:{}", shown(suspect.file), suspect.line));
+  return suspect.function.empty() ? phrase : phrase.say(", in ").quote(shown(suspect.function));
+}
+
+std::string suspect_source(const Suspect& suspect) {
+  std::string text;
+  const std::size_t width = std::to_string(suspect.source_line + suspect.source.size()).size();
+  for (std::size_t number = suspect.source_line; const std::string& line : suspect.source) {
+    text +=
+        fmt::format("{}{} {:{}}{}{}", text.empty() ? "" : "\n", number == suspect.line ? '>' : ' ',
+                    number, width, line.empty() ? "" : "  ", printable_lines(line));
+    ++number;
+  }
+  return text;
+}
+
 std::string_view variant_evidence(const Finding& variant) {
   if (variant.confirmation.stability == Stability::unconfirmed) return "a symptom of the same kind";
   if (variant.core.empty()) return "traced to this finding";
   static constexpr std::array words = {"the same trigger or repair", "the same reason",
-                                       "a person's word"};
+                                       "the same suspect", "a person's word"};
   return words.at(static_cast<std::size_t>(variant.joined_by));
 }
 

@@ -3,8 +3,8 @@
 // reports/wording holds the sentences that the formats share, so that the terminal, Markdown and
 // HTML say the same. They are Phrases or plain text, never markup.
 //
-// Say parser a accepts an input that nine refuse. The headline is "a accepted an input that the
-// majority refused", and its grounds are "strong, 9-1".
+// Say parser a accepts an input that nine refuse. The headline is "a accepts `01`, which others
+// refuse: `leading zero`" (title.h), and its grounds are "strong, 9-1".
 // - vote_wording.h words one vote: who answered what, and (vote_grounds.cpp) how firm the verdict
 //   is.
 // - This header words a finding: its vote, its count of cases, its trigger and its variants.
@@ -40,8 +40,11 @@ class FindingWording {
 
   const VoteWording& vote() const { return vote_; }
 
-  /// What `blamed`, some of the outliers, did. With nobody in it: the question, or the decision.
-  Phrase headline(const MemberList& blamed) const;
+  /// Its implementation and what that does wrong; or else the question, or the decision.
+  Phrase headline() const;
+
+  /// The headline without the name. It must have an implementation.
+  Phrase fault() const;
 
   /// What the headline rests on, in brief: "strong, 9-2", "flaky, 7 of 25 runs", "split 3-2".
   std::string grounds(const MemberList& blamed) const;
@@ -81,7 +84,6 @@ class FindingWording {
   const RegisterEntry* past_entry() const;
   bool is_half_reduced() const;
   bool at_odds_with_itself(const MemberList& blamed) const;
-  Phrase inconsistency(const MemberList& blamed) const;
 
   const Finding& finding_;
   const Scorecard& scorecard_;
@@ -99,6 +101,12 @@ Phrase near_miss_note(const Finding& finding, std::size_t width);
 
 /// Who casts no vote on its input, and why.
 Phrase set_aside_note(const Finding& finding, std::span<const Member> members);
+
+/// "`json/decoder.py:120`, in `scan`".
+Phrase suspect_text(const Suspect& suspect);
+
+/// Its printable lines, each after its number, with a mark on its own.
+std::string suspect_source(const Suspect& suspect);
 
 /// Why a variant is in its finding: "the same reason".
 std::string_view variant_evidence(const Finding& variant);

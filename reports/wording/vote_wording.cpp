@@ -97,47 +97,6 @@ const Answer* VoteWording::expected() const {
   return vote_.verdict.winner && base ? &answer(*base) : unmet_ruling();
 }
 
-std::string VoteWording::deed(std::size_t member) const {
-  const Verdict& verdict = vote_.verdict;
-  const Status status = answer(member).status;
-  if (!answered(status)) return verb(answer(member));
-  const Answer* right = expected();
-  if (right == nullptr && verdict.basis == Basis::inconsistency) return "gave differing answers";
-  if (right == nullptr || (ruling_ != nullptr && ruling_->answers.size() > 1)) {
-    return "gave an answer that is ruled out";
-  }
-  const std::string_view others = authority(verdict);
-  const bool accepted = status == Status::ok;
-  if (status == right->status) {
-    return fmt::format("gave a different {} from {}", accepted ? "value" : "error", others);
-  }
-  if (verdict.ruled()) {
-    return accepted ? "accepted an input that must be refused"
-                    : "refused an input that must be accepted";
-  }
-  return accepted ? fmt::format("accepted an input that {} refused", others)
-                  : fmt::format("refused an input that {} accepted", others);
-}
-
-Phrase VoteWording::charge(const MemberList& blamed) const {
-  std::vector<std::pair<std::string, MemberList>> groups;
-  for (const std::size_t member : blamed) {
-    const std::string what = deed(member);
-    auto group = std::find_if(groups.begin(), groups.end(),
-                              [&](const auto& other) { return other.first == what; });
-    if (group == groups.end()) group = groups.insert(group, {what, {}});
-    group->second.push_back(member);
-  }
-  Phrase phrase;
-  for (const auto& [what, list] : groups) {
-    const bool everybody = list.size() == members_.size() && list.size() > 2;
-    phrase.say(phrase.empty() ? "" : "; ");
-    phrase.append(everybody ? Phrase("Every implementation") : name_list(list, members_, 60));
-    phrase.say(" " + what);
-  }
-  return phrase;
-}
-
 Phrase VoteWording::question(const Phrase& subject) const {
   if (vote_.verdict.doubts_vector) {
     return Phrase("Is the test vector or the majority right on ").append(subject).say("?");

@@ -56,9 +56,6 @@ class VoteWording {
   /// The answer held to be right: the winning camp's or the ruled one. Null if there is none.
   const Answer* expected() const;
 
-  /// What some of the outliers did: "a and b accepted an input that the majority refused".
-  Phrase charge(const MemberList& blamed) const;
-
   /// The grounds for blaming them, in brief: "strong, 9-2", or "crash" if no vote is needed.
   std::string grounds(const MemberList& blamed) const;
 
@@ -107,7 +104,6 @@ class VoteWording {
  private:
   bool all_killed(const MemberList& blamed) const;
   const Answer& answer(std::size_t member) const { return vote_.example.answers[member]; }
-  std::string deed(std::size_t member) const;
   std::size_t focus(std::size_t member, std::optional<std::size_t> other) const;
 
   const Vote& vote_;

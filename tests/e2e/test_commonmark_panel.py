@@ -12,8 +12,8 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-def test_all_nine_pass_the_check(outvote):
-    assert "9 of 9 implementations passed" in outvote("check", *PANEL, status=0).stdout
+def test_all_ten_pass_the_check(outvote):
+    assert "10 of 10 implementations passed" in outvote("check", *PANEL, status=0).stdout
 
 
 def test_libraries_that_spell_html_differently_pass_the_examples(outvote):

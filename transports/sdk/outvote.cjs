@@ -10,6 +10,8 @@
 // The adapter speaks hex or binary framing on a pipe, whichever it is sent. Started with
 // `--http PORT` it serves HTTP on loopback instead: frames at /batch, plain POSTs at any other path.
 //
+// It tells outvote, when asked, which lines an input runs, so that a finding can name its suspects.
+//
 // Loading this module points standard output at standard error, so that nothing printed afterwards
 // can be taken for a reply.
 "use strict";
@@ -28,9 +30,9 @@ const fs = require("node:fs");
 /** @typedef {{status: number, value: Buffer}} Reply */
 /** @typedef {(verb: number, payload: Buffer) => Reply | Promise<Reply>} Adapter */
 
-const [INIT, NOP, COMPILE, RUN, CALL] = [0, 1, 2, 3, 4];
+const [INIT, NOP, COMPILE, RUN, CALL, COVER, SOURCE] = [0, 1, 2, 3, 4, 5, 6];
 const [OK, ERROR, SKIP, CRASH] = [0, 1, 2, 3];
-const VERB_WORDS = ["init", "nop", "compile", "run", "call"];
+const VERB_WORDS = ["init", "nop", "compile", "run", "call", "cover", "source"];
 const STATUS_WORDS = ["ok", "error", "skip", "crash"];
 const HTTP_STATUSES = [200, 422, 501, 500];
 const HEADER_SIZE = 12;
@@ -65,10 +67,14 @@ class Skip {
 class Crash {
   /** @param {unknown} [cause] */
   constructor(cause = "") {
-    // The first line names where it was thrown, so that crashes there are one finding.
-    const trace = String(cause instanceof Error ? cause.stack : cause);
+    this.cause = cause;
+  }
+
+  /** The first line names where it was thrown, so that crashes there are one finding. */
+  get message() {
+    const trace = String(this.cause instanceof Error ? this.cause.stack : this.cause);
     const place = /([^/(\s]+:\d+):\d+\)?$/m.exec(trace);
-    this.message = place ? trace.replace(/$/m, () => ` at ${place[1]}`) : trace;
+    return place ? trace.replace(/$/m, () => ` at ${place[1]}`) : trace;
   }
 }
 
@@ -110,6 +116,180 @@ function declined(thrown) {
 }
 
 /**
+ * A loaded file, with the places at which a branch may start. V8 reports only the stretches that
+ * ran more or less often than what is around them, which are other ones for each input. So each
+ * report is read off at these fixed places.
+ */
+class Script {
+  /** @type {number[]} */
+  #offsets = [];
+  /** @type {number[]} */
+  #lineStarts = [0];
+  /** @type {({file: string, branch: string} | undefined)[]} */
+  #places = [];
+  /** @type {import("node:module").SourceMap | undefined} */
+  #map;
+  #mapUrl = "";
+
+  /**
+   * @param {string} url
+   * @param {string} text
+   * @param {Map<string, () => string>} sources Gains a reader for each file that it names.
+   */
+  constructor(url, text, sources) {
+    this.url = url;
+    this.text = text;
+    this.sources = sources;
+    for (const { index } of text.matchAll(/\n/g)) this.#lineStarts.push(index + 1);
+    for (const start of text.matchAll(/(?:[\n{};?:)]|&&|\|\||\belse\b)\s*(?=[^\s{}),;/*.])/g)) {
+      this.#offsets.push(start.index + start[0].length);
+    }
+    try {
+      const link = [...text.matchAll(/^\/\/# sourceMappingURL=(\S+)/gm)].at(-1)?.[1];
+      if (!link) return;
+      const isInline = link.startsWith("data:");
+      this.#mapUrl = isInline ? url : new URL(link, url).href;
+      const json = isInline
+        ? Buffer.from(link.split(",")[1], "base64")
+        : fs.readFileSync(new URL(this.#mapUrl));
+      this.#map = new (require("node:module").SourceMap)(JSON.parse(json.toString()));
+    } catch {
+      // Many packages name a map that they do not ship.
+    }
+  }
+
+  /**
+   * The lines of a reply to `cover`.
+   *
+   * @param {import("node:inspector").Profiler.FunctionCoverage[]} functions The outer ones first.
+   */
+  report(functions) {
+    const runBy = new Int32Array(this.#offsets.length).fill(-1);
+    functions.forEach(({ ranges }, index) => {
+      for (const { startOffset, endOffset, count } of ranges) {
+        // The place at which a function starts is passed when it is defined.
+        const begin = countBelow(this.#offsets, startOffset + Number(startOffset === ranges[0].startOffset));
+        runBy.fill(count > 0 ? index : -1, begin, countBelow(this.#offsets, endOffset));
+      }
+    });
+    /** @type {Map<string, string[]>} */
+    const branches = new Map();
+    /** @type {string[]} */
+    const names = [];
+    runBy.forEach((index, at) => {
+      if (index < 0) return;
+      const { file, branch } = (this.#places[at] ??= this.#placeOf(this.#offsets[at]));
+      const key = `${file}\t${(names[index] ??= this.#nameOf(functions[index]))}`;
+      if (!branches.has(key)) branches.set(key, []);
+      branches.get(key)?.push(branch);
+    });
+    const mark = decodeURI(this.url).endsWith(process.argv[1]) ? "\tadapter" : "";
+    return Array.from(branches, ([key, list]) => `${key}\t${list.join(" ")}${mark}`);
+  }
+
+  /** @param {number} offset */
+  #originOf(offset) {
+    const line = countBelow(this.#lineStarts, offset + 1) - 1;
+    const column = offset - this.#lineStarts[line];
+    const entry = this.#map?.findEntry(line, column);
+    return { originalSource: "", originalLine: line, originalColumn: column, name: "", ...entry };
+  }
+
+  /** @param {import("node:inspector").Profiler.FunctionCoverage} own */
+  #nameOf({ functionName, ranges: [{ startOffset }] }) {
+    const at = this.text.slice(startOffset, startOffset + 80).split("(")[0].lastIndexOf(functionName);
+    return (functionName && at >= 0 && this.#originOf(startOffset + at).name) || functionName;
+  }
+
+  /** @param {number} offset */
+  #placeOf(offset) {
+    const { originalSource, originalLine, originalColumn } = this.#originOf(offset);
+    const url = originalSource ? new URL(originalSource, this.#mapUrl).href : this.url;
+    // From its package on, or else from the folder in which the adapter runs.
+    const path = decodeURI(url.replace(/^file:\/\//, "")).split("/node_modules/").at(-1) ?? "";
+    const file = path.startsWith("/") ? require("node:path").relative("", path) : path;
+    const original = () => {
+      const { sources = [], sourcesContent = [] } = this.#map?.payload ?? {};
+      return sourcesContent[sources.indexOf(originalSource)] ?? fs.readFileSync(new URL(url), "utf8");
+    };
+    this.sources.set(file, originalSource ? original : () => this.text);
+    return { file, branch: `${originalLine + 1}.${originalColumn}` };
+  }
+}
+
+/**
+ * @param {number[]} ascending
+ * @param {number} limit
+ */
+function countBelow(ascending, limit) {
+  let [low, high] = [0, ascending.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (ascending[middle] < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Answers `cover` and `source`. From when it is made, V8 counts blocks and optimises nothing. */
+class Coverage {
+  #session = new (require("node:inspector").Session)();
+  /** @type {Map<string, Script>} */
+  #scripts = new Map();
+  /** @type {Map<string, () => string>} */
+  #sources = new Map();
+
+  constructor() {
+    this.#session.connect();
+    this.#ask("Debugger.enable");
+    this.#ask("Debugger.setSkipAllPauses", { skip: true });
+    this.#ask("Profiler.enable");
+    this.#ask("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
+  }
+
+  /** @param {() => unknown} run */
+  async cover(run) {
+    try {
+      await run();
+    } catch {
+      // A refusal and a crash have their branches too.
+    }
+    const lines = ["#outvote coverage"];
+    for (const { scriptId, url, functions } of this.#ask("Profiler.takePreciseCoverage").result) {
+      if (!url || decodeURI(url).endsWith(__filename)) continue;
+      if (!this.#scripts.has(scriptId)) {
+        const { scriptSource } = this.#ask("Debugger.getScriptSource", { scriptId });
+        this.#scripts.set(scriptId, new Script(url, scriptSource, this.#sources));
+      }
+      lines.push(...(this.#scripts.get(scriptId)?.report(functions) ?? []));
+    }
+    return lines.join("\n");
+  }
+
+  /** @param {string} file */
+  source(file) {
+    try {
+      return this.#sources.get(file)?.();
+    } catch (error) {
+      throw new Skip(error);
+    }
+  }
+
+  /**
+   * A session in the same thread answers at once.
+   *
+   * @param {string} method
+   * @param {object} [parameters]
+   * @returns {any}
+   */
+  #ask(method, parameters) {
+    let reply;
+    this.#session.post(method, parameters, (_, result) => (reply = result));
+    return reply;
+  }
+}
+
+/**
  * @param {Handler} run
  * @param {Options} options
  * @returns {Adapter}
@@ -123,6 +303,10 @@ function makeAdapter(run, { init, compile, calls = {} }) {
   handlers[NOP] = () => undefined;
   handlers[COMPILE] = compile;
   handlers[RUN] = run;
+  /** @type {Coverage | undefined} */
+  let coverage;
+  handlers[COVER] = (payload) => (coverage ??= new Coverage()).cover(() => run(payload));
+  handlers[SOURCE] = (payload) => coverage?.source(payload.toString());
   handlers[CALL] = (payload) => {
     const space = payload.includes(" ") ? payload.indexOf(" ") : payload.length;
     const name = payload.toString("utf8", 0, space);

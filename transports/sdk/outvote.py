@@ -12,6 +12,8 @@
 The adapter speaks hex or binary framing on a pipe, whichever it is sent. Started with
 `--http PORT` it serves HTTP on loopback instead: frames at /batch, plain POSTs at any other path.
 
+It tells outvote, when asked, which lines an input runs, so that a finding can name its suspects.
+
 Importing this module points standard output at standard error, so that nothing printed afterwards,
 by Python or by native code, can be taken for a reply.
 """
@@ -32,7 +34,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 # are imported only where they are used.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import BinaryIO, NoReturn, TypeVar
+    from types import CodeType, FrameType
+    from typing import Any, BinaryIO, NoReturn, TypeVar
 
     _Item = TypeVar("_Item")
 
@@ -41,9 +44,10 @@ __all__ = ["Choices", "Crash", "Refuse", "Skip", "parts", "serve", "serve_genera
 Value = bytes | bytearray | memoryview | str | None
 Handler = Callable[[bytes], Value]
 
-_INIT, _NOP, _COMPILE, _RUN, _CALL = range(5)
+_INIT, _NOP, _COMPILE, _RUN, _CALL, _COVER, _SOURCE = range(7)
 _OK, _ERROR, _SKIP, _CRASH = range(4)
-_VERBS = {b"init": _INIT, b"nop": _NOP, b"compile": _COMPILE, b"run": _RUN, b"call": _CALL}
+_VERB_WORDS = (b"init", b"nop", b"compile", b"run", b"call", b"cover", b"source")
+_VERBS = {word: verb for verb, word in enumerate(_VERB_WORDS)}
 _STATUS_WORDS = (b"ok", b"error", b"skip", b"crash")
 _HTTP_STATUSES = (200, 422, 501, 500)
 _HEADER = struct.Struct("<III")
@@ -209,6 +213,8 @@ class _Adapter:
     ) -> None:
         self._calls = {name.encode(): handler for name, handler in calls.items()}
         self._handlers: dict[int, Handler] = {_RUN: run, _NOP: lambda _: None, _CALL: self._call}
+        coverage = _Coverage(run)
+        self._handlers.update({_COVER: coverage.cover, _SOURCE: coverage.source})
         if init is not None:
             init_once = functools.cache(init)
             self._handlers[_INIT] = lambda _: init_once()
@@ -233,6 +239,63 @@ class _Adapter:
         if name not in self._calls:
             raise Skip(f"no call named {name.decode(errors='replace')}")
         return self._calls[name](argument)
+
+
+class _Coverage:
+    """Answers `cover` and `source`. The branch "12.9" is a step from line 9 to line 12."""
+
+    def __init__(self, run: Handler) -> None:
+        self._run = run
+        self._paths: dict[str, str] = {}
+
+    def cover(self, data: bytes) -> str:
+        functions: dict[int, tuple[CodeType, str, set[tuple[int, int]]]] = {}
+
+        def enter(frame: FrameType, _event: str, _argument: object) -> Any:
+            code = frame.f_code
+            if id(code) not in functions:
+                functions[id(code)] = code, frame.f_globals.get("__name__", ""), set()
+            steps, before = functions[id(code)][2], 0
+
+            def follow(frame: FrameType, event: str, _argument: object) -> Any:
+                nonlocal before
+                if event == "line" and frame.f_lineno:
+                    steps.add((frame.f_lineno, before))
+                    before = frame.f_lineno
+                return follow
+
+            return follow
+
+        earlier = sys.gettrace()
+        with contextlib.suppress(Exception):
+            sys.settrace(enter)
+            try:
+                self._run(data)
+            finally:
+                sys.settrace(earlier)
+        lines = ["#outvote coverage"]
+        for code, module, steps in functions.values():
+            if module != __name__ and not code.co_filename.startswith("<"):
+                # A lambda or a comprehension counts as the function that it stands in.
+                names = getattr(code, "co_qualname", code.co_name).split(".")
+                name = ".".join(name for name in names if not name.startswith("<"))
+                branches = " ".join([f"{line}.{before}" for line, before in steps])
+                file = self._file_name(code.co_filename, module)
+                mark = "\tadapter" if module == "__main__" else ""
+                lines.append(f"{file}\t{name}\t{branches}{mark}")
+        return "\n".join(lines)
+
+    def source(self, name: bytes) -> str:
+        import linecache
+
+        return "".join(linecache.getlines(self._paths.get(name.decode(), "")))
+
+    def _file_name(self, path: str, module: str) -> str:
+        """From its package on, as in "json/decoder.py"."""
+        depth = module.count(".") + 1 + path.endswith("__init__.py")
+        name = "/".join(path.split(os.sep)[-depth:])
+        self._paths[name] = path
+        return name
 
 
 def _account_of(error: BaseException) -> str:

@@ -24,8 +24,10 @@ bool has_new_crash(const Finding& finding, const std::set<std::uint64_t>& earlie
   };
   bool head_is_apart = is_new_crash(finding);
   for (const Finding& variant : finding.variants) {
-    if (variant.joined_by == JoinedBy::reason && is_new_crash(variant)) return true;
-    head_is_apart &= variant.joined_by == JoinedBy::reason || !earlier.contains(input_key(variant));
+    const bool by_place =
+        variant.joined_by == JoinedBy::reason || variant.joined_by == JoinedBy::suspect;
+    if (by_place && is_new_crash(variant)) return true;
+    head_is_apart &= by_place || !earlier.contains(input_key(variant));
   }
   return head_is_apart && std::ranges::any_of(finding.variants, [&](const Finding& variant) {
            return earlier.contains(input_key(variant));

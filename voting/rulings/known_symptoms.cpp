@@ -36,11 +36,8 @@ SymptomLines own_lines(const std::string& name, BytesView input, const Answer& a
   if (!right.empty() && right[0].status == Status::error) return {{line_of(name, "accepts")}};
   SymptomLines lines{{line_of(name, "gives another value")}};
   const std::string fields = right.empty() ? "" : reason_against(right[0].view());
-  for (std::size_t at = 0; at < fields.size();) {
-    const std::size_t end = std::min(fields.find(' ', at), fields.size());
-    lines.own.push_back(line_of(name, "differs at " + fields.substr(at, end - at)));
-    at = end + 1;
-  }
+  for (const BytesView field : pieces_of(fields, ' '))
+    lines.own.push_back(line_of(name, "differs at " + Bytes(field)));
   return lines;
 }
 

@@ -257,14 +257,16 @@ std::vector<ClassCoverage> class_coverage(const Rulebook& rulebook,
   for (const FiledRuling* ruling : rulebook.classes()) {
     const std::size_t number = all.size();
     ClassCoverage& coverage = all.emplace_back(ClassCoverage{*ruling});
+    const auto is_covered = [&](const Finding& core) { return contains(core.classes, number); };
     const auto note_if_new = [&](const Finding& core) {
       const std::string& id = core.core.empty() ? core.id : core.core;
       const bool own =
           ruling->scope == Scope::finding && input_key(core) == input_key(ruling->subject);
-      if (!own && std::ranges::count(ruling->seen, id) == 0) coverage.new_cores.push_back(id);
+      if (is_covered(core) && !own && std::ranges::count(ruling->seen, id) == 0)
+        coverage.new_cores.push_back(id);
     };
     for (const Finding& finding : findings) {
-      if (std::ranges::count(finding.classes, number) == 0) continue;
+      if (!is_covered(finding) && std::ranges::none_of(finding.variants, is_covered)) continue;
       coverage.findings.push_back(finding.id);
       coverage.cases += finding.cases;
       note_if_new(finding);

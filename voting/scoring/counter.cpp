@@ -87,6 +87,12 @@ void Counter::count(const Tally& tally, const Shares& shares) {
   not_repeated_ += not_repeated;
   card_.unexplained +=
       std::min(with(Outcome::unexplained).second, tally.cases - invalid - not_repeated);
+  for (const auto& [dissenter, own] : shares) {
+    for (const Share& share : own) {
+      if (share.explanation.outcome == Outcome::unexplained)
+        card_.ranking[dissenter].unexplained += share.cases;
+    }
+  }
   if (!unasked_in(tally.signature).empty()) {
     card_.awaiting_followers += cases_where(shares, [](const Explanation& one) {
                                   return one == Explanation{Outcome::unexplained};

@@ -84,6 +84,7 @@ Finding make_finding(const CoreRecord& core_record, const Judge& judge) {
   for (const std::size_t member : core_record.set_aside) vote.differences[member].clear();
   return {.id = core_record.id,
           .implementation = core_record.owner,
+          .suspects = core_record.location.value_or(Location()).suspects,
           .vote = std::move(vote),
           .original = core_record.original,
           .confirmation = core_record.confirmation,

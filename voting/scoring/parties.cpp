@@ -87,6 +87,7 @@ class Dealer {
                    .winner = verdict.winner};
       }
       core.implementation.reset();
+      core.suspects.clear();
     };
     settle_core(finding);
     std::ranges::for_each(finding.variants, settle_core);
@@ -94,7 +95,7 @@ class Dealer {
   }
 
   void give(Finding& core, Party party) const {
-    core.implementation = party;
+    if (std::exchange(core.implementation, party) != party) core.suspects.clear();
     if (party && contains(core.known_for, *party) && core.stands()) {
       core.ruling = core.rulings_for.at(*party);
     }
@@ -111,7 +112,9 @@ class Dealer {
       const std::string party = fmt::format(
           "{} {} {} {} ", finding.implementation.value_or(SIZE_MAX), finding.vote.verdict.open(),
           finding.stands(), finding.confirmation.stability == Stability::unconfirmed);
-      const std::string classes = fmt::format("{} ", fmt::join(finding.classes, ","));
+      // A ruling that leaves a fault standing does not make two bugs of it.
+      const std::string classes =
+          finding.stands() ? "" : fmt::format("{} ", fmt::join(finding.classes, ","));
       // Those that are as they were found have been through grouping already.
       const auto share = [&](const std::string& key, JoinedBy evidence) {
         const std::size_t first = firsts.try_emplace(party + key, index).first->second;
@@ -126,9 +129,9 @@ class Dealer {
       const auto share_core = [&](const Finding& core) {
         share(fmt::format("input {}", input_key(core)), JoinedBy::repair);
         if (!finding.implementation) return;
-        const std::string reason = telling_reason(core.vote.example, core.vote.verdict,
-                                                  finding.implementation, reasons_, judge_);
-        if (!reason.empty()) share(classes + reason, JoinedBy::reason);
+        for (const std::string& reason :
+             reasons_.telling(judge_, core.vote.example, core.vote.verdict, finding.implementation))
+          share(classes + reason, JoinedBy::reason);
       };
       share_core(finding);
       std::ranges::for_each(finding.variants, share_core);

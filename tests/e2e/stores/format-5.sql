@@ -135,12 +135,12 @@ CREATE TABLE cause (
   rules BLOB NOT NULL,  -- each ends in a line feed
   rendering BLOB NOT NULL,
   first_seen REAL NOT NULL,
-  leeway BLOB NOT NULL, owner INTEGER, cured_with TEXT NOT NULL DEFAULT '', shared INTEGER NOT NULL DEFAULT 1,  -- not read, and empty from format 2 on
+  leeway BLOB NOT NULL, owner INTEGER, cured_with TEXT NOT NULL DEFAULT '', shared INTEGER NOT NULL DEFAULT 1, neighbourhood BLOB NOT NULL DEFAULT x'', location BLOB NOT NULL DEFAULT x'',  -- not read, and empty from format 2 on
   UNIQUE (run, id)
 );
-INSERT INTO "cause" VALUES(1,'d3bcd4eae4',5,6,0,3,3,X'',1,X'',X'',1.09634658000000009825e-01,X'',NULL,'',0);
-INSERT INTO "cause" VALUES(1,'151722abfb',8,9,0,3,3,X'',1,X'',X'',0.204338967,X'',4,'',0);
-INSERT INTO "cause" VALUES(1,'453a0f67a4',11,12,0,3,3,X'',1,X'',X'',0.204278354,X'',3,'',0);
+INSERT INTO "cause" VALUES(1,'d3bcd4eae4',5,6,0,3,3,X'',1,X'',X'',1.09634658000000009825e-01,X'',NULL,'',0,X'',X'');
+INSERT INTO "cause" VALUES(1,'151722abfb',8,9,0,3,3,X'',1,X'',X'',0.204338967,X'',4,'',0,X'',X'');
+INSERT INTO "cause" VALUES(1,'453a0f67a4',11,12,0,3,3,X'',1,X'',X'',0.204278354,X'',3,'',0,X'',X'');
 CREATE TABLE cause_trigger (
   run INTEGER NOT NULL REFERENCES run,
   cause TEXT NOT NULL,

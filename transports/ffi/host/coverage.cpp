@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 namespace outvote::ffi {
 namespace {
@@ -37,6 +39,15 @@ struct Segment {
   std::uintptr_t size;
 };
 
+/// A set of addresses, by open addressing. It takes no more once it is half full.
+struct Blocks {
+  std::array<std::uintptr_t, table_size> slots;
+  std::array<std::uint32_t, table_size / 2> used;
+  std::uint32_t count;
+  bool is_noting;
+};
+
+Blocks blocks;
 std::array<Region, most_modules> regions;
 std::size_t region_count;
 std::array<Segment, most_modules> segments;
@@ -53,6 +64,36 @@ void bump(std::uint32_t slot) {
   std::uint8_t& counter = table.counters[slot];
   if (counter == 0) table.touched[table.touched_count++ % table_size] = slot;
   if (counter != UINT8_MAX) ++counter;
+}
+
+void note_block(std::uintptr_t address) {
+  std::uint32_t slot = slot_of(address);
+  while (blocks.slots[slot] != 0 && blocks.slots[slot] != address) slot = (slot + 1) % table_size;
+  const std::uint32_t count = blocks.count;
+  if (blocks.slots[slot] != 0 || count >= blocks.used.size()) return;
+  blocks.slots[slot] = address;
+  blocks.used[count] = slot;
+  blocks.count = count + 1;
+}
+
+/// `data` is the room that is left.
+int write_blocks_in(dl_phdr_info* module, std::size_t /*size*/, void* data) {
+  auto& room = *static_cast<std::span<char>*>(data);
+  const auto advance = [&](int length) {
+    if (static_cast<std::size_t>(length) < room.size()) room = room.subspan(length);
+  };
+  bool is_named = false;
+  for (const auto& header : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
+    for (const std::uint32_t slot : std::span(blocks.used).first(blocks.count)) {
+      // The address is that of the instruction after the call.
+      const std::uintptr_t address = blocks.slots[slot] - 1 - module->dlpi_addr;
+      if (header.p_type != PT_LOAD || address - header.p_vaddr >= header.p_memsz) continue;
+      if (!std::exchange(is_named, true))
+        advance(std::snprintf(room.data(), room.size(), "\n%s\t", module->dlpi_name));
+      advance(std::snprintf(room.data(), room.size(), "%zx ", address));
+    }
+  }
+  return 0;
 }
 
 int find_segment(dl_phdr_info* module, std::size_t /*size*/, void* data) {
@@ -160,6 +201,20 @@ std::uint32_t collect_coverage(std::uint32_t request, std::span<FeatureRecord> o
   return collector.count;
 }
 
+void start_noting_blocks() {
+  for (const std::uint32_t slot : std::span(blocks.used).first(blocks.count))
+    blocks.slots[slot] = 0;
+  blocks.count = 0;
+  blocks.is_noting = true;
+}
+
+std::size_t write_blocks(std::span<char> out) {
+  blocks.is_noting = false;
+  std::span<char> room = out;
+  dl_iterate_phdr(write_blocks_in, &room);
+  return out.size() - room.size();
+}
+
 // The compilers fix these names and signatures.
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,readability-non-const-parameter,readability-named-parameter)
 extern "C" {
@@ -185,6 +240,8 @@ void __sanitizer_cov_trace_pc_guard(std::uint32_t* guard) {
 
 /// GCC marks blocks, not edges, so an edge is a block with the one before it.
 void __sanitizer_cov_trace_pc() {
+  if (blocks.is_noting)
+    return note_block(reinterpret_cast<std::uintptr_t>(__builtin_return_address(0)));
   const std::uint32_t block = slot_of(location_of(__builtin_return_address(0)));
   bump(block ^ previous_block);
   previous_block = block >> 1;

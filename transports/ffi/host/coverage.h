@@ -17,4 +17,11 @@ void reset_coverage();
 /// those of its features that were not reported before. Returns how many.
 std::uint32_t collect_coverage(std::uint32_t request, std::span<FeatureRecord> out);
 
+/// From now on, notes each block that code built with `-fsanitize-coverage=trace-pc` enters.
+void start_noting_blocks();
+
+/// Ends that. Writes to `out`, as far as there is room, a line for each module that has such
+/// blocks: its path, a tab, and their addresses in it, in hex. Returns the length.
+std::size_t write_blocks(std::span<char> out);
+
 }  // namespace outvote::ffi

@@ -151,7 +151,15 @@ class Host {
 
   Record call(Record request, const char* payload) {
     if (std::exchange(owes_early_init_, false)) return early_init_;
-    const Function target = function(static_cast<Verb>(request.code));
+    const auto verb = static_cast<Verb>(request.code);
+    if (verb != Verb::cover) return call(function(verb), request, payload);
+    start_noting_blocks();
+    call(function(Verb::run), request, payload);
+    const std::size_t size = write_blocks({reinterpret_cast<char*>(out_), room_});
+    return {size > 0 ? OUTVOTE_OK : OUTVOTE_SKIP, size};
+  }
+
+  Record call(Function target, Record request, const char* payload) {
     if (target == nullptr) return {OUTVOTE_SKIP, 0};
     // A copy of the exact size lets a sanitizer see a read past the end.
     auto* input = static_cast<std::uint8_t*>(std::malloc(request.size));
@@ -171,7 +179,7 @@ class Host {
   std::size_t room_ = 0;
   Record early_init_{};
   bool owes_early_init_ = false;
-  std::array<Function, static_cast<std::size_t>(Verb::call) + 1> functions_{};
+  std::array<Function, static_cast<std::size_t>(Verb::source) + 1> functions_{};
 };
 
 [[noreturn]] void fail_to_fork() {

@@ -8,7 +8,8 @@
 //		}})
 //	}
 //
-// The adapter speaks hex or binary framing on a pipe, whichever it is sent.
+// The adapter speaks hex or binary framing on a pipe, whichever it is sent. With coverage.go beside
+// this file, a build with coverage lets a finding name its suspects.
 //
 // Importing this package points standard output at standard error, so that nothing printed
 // afterwards, by Go or by C, can be taken for a reply.
@@ -100,6 +101,8 @@ const (
 	verbCompile
 	verbRun
 	verbCall
+	verbCover
+	verbSource
 	verbUnknown
 )
 
@@ -118,8 +121,12 @@ const (
 )
 
 var (
-	verbWords   = []string{"init", "nop", "compile", "run", "call"}
+	verbWords   = []string{"init", "nop", "compile", "run", "call", "cover", "source"}
 	statusWords = []string{"ok", "error", "skip"}
+
+	// coverage.go sets these.
+	cover  func(run func()) ([]byte, error)
+	source Handler
 
 	// An implementation that reads standard input must not eat the requests.
 	protocolInput  = takeOver(syscall.Stdin, must(os.Open(os.DevNull)))
@@ -190,6 +197,10 @@ func (adapter Adapter) dispatch(verb uint32, payload []byte) ([]byte, error) {
 		return []byte(version), err
 	case verb == verbCompile && adapter.Compile != nil:
 		return adapter.Compile(payload)
+	case verb == verbCover && cover != nil:
+		return cover(func() { adapter.Run(payload) })
+	case verb == verbSource && source != nil:
+		return source(payload)
 	case verb == verbCall:
 		name, argument, _ := bytes.Cut(payload, []byte(" "))
 		if handler := adapter.Calls[string(name)]; handler != nil {

@@ -1,0 +1,86 @@
+#include "core/suspects/coverage.h"
+
+#include <algorithm>
+#include <charconv>
+#include <ranges>
+
+#include "core/model/marked_value.h"
+
+namespace outvote {
+namespace {
+
+/// Tracing makes an interpreter some tens of times slower.
+constexpr double patience_for_tracing = 20;
+
+Case request(Verb verb, BytesView payload) {
+  return {.steps = {{verb, Bytes(payload)}}};
+}
+
+/// The text up to the next `separator`, which is removed from `rest` with it.
+BytesView take_field(BytesView& rest, char separator) {
+  const BytesView field = rest.substr(0, rest.find(separator));
+  rest.remove_prefix(std::min(rest.size(), field.size() + 1));
+  return field;
+}
+
+}  // namespace
+
+bool Coverage::ask(const std::vector<BytesView>& inputs) {
+  std::vector<Case> requests;
+  for (const BytesView input : inputs) {
+    if (taken_.try_emplace(Bytes(input)).second) requests.push_back(request(Verb::cover, input));
+  }
+  AnswerList replies;
+  for (std::span<const Case> left = requests; !left.empty(); left = left.subspan(replies.size())) {
+    replies.clear();
+    instance_->answer(left, {.patience = patience_for_tracing, .stop = &stop_}, replies);
+    if (stop_) return false;
+    for (std::size_t at = 0; at < replies.size(); ++at)
+      taken_[left[at].steps[0].payload] = read(replies[at]);
+  }
+  return true;
+}
+
+const Taken* Coverage::taken_by(BytesView input) const {
+  const auto found = taken_.find(input);
+  return found == taken_.end() || !found->second ? nullptr : &*found->second;
+}
+
+/// An adapter that takes every verb for `run` answers with some value, which lacks the mark.
+std::optional<Taken> Coverage::read(AnswerView reply) {
+  BytesView rest = reply.value;
+  if (reply.status != Status::ok || take_field(rest, '\n') != coverage_mark) return std::nullopt;
+  Taken taken;
+  for (BytesView line : pieces_of(rest, '\n')) {
+    const BytesView file = take_field(line, '\t');
+    const BytesView name = take_field(line, '\t');
+    const BytesView list = take_field(line, '\t');
+    const std::uint64_t hash = hash_bytes(name, hash_bytes(file));
+    const auto [function, is_new] = function_by_hash_.try_emplace(hash, functions_.size());
+    if (is_new) functions_.push_back({Bytes(file), Bytes(name), line == "adapter"});
+    for (const BytesView word : pieces_of(list, ' ')) {
+      Branch branch{function->second, 0, hash_bytes(word, hash)};
+      const auto [known, is_first] = branch_by_hash_.try_emplace(branch.hash, branches_.size());
+      taken.push_back(known->second);
+      if (!is_first) continue;
+      std::from_chars(word.data(), word.data() + word.size(), branch.line);
+      branches_.push_back(branch);
+    }
+  }
+  std::ranges::sort(taken);
+  taken.erase(std::unique(taken.begin(), taken.end()), taken.end());
+  return taken;
+}
+
+const std::vector<std::string>& Coverage::lines_of(const std::string& file) {
+  const auto [known, is_new] = files_.try_emplace(file);
+  if (!is_new) return known->second;
+  const Case subject = request(Verb::source, file);
+  AnswerList replies;
+  instance_->answer({&subject, 1}, {}, replies);
+  BytesView rest = !replies.empty() && replies.status(0) == Status::ok ? replies[0].value : "";
+  while (!rest.empty()) known->second.emplace_back(take_field(rest, '\n'));
+  return known->second;
+}
+
+}  // namespace outvote
