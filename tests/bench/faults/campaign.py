@@ -10,7 +10,8 @@ SOUND = ["a", "b", "c"]
 
 def write_panel(library, faults_by_member, folder):
     """The first sound member and the faulty ones log what they are asked."""
-    for name, seeds in [("first", [library.first]), ("markdown", libraries.MARKDOWN_SEEDS)]:
+    corpora = {"markdown": libraries.MARKDOWN_SEEDS, "versions": libraries.VERSION_SEEDS}
+    for name, seeds in (corpora | {"first": [library.first]}).items():
         (folder / name).mkdir(parents=True)
         for number, seed in enumerate(seeds):
             (folder / name / str(number)).write_text(seed)
@@ -20,6 +21,8 @@ def write_panel(library, faults_by_member, folder):
         log = [f"logs/{name}"] if name not in SOUND[1:] else []
         text += f'[[implementation]]\nname = "{name}"\n'
         text += f"pipe = {json.dumps(library.member(faults, *log))}\n"
+        if faults:
+            text += library.coverage(faults)
     (folder / "outvote.toml").write_text(text)
 
 

@@ -26,6 +26,8 @@ class Library:
     def folder(self):
         if self.runtime == "node":
             return INSTALLED / "node_modules"
+        if self.runtime == "rust":
+            return INSTALLED / "rust" / "vendor"
         if self.runtime == "system":
             return Path(sysconfig.get_path("stdlib"))
         return next((INSTALLED / "python" / "lib").glob("python3*/site-packages"))
@@ -33,11 +35,26 @@ class Library:
     def program(self, script):
         if self.runtime == "node":
             return ["node", str(HERE / f"{script}.cjs")]
+        if self.runtime == "rust":
+            return ["/usr/bin/python3", "-B", str(HERE / "rust" / f"{script}.py")]
         python = INSTALLED / "python/bin/python" if self.runtime == "python" else "/usr/bin/python3"
         return [str(python), "-B", str(HERE / f"{script}.py")]
 
     def member(self, faults, *log):
+        if self.runtime == "rust":
+            return ["env", f"FAULTS={switches(faults)}", str(INSTALLED / "rust/member"), *log]
         return [*self.program("member"), self.name, json.dumps(faults), *log]
+
+    def coverage(self, faults):
+        """The keys that name a build which logs nothing."""
+        if self.runtime != "rust":
+            return f"coverage = {json.dumps(self.member(faults))}\n"
+        library = quoted(INSTALLED / "rust/libmember.so")
+        return f'coverage = {library}\nenv = {{ FAULTS = "{switches(faults)}" }}\n'
+
+
+def switches(faults):
+    return ",".join(str(fault["switch"]) for fault in faults)
 
 
 def quoted(path):
@@ -99,6 +116,28 @@ as = "json"
 """
 
 
+SEMVER = """
+[inputs]
+corpus = ["first", "versions"]
+valid = "utf-8"
+max_size = 80
+"""
+
+# A version, a second one to compare it with, and a requirement.
+VERSION_SEEDS = [
+    "1.2.3|1.2.4|^1.2",
+    "0.2.3-alpha.1|0.2.3-alpha.b|>=0.2.3-alpha, <0.3",
+    "1.0.0+build.5|1.0.0+build.05a|~1.0.0",
+    "2.1.0|2.1.0-0|2.*",
+    "0.0.3|0.0.3|^0.0.3",
+    "1.2.3-1|1.2.3-10|=1.2.3-1",
+    "3.4.5|3.5.4|>3.4.4, <=3.4, 3.x.X",
+    "1.1.1-rc|1.1.1|~1.1.1-a",
+    "0.1.2|10.1.2|*",
+    "2.2.2|2.2.1|<2.2.3, >1, ^2.1.5-b",
+]
+
+
 def jsonpath_sections():
     """Those of the JSONPath panel, less its vectors and its say for the grammar."""
     panel = (FIXTURES / "jsonpath/outvote.toml").read_text()
@@ -139,6 +178,15 @@ LIBRARIES = [
         "((7 + 7) + 77)",
         EXPRESSIONS,
         30_000,
+        held_out=True,
+    ),
+    Library(
+        "semver",
+        "rust",
+        [f"semver/src/{name}.rs" for name in ("parse", "eval", "impls", "display")],
+        "7.7.7|7.7.7|7",
+        SEMVER,
+        200_000,
         held_out=True,
     ),
 ]

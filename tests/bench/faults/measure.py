@@ -59,6 +59,22 @@ def listed_faults(score, findings, labeller):
     return listed
 
 
+def score_suspects(score, findings, labeller, faults):
+    """Each fault is judged by the first finding that it alone heads."""
+    places = {draw.name_of(fault): fault for fault in faults}
+    for finding in findings:
+        label = labeller.causes(inputs_of(finding)[0])
+        fault = places.pop(min(label), None) if len(label) == 1 else None
+        if fault is None:
+            continue
+        hits = [
+            suspect["file"].endswith(fault["file"])
+            and any(first <= suspect["line"] <= last for first, last in fault["functions"])
+            for suspect in finding.get("suspects", [])
+        ]
+        score.counts.update(judged=1, first=any(hits[:1]), three=any(hits))
+
+
 def sorted_tuple(names):
     return tuple(sorted(names))
 
@@ -115,6 +131,7 @@ def measure(outvote, library, seed, folder, count=FAULTS, cache=libraries.INSTAL
         for member, own, rival in [("x", x, y), ("y", y, x)]:
             findings = [finding for finding in confirmed if member in blamed_by(finding)]
             score_member(score, findings, questions, cases, own, rival)
+            score_suspects(score, findings, own, faults[member])
     for finding in confirmed:
         if not blamed_by(finding):
             score.add_error("questions", inputs_of(finding)[0])
@@ -133,7 +150,8 @@ def row(*cells):
 
 def print_counts(name, counts):
     ratio = f"{counts['findings'] / max(1, counts['listed']):.2f}"
-    row(name, ratio, *(f"{counts[column]:,}" for column in OURS + BASELINE))
+    hits = [f"{counts[key]} of {counts['judged']}" for key in ("first", "three")]
+    row(name, ratio, *hits, *(f"{counts[column]:,}" for column in OURS + BASELINE))
 
 
 def main():
@@ -145,8 +163,8 @@ def main():
     parser.add_argument("--first-seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the runs")
     options = parser.parse_args()
-    row("library", "findings a fault", *OURS, *BASELINE)
-    row(*["---"] * (2 + len(OURS + BASELINE)))
+    row("library", "findings a fault", "first suspect", "among three", *OURS, *BASELINE)
+    row(*["---"] * (4 + len(OURS + BASELINE)))
     total, errors = Counter(), []
     with tempfile.TemporaryDirectory() as scratch:
         for library in (by_name[name] for name in options.names):

@@ -15,7 +15,10 @@ const load = Module.createRequire(path.join(__dirname, "../../../build/bench/fau
 load.extensions[".js"] = (module, file) => {
   let source = fs.readFileSync(file, "utf8");
   for (const fault of faults.filter((one) => file.endsWith(one.file))) {
-    source = source.slice(0, fault.begin) + fault.with + source.slice(fault.end);
+    // The later lines keep their numbers.
+    const ends = source.slice(fault.begin, fault.end).replace(/[^\n]/g, "");
+    const instead = fault.with.replace(/\n/g, " ").slice(0, -1) + ends + ")";
+    source = source.slice(0, fault.begin) + instead + source.slice(fault.end);
   }
   module._compile(source, file);
 };

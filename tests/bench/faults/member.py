@@ -24,7 +24,10 @@ def plant(faults):
             return get_code(self, name)
         source = self.get_data(self.path)
         for fault in sorted(own, key=lambda fault: -fault["begin"]):
-            source = source[: fault["begin"]] + fault["with"].encode() + source[fault["end"] :]
+            # The later lines keep their numbers.
+            ends = b"\n" * source.count(b"\n", fault["begin"], fault["end"])
+            instead = fault["with"].encode().removesuffix(b")") + ends + b")"
+            source = source[: fault["begin"]] + instead + source[fault["end"] :]
         return self.source_to_code(source, self.path)
 
     loader.get_code = get_faulty_code

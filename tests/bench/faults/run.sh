@@ -14,4 +14,6 @@ need_pypi "$out/python" tomli==2.0.1 markdown-it-py==4.4.0 mdurl==0.1.2 jsonpath
   iregexp-check==0.1.4 regex==2026.12.32
 need_node 20
 need_npm "$out" json5@2.2.3 expr-eval@2.0.2 acorn@8.19.2
+# shellcheck source=tests/bench/faults/rust/build.sh
+source tests/bench/faults/rust/build.sh "$out/rust"
 exec /usr/bin/python3 -B tests/bench/faults/measure.py --outvote build/outvote "$@"

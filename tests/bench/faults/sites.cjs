@@ -43,10 +43,13 @@ const sites = files.flatMap((file) => {
   const source = fs.readFileSync(path.join(folder, file), "utf8");
   const text = (node) => source.slice(node.start, node.end);
   const nodes = [...walk(acorn.parse(source, { ecmaVersion: 2020, locations: true }))];
+  const functions = nodes.filter((node) => /Function/.test(node.type));
+  const around = (at) => functions.filter(({ start, end }) => start <= at && at < end).slice(-1);
   return nodes
     .flatMap((node) => [...changes(node, text)])
     .map(([kind, { start, end, loc }, instead]) => {
-      return { file, line: loc.start.line, kind, begin: start, end, with: `(${instead})` };
+      const functions = around(start).map((own) => [own.loc.start.line, own.loc.end.line]);
+      return { file, line: loc.start.line, functions, kind, begin: start, end, with: `(${instead})` };
     });
 });
 process.stdout.write(JSON.stringify(sites));

@@ -1,6 +1,8 @@
 """Lists the small faults that could be put into Python files: sites.py FOLDER FILE...
 
-Prints a JSON list. Each fault replaces the bytes from `begin` to `end` of `file` by `with`.
+Prints a JSON list. Each fault replaces the bytes from `begin` to `end` of `file` by `with`. Its
+`functions` are the first and the last line of the one that it is in, or for a table outside any
+function, of each that uses the table.
 """
 
 import ast
@@ -44,16 +46,39 @@ def changes(node):
             yield "member", text, ast.Constant(rest)
 
 
+def functions_at(line, tree):
+    def holds_it(node):
+        return node.lineno <= line <= node.end_lineno
+
+    def names_in(node):
+        return {getattr(part, "id", None) or getattr(part, "attr", None) for part in ast.walk(node)}
+
+    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+    found = list(filter(holds_it, functions))[-1:]
+    if not found:
+        tables = [node for node in ast.walk(tree) if isinstance(node, ast.Assign | ast.AnnAssign)]
+        names = set()
+        for table in tables:
+            if holds_it(table) or table.value and names & names_in(table.value):
+                is_local = any(f.lineno <= table.lineno <= f.end_lineno for f in functions)
+                target = table.targets[0] if isinstance(table, ast.Assign) else table.target
+                names |= set() if is_local else names_in(target) - {None}
+        found = [function for function in functions if names & names_in(function)]
+    return [[function.lineno, function.end_lineno] for function in found]
+
+
 def sites(folder, file):
     source = (Path(folder) / file).read_bytes()
     starts = [0]
     for line in source.splitlines(keepends=True):
         starts.append(starts[-1] + len(line))
-    for node in ast.walk(ast.parse(source)):
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
         for kind, old, new in changes(node):
             yield {
                 "file": file,
                 "line": old.lineno,
+                "functions": functions_at(old.lineno, tree),
                 "kind": kind,
                 "begin": starts[old.lineno - 1] + old.col_offset,
                 "end": starts[old.end_lineno - 1] + old.end_col_offset,
