@@ -64,9 +64,10 @@ struct Suspect {
 /// What the coverage of a core's owner shows.
 struct Location {
   std::vector<Suspect> suspects;  ///< The likeliest first. None if the evidence is poor.
-  /// The branches that all its failing neighbours take, and hardly any passing input. Each is a
-  /// hash, and the surest comes first.
+  /// Hashes of what goes with its failing neighbours, in its owner's code and a sound member's. Two
+  /// cores that share one are likely to be one bug.
   std::vector<std::uint64_t> predictors;
+  bool is_precise = false;  ///< Few passing inputs take the first suspect's branch.
 
   bool operator==(const Location&) const = default;
 };

@@ -11,7 +11,7 @@ namespace outvote {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Neighbourhood, failing, passing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Suspect, file, line, function, source, source_line)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, suspects, predictors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, suspects, predictors, is_precise)
 
 namespace {
 

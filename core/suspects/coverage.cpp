@@ -33,8 +33,8 @@ bool Coverage::ask(const std::vector<BytesView>& inputs) {
   AnswerList replies;
   for (std::span<const Case> left = requests; !left.empty(); left = left.subspan(replies.size())) {
     replies.clear();
-    instance_->answer(left, {.patience = patience_for_tracing, .stop = &stop_}, replies);
-    if (stop_) return false;
+    instance_->answer(left, {.patience = patience_for_tracing, .stop = stop_}, replies);
+    if (*stop_) return false;
     for (std::size_t at = 0; at < replies.size(); ++at)
       taken_[left[at].steps[0].payload] = read(replies[at]);
   }

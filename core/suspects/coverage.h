@@ -27,7 +27,7 @@ class Coverage {
 
   /// `stop` must outlive it.
   Coverage(std::unique_ptr<Implementation> instance, const std::atomic<bool>& stop)
-      : instance_(std::move(instance)), stop_(stop) {}
+      : instance_(std::move(instance)), stop_(&stop) {}
 
   /// Asks about those that it has not been asked yet. Returns false if it was stopped.
   bool ask(const std::vector<BytesView>& inputs);
@@ -47,7 +47,7 @@ class Coverage {
   std::optional<Taken> read(AnswerView reply);
 
   std::unique_ptr<Implementation> instance_;
-  const std::atomic<bool>& stop_;
+  const std::atomic<bool>* stop_;
   std::vector<Function> functions_;
   std::vector<Branch> branches_;
   std::unordered_map<std::uint64_t, std::uint32_t> function_by_hash_;

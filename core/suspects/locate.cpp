@@ -15,16 +15,17 @@ namespace {
 // `./dev bench faults` is the measure of these.
 
 constexpr std::size_t most_suspects = 3;
-constexpr std::size_t most_predictors = 8;
+constexpr std::size_t most_leads = 8;
 /// A missing check leaves no branch that only the failing neighbours take. So one that the passing
 /// neighbours take too keeps this much of its score.
 constexpr double weight_of_shared = 0.15;
 /// The adapter's code mostly only reacts to what the implementation did.
 constexpr double weight_of_adapter = 0.02;
-/// Of the inputs that take a predictor, at least this share are the core's failing neighbours.
+/// A branch is precise if at least this share of the inputs that take it are failing neighbours.
 constexpr double least_precision = 0.25;
-/// Nearly all of those take it, and it scores nearly as well as the best branch.
 constexpr double nearly_all = 0.9;
+/// Where a witness bears it out, a lead of the owner's need score only this share of the best.
+constexpr double least_lead = 0.5;
 
 constexpr std::uint32_t lines_before = 3;
 constexpr std::uint32_t lines_after = 2;
@@ -80,9 +81,10 @@ Suspect with_source(Suspect suspect, Coverage& coverage) {
 struct Scored {
   std::uint32_t branch = 0;
   double score = 0;
-  bool is_frame = false;      ///< The member crashed on its line.
-  bool is_telling = false;    ///< It is good evidence.
-  bool is_predictor = false;  ///< If it also scores well.
+  bool is_frame = false;    ///< The member crashed on its line.
+  bool is_telling = false;  ///< It is good evidence.
+  bool is_lead = false;     ///< If it also scores well.
+  bool is_precise = false;
 };
 
 /// The best first. `all_passing` includes the core's own passing neighbours.
@@ -106,8 +108,8 @@ std::vector<Scored> score_branches(const CoreRecord& core, const Coverage& cover
                          .ends_with('/' + frame),
          .is_telling = 2 * std::min(passing.share(branch), all_passing.share(branch)) <=
                        failing.share(branch),
-         .is_predictor = !function.is_adapters && precision >= least_precision &&
-                         failing.share(branch) >= nearly_all});
+         .is_lead = !function.is_adapters && failing.share(branch) >= nearly_all,
+         .is_precise = precision >= least_precision});
   }
   std::ranges::sort(scored, {}, [&](const Scored& one) {
     const Coverage::Branch& branch = coverage.branches()[one.branch];
@@ -116,50 +118,74 @@ std::vector<Scored> score_branches(const CoreRecord& core, const Coverage& cover
   return scored;
 }
 
-Location location_of(const CoreRecord& core, Coverage& coverage, const Takers& all_passing) {
-  Location location;
-  if (coverage.taken_by(core.smallest.subject.input) == nullptr) return location;
+Sighting sighting_of(const CoreRecord& core, bool is_own, Coverage& coverage,
+                     const Takers& all_passing) {
+  Sighting sighting;
+  if (coverage.taken_by(core.smallest.subject.input) == nullptr) return sighting;
   std::vector<Scored> scored = score_branches(core, coverage, all_passing);
   for (const Scored& one : scored) {
-    if (one.score < nearly_all * scored[0].score || location.predictors.size() == most_predictors)
-      break;
-    if (one.is_predictor) location.predictors.push_back(coverage.branches()[one.branch].hash);
+    const double share = one.score / scored[0].score;
+    if (share < least_lead || sighting.leads.size() == most_leads) break;
+    // With no passing neighbour, nothing sets a branch apart from what any such input takes.
+    if (!one.is_lead || core.neighbourhood.passing.empty()) continue;
+    if (sighting.leads.empty()) sighting.is_precise = one.is_precise;
+    sighting.leads.emplace_back(coverage.branches()[one.branch].hash, share);
   }
+  if (!is_own) return sighting;
   std::ranges::stable_partition(scored, &Scored::is_frame);
   std::set<std::uint32_t> functions;
   for (const Scored& one : scored) {
     const Coverage::Branch branch = coverage.branches()[one.branch];
     if (!(one.is_telling || one.is_frame) || !functions.insert(branch.function).second) continue;
     const Coverage::Function& function = coverage.function_of(one.branch);
-    location.suspects.push_back(with_source({function.file, branch.line, function.name}, coverage));
-    if (location.suspects.size() == most_suspects) break;
+    sighting.suspects.push_back(with_source({function.file, branch.line, function.name}, coverage));
+    if (sighting.suspects.size() == most_suspects) break;
   }
-  return location;
+  return sighting;
 }
 
 }  // namespace
 
-void locate(Coverage& coverage, std::span<Unlocated> cores, const std::vector<BytesView>& passing) {
+std::vector<Sighting> sight(Coverage& coverage, std::size_t member,
+                            std::span<const CoreRecord* const> cores,
+                            const std::vector<BytesView>& passing) {
   std::vector<BytesView> all_passing = passing;
   std::size_t done = 0;
   for (bool in_time = coverage.ask(passing); in_time && done < cores.size();) {
-    const std::span<Unlocated> batch =
-        cores.subspan(done, std::min(cores_in_batch, cores.size() - done));
+    const auto batch = cores.subspan(done, std::min(cores_in_batch, cores.size() - done));
     std::vector<BytesView> inputs;
-    for (const Unlocated& one : batch) inputs.emplace_back(one.core->smallest.subject.input);
+    for (const CoreRecord* core : batch) inputs.emplace_back(core->smallest.subject.input);
     in_time = coverage.ask(inputs);
-    for (const Unlocated& one : batch) {
+    for (const CoreRecord* core : batch) {
       // If the core ends the process, so would each of its failing neighbours.
-      if (coverage.taken_by(one.core->smallest.subject.input) == nullptr) continue;
-      std::ranges::copy(failing_inputs(*one.core), std::back_inserter(inputs));
-      std::ranges::copy(passing_inputs(*one.core), std::back_inserter(inputs));
-      std::ranges::copy(passing_inputs(*one.core), std::back_inserter(all_passing));
+      if (coverage.taken_by(core->smallest.subject.input) == nullptr) continue;
+      std::ranges::copy(failing_inputs(*core), std::back_inserter(inputs));
+      std::ranges::copy(passing_inputs(*core), std::back_inserter(inputs));
+      std::ranges::copy(passing_inputs(*core), std::back_inserter(all_passing));
     }
     in_time = in_time && coverage.ask(inputs);
     if (in_time) done += batch.size();
   }
   const Takers takers(coverage, all_passing);
-  for (Unlocated& one : cores.first(done)) one.location = location_of(*one.core, coverage, takers);
+  std::vector<Sighting> sightings;
+  for (const CoreRecord* core : cores.first(done))
+    sightings.push_back(sighting_of(*core, core->owner == member, coverage, takers));
+  return sightings;
+}
+
+/// Two faults that each fall through to one refusal have the same leads in their owner's code. A
+/// member that is right takes another branch for each. Without one, only a precise lead will do.
+Location location_of(const Sighting& own, const Sighting* witness) {
+  Location location{own.suspects, {}, own.is_precise};
+  const bool is_witnessed = witness != nullptr && !witness->leads.empty();
+  for (const auto& [lead, share] : own.leads) {
+    if (!is_witnessed && own.is_precise && share >= nearly_all) location.predictors.push_back(lead);
+    for (const auto& [other, its_share] : is_witnessed ? witness->leads : Sighting().leads) {
+      if (its_share >= nearly_all)
+        location.predictors.push_back(hash_bytes(std::to_string(other), lead));
+    }
+  }
+  return location;
 }
 
 bool is_current(const Location& location, Coverage& coverage) {

@@ -1,10 +1,12 @@
-// core/suspects finds where in a member's code a fault lies, from the member's own coverage.
+// core/suspects finds where in a member's code a fault lies, from coverage.
 //
 // Say a parser refuses `0e+0`. Triage has run inputs like that (neighbourhood.h): `1e+5` is refused
 // too, and `0e0` and `0e-0` are not. The parser is asked which branches each takes (coverage.h),
 // and likewise for some of the campaign's passing cases. The branch for a `+` in an exponent is
-// taken by all that fail and by hardly any that passes, so its function is the first suspect. A
-// second core that this branch predicts as well is joined to the first (core/findings/grouping.h).
+// taken by all that fail and by hardly any that passes, so its function is the first suspect.
+//
+// A second core is joined to the first if that branch goes with it too, and so does one branch of a
+// parser that is right on both (predictors.h).
 
 #pragma once
 
@@ -13,15 +15,23 @@
 
 namespace outvote {
 
-/// A core of one member that is to be located.
-struct Unlocated {
-  const CoreRecord* core = nullptr;
-  std::optional<Location> location;  ///< Nothing if time ran out first.
+/// What one member's coverage shows of a core, which may be another's.
+struct Sighting {
+  std::vector<Suspect> suspects;
+  /// The hashes of the best branches that nearly all failing neighbours take, with their scores as
+  /// shares of the very best. The best comes first.
+  std::vector<std::pair<std::uint64_t, double>> leads;
+  bool is_precise = false;
 };
 
-/// Locates the first of `cores`, as far as the time goes. `passing` are other inputs that the
+/// One for each of the first `cores`, as far as the time goes. `passing` are other inputs that the
 /// member answers rightly. The more there are, the less a common branch looks like a cause.
-void locate(Coverage& coverage, std::span<Unlocated> cores, const std::vector<BytesView>& passing);
+std::vector<Sighting> sight(Coverage& coverage, std::size_t member,
+                            std::span<const CoreRecord* const> cores,
+                            const std::vector<BytesView>& passing);
+
+/// `witness` is that of a member who is right on the core. It may be null.
+Location location_of(const Sighting& own, const Sighting* witness);
 
 /// Whether the lines around the first suspect are still as they were.
 bool is_current(const Location& location, Coverage& coverage);

@@ -10,7 +10,7 @@ bool are_apart(const CoreRecord& one, const CoreRecord& other) {
   const Location& a = *one.location;
   const Location& b = *other.location;
   const auto function = [](const Suspect& own) { return std::tie(own.file, own.function); };
-  return !a.predictors.empty() && !b.predictors.empty() &&
+  return a.is_precise && b.is_precise &&
          std::ranges::find_first_of(a.predictors, b.predictors) == a.predictors.end() &&
          std::ranges::find_first_of(a.suspects, b.suspects, {}, function, function) ==
              a.suspects.end();

@@ -8,7 +8,7 @@
 
 namespace outvote {
 
-/// Whether both have predictors, and they share neither one of those nor a suspect function.
+/// Whether both are precise, and they share neither a predictor nor a suspect function.
 bool are_apart(const CoreRecord& one, const CoreRecord& other);
 
 /// Sets of places in `cores`. The predictor that explains the most cores of one owner makes a set

@@ -178,11 +178,13 @@ void Triage::note_one_off(const QueuedCase& queued) {
   // The store keeps no values for a case that waits.
   const bool is_lost = is_about_values(queued.symptom) &&
                        example.answers[member].value == example.answers[other].value;
-  catalog_.add_notice(fmt::format(
-      "{} once {} on {}, where {} {}; that did not happen again", panel_.members[member].name,
-      quote_answer(example.answers[member], is_lost ? "gave one value" : "accepted it"),
-      quote_input(example.subject), panel_.members[other].name,
-      quote_answer(example.answers[other], is_lost ? "gave another" : "accepted it")));
+  catalog_.add_notice(
+      fmt::format("{} once {}, where {} {}, on the input {}; that did not happen again",
+                  panel_.members[member].name,
+                  quote_answer(example.answers[member], is_lost ? "gave one value" : "accepted it"),
+                  panel_.members[other].name,
+                  quote_answer(example.answers[other], is_lost ? "gave another" : "accepted it"),
+                  quote_input(example.subject)));
 }
 
 }  // namespace outvote

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <future>
-#include <mutex>
 #include <ranges>
 
 #include "core/execution/panel_runner.h"
@@ -30,12 +29,13 @@ constexpr std::uint64_t ordinary_cases = 256;
 /// On a slow panel fewer must do.
 constexpr double seconds_for_ordinary_cases = 2;
 
-/// By member, the heads of its findings first. A hang has no coverage, and what is unsteady or a
-/// sequence has none that its input alone explains.
-std::map<std::size_t, std::vector<const CoreRecord*>> cores_by_member(const RunRecord& record,
-                                                                      const Judge& judge) {
+using CoreList = std::vector<const CoreRecord*>;
+
+/// The heads of the findings first. A hang has no coverage, and what is unsteady or a sequence has
+/// none that its input alone explains.
+CoreList cores_to_locate(const RunRecord& record, const Judge& judge) {
   const std::vector<Group> groups = group_cores(record, judge);
-  std::map<std::size_t, std::vector<const CoreRecord*>> all;
+  CoreList cores;
   for (std::size_t place = 0; place < cores_per_finding; ++place) {
     for (const Group& group : groups) {
       const CoreRecord* core = place < group.cores.size() ? group.cores[place].record : nullptr;
@@ -43,83 +43,188 @@ std::map<std::size_t, std::vector<const CoreRecord*>> cores_by_member(const RunR
           !core->smallest.subject.is_sequence() &&
           core->confirmation.stability == Stability::repeatable &&
           core->smallest.signature.status(*core->owner) != Status::timeout) {
-        all[*core->owner].push_back(core);
+        cores.push_back(core);
       }
     }
   }
-  return all;
+  return cores;
 }
+
+/// A member that may give coverage.
+struct Informant {
+  const PanelEntry* entry = nullptr;
+  std::size_t member = 0;
+  std::shared_ptr<Launcher> launcher;
+  std::optional<Coverage> coverage;  ///< Once it is known to give some.
+  std::string trouble;               ///< Why it does not.
+  CoreList cores;                    ///< Its own, and those that it is the witness of.
+  std::vector<Sighting> sightings;
+
+  const Sighting* sighting_of(const CoreRecord* core) const {
+    const auto at = static_cast<std::size_t>(std::ranges::find(cores, core) - cores.begin());
+    return at < sightings.size() ? &sightings[at] : nullptr;
+  }
+};
 
 class SuspectSearch {
  public:
-  SuspectSearch(const LivePanel& live, const Inputs& inputs, const RunInfo& run, StepTimer& time)
-      : live_(live), inputs_(inputs), run_(run), time_(time) {}
-
-  /// Returns those that needed it. Throws a LaunchError if the member cannot start or has no
-  /// coverage. Safe to call from several threads.
-  std::vector<Unlocated> locate_cores(std::size_t member, Launcher& launcher,
-                                      const std::vector<const CoreRecord*>& cores) {
-    Coverage coverage(launcher.launch(&time_.stop()), time_.stop());
-    // Whether it has any coverage shows on an input that it surely survives.
-    const auto survived = std::ranges::find_if(cores, [&](const CoreRecord* core) {
-      return core->smallest.signature.status(member) != Status::crash;
-    });
-    const std::vector<Bytes>& near = cores[0]->neighbourhood.passing;
-    const BytesView probe = survived != cores.end() ? (*survived)->smallest.subject.input
-                            : near.empty()          ? cores[0]->smallest.subject.input
-                                                    : near[0];
-    if (!coverage.ask({probe}) || coverage.branches().empty()) {
-      throw LaunchError(
-          "its coverage build reports no branch; it may lack the flag for coverage or "
-          "debug information, or `addr2line` may be missing");
+  SuspectSearch(const PanelConfig& panel, const LivePanel& live, const Inputs& inputs,
+                const RunRecord& record, CoreList cores, double seconds)
+      : live_(live),
+        inputs_(inputs),
+        record_(record),
+        cores_(std::move(cores)),
+        time_("finding suspects", live.members.size(), seconds) {
+    for (const PanelEntry& entry : panel.implementations) {
+      const std::optional<std::size_t> member = find_member(live.members, entry.member.name);
+      if (!member || !entry.gives_coverage) continue;
+      Informant& informant =
+          informants_.emplace_back(&entry, *member, live.roster[*member].launcher);
+      if (entry.coverage_build)
+        informant.launcher = services_.launcher(*entry.coverage_build, entry.needs);
     }
+    std::ranges::sort(informants_, {},
+                      [](const Informant& informant) { return informant.entry->member.name; });
+  }
 
-    std::vector<Unlocated> wanted;
-    std::vector<BytesView> passing;
-    for (const CoreRecord* core : cores) {
-      // It can read only a file that it has named.
-      if (core->location && coverage.ask({core->smallest.subject.input}) &&
-          is_current(*core->location, coverage)) {
-        std::ranges::copy(core->neighbourhood.passing | std::views::take(cores_per_finding),
-                          std::back_inserter(passing));
-      } else {
-        wanted.push_back({core});
+  void run(Store& store, RunId run) {
+    in_parallel([&](Informant& informant) {
+      if (std::ranges::count(cores_, informant.member, &CoreRecord::owner) > 0) start(informant);
+    });
+    for (const Informant& informant : informants_) {
+      if (informant.entry->coverage_build && !informant.trouble.empty() && !time_.stop()) {
+        add_notice(
+            store, run,
+            fmt::format("{} has no suspects: {}", informant.entry->member.name, informant.trouble));
       }
     }
-    if (wanted.empty() || time_.stop()) return wanted;
-    std::call_once(sampled_, [this] { run_ordinary_cases(); });
-    for (const Example& example : ordinary_) {
-      const Verdict verdict = live_.judge->decide(example.signature);
-      if (verdict.winner && contains(verdict.camps[*verdict.winner].members, member))
-        passing.emplace_back(example.subject.input);
+    CoreList wanted = cores_;
+    std::erase_if(wanted, [&](const CoreRecord* core) { return !is_wanted(*core); });
+    if (wanted.empty()) return;
+    std::vector<const Informant*> witnesses;
+    for (const CoreRecord* core : wanted) {
+      informant_of(*core->owner)->cores.push_back(core);
+      Informant* witness = witness_of(*core);
+      if (witness != nullptr) witness->cores.push_back(core);
+      witnesses.push_back(witness);
     }
-    locate(coverage, wanted, passing);
-    return wanted;
+    const std::vector<Example> ordinary = run_ordinary_cases();
+    in_parallel([&](Informant& informant) {
+      if (!informant.cores.empty())
+        informant.sightings = sight(*informant.coverage, informant.member, informant.cores,
+                                    passing_for(informant, ordinary));
+      time_.count(0, 1);
+    });
+    for (std::size_t at = 0; at < wanted.size(); ++at) {
+      const Sighting* own = informant_of(*wanted[at]->owner)->sighting_of(wanted[at]);
+      const Sighting* other =
+          witnesses[at] == nullptr ? nullptr : witnesses[at]->sighting_of(wanted[at]);
+      if (own != nullptr) set_location(store, run, wanted[at]->id, location_of(*own, other));
+    }
   }
 
  private:
+  void in_parallel(const std::function<void(Informant&)>& work) {
+    std::vector<std::future<void>> threads;
+    for (Informant& informant : informants_)
+      threads.push_back(std::async(std::launch::async, work, std::ref(informant)));
+    for (std::future<void>& thread : threads) thread.get();
+  }
+
+  Informant* informant_of(std::size_t member) {
+    const auto found = std::ranges::find(informants_, member, &Informant::member);
+    return found == informants_.end() ? nullptr : &*found;
+  }
+
+  /// Whether it has any coverage shows on an input that it is known to survive.
+  void start(Informant& informant) {
+    if (informant.coverage || !informant.trouble.empty()) return;
+    const auto survived = std::ranges::find_if(cores_, [&](const CoreRecord* core) {
+      return answered(core->smallest.signature.status(informant.member));
+    });
+    const std::vector<Bytes>& near = cores_[0]->neighbourhood.passing;
+    const BytesView probe = survived != cores_.end() ? (*survived)->smallest.subject.input
+                            : near.empty()           ? cores_[0]->smallest.subject.input
+                                                     : near[0];
+    try {
+      Coverage coverage(informant.launcher->launch(&time_.stop()), time_.stop());
+      if (coverage.ask({probe}) && !coverage.branches().empty()) {
+        informant.coverage.emplace(std::move(coverage));
+      } else {
+        informant.trouble =
+            "its coverage build reports no branch; it may lack the flag for coverage or debug "
+            "information, or `addr2line` may be missing";
+      }
+    } catch (const LaunchError& error) {
+      informant.trouble = error.what();
+    }
+  }
+
+  bool is_wanted(const CoreRecord& core) {
+    Informant* own = informant_of(*core.owner);
+    if (own == nullptr || !own->coverage) return false;
+    // It can read only a file that it has named.
+    return !core.location || (own->coverage->ask({core.smallest.subject.input}) &&
+                              !is_current(*core.location, *own->coverage));
+  }
+
+  /// The next by name that is right on it. So the work is spread, and most cores of one owner have
+  /// the same witness.
+  Informant* witness_of(const CoreRecord& core) {
+    const Verdict verdict = live_.judge->decide(effective_signature(core));
+    const auto own = static_cast<std::size_t>(informant_of(*core.owner) - informants_.data());
+    for (std::size_t step = 1; step < informants_.size() && verdict.winner && !time_.stop();
+         ++step) {
+      Informant& other = informants_[(own + step) % informants_.size()];
+      if (!contains(verdict.camps[*verdict.winner].members, other.member)) continue;
+      start(other);
+      if (other.coverage) return &other;
+    }
+    return nullptr;
+  }
+
   /// From all over the campaign, as it would be without guidance.
-  void run_ordinary_cases() {
+  std::vector<Example> run_ordinary_cases() {
     const std::uint64_t all = inputs_.size().value_or(inputs_.corpus_size() + 64 * ordinary_cases);
     const std::uint64_t count = std::min(all, ordinary_cases);
     PanelRunner runner(live_.roster, *live_.judge);
+    std::vector<Example> examples;
     const Stopwatch watch;
     for (std::uint64_t index = 0; index < count && watch.seconds() < seconds_for_ordinary_cases;
          ++index) {
       Case subject;
-      inputs_.make(run_.seed, index * all / count, subject);
+      inputs_.make(record_.run.seed, index * all / count, subject);
       if (subject.is_sequence()) continue;
-      if (runner.ask({&subject, 1}, {.singly = true, .stop = &time_.stop()}) == 0) return;
-      ordinary_.push_back(runner.example(0));
+      if (runner.ask({&subject, 1}, {.singly = true, .stop = &time_.stop()}) == 0) break;
+      examples.push_back(runner.example(0));
     }
+    return examples;
+  }
+
+  /// With a few neighbours of each core that it has been asked about in an earlier run.
+  std::vector<BytesView> passing_for(const Informant& informant,
+                                     const std::vector<Example>& ordinary) const {
+    std::vector<BytesView> passing;
+    for (const Example& example : ordinary) {
+      const Verdict verdict = live_.judge->decide(example.signature);
+      if (verdict.winner && contains(verdict.camps[*verdict.winner].members, informant.member))
+        passing.emplace_back(example.subject.input);
+    }
+    for (const CoreRecord* core : cores_) {
+      if (core->owner != informant.member) continue;
+      std::ranges::copy(core->neighbourhood.passing | std::views::take(cores_per_finding),
+                        std::back_inserter(passing));
+    }
+    return passing;
   }
 
   const LivePanel& live_;
   const Inputs& inputs_;
-  const RunInfo& run_;
-  StepTimer& time_;
-  std::once_flag sampled_;
-  std::vector<Example> ordinary_;
+  const RunRecord& record_;
+  const CoreList cores_;
+  StepTimer time_;
+  ServicePool services_{warn};
+  std::vector<Informant> informants_;
 };
 
 }  // namespace
@@ -127,36 +232,11 @@ class SuspectSearch {
 void find_suspects(const PanelConfig& panel, const LivePanel& live, const Inputs& inputs,
                    Store& store, RunId run, std::optional<double> limit) {
   const RunRecord record = load_record(store, run);
-  const auto cores = cores_by_member(record, *live.judge);
+  CoreList cores = cores_to_locate(record, *live.judge);
   if (cores.empty() || interrupted()) return;
-  StepTimer time(
-      "asking the members for suspects", cores.size(),
-      limit ? std::clamp(share_of_time * *limit, least_seconds, most_seconds) : most_seconds);
-  SuspectSearch search(live, inputs, record.run, time);
-  ServicePool services(warn);
-  std::vector<std::pair<const PanelEntry*, std::future<std::vector<Unlocated>>>> searches;
-  for (const PanelEntry& entry : panel.implementations) {
-    const auto own = cores.find(find_member(live.members, entry.member.name).value_or(SIZE_MAX));
-    if (own == cores.end() || !entry.gives_coverage) continue;
-    std::shared_ptr<Launcher> launcher = live.roster[own->first].launcher;
-    if (entry.coverage_build) launcher = services.launcher(*entry.coverage_build, entry.needs);
-    const auto work = [&search, own, launcher] {
-      return search.locate_cores(own->first, *launcher, own->second);
-    };
-    searches.emplace_back(&entry, std::async(std::launch::async, work));
-  }
-  for (auto& [entry, found] : searches) {
-    try {
-      for (const auto& [core, location] : found.get()) {
-        if (location) set_location(store, run, core->id, *location);
-      }
-    } catch (const LaunchError& error) {
-      if (entry->coverage_build && !time.stop())
-        add_notice(store, run,
-                   fmt::format("{} has no suspects: {}", entry->member.name, error.what()));
-    }
-    time.count(0, 1);
-  }
+  const double seconds =
+      limit ? std::clamp(share_of_time * *limit, least_seconds, most_seconds) : most_seconds;
+  SuspectSearch(panel, live, inputs, record, std::move(cores), seconds).run(store, run);
   store.commit();
 }
 

@@ -22,7 +22,8 @@ def test_faults_that_are_planted_in_a_real_library_are_each_listed(bench, tmp_pa
     wrong = [error for error in score.errors if error[0] in ("hidden", "false blames", "mixed")]
     assert wrong == []
     assert score.counts["met"] >= 4
-    assert score.counts["findings"] <= 2 * score.counts["listed"]
+    assert score.counts["findings"] <= 1.5 * score.counts["listed"]
+    assert 2 * score.counts["three"] > score.counts["judged"]
 
 
 def test_the_bug_of_the_starter_is_listed_once(outvote):

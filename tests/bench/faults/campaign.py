@@ -21,8 +21,7 @@ def write_panel(library, faults_by_member, folder):
         log = [f"logs/{name}"] if name not in SOUND[1:] else []
         text += f'[[implementation]]\nname = "{name}"\n'
         text += f"pipe = {json.dumps(library.member(faults, *log))}\n"
-        if faults:
-            text += library.coverage(faults)
+        text += library.coverage(faults)
     (folder / "outvote.toml").write_text(text)
 
 
