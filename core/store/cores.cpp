@@ -16,14 +16,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, suspects, predictors, is_precise)
 namespace {
 
 template <typename Value>
-Bytes pack(const Value& value) {
+Bytes to_column(const Value& value) {
   Bytes bytes;
   nlohmann::json::to_cbor(value, bytes);
   return bytes;
 }
 
 template <typename Value>
-std::optional<Value> unpack(Store& store, const Bytes& bytes) {
+std::optional<Value> from_column(Store& store, const Bytes& bytes) {
   if (bytes.empty()) return std::nullopt;
   try {
     return nlohmann::json::from_cbor(bytes).get<Value>();
@@ -65,12 +65,13 @@ void add_core(Store& store, RunId run, const CoreRecord& record) {
       Blob{pack_lines(record.description.rules)},
       Blob{hide_secrets(record.description.rendering, record.smallest.subject.input)},
       record.first_seen, record.owner, pack_lines(record.cured_with), record.shared,
-      Blob{pack(record.neighbourhood)}, Blob{record.location ? pack(*record.location) : ""});
+      Blob{to_column(record.neighbourhood)},
+      Blob{record.location ? to_column(*record.location) : ""});
   if (record.trigger) add_trigger(store, run, record);
 }
 
 void set_location(Store& store, RunId run, const std::string& core, const Location& location) {
-  store.write().execute("set_location", run, core, Blob{pack(location)});
+  store.write().execute("set_location", run, core, Blob{to_column(location)});
 }
 
 std::vector<CoreRecord> load_cores(Store& store, RunId run) {
@@ -92,8 +93,8 @@ std::vector<CoreRecord> load_cores(Store& store, RunId run) {
     }
     record.cured_with = read_lines(row.bytes());
     record.shared = row.integer<bool>();
-    record.neighbourhood = unpack<Neighbourhood>(store, row.bytes()).value_or(Neighbourhood());
-    record.location = unpack<Location>(store, row.bytes());
+    record.neighbourhood = from_column<Neighbourhood>(store, row.bytes()).value_or(Neighbourhood());
+    record.location = from_column<Location>(store, row.bytes());
     load_trigger(store, run, record);
     records.push_back(std::move(record));
   }

@@ -21,8 +21,8 @@ namespace outvote {
 namespace {
 
 constexpr double share_of_time = 0.25;
-constexpr double least_seconds = 3;
-constexpr double most_seconds = 60;
+constexpr double shortest_search_seconds = 3;
+constexpr double longest_search_seconds = 60;
 /// A finding's further cores are much like these.
 constexpr std::size_t cores_per_finding = 3;
 constexpr std::uint64_t ordinary_cases = 256;
@@ -235,7 +235,8 @@ void find_suspects(const PanelConfig& panel, const LivePanel& live, const Inputs
   CoreList cores = cores_to_locate(record, *live.judge);
   if (cores.empty() || interrupted()) return;
   const double seconds =
-      limit ? std::clamp(share_of_time * *limit, least_seconds, most_seconds) : most_seconds;
+      limit ? std::clamp(share_of_time * *limit, shortest_search_seconds, longest_search_seconds)
+            : longest_search_seconds;
   SuspectSearch(panel, live, inputs, record, std::move(cores), seconds).run(store, run);
   store.commit();
 }
