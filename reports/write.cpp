@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <future>
+#include <set>
 #include <thread>
 #include <vector>
 
@@ -137,10 +138,11 @@ void write_reports(const Scorecard& scorecard, const GateResult& gate,
   folder.write(Layout::style(), Bytes(site_style()));
   folder.write(Layout::site_script(), Bytes(site_script()));
   write_findings(folder, publication);
+  std::set<BytesView> noted;
   for (const std::string& notice : scorecard.notices) {
-    if (const Bytes* input = input_of_notice(notice, scorecard))
-      folder.write(Layout::noted_input(*input), *input);
+    if (const Bytes* input = input_of_notice(notice, scorecard)) noted.insert(*input);
   }
+  for (const BytesView input : noted) folder.write(Layout::noted_input(input), Bytes(input));
   for_each_index(layout.teams().size(), [&](std::size_t index) {
     const std::string& team = layout.teams()[index];
     with_team_page(publication, team, [&](const Fields& page) {
