@@ -213,7 +213,8 @@ Scorecard anonymous_view(const Scorecard& scorecard, const std::string& team) {
   }
   if (scorecard.previous) view.previous.emplace();
   for (const std::string& notice : scorecard.notices) {
-    if (!is_about_another(notice, scorecard.run, team))
+    // One about the whole run may name anybody.
+    if (is_about_team(notice, scorecard.run, team) == true)
       view.notices.push_back(censor.clean(notice));
   }
   for (const Lapse& lapse : scorecard.lapses) {

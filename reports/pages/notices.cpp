@@ -6,18 +6,19 @@
 
 namespace outvote {
 
-bool is_about_another(std::string_view notice, const RunInfo& run, const std::string& team) {
+std::optional<bool> is_about_team(std::string_view notice, const RunInfo& run,
+                                  const std::string& team) {
   // One name may be the first word of another.
   std::size_t longest = 0;
-  bool is_other = false;
+  std::optional<bool> is_its;
   const auto note = [&](const std::string& name, bool is_own) {
     if (name.size() <= longest || !notice.starts_with(name + ' ')) return;
     longest = name.size();
-    is_other = !is_own;
+    is_its = is_own;
   };
   for (const Member& member : run.members) note(member.name, member.team == team);
   for (const std::string& name : run.left_out) note(name, false);
-  return is_other;
+  return is_its;
 }
 
 const Bytes* input_of_notice(std::string_view notice, const Scorecard& scorecard) {
@@ -32,7 +33,7 @@ const Bytes* input_of_notice(std::string_view notice, const Scorecard& scorecard
 Fields::List notice_fields(const PageContext& context) {
   Fields::List list;
   for (const std::string& notice : context.scorecard.notices) {
-    if (context.team && is_about_another(notice, context.run(), *context.team)) continue;
+    if (context.team && is_about_team(notice, context.run(), *context.team) == false) continue;
     const Bytes* input = input_of_notice(notice, context.scorecard);
     list.emplace_back()
         .text("notice", notice)

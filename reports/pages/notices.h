@@ -6,8 +6,9 @@ namespace outvote {
 
 // A notice about one implementation starts with its name.
 
-/// Whether it is about an implementation of another team, or one that was left out.
-bool is_about_another(std::string_view notice, const RunInfo& run, const std::string& team);
+/// Whether the implementation that it is about is of that team. Nothing if it is about the run.
+std::optional<bool> is_about_team(std::string_view notice, const RunInfo& run,
+                                  const std::string& team);
 
 /// The input whose start it quotes, if the run has kept that. May be null.
 const Bytes* input_of_notice(std::string_view notice, const Scorecard& scorecard);
