@@ -142,12 +142,22 @@ func readSource(name []byte) ([]byte, error) {
 	if err != nil {
 		return nil, Skip(err.Error())
 	}
+	// A module's folder need not be named as the module is, so the longest common ending decides.
 	version := regexp.MustCompile(`@[^/]*|!`)
-	for path := range table.Files {
-		plain := strings.ToLower(version.ReplaceAllString(path, ""))
-		if strings.HasSuffix(plain, "/"+strings.ToLower(string(name))) {
-			return os.ReadFile(path)
+	for ending := "/" + strings.ToLower(string(name)); ; {
+		var found []string
+		for path := range table.Files {
+			if strings.HasSuffix(strings.ToLower(version.ReplaceAllString(path, "")), ending) {
+				found = append(found, path)
+			}
 		}
+		if len(found) == 1 {
+			return os.ReadFile(found[0])
+		}
+		next := strings.Index(ending[1:], "/")
+		if len(found) > 1 || next < 0 {
+			return nil, Skip("no such file")
+		}
+		ending = ending[1+next:]
 	}
-	return nil, Skip("no such file")
 }
