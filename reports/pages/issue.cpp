@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "core/model/case_parts.h"
+#include "core/model/crash.h"
 #include "core/model/marked_value.h"
 #include "core/model/regex.h"
 #include "reports/formats/markdown.h"
@@ -97,7 +98,9 @@ Bytes issue_text(const Finding& finding, const Publication& publication) {
   fields.text("name", run.members[member].name).text("version", version_text(run.members[member]));
   fields.list("parts", input_fields(finding.vote.example.subject));
   fields.set("step", wording.vote().step(reply_width));
-  fields.text("verb", verb(own)).set("actual", said(own, right));
+  // Where a crash has last words of its own, how the process ended adds nothing.
+  const bool has_words = own.status == Status::crash && !crash_frame(own.view()).empty();
+  fields.text("verb", verb(own)).set("actual", has_words ? Block() : said(own, right));
   fields.set("log", Block{failed(own.status) ? first_lines(own.log, log_lines).text : ""});
   if (right != nullptr) {
     fields.set("expectation", expectation(finding, *right, run))

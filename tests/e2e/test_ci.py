@@ -102,7 +102,7 @@ def test_hidden_names_are_kept_from_a_team(outvote, first_run):
 
 def test_show_prints_a_finding_by_the_start_of_its_id(outvote, first_run):
     text = outvote("show", first_run["id"][:4], status=0).stdout
-    assert "alder gave a different value from the majority" in text
+    assert "alder gives planted wrong for oak, not oak" in text
     assert "planted wrong" in text and "\x1b" not in text
     assert "starts with 'zz'" in outvote("show", "zz", status=2).stderr
 

@@ -99,7 +99,7 @@ def test_reports_show_the_trigger_a_near_miss_and_a_crash_by_its_message(outvote
     for text in [outvote("show", wrong["id"]).stdout, outvote.read("teams/d.md")]:
         assert "<any Digit>*7" in text
         assert near_miss in text
-    assert "e crashed: planted crash" in outvote("show", crash["id"]).stdout
+    assert "e crashes on 3*3: planted crash" in outvote("show", crash["id"]).stdout
 
 
 def test_siblings_are_variants_that_are_shown_and_replayed(outvote):

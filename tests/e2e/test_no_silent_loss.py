@@ -97,7 +97,9 @@ def test_triage_names_the_cause_if_a_member_never_starts_again(outvote):
     outvote.panel(scripted(outvote, E_IS_WRONG, at_start=once), ["a bug"], inputs=CORPUS_ONLY)
     said = outvote("run", "--jobs", 1, "--fail-for", "e").stdout
     report = outvote.report()
-    assert "the licence is used up" in notice_on(report, "triage could not start or reach e")
+    assert "the licence is used up" in notice_on(
+        report, "e could not be started or reached in triage"
+    )
     assert [f["topic"] for f in report["findings"]] == ["unconfirmed"]
     assert report["unexplained"] == 1
     assert "1 unconfirmed finding" in " ".join(said.split())

@@ -69,7 +69,7 @@ def test_a_programme_from_the_first_run_to_a_fix_and_a_regression(outvote):
     with start_browser() as browser:
         browser.open(site / "teams/us.html")
         assert "fixed in version 1.1" in browser.texts("#fixed + ul li")[0]
-        assert browser.texts(".card:has([data-is=regression]) .preview") == ["%"]
+        assert browser.texts(".card:has([data-is=regression]) .input") == ["%"]
 
         browser.open(site / "history.html")
         assert browser.texts("#run-5 .good + ul code")[0] == "!"

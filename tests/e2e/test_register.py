@@ -169,4 +169,7 @@ def test_a_command_states_its_version(outvote):
         "b": "9.1",
         "c": "",
     }
-    assert any("version command of c failed" in notice for notice in report["notices"])
+    assert any(
+        "c has no version, since its version command failed" in notice
+        for notice in report["notices"]
+    )

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 from xml.etree import ElementTree
@@ -117,6 +118,18 @@ def test_the_ranking_sorts_by_number_and_by_name(site, report, browser):
     assert browser.texts(".ranking tbody th a") == ascending[::-1]
 
 
+def test_the_address_keeps_the_order_of_rows_that_tie(site, browser):
+    browser.open(site / "index.html")
+    for heading in ("Implementation", "Implementation", "Timeouts"):
+        browser.click(heading)
+    order = browser.texts(".ranking tbody th a")
+    browser.driver.refresh()
+    assert browser.texts(".ranking tbody th a") == order
+    browser.open(site / "index.html")
+    browser.click("Timeouts")
+    assert browser.texts(".ranking tbody th a") != order
+
+
 def test_a_figure_of_the_ranking_leads_to_just_the_findings_behind_it(site, report, browser):
     standing = report["ranking"][-1]
     own = [f for f in report["findings"] if f["implementation"] == standing["name"]]
@@ -188,15 +201,21 @@ def test_a_team_page_works_when_mailed_alone(site, report, charge, browser, tmp_
     card = f"[id='{finding['id']}']"
     address = browser.one(f"{card} a[download$='.input']").get_attribute("href")
     assert unquote_to_bytes(address.partition(",")[2]).hex() == finding["input_hex"]
-    [command] = browser.texts(f"{card} .command")
-    path = f"{Path(PROGRAM).resolve().parent}:{os.environ['PATH']}"
-    done = subprocess.run(
-        ["sh", "-c", command + " --json"],
-        cwd=site.parent,
-        env={**os.environ, "PATH": path},
-        capture_output=True,
-    )
-    assert json.loads(done.stdout)["outliers"] == finding["outliers"]
+    address = browser.one(f"{card} a[download='reproduce.py']").get_attribute("href")
+    (tmp_path / "reproduce.py").write_bytes(unquote_to_bytes(address.partition(",")[2]))
+    assert any("PANEL_FOLDER" in text for text in browser.texts("main > .quiet"))
+    done = subprocess.run([sys.executable, "reproduce.py"], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 1 and b"WRONG" in done.stdout
+
+
+def test_a_search_finds_a_finding_by_the_id_of_its_variant(site, report, browser):
+    finding = next((f for f in report["findings"] if f["variants"]), None)
+    if finding is None:
+        pytest.skip("no finding of this run has a variant")
+    browser.open(site / "findings.html")
+    browser.one("input[name=text]").send_keys(finding["variants"][-1]["id"])
+    assert finding["id"] in browser.texts(".list .id")
+    assert len(browser.texts(".list .id")) < len(report["findings"])
 
 
 def test_a_command_can_be_copied(site, report, browser):

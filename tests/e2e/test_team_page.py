@@ -21,6 +21,8 @@ ADAPTER = """\
 import sys, outvote, library
 
 def run(text, times):
+    if len(times) != 1:
+        raise outvote.Skip("not one digit")
     try:
         if sys.argv[1:]:
             return library.repeat(text.decode(), times)
@@ -55,7 +57,7 @@ def run_on_parts(outvote):
         inputs=CORPUS_ONLY | {"parts": parts},
         defaults={"env": {"PYTHONPATH": str(ROOT / "transports/sdk")}},
     )
-    outvote("run", "--jobs", 1, status=1)
+    outvote("run", "--jobs", 1, "--cases", len(seeds), status=1)
     return outvote.report()["findings"]
 
 

@@ -17,6 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using testing::AllOf;
+using testing::ContainsRegex;
 using testing::Each;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -70,10 +71,12 @@ auto only_for(const std::string& id, const std::vector<Attachment>& files) {
 
 TEST_F(States, AFlakyImplementationDisagreesWithItselfAtTheRateSeen) {
   zero.confirmation = {Stability::flaky, 25, 7, {4}};
-  EXPECT_THAT(both("teams/elm"), Each(AllOf(HasSubstr("disagrees with itself from run to run"),
-                                            HasSubstr("7 of 25 fresh runs (28%)"))));
+  EXPECT_THAT(both("teams/elm"),
+              Each(AllOf(HasSubstr("disagrees with itself on "), HasSubstr(" from run to run"),
+                         HasSubstr("7 of 25 fresh runs (28%)"))));
   EXPECT_THAT(summary(), HasSubstr("flaky, 7 of 25 runs"));
-  EXPECT_THAT(both("teams/dog"), Each(HasSubstr("Repeatable: it showed in 3 of 3 fresh runs")));
+  EXPECT_THAT(file("findings/bbb222/README.md"),
+              HasSubstr("Repeatable: it showed in 3 of 3 fresh runs"));
 }
 
 TEST_F(States, ASplitThatComesAndGoesIsNoQuestion) {
@@ -86,8 +89,9 @@ TEST_F(States, AStatefulFindingShowsItsSequence) {
   zero.confirmation = {Stability::stateful, 3, 3, {4}};
   zero.vote.example.subject = Case::sequence({{Verb::run, "prime"}, {Verb::run, "01"}});
   zero.vote.example.step = 1;
-  EXPECT_THAT(both("teams/elm"), Each(AllOf(HasSubstr("with itself after earlier cases"),
-                                            HasSubstr("prime"), HasSubstr("step 2 of 2"))));
+  EXPECT_THAT(both("teams/elm"),
+              Each(AllOf(HasSubstr("with itself on "), HasSubstr(" after earlier cases"),
+                         HasSubstr("prime"), HasSubstr("step 2 of 2"))));
 }
 
 TEST_F(States, AnUnconfirmedFindingIsNotYetBlame) {
@@ -106,14 +110,16 @@ TEST_F(States, WhatIsUncertainAboutCountsAndSizeIsSaid) {
   question.cases = crashed.cases = 0;
   zero.description = {{"int", "zero"}, "load r1\ntrap"};
   EXPECT_THAT(both("teams/elm"),
-              Each(AllOf(HasSubstr("about 17 cases, estimated"), HasSubstr("Not fully reduced"),
-                         HasSubstr("met in triage"), HasSubstr("load r1\ntrap"),
-                         HasSubstr("Key rules or shapes"))));
+              Each(AllOf(HasSubstr("about 17 cases"), HasSubstr("not fully reduced"),
+                         HasSubstr("met in triage"), HasSubstr("load r1\ntrap"))));
+  EXPECT_THAT(file("findings/aaa111/README.md"),
+              AllOf(HasSubstr("about 17 cases, estimated"), HasSubstr("Not fully reduced"),
+                    HasSubstr("Key rules or shapes")));
   EXPECT_THAT(both("ranking"), Each(HasSubstr("trips two faults at once")));
 }
 
 TEST_F(States, NoveltyIsShownOnlyOnceThereIsAnEarlierRun) {
-  EXPECT_THAT(both("teams/elm"), Each(Not(HasSubstr("New:"))));
+  EXPECT_THAT(both("teams/elm"), Each(Not(ContainsRegex("[*>]new[*<]"))));
   scorecard.previous = {scorecard.run, scorecard.ranking, {"fff000"}};
   scorecard.previous->ranking[3].rank = 1;
   scorecard.previous->ranking[3].rate = {0.9, 0.8, 1};
@@ -121,7 +127,9 @@ TEST_F(States, NoveltyIsShownOnlyOnceThereIsAnEarlierRun) {
   scorecard.previous->ranking[1].rank = 3;
   crashed.novelty = Novelty::back;
   field.novelty = Novelty::known;
-  EXPECT_THAT(both("teams/elm"), Each(AllOf(HasSubstr("New:"), HasSubstr("Back again:"))));
+  EXPECT_THAT(both("teams/elm"),
+              Each(AllOf(ContainsRegex("[*>]new[*<]"), ContainsRegex("[*>]back again[*<]"))));
+  EXPECT_THAT(file("findings/eee555/README.md"), HasSubstr("Back again:"));
   EXPECT_THAT(both("ranking"),
               Each(HasSubstr("3 new findings, 1 back again, 1 seen before, 1 not met this time")));
   EXPECT_THAT(file("index.html"), AllOf(HasSubstr("was rank 1"), Not(HasSubstr("was rank 2")),
@@ -136,7 +144,7 @@ TEST_F(States, WhenEverybodyIsWrongAlikeTheRuledAnswerIsTheExpectedOne) {
   zero.implementation = 2;
   rule(zero, Ruling::Kind::expect, {value("fault")});
   EXPECT_THAT(both("teams/cob"),
-              Each(AllOf(HasSubstr("a different value from the ruling"), HasSubstr("fault"),
+              Each(AllOf(ContainsRegex("gives .*panic.* for .*01.*, not .*fault"),
                          HasSubstr("Expected by the ruling"), HasSubstr("section 6"),
                          Not(HasSubstr("The majority")))));
   EXPECT_THAT(summary(), HasSubstr("must return fault"));

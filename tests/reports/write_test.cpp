@@ -49,9 +49,9 @@ class Reports : public testing::Test {
 
   /// Checks that each page renders with only our own markup, and links only to files that exist.
   void expect_sound_pages() const {
-    const std::set<std::string> tags = {"h1",    "h2", "h3",  "p",    "ul",     "li",
-                                        "a",     "em", "pre", "code", "table",  "thead",
-                                        "tbody", "tr", "th",  "td",   "strong", ""};
+    const std::set<std::string> tags = {"h1", "h2",  "h3",     "p",     "ul",      "li",      "a",
+                                        "em", "pre", "code",   "table", "thead",   "tbody",   "tr",
+                                        "th", "td",  "strong", "ol",    "details", "summary", ""};
     for (const fs::path& file : list_files(out)) {
       if (file.extension() != ".md") continue;
       const std::string html = html_of(file);
@@ -87,7 +87,7 @@ TEST_F(Reports, ATeamSeesItsOwnFindingsAndNoOthers) {
   EXPECT_THAT(
       page("teams/dog.md"),
       AllOf(
-          HasSubstr("bbb222: `dog` gave a different value from the majority, at `/k` (weak, 2-1)"),
+          HasSubstr(R"(bbb222: `dog` gives `{"k":1}` for `{"k":1e1}`, not `{"k":10}` (weak, 2-1;)"),
           HasSubstr("returned `{\"k\":1}`"), HasSubstr("returned `{\"k\":10}`"),
           HasSubstr("at `/k`: `1` where the majority has `10`"), HasSubstr("sometimes wrong"),
           Not(HasSubstr("aaa111")), Not(HasSubstr("ccc333")), Not(HasSubstr("ddd444"))));
@@ -96,9 +96,10 @@ TEST_F(Reports, ATeamSeesItsOwnFindingsAndNoOthers) {
 
 TEST_F(Reports, ACrashUnderAnAmbiguousVerdictGoesToItsTeamWithStageAndLog) {
   scorecard.findings[4].vote.example.answers[4].stage = Stage::compile;
-  EXPECT_THAT(page("teams/elm.md"),
-              AllOf(HasSubstr("eee555: `elm` crashed while compiling: `overflow in scan` (crash)"),
-                    HasSubstr("SIGSEGV"), HasSubstr("overflow in scan")));
+  EXPECT_THAT(
+      page("teams/elm.md"),
+      AllOf(HasSubstr("eee555: `elm` crashes while compiling `1e999`: `overflow in scan` (crash;"),
+            HasSubstr("SIGSEGV"), HasSubstr("overflow in scan")));
 }
 
 TEST_F(Reports, ACrashComesBeforeAWeakVerdict) {
@@ -138,7 +139,7 @@ TEST_F(Reports, AWinningMinorityIsNeverCalledTheMajority) {
   verdict.outliers = {0, 1, 2, 3};
   scorecard.findings[0].implementation = 2;
   EXPECT_THAT(page("teams/cob.md"),
-              AllOf(HasSubstr("`cob` refused an input that must be accepted (by a ruling)"),
+              AllOf(HasSubstr("`cob` refuses `01`, which must be accepted (by a ruling;"),
                     HasSubstr("**Ruled right**: `elm`"), Not(HasSubstr("**The majority**"))));
 }
 

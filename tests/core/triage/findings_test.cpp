@@ -253,7 +253,7 @@ TEST(Triage, ADivergenceThatNeverRecursBlamesNobody) {
   EXPECT_THAT(
       card.notices,
       ElementsAre(
-          R"(on "a", c once returned "planted slip", where a returned "a"; that did not happen again)",
+          R"(c once returned "planted slip", where a returned "a", on the input "a"; that did not happen again)",
           HasSubstr("did not recur")));
 }
 
