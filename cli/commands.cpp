@@ -10,6 +10,7 @@ namespace outvote {
 // Each is defined in its own file under commands/.
 std::unique_ptr<Command> make_init_command();
 std::unique_ptr<Command> make_check_command();
+std::unique_ptr<Command> make_sample_command();
 std::unique_ptr<Command> make_vote_command();
 std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_merge_command();
@@ -27,6 +28,7 @@ std::span<const CommandEntry> all_commands() {
   static constexpr auto commands = std::to_array<CommandEntry>({
       {"init", "Write a small panel that runs as it is", make_init_command},
       {"check", "Probe each adapter for the usual mistakes", make_check_command},
+      {"sample", "Print some generated cases, and run nobody", make_sample_command},
       {"vote", "Vote on the given inputs", make_vote_command},
       {"run", "Run a campaign of generated inputs, and report", make_run_command},
       {"merge", "Join the shards of a campaign, and report", make_merge_command},

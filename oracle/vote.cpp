@@ -32,7 +32,7 @@ struct Voter::State {
     result.invalid = is_invalid(finding);
     if (result.invalid) vote = make_vote(*live.judge, vote.example, {.camps = vote.verdict.camps});
     note_absences(vote.example);
-    add_differences(vote, follow_ups_of(panel.config(), live).ask(vote.example));
+    add_differences(vote, follow_ups.ask(vote.example));
     result.fails = finding.stands();
     hide_secrets_in(vote);
     result.vote = std::move(vote);
@@ -62,6 +62,7 @@ struct Voter::State {
   const Rulebook rulebook;
   const std::unique_ptr<CauseJudge> by_cause;
   PanelRunner runner;
+  FollowUps follow_ups = follow_ups_of(panel.config(), live);
   const std::shared_ptr<Validator> validator;  ///< May be null.
   std::map<std::size_t, std::string> absences;
 };

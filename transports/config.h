@@ -65,6 +65,8 @@ struct CommandConfig {
   std::map<int, Status> compile_exit_codes;
   /// In RE2's syntax. A match on standard error makes the answer a crash, whatever the exit code.
   std::string crash_pattern;
+  /// How many inputs one `compile` may take. `command` is told which to run by `{index}`.
+  std::optional<std::size_t> batch;
 };
 
 struct SocketConfig {

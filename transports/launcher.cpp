@@ -7,6 +7,7 @@
 
 #include "core/json/escape.h"
 #include "core/model/marked_value.h"
+#include "transports/command/builds.h"
 #include "transports/command/command.h"
 #include "transports/command/convention.h"
 #include "transports/failures.h"
@@ -88,7 +89,7 @@ class ConventionLauncher final : public Launcher {
       : config_(config), convention_(std::move(convention)) {}
 
   std::unique_ptr<Implementation> launch(const std::atomic<bool>* stop) override {
-    std::unique_ptr<Implementation> instance = launch_command(config_, &convention_);
+    std::unique_ptr<Implementation> instance = launch_command(config_, &builds_, &convention_);
     if (!works_) try_out(*instance, stop);
     works_ = true;
     return instance;
@@ -115,6 +116,7 @@ class ConventionLauncher final : public Launcher {
 
   const TransportConfig& config_;
   const CommandConvention convention_;
+  BuildCache builds_;
   std::atomic<bool> works_ = false;
 };
 
@@ -152,7 +154,8 @@ class ConfiguredLauncher final : public Launcher {
  private:
   std::unique_ptr<Implementation> launch_by_kind(const std::atomic<bool>* stop) {
     if (stateful_) return stateful_->launch(stop);
-    if (std::holds_alternative<CommandConfig>(config_.kind)) return launch_command(config_);
+    if (std::holds_alternative<CommandConfig>(config_.kind))
+      return launch_command(config_, &builds_);
     if (!config_.preset.empty()) {
       return launch_sessions(config_, templates::open_lines_session, stop);
     }
@@ -162,6 +165,7 @@ class ConfiguredLauncher final : public Launcher {
   }
 
   TransportConfig config_;
+  BuildCache builds_;
   std::string unset_secret_;  ///< Held back until a launch, which an optional one may fail.
   std::unique_ptr<Launcher> stateful_;  ///< Its instances may share a server or a target.
 };

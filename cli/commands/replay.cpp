@@ -20,9 +20,11 @@ class ReplayCommand final : public Command {
     common_.declare_panel(flags);
     common_.declare_out(flags);
     common_.declare_only(flags);
-    flags.add("--swap", "NAME=BUILD",
-              "Also try another build of NAME: a program, command, library, URL or panel file",
-              [this](const std::string& text) { request_.swap = Swap::parse(text); });
+    flags.add(
+        "--swap", "NAME=BUILD",
+        "Also try another build of NAME: a program, command, library, URL or panel file",
+        [this](const std::string& text) { request_.swaps.push_back(Swap::parse(text)); },
+        Flags::Count::any);
     flags.add("--tries", "N", "Tries before a finding counts as fixed (default: by its rate)",
               [this](const std::string& text) {
                 request_.tries = static_cast<std::uint32_t>(parse_count(text, 1, max_tries));

@@ -85,6 +85,8 @@ class RuleCommand final : public Command {
               regex_into(request_.inputs.error));
     flags.add("--part", "NAME", "The part of a case that --matches and --uses are about",
               store_in(request_.inputs.part));
+    flags.add("--field", "POINTER", "On the class, rule on this field of a JSON answer alone",
+              store_in(request_.inputs.field));
     declare_decision(flags, request_.decision);
     common_.declare_panel(flags);
     common_.declare_out(flags);

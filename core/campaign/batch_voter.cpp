@@ -83,7 +83,8 @@ BatchVoter::BatchVoter(const JobContext& context, MemberList unasked)
     return contains(runner_.unasked(), rule.member);
   });
   for (const std::size_t member : runner_.everyone()) {
-    least_size_ = std::max(least_size_, std::min(context.roster[member].instances, max_batch_size));
+    const RosterEntry& entry = context.roster[member];
+    least_size_ = std::max(least_size_, std::min(entry.instances * entry.batch, max_batch_size));
   }
   size_ = least_size_;
   if (context.settings.make_comparers) comparers_ = context.settings.make_comparers();

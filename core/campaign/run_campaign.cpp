@@ -11,7 +11,7 @@ namespace outvote {
 namespace {
 
 constexpr auto tick = std::chrono::milliseconds(50);
-constexpr int most_ticks_lent = 10;
+constexpr double least_seconds_lent = 0.5;
 constexpr double checkpoint_seconds = 0.5;
 /// Bounds the results that wait in memory behind a job that is stuck.
 constexpr std::uint64_t rounds_ahead = 16;
@@ -83,7 +83,11 @@ class Campaign {
     }
     for (std::size_t job = 0; job < settings_.jobs && !out_of_time(); ++job) {
       start(jobs_, [this, job] {
-        run_job(context_, schedule_, guidance_, stop_, [&] { yield_to_triage(job); });
+        Stopwatch batch;
+        run_job(context_, schedule_, guidance_, stop_, [&] {
+          yield_to_triage(job, batch.seconds());
+          batch = Stopwatch();
+        });
       });
     }
     const bool has_followers = !followers_of(context_.roster).empty();
@@ -130,17 +134,16 @@ class Campaign {
   /// Triage waits on one small batch after another, and gets little done on saturated cores. So
   /// a job lends most of its time to each worker that has a cause to find. The first does only
   /// while more symptoms wait for their first finding than there are workers.
-  void yield_to_triage(std::size_t job) {
+  void yield_to_triage(std::size_t job, double batch_seconds) {
     if (settings_.favours_cases) return;
     const auto needed = [&] {
       const auto urgent = [](const TriageQueue& queue) { return queue.waiting(Urgency::urgent); };
       return job > 0 ? job <= workers_.pressed()
                      : workers_.pressed() > 0 && triage_.with_queue(urgent) > settings_.jobs;
     };
-    for (int waits = 0; needed() && !stop_ && waits < most_ticks_lent / (job > 0 ? 1 : 2);
-         ++waits) {
+    const double lent = std::max(least_seconds_lent, 2 * batch_seconds) / (job > 0 ? 1 : 2);
+    for (const Stopwatch watch; needed() && !stop_ && watch.seconds() < lent;)
       std::this_thread::sleep_for(tick);
-    }
   }
 
   void run_triage(std::size_t job) {

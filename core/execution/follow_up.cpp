@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "core/model/error.h"
 #include "core/secrets/secrets.h"
 
 namespace outvote {
@@ -27,25 +26,26 @@ Listing without_secrets(const Listing& listing, BytesView input) {
 
 }  // namespace
 
-std::optional<Listing> FollowUps::ask(std::size_t member, const Case& subject, std::size_t step,
-                                      const Answer& answer) const {
-  if (answer.status != Status::ok) return std::nullopt;
-  std::optional<Step> question = offer_(member, subject, step);
-  if (!question) return std::nullopt;
+Case followed_by(const Case& subject, std::size_t step, Step question) {
   Case extended;
   for (std::size_t index = 0; index <= step; ++index) {
     extended.steps.push_back({subject.step(index).verb, Bytes(subject.step(index).payload)});
   }
-  extended.steps.push_back(std::move(*question));
+  extended.steps.push_back(std::move(question));
+  return extended;
+}
 
-  AnswerList answers;
-  try {
-    // A listing can be far larger than the answer that the time limit was set for.
-    const BatchOptions options{.patience = 5, .singly = true, .stop = stop_};
-    roster_[member].launcher->launch(stop_)->answer({&extended, 1}, options, answers);
-  } catch (const LaunchError&) {
-    return std::nullopt;
-  }
+std::optional<Listing> FollowUps::ask(std::size_t member, const Case& subject, std::size_t step,
+                                      const Answer& answer) {
+  if (answer.status != Status::ok) return std::nullopt;
+  std::optional<Step> question = offer_(member, subject, step);
+  if (!question) return std::nullopt;
+  const Case extended = followed_by(subject, step, std::move(*question));
+  if (!instances_) instances_ = std::make_unique<InstanceSet>(roster_);
+  std::vector<AnswerList> lists;
+  // A listing can be far larger than the answer that the time limit was set for.
+  instances_->ask({&extended, 1}, {.patience = 5, .singly = true, .stop = stop_}, {member}, lists);
+  const AnswerList& answers = lists[member];
   if (answers.size() != extended.steps.size() || answers.status(step + 1) != Status::ok) {
     return std::nullopt;
   }
@@ -55,7 +55,7 @@ std::optional<Listing> FollowUps::ask(std::size_t member, const Case& subject, s
   return listing ? std::optional(without_secrets(*listing, subject.input)) : std::nullopt;
 }
 
-Listings FollowUps::ask(const Example& example) const {
+Listings FollowUps::ask(const Example& example) {
   if (!values_differ(example.signature)) return {};
   Listings listings;
   for (std::size_t member = 0; member < example.answers.size(); ++member) {
@@ -80,7 +80,7 @@ void add_differences(Vote& vote, const Listings& listings) {
   for (std::size_t member = 0; member < listings.size() && base != nullptr; ++member) {
     const std::optional<Listing>& listing = listings[member];
     if (listing && !vote.differences[member].empty()) {
-      append_differences(vote.differences[member], *base, *listing);
+      vote.differences[member] = differences_between(*base, *listing);
     }
   }
 }

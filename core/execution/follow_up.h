@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "core/execution/roster.h"
+#include "core/execution/instance_set.h"
 #include "core/model/finding.h"
 #include "core/model/listing.h"
 
@@ -22,21 +22,25 @@ class FollowUps {
   FollowUps(const Roster& roster, FollowUpOffer offer, const std::atomic<bool>* stop)
       : roster_(roster), offer_(std::move(offer)), stop_(stop) {}
 
-  /// Replays `subject` up to `step` on a fresh instance, then asks. Nothing if the member offers no
+  /// Replays `subject` up to `step`, then asks. Nothing if the member offers no
   /// follow-up, fails, or no longer gives `answer`: the listing would be of something else.
   std::optional<Listing> ask(std::size_t member, const Case& subject, std::size_t step,
-                             const Answer& answer) const;
+                             const Answer& answer);
 
   /// The entries that differ among those that gave a value. Empty unless two values differ.
-  Listings ask(const Example& example) const;
+  Listings ask(const Example& example);
 
  private:
   const Roster& roster_;
   FollowUpOffer offer_;
   const std::atomic<bool>* stop_;
+  std::unique_ptr<InstanceSet> instances_;  ///< Null until somebody is asked.
 };
 
-/// Appends to each dissenter's differences those between its listing and that of the leading camp.
+/// The steps of `subject` up to and with `step`, and then `question`.
+Case followed_by(const Case& subject, std::size_t step, Step question);
+
+/// Replaces each dissenter's differences by those between its listing and that of the leading camp.
 void add_differences(Vote& vote, const Listings& listings);
 
 }  // namespace outvote

@@ -32,6 +32,8 @@ struct RosterEntry {
   bool optional = false;      ///< The panel may do without it if it cannot start.
   std::size_t instances = 1;  ///< How many share each of its batches.
   bool follows = false;       ///< A campaign gives it only some cases, and does not wait for it.
+  std::size_t batch = 1;      ///< So many cases cost an instance little more than one does.
+  bool keeps_state = true;    ///< One process answers case after case.
 };
 
 using Roster = std::vector<RosterEntry>;

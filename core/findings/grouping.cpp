@@ -33,9 +33,15 @@ Joins join_on_evidence(const std::vector<const CoreRecord*>& cores, const RunRec
   for (std::size_t index = 0; index < cores.size(); ++index) {
     const CoreRecord& core = *cores[index];
     // What a flaky member says varies, and earlier formats were grouped without reasons.
-    if (core.shared || !core.confirmation.inconsistent.empty()) continue;
+    if (core.shared || !core.confirmation.shows_at_once()) continue;
     const Verdict verdict = judge.decide(effective_signature(core));
-    for (const std::string& reason : reasons.telling(judge, core.smallest, verdict, core.owner)) {
+    std::vector<std::string> telling = reasons.telling(judge, core.smallest, verdict, core.owner);
+    if (core.owner) {
+      const MemberList lead = leading_camp(verdict, record.run.members);
+      telling.push_back(kinds_that_differ(core.listings, *core.owner, lead));
+      std::erase(telling, "");
+    }
+    for (const std::string& reason : telling) {
       auto& heads = heads_by_reason[party_of(core, record.run.members) + '\0' + reason];
       const auto head = std::ranges::find_if(
           heads, [&](std::size_t one) { return !are_apart(core, *cores[one]); });

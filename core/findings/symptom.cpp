@@ -32,22 +32,6 @@ bool is_letter(char c) {
   return is_alphanumeric(c) && class_of(c) != ByteClass::digit;
 }
 
-bool in_word(char c) {
-  return is_alphanumeric(c) || c == '_' || class_of(c) == ByteClass::high;
-}
-
-std::size_t word_end(BytesView text, std::size_t at) {
-  while (at < text.size() && in_word(text[at])) ++at;
-  return at;
-}
-
-bool holds_word(BytesView text, BytesView word) {
-  for (std::size_t at = 0; (at = text.find(word, at)) != BytesView::npos; ++at) {
-    if ((at == 0 || !in_word(text[at - 1])) && word_end(text, at) == at + word.size()) return true;
-  }
-  return false;
-}
-
 /// Whether a word of `message` is the input's. An excerpt may cut a word short, as `>leng` is of
 /// `a>length`, and is then known by the sign beside it.
 bool is_quoted(BytesView input, BytesView message, BytesView word) {

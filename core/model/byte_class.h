@@ -2,6 +2,7 @@
 
 #include <bitset>
 #include <cstdint>
+#include <string_view>
 
 namespace outvote {
 
@@ -27,6 +28,23 @@ inline ByteSet members_of(ByteClass kind) {
 
 constexpr bool is_alphanumeric(unsigned char byte) {
   return class_of(byte) <= ByteClass::upper;
+}
+
+constexpr bool in_word(char c) {
+  return is_alphanumeric(c) || c == '_' || class_of(c) == ByteClass::high;
+}
+
+constexpr std::size_t word_end(std::string_view text, std::size_t at) {
+  while (at < text.size() && in_word(text[at])) ++at;
+  return at;
+}
+
+/// Whether `word` stands in `text`, and not only as a part of a longer one.
+constexpr bool holds_word(std::string_view text, std::string_view word) {
+  for (std::size_t at = 0; (at = text.find(word, at)) != std::string_view::npos; ++at) {
+    if ((at == 0 || !in_word(text[at - 1])) && word_end(text, at) == at + word.size()) return true;
+  }
+  return false;
 }
 
 }  // namespace outvote

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/model/error.h"
 
@@ -12,7 +13,6 @@ namespace {
 
 constexpr std::array<std::string_view, 7> verb_words = {"init", "nop",   "compile", "run",
                                                         "call", "cover", "source"};
-constexpr std::string_view sequence_mark = "#outvote steps";
 constexpr std::string_view hex_mark = "hex:";
 
 /// Removes and returns what precedes the first `separator`, which is dropped.
@@ -37,6 +37,7 @@ bool is_plain_payload(BytesView text) {
 }
 
 void append_step(Bytes& out, const Step& step) {
+  if (!step.origin.empty()) out.append(origin_mark).append(step.origin) += '\n';
   out += to_string(step.verb);
   BytesView argument = step.payload;
   if (step.verb == Verb::call) out.append(" ").append(take_until(argument, ' '));
@@ -95,11 +96,14 @@ Case Case::parse(Bytes content, std::string_view origin) {
     return of(std::move(content));
   }
   std::vector<Step> steps;
+  std::string_view step_origin;
   for (int number = 2; !rest.empty(); ++number) {
     const std::string_view line = take_line(rest);
+    if (line.starts_with(origin_mark)) step_origin = line.substr(origin_mark.size());
     if (line.empty() || line.starts_with('#')) continue;
     try {
       steps.push_back(parse_step(line));
+      steps.back().origin = std::exchange(step_origin, {});
     } catch (const Error& error) {
       throw Error(fmt::format("{}:{}: {}", origin, number, error.what()));
     }

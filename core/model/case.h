@@ -17,9 +17,16 @@ std::optional<Verb> parse_verb(std::string_view word);
 struct Step {
   Verb verb = Verb::run;
   Bytes payload;  ///< For `call`: the name, a space, then the argument.
+  /// The file that it was recorded in, for reports to name it by. One line; mostly empty.
+  std::string origin = {};
 
   bool operator==(const Step&) const = default;
 };
+
+/// The first line of a sequence in its file form.
+inline constexpr std::string_view sequence_mark = "#outvote steps";
+/// There, a line that starts so gives the origin of the next step.
+inline constexpr std::string_view origin_mark = "#origin ";
 
 struct StepView {
   Verb verb;

@@ -6,6 +6,7 @@
 
 #include "core/model/example.h"
 #include "core/model/generator.h"
+#include "core/model/listing.h"
 #include "core/model/member.h"
 
 namespace outvote {
@@ -25,6 +26,11 @@ struct Confirmation {
   std::uint32_t tries = 0;
   std::uint32_t failures = 0;  ///< The tries in which it diverged.
   MemberList inconsistent;     ///< If flaky or stateful: those that disagree with themselves.
+
+  /// Whether one try tells if an input has its fault, although the wrong answer itself may vary.
+  bool shows_at_once() const {
+    return inconsistent.empty() || (stability == Stability::flaky && failures == tries);
+  }
 
   bool operator==(const Confirmation&) const = default;
 };
@@ -94,6 +100,7 @@ struct CoreRecord {
   bool shared = false;
   Neighbourhood neighbourhood;
   std::optional<Location> location;  ///< Nothing until its owner has given its coverage.
+  Listings listings;                 ///< What lies behind its answers. Empty for most panels.
 
   bool operator==(const CoreRecord&) const = default;
 };

@@ -92,6 +92,7 @@ struct Finding {
   MemberList vector_failures;           ///< Those that do not answer as that vector says.
   std::vector<Regression> regressions;  ///< On its core.
   std::vector<std::string> key_rules;   ///< The few of `description.rules` that tell most.
+  Bytes body;  ///< Of a program from shapes: its input without prologue and epilogue. Else empty.
 
   bool flaky() const { return confirmation.stability == Stability::flaky; }
   /// Whether it fails a run.

@@ -33,8 +33,10 @@ struct BatchOptions {
   /// Multiplies every time limit for a case.
   double patience = 1;
   /// Send each request only after the last reply, and rerun nothing: a death or a timeout lands on
-  /// the step in flight, whatever caused it.
+  /// the step in flight, whatever caused it. Nor is a case compiled together with others.
   bool singly = false;
+  /// Its time is being taken, so no earlier work may be used again.
+  bool timed = false;
   /// Fill `AnswerList::features`, if the implementation has coverage to give.
   bool coverage = false;
   /// The first case holds further steps of the sequence that the last batch began.

@@ -19,6 +19,7 @@ struct Difference {
     field,   ///< `where` is a JSON Pointer, empty for the whole value.
     line,    ///< `where` is a line number, from 1.
     byte,    ///< `where` is the offset of the first byte that differs; the values start there.
+    entry,   ///< `where` names an entry of a listing (listing.h), and is shown whole.
   };
 
   Kind kind = Kind::status;

@@ -1,6 +1,6 @@
 #include "core/model/listing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -26,12 +26,22 @@ std::optional<Bytes> show(std::optional<BytesView> value, std::size_t from) {
 
 Difference difference_at(const std::string& name, std::optional<BytesView> expected,
                          std::optional<BytesView> actual) {
-  std::size_t from = 0;
-  if (expected && actual && std::max(expected->size(), actual->size()) > bytes_shown) {
-    from = std::ranges::mismatch(*expected, *actual).in1 - expected->begin();
+  if (!expected || !actual) {
+    return {Difference::Kind::entry, name, show(expected, 0), show(actual, 0)};
   }
-  return {Difference::Kind::field, from == 0 ? name : fmt::format("{} from byte {}", name, from),
-          show(expected, from), show(actual, from)};
+  const std::size_t from = std::ranges::mismatch(*expected, *actual).in1 - expected->begin();
+  return {Difference::Kind::entry, fmt::format("{} from byte {}", name, from), show(expected, from),
+          show(actual, from)};
+}
+
+std::set<std::string> names_that_differ(const Listing& one, const Listing& other) {
+  std::set<std::string> names;
+  for (const Listing* side : {&one, &other}) {
+    for (const auto& [name, value] : *side) {
+      if (value_of(one, name) != value_of(other, name)) names.insert(name);
+    }
+  }
+  return names;
 }
 
 }  // namespace
@@ -66,11 +76,7 @@ void keep_differing(Listings& listings) {
   for (const std::optional<Listing>& listing : listings) {
     if (!listing) continue;
     if (first == nullptr) first = &*listing;
-    for (const Listing* side : {first, &*listing}) {
-      for (const auto& [name, value] : *side) {
-        if (value_of(*first, name) != value_of(*listing, name)) differing.insert(name);
-      }
-    }
+    differing.merge(names_that_differ(*first, *listing));
   }
   for (std::optional<Listing>& listing : listings) {
     if (!listing) continue;
@@ -78,20 +84,30 @@ void keep_differing(Listings& listings) {
   }
 }
 
-void append_differences(std::vector<Difference>& out, const Listing& expected,
-                        const Listing& actual) {
-  std::set<std::string> names;
-  for (const Listing* side : {&expected, &actual}) {
-    for (const auto& [name, value] : *side) {
-      if (value_of(expected, name) != value_of(actual, name)) names.insert(name);
-    }
+std::string kinds_that_differ(const Listings& listings, std::size_t member,
+                              const MemberList& others) {
+  std::set<std::string> kinds;
+  for (const std::size_t other : listings.empty() ? MemberList() : others) {
+    const std::optional<Listing>& own = listings[member];
+    const std::optional<Listing>& theirs = listings[other];
+    if (!own || !theirs) continue;
+    for (const std::string& name : names_that_differ(*own, *theirs))
+      kinds.insert(name.substr(0, name.find(',')));
+    break;
   }
-  if (names.empty()) out.push_back({Difference::Kind::field, "every listed key", "alike", "alike"});
+  return fmt::format("{}", fmt::join(kinds, ", "));
+}
+
+std::vector<Difference> differences_between(const Listing& expected, const Listing& actual) {
+  const std::set<std::string> names = names_that_differ(expected, actual);
+  std::vector<Difference> out;
+  if (names.empty()) out.push_back({Difference::Kind::entry, "every listed key", "alike", "alike"});
   std::size_t shown = 0;
   for (const std::string& name : names) {
     if (shown++ == most_differences) break;
     out.push_back(difference_at(name, value_of(expected, name), value_of(actual, name)));
   }
+  return out;
 }
 
 }  // namespace outvote

@@ -15,6 +15,8 @@ struct InputClass {
   std::string uses;       ///< A grammar rule or a shape that the input uses.
   std::string error;      ///< A regular expression that is found in the text of a refusal or crash.
   std::string part = {};  ///< Of a case with parts: the one that `matches` and `uses` are about.
+  /// A JSON Pointer. Some answer has that field, and the ruling is about it alone.
+  std::string field = {};
 
   bool operator==(const InputClass&) const = default;
 };

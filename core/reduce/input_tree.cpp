@@ -81,7 +81,7 @@ InputTree::InputTree(Case subject, const CaseForms& forms, Bounds bounds)
     const StepView step = subject_.step(index);
     const BytesView call = step.payload.substr(0, name_size(step));
     add_branch(Bytes(to_string(step.verb)).append(" ").append(call),
-               Case::of(Bytes(step.payload.substr(call.size()))), none);
+               Case::of(is_sealed() ? "" : Bytes(step.payload.substr(call.size()))), none);
   }
 }
 
@@ -154,6 +154,7 @@ const std::vector<std::string>& InputTree::rules(std::size_t branch) const {
 }
 
 bool InputTree::splice_into(Case& source, std::span<const Splice> splices) const {
+  if (is_sealed()) return false;
   const std::size_t branch = splices.front().branch;
   const Bytes& before = text(branch);
   const bool typed = is_typed(branch);
@@ -190,8 +191,9 @@ Case InputTree::assembled(const std::vector<std::optional<Case>>& sources) const
       parts.push_back(*source);
       continue;
     }
-    const StepView step = subject_.step(index);
-    steps.push_back({step.verb, Bytes(step.payload.substr(0, name_size(step))) + source->input});
+    Step& step = steps.emplace_back(subject_.steps[index]);
+    if (!is_sealed())
+      step.payload.replace(name_size(subject_.step(index)), Bytes::npos, source->input);
   }
   return form_ == Form::parts ? PartsLanguage::among(forms_->generators)->join(parts)
                               : Case::sequence(std::move(steps));

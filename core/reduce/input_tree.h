@@ -15,6 +15,7 @@ struct CaseForms {
   /// Whether a case has the form that the panel promises, such as valid UTF-8. No edit takes that
   /// from a case. May be empty.
   std::function<bool(const Case&)> has_form;
+  bool seals_steps = false;  ///< A step of a sequence can be dropped, but not changed.
 };
 
 /// Puts `with` in the place of the bytes in [begin, end) of one branch.
@@ -59,6 +60,8 @@ class InputTree {
   const std::vector<Branch>& branches() const { return branches_; }
   const Bytes& text(std::size_t branch) const { return branches_[branch].text; }
   bool has_steps() const { return form_ == Form::steps; }
+  /// If so, its branches have no text.
+  bool is_sealed() const { return has_steps() && forms_->seals_steps; }
 
   /// The one that the branch's text is in. May be null.
   const Language* language(std::size_t branch) const;

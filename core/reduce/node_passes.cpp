@@ -92,15 +92,18 @@ void delete_steps(Problem& problem) {
   }
 }
 
+Edits innermost_parts(const InputTree& tree, std::size_t branch) {
+  if (!tree.is_typed(branch)) return {};
+  Edits edits;
+  for (Bytes& text : tree.language(branch)->innermost(tree.text(branch))) {
+    edits.push_back(tree.replacing(branch, std::move(text)));
+  }
+  return edits;
+}
+
 void go_innermost(Problem& problem, const CaseTest& test) {
   for (std::size_t branch = 0; branch < problem.tree().branches().size(); ++branch) {
-    const InputTree& tree = problem.tree();
-    if (!tree.is_typed(branch)) continue;
-    Edits edits;
-    for (Bytes& text : tree.language(branch)->innermost(tree.text(branch))) {
-      edits.push_back(tree.replacing(branch, std::move(text)));
-    }
-    problem.attempt_with(test, edits);
+    problem.attempt_with(test, innermost_parts(problem.tree(), branch));
   }
 }
 
@@ -187,6 +190,16 @@ Edits rewrites(const InputTree& tree, std::size_t branch) {
     }
   }
   return edits;
+}
+
+Edits node_edits(const InputTree& tree, std::size_t branch) {
+  Edits all;
+  for (const Edits& edits :
+       {item_deletions(tree, branch), hoists(tree, branch), stand_ins(tree, branch, SIZE_MAX),
+        innermost_parts(tree, branch), rewrites(tree, branch)}) {
+    all.insert(all.end(), edits.begin(), edits.end());
+  }
+  return all;
 }
 
 Edits joint_cuts(const InputTree& tree, std::size_t branch) {

@@ -16,6 +16,9 @@ Edits plainest_branch(const InputTree& tree, std::size_t branch);
 /// Without that step it would read what earlier cases left behind, so a first `call` stays.
 void delete_steps(Problem& problem);
 
+/// Each part of a typed branch as the whole of it, the smallest first.
+Edits innermost_parts(const InputTree& tree, std::size_t branch);
+
 /// The smallest part of a typed case that passes `test` by itself takes the place of the whole.
 void go_innermost(Problem& problem, const CaseTest& test);
 
@@ -31,6 +34,9 @@ Edits stand_ins(const InputTree& tree, std::size_t branch, std::size_t most);
 
 /// A node gives way to a simpler rule, and equal operands to a plainer pair.
 Edits rewrites(const InputTree& tree, std::size_t branch);
+
+/// Those of the five passes above.
+Edits node_edits(const InputTree& tree, std::size_t branch);
 
 /// Cuts that work only in two branches at once: `$.a[0]` on `{"a":[1]}` gives `$[0]` on `[1]`.
 Edits joint_cuts(const InputTree& tree, std::size_t branch);

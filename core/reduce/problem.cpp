@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/reduce/passes.h"
+
 namespace outvote {
 namespace {
 
@@ -37,8 +39,9 @@ std::optional<std::size_t> Problem::attempt(std::span<const Edit> edits, const C
   std::vector<Case> waiting;
   std::vector<std::size_t> indices;
   for (std::size_t next = 0; (next < edits.size() || !waiting.empty()) && !spent();) {
-    if (next < edits.size() && waiting.size() < width_) {
-      const std::size_t count = std::min(width_ - waiting.size(), edits.size() - next);
+    const std::size_t width = std::max(width_, options_.batch);
+    if (next < edits.size() && waiting.size() < width) {
+      const std::size_t count = std::min(width - waiting.size(), edits.size() - next);
       for (std::optional<Case>& candidate : tree_.edited(edits.subspan(next, count))) {
         ++next;
         if (!candidate || !is_worth_trying(*candidate)) continue;
@@ -49,6 +52,7 @@ std::optional<std::size_t> Problem::attempt(std::span<const Edit> edits, const C
       continue;
     }
     const std::size_t count = std::min<std::uint64_t>(waiting.size(), options_.max_tries - tries_);
+    if (options_.foresee && options_.batch > 1) foresee(waiting);
     const std::vector<bool> results = test(std::span(waiting).first(count));
     if (results.empty()) break;
     tries_ += results.size();
@@ -67,6 +71,22 @@ std::optional<std::size_t> Problem::attempt(std::span<const Edit> edits, const C
     width_ = std::min(max_width, 2 * width_);
   }
   return std::nullopt;
+}
+
+void Problem::foresee(std::vector<Case> candidates) {
+  const auto is_new = [&](const Case& one) {
+    return foreseen_.insert(hash_bytes(one.input)).second;
+  };
+  std::erase_if(candidates, std::not_fn(is_new));
+  if (candidates.empty()) return;
+  for (std::size_t branch = 0; branch < tree_.branches().size(); ++branch) {
+    for (const Edit& edit : node_edits(tree_, branch)) {
+      if (candidates.size() >= options_.batch) break;
+      std::optional<Case> made = tree_.edited({&edit, 1})[0];
+      if (made && is_worth_trying(*made) && is_new(*made)) candidates.push_back(std::move(*made));
+    }
+  }
+  options_.foresee(candidates);
 }
 
 bool Problem::attempt_with(const CaseTest& test, std::span<const Edit> edits) {

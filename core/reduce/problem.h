@@ -39,6 +39,7 @@ class Problem {
 
  private:
   std::optional<std::size_t> attempt(std::span<const Edit> edits, const CaseTest& test);
+  void foresee(std::vector<Case> candidates);
   bool is_worth_trying(const Case& candidate) const;
 
   const CaseForms& forms_;
@@ -48,6 +49,7 @@ class Problem {
   /// Hashes of inputs. None is adopted twice, so no two passes can undo each other for ever.
   std::unordered_set<std::uint64_t> failed_;
   std::unordered_set<std::uint64_t> adopted_;
+  std::unordered_set<std::uint64_t> foreseen_;
   std::uint64_t tries_ = 0;
   std::uint64_t steps_ = 0;
   std::size_t width_ = 1;  ///< How many candidates go to the test at once: more while they fail.

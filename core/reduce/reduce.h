@@ -23,6 +23,10 @@ using CaseTest = std::function<std::vector<bool>(std::span<const Case>)>;
 struct ReduceOptions {
   std::uint64_t max_tries = UINT64_MAX;
   std::function<bool()> spent;  ///< Whether to settle for the best so far. May be empty.
+  std::size_t batch = 1;        ///< So many candidates cost the test little more than one does.
+  /// Where a pass has fewer, this hears of them with those that later passes will have, so that all
+  /// can be run together. May be empty.
+  std::function<void(std::span<const Case>)> foresee;
   /// Whether a generated case is cut as text too, once its choices are as small as they get.
   bool cut_generated_text = false;
   /// The test for a part of a typed case that is run by itself. If empty, the ordinary one.

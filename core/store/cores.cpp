@@ -6,6 +6,7 @@
 #include "core/secrets/secrets.h"
 #include "core/store/case_columns.h"
 #include "core/store/examples.h"
+#include "core/store/follow_ups.h"
 
 namespace outvote {
 
@@ -96,6 +97,7 @@ std::vector<CoreRecord> load_cores(Store& store, RunId run) {
     record.neighbourhood = from_column<Neighbourhood>(store, row.bytes()).value_or(Neighbourhood());
     record.location = from_column<Location>(store, row.bytes());
     load_trigger(store, run, record);
+    record.listings = load_listings(store, run, record.smallest);
     records.push_back(std::move(record));
   }
   return records;

@@ -33,7 +33,9 @@ void add_seconds(std::optional<VerbTime>& split, double seconds, std::optional<d
 }  // namespace
 
 Runner::Runner(Launcher& launcher, bool has_nop, const std::atomic<bool>* stop)
-    : instance_(launcher.launch(stop)), has_nop_(has_nop), options_{.singly = true, .stop = stop} {
+    : instance_(launcher.launch(stop)),
+      has_nop_(has_nop),
+      options_{.singly = true, .timed = true, .stop = stop} {
   if (has_nop_) probe_nop(launcher);
 }
 

@@ -57,22 +57,35 @@ void place_unsteady(const Judge& judge, const std::map<std::size_t, std::vector<
   if (!varying.empty()) sign_anew(judge, example);
 }
 
+/// Whether the member has given another wrong value, as one does that reads freed memory.
+bool is_wrong_again(const Example& before, const Example& again, Pair pair) {
+  return before.signature.status(pair.member) == Status::ok &&
+         again.signature.status(pair.member) == Status::ok && separates(before.signature, pair) &&
+         separates(again.signature, pair);
+}
+
 /// The reruns of one core.
 struct Trial {
   UnconfirmedCore* core;
   MemberList cast;  ///< The few that it takes to show the disagreement.
   std::map<std::size_t, std::vector<Answer>> varying;
+  std::uint32_t runs = 0;
+  bool owner_varies = false;
 
   /// Runs it once more, unless it has failed to repeat.
   void run(Experiments& experiments) {
     if (core->failed) return;
     Example& example = core->record.smallest;
     const Example again = experiments.ask(example.subject, cast, retry_patience);
+    ++runs;
     for (const std::size_t member : cast) {
       const AnswerView before = example.answers[member].view();
       if (experiments.judge().same(before, again.answers[member].view())) {
         // The example may come from a batch, in which only a failure keeps its log.
         if (answered(before.status)) example.answers[member].log = again.answers[member].log;
+      } else if (member == core->record.owner && member == core->pair.member &&
+                 is_wrong_again(example, again, core->pair)) {
+        owner_varies = true;
       } else if (contains(core->pair.both(), member)) {
         core->failed = true;
       } else if (!may_be_accident(again.answers[member].view())) {
@@ -113,23 +126,31 @@ void confirm_together(Experiments& experiments, const std::vector<UnconfirmedCor
   for (const Trial& trial : trials) {
     if (trial.core->failed) continue;
     trial.core->record.confirmation = {Stability::repeatable, processes, processes};
+    if (trial.owner_varies) {
+      trial.core->record.confirmation = {
+          Stability::flaky, trial.runs, trial.runs, {trial.core->pair.member}};
+    }
     place_unsteady(experiments.judge(), trial.varying, trial.core->record);
   }
 }
 
 }  // namespace
 
-Example check_steady(Experiments& experiments, const Case& subject, Pair pair) {
-  const Stopwatch watch;
+Example check_steady(Experiments& experiments, const Case& subject, Pair pair, bool may_vary) {
   Example first = experiments.ask(subject, pair.both());
-  if (has_status(first.signature, Status::timeout) || watch.seconds() > moment_seconds)
-    return first;
-  const Example again = experiments.ask(subject, pair.both());
-  MemberList changed = pair.both();
-  std::erase_if(changed, [&](std::size_t member) {
-    return experiments.same({first.answers[member]}, {again.answers[member]});
-  });
-  if (!changed.empty()) throw NotRepeated{changed};
+  // The first run may include a start or a compile, and so does not tell what the next will cost.
+  const Stopwatch watch;
+  for (std::size_t run = 1; run < runs_per_process && watch.seconds() <= moment_seconds &&
+                            !has_status(first.signature, Status::timeout);
+       ++run) {
+    const Example again = experiments.ask(subject, pair.both());
+    MemberList changed = pair.both();
+    std::erase_if(changed, [&](std::size_t member) {
+      return experiments.same({first.answers[member]}, {again.answers[member]}) ||
+             (member == pair.member && may_vary && is_wrong_again(first, again, pair));
+    });
+    if (!changed.empty()) throw NotRepeated{changed};
+  }
   return first;
 }
 

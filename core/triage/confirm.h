@@ -5,8 +5,9 @@
 namespace outvote {
 
 /// Asks the pair about the case again, which is far cheaper than reducing what does not repeat.
-/// Throws NotRepeated if one of them gives two answers.
-Example check_steady(Experiments& experiments, const Case& subject, Pair pair);
+/// Throws NotRepeated if one of them gives two answers. With `may_vary`, the member may give
+/// another value each time, as long as each is wrong.
+Example check_steady(Experiments& experiments, const Case& subject, Pair pair, bool may_vary);
 
 struct UnconfirmedCore {
   CoreRecord record;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/triage/shrink.h"
 #include "core/triage/unsteady.h"
 
 namespace outvote {
@@ -102,7 +103,8 @@ class CaseExamination {
   /// Nothing if the pair is to be tried again.
   std::optional<Cores> explain(Pair pair, const MemberList& majority) {
     try {
-      const Example again = check_steady(experiments_, met_.subject, pair);
+      const Example again = check_steady(experiments_, start_late(experiments_, met_, pair), pair,
+                                         may_vary());
       MemberList changed = pair.both();
       std::erase_if(changed, [&](std::size_t member) {
         return again.signature.status(member) == met_.signature.status(member);
@@ -115,6 +117,14 @@ class CaseExamination {
     } catch (const NotRepeated& failure) {
       return explain_change(pair, failure.changed);
     }
+  }
+
+  /// Garbage on some inputs is a fault with a trigger. Garbage on the empty input too has none.
+  bool may_vary() const {
+    const auto needs_nothing = [&](const CoreRef& core) {
+      return core->record.owner == member_ && core->record.smallest.subject.input.empty();
+    };
+    return queued_.symptom.outvoted && std::ranges::none_of(*catalog_.cores(), needs_nothing);
   }
 
   static bool has_absence(const Example& example, Pair pair) {
@@ -221,7 +231,7 @@ Cores heal_cases(Experiments& experiments, const Catalog& catalog, std::span<Que
       const auto alike = std::ranges::find_if(patient.cores, [&](const CoreRef& core) {
         const Example& example = core->record.smallest;
         return separates(core->signature, patient.split->pair) &&
-               core->record.confirmation.inconsistent.empty() &&
+               core->record.confirmation.shows_at_once() &&
                persists(queued.symptom,
                         symptom_of(experiments.judge(), example, patient.split->pair)) &&
                experiments.enters_no_class(queued.example->subject, example.subject);

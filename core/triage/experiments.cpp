@@ -98,12 +98,22 @@ std::vector<Example> Experiments::gather(std::span<const Case> cases, const Memb
   return examples;
 }
 
+std::size_t Experiments::batch_of(const MemberList& who) const {
+  std::size_t most = 1;
+  for (const std::size_t member : who) most = std::max(most, panel_.roster[member].batch);
+  return most;
+}
+
 std::vector<Example> Experiments::try_some(std::span<const Case> cases, const MemberList& who,
-                                           const BatchOptions& options) {
+                                           BatchOptions options) {
   if (spent()) return {};
+  // Each hang costs its limit, whatever it was compiled with.
+  const std::size_t batch = options.patience < 1 ? 1 : batch_of(who);
+  options.singly &= batch == 1;
   const std::uint64_t left =
       std::min(panel_.settings.tries - (tries_ - first_try_), most_tries - tries_);
-  const std::size_t count = std::min({cases.size(), options.singly ? 1 : width_, left});
+  const std::size_t count =
+      std::min({cases.size(), options.singly ? 1 : std::max(width_, batch), left});
   const Stopwatch watch;
   const std::uint64_t before = tries_;
   std::vector<Example> examples = gather(cases.first(count), who, options);
@@ -232,6 +242,7 @@ Reduction Experiments::reduce(const Case& start, const CaseTest& test, ReduceOpt
     };
   };
   options.max_tries = settings.tries;
+  options.batch = batch_of(everyone());
   options.spent = [this, own = std::move(options.spent)] { return spent() || (own && own()); };
   options.cut_generated_text = settings.text.value_or(settings.validator != nullptr);
   options.test_of_parts = admitted_only(options.test_of_parts);

@@ -33,7 +33,7 @@ struct TriagePanel {
       : roster(members),
         judge(votes),
         settings(std::move(given)),
-        forms{std::move(generators), settings.has_form} {}
+        forms{std::move(generators), settings.has_form, settings.recorded != nullptr} {}
 
   const Roster& roster;
   const Judge& judge;
@@ -60,10 +60,14 @@ class Experiments {
   /// Asks `who` about the first cases: as many as take a moment, and as the budget allows. That is
   /// none only if it is spent. A member's answer to the same input is used again.
   std::vector<Example> try_some(std::span<const Case> cases, const MemberList& who,
-                                const BatchOptions& options = {});
+                                BatchOptions options = {});
   /// As many of the first as the budget allows.
   std::vector<Example> try_all(std::span<const Case> cases, const MemberList& who,
                                const BatchOptions& options = {});
+  /// Runs cases that will be asked one by one, if it is cheaper to run them together.
+  void foresee(std::span<const Case> cases, const MemberList& who, const BatchOptions& options) {
+    if (batch_of(who) > 1 && options.patience >= 1 && !keeps_fresh()) try_all(cases, who, options);
+  }
   /// The whole panel's vote, whatever is left of the budget.
   Example vote_on(const Case& subject);
 
@@ -110,6 +114,9 @@ class Experiments {
   /// The one of `camp` that is outvoted least, since a witness's own faults leave their mark on a
   /// core. A follower only if all of them follow.
   std::size_t soundest(const MemberList& camp) const;
+
+  /// How many cases one of them takes at little more cost than one.
+  std::size_t batch_of(const MemberList& who) const;
 
   const MemberList& everyone() const { return runner_.everyone(); }
   const TriagePanel& panel() const { return panel_; }

@@ -7,6 +7,10 @@ namespace outvote {
 namespace {
 
 constexpr double missed_share = 0.02;
+/// A smaller input must keep this share of the first one's rate.
+constexpr double kept_share = 2.0 / 3;
+/// A rate is judged by as many runs as should show the fault so often. Fresh processes get fewer.
+constexpr std::size_t telling_oddities = 48;
 constexpr std::size_t runs_in_one_process = 2000;
 constexpr double sampling_seconds = 5;
 /// Of `fresh_runs`, so many must hang right after a run that did not.
@@ -71,11 +75,27 @@ class Repeater {
     return true;
   }
 
+  /// The share of runs that differ from the commonest.
+  double rate_of(const Case& subject) const {
+    const std::vector<Transcript> runs = repeat(subject, runs_in_one_process, enough_oddities());
+    return static_cast<double>(oddities(runs)) / static_cast<double>(runs.size());
+  }
+
+  bool keeps_rate(const Case& subject, double rate) const {
+    if (oddities(repeat(subject, 2 * tries_for(rate), 1)) == 0) return false;
+    const double most = std::min<double>(runs_in_one_process, enough_oddities() / rate);
+    const std::vector<Transcript> runs = repeat(subject, static_cast<std::size_t>(most), SIZE_MAX);
+    return static_cast<double>(oddities(runs)) >=
+           std::floor(kept_share * rate * static_cast<double>(runs.size()));
+  }
+
   std::vector<Transcript> sample(const Case& subject) const {
     return repeat(subject, afresh_ ? fresh_runs : runs_in_one_process, fresh_runs / 2);
   }
 
  private:
+  std::size_t enough_oddities() const { return telling_oddities / (afresh_ ? dear_stride : 1); }
+
   Experiments& experiments_;
   std::size_t member_;
   bool afresh_;
@@ -137,14 +157,15 @@ std::optional<CoreRecord> examine_flaky(Experiments& experiments, const Case& su
   const Repeater warm(experiments, member, false);
   const bool shows_warm = !afresh || warm.oddities(warm.repeat(subject, 4 * tries, 3)) >= 3;
   const Repeater& repeater = shows_warm ? warm : first;
+  const double rate = std::max(repeater.rate_of(subject), 1.0 / runs_in_one_process);
   experiments.renew_budget();
-  Reduction reduction = experiments.reduce(
-      subject,
-      [&](std::span<const Case> candidates) {
-        return std::vector{repeater.oddities(repeater.repeat(candidates[0], 2 * tries, 1)) > 0 &&
-                           !(shows_warm && reads_leftovers(candidates[0]))};
-      },
-      {});
+  Reduction reduction =
+      experiments.reduce(subject,
+                         [&](std::span<const Case> candidates) {
+                           return std::vector{repeater.keeps_rate(candidates[0], rate) &&
+                                              !(shows_warm && reads_leftovers(candidates[0]))};
+                         },
+                         {});
 
   std::vector<Transcript> runs = first.sample(reduction.smallest);
   if (first.oddities(runs) == 0) {

@@ -141,7 +141,7 @@ bool is_cure(const Symptom& symptom, const Example& healed, Pair pair) {
 Match fit(const Experiments& experiments, const KnownCore& core, const Split& split) {
   const CoreRecord& record = core.record;
   const Case& subject = split.tree.subject();
-  if (!record.confirmation.inconsistent.empty() || !separates(core.signature, split.pair)) {
+  if (!record.confirmation.shows_at_once() || !separates(core.signature, split.pair)) {
     return Match::none;
   }
   const Match match = core.is_of(subject) ? Match::firm : core.pattern.match(split.tree);

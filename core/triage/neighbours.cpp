@@ -19,11 +19,7 @@ Edits cuts_of(const InputTree& tree) {
   for (std::size_t branch = 0; branch < tree.branches().size(); ++branch) {
     const Bytes& text = tree.text(branch);
     if (tree.has_steps() && branch > 0) edits.push_back({{.branch = branch, .drops_step = true}});
-    if (tree.is_typed(branch)) {
-      for (Bytes& part : tree.language(branch)->innermost(text)) {
-        edits.push_back(tree.replacing(branch, std::move(part)));
-      }
-    }
+    std::ranges::move(innermost_parts(tree, branch), std::back_inserter(edits));
     if (!tree.is_free_text(branch)) {
       std::ranges::move(stand_ins(tree, branch, 2), std::back_inserter(edits));
       std::ranges::move(item_deletions(tree, branch), std::back_inserter(edits));

@@ -9,6 +9,7 @@
 namespace outvote {
 
 struct Case;
+struct RecordedSteps;
 class Validator;
 
 /// Fewer samples that are alike may be so by chance.
@@ -34,7 +35,8 @@ struct TriageSettings {
   /// Whether the panel is given damaged inputs. If not, nothing that is made from a case in a
   /// grammar leaves it.
   bool mutates = true;
-  std::shared_ptr<Validator> validator;  ///< May be null.
+  std::shared_ptr<Validator> validator;     ///< May be null.
+  const RecordedSteps* recorded = nullptr;  ///< Null unless the panel's sequences are such.
   /// As in `CaseForms`.
   std::function<bool(const Case&)> has_form;
   /// The classes of inputs that a ruling or the grammar has a say on, and that the case is in, in

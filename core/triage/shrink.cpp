@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "core/execution/follow_up.h"
+#include "core/model/recorded_steps.h"
 #include "core/reduce/passes.h"
 #include "core/triage/near_misses.h"
 
@@ -21,6 +23,10 @@ class Shrinker {
 
   Shrinking run(const Case& start) {
     ReduceOptions options{
+        .foresee =
+            [&](std::span<const Case> cases) {
+              experiments_.foresee(cases, pair_.both(), options_for(wanted_));
+            },
         .adopted = [&](const Case& best) { adopt(best, best.input == start.input); }};
     // A wrong value inside may be what makes it crash, but that crash is worth a finding too.
     if (!failed(first_symptom_.own) || !limits_.known.empty()) {
@@ -185,6 +191,30 @@ class Shrinker {
 Shrinking shrink(Experiments& experiments, const Example& met, Pair pair,
                  const ShrinkLimits& limits) {
   return Shrinker(experiments, met, pair, limits).run(met.subject);
+}
+
+Case start_late(Experiments& experiments, const Example& met, Pair pair) {
+  const RecordedSteps* recorded = experiments.panel().settings.recorded;
+  const Case& whole = met.subject;
+  const auto base = recorded != nullptr ? recorded->base_of(whole, met.step) : std::nullopt;
+  if (!base) return whole;
+  std::optional<Step> start = whole.steps[0];
+  if (*base > 0) {
+    const std::optional<Step> question = recorded->ask_for_state(whole, *base);
+    if (!question) return whole;
+    const Case asking = followed_by(whole, *base, *question);
+    const Answer listed = experiments.transcripts({&asking, 1}, pair.witness)[0].back();
+    const auto state = listed.status == Status::ok ? parse_listing(listed.value) : std::nullopt;
+    start = state ? recorded->set_state(whole, *base, *state) : std::nullopt;
+  }
+  if (!start) return whole;
+  const Example late =
+      experiments.ask(Case::sequence({*start, whole.steps[met.step]}), pair.both());
+  const auto is_alike = [&](std::size_t member) {
+    return late.signature.status(member) == met.signature.status(member);
+  };
+  const bool shows = late.step == 1 && separates(late.signature, pair);
+  return shows && std::ranges::all_of(pair.both(), is_alike) ? late.subject : whole;
 }
 
 }  // namespace outvote

@@ -23,4 +23,8 @@ struct Shrinking {
 Shrinking shrink(Experiments& experiments, const Example& met, Pair pair,
                  const ShrinkLimits& limits);
 
+/// A recorded sequence as just two steps: one that sets the witness's state, and the one on which
+/// the pair differs. If they differ otherwise on that, or it is no such sequence, `met`'s own case.
+Case start_late(Experiments& experiments, const Example& met, Pair pair);
+
 }  // namespace outvote

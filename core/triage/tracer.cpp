@@ -162,7 +162,7 @@ Cores Tracer::establish(Example core, const Split& split, const Reduction& reduc
   const Judge& judge = experiments_.judge();
   Pair pair = split.pair;
   Generalisation general;
-  if (reduction.minimal) {
+  if (reduction.minimal && !split.tree.is_sealed()) {
     // Cut as text, it may be past its generator's telling, and rules say more than bytes do.
     const Split made{experiments_.tree_of(reduction.last_generated), pair, split.symptom};
     const bool has_rules = !made.tree.rules(0).empty();
@@ -269,7 +269,7 @@ Cores Tracer::cured_by(const KnownCore& core, Pair pair) {
     // A longer core may hold two faults, and so must not make one finding of two shorter ones.
     if (record.owner != core.record.owner || !record.minimal ||
         record.smallest.subject.input.size() < core.record.smallest.subject.input.size() ||
-        !separates(other->signature, pair) || !record.confirmation.inconsistent.empty()) {
+        !separates(other->signature, pair) || !record.confirmation.shows_at_once()) {
       continue;
     }
     const Split split = split_of(experiments_, record.smallest, pair);

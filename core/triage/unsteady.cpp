@@ -178,7 +178,8 @@ Unsteadiness find_unsteady(Experiments& experiments, Catalog& catalog, const Que
     experiments.renew_budget();
     const auto witness = changed_witness(met.signature, result.fresh->signature, member);
     std::optional<CoreRecord> record;
-    if (witness) record = find_state(experiments, history, met.subject, {member, *witness});
+    if (witness && experiments.panel().roster[member].keeps_state)
+      record = find_state(experiments, history, met.subject, {member, *witness});
     if (!record) record = examine_flaky(experiments, met.subject, member, true, witness);
     if (!record && witness)
       record = examine_flaky(experiments, met.subject, member, false, witness);

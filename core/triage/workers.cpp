@@ -122,7 +122,10 @@ class TriageWorkers::Worker {
     const bool must_list = !task.is_explained && queued.origin != Origin::triage;
     const bool others_wait =
         triage_.with_queue([](TriageQueue& queue) { return queue.waiting(Urgency::urgent) > 0; });
-    deadline_ = must_list && others_wait && !queued.careful
+    // Where cases are run in batches, listing one as it is costs much of what reducing it does.
+    const bool is_batched = std::ranges::any_of(
+        triage_.panel().roster, [](const RosterEntry& entry) { return entry.batch > 1; });
+    deadline_ = must_list && others_wait && !queued.careful && !is_batched
                     ? now() + turn_seconds
                     : std::numeric_limits<double>::infinity();
     Examination result;

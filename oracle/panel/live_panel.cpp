@@ -55,7 +55,7 @@ const Preset* preset_of(const PanelConfig& panel, const Member& member) {
   for (const PanelEntry& entry : panel.implementations) {
     if (entry.member.name != member.name) continue;
     const Preset* preset = find_preset(entry.transport.preset);
-    if (preset != nullptr && preset->follow_up != nullptr) return preset;
+    if (preset != nullptr && preset->recorded != nullptr) return preset;
   }
   return nullptr;
 }
@@ -67,8 +67,10 @@ LivePanel::LivePanel(const PanelConfig& panel) {
   for (const PanelEntry& entry : panel.implementations) {
     std::shared_ptr<Launcher> launcher = entry.launcher;
     if (!launcher) launcher = services.launcher(entry.transport, entry.needs);
-    roster.push_back(
-        {entry.member, std::move(launcher), entry.optional, entry.instances, entry.follows});
+    const auto* command = std::get_if<CommandConfig>(&entry.transport.kind);
+    roster.push_back({entry.member, std::move(launcher), entry.optional, entry.instances,
+                      entry.follows, command != nullptr ? command->batch.value_or(1) : 1,
+                      command == nullptr});
   }
   notices = start_members(roster, &interrupted());
   state_versions(panel, roster, notices);
@@ -95,7 +97,7 @@ bool has_follow_ups(const PanelConfig& panel, const LivePanel& live) {
 FollowUps follow_ups_of(const PanelConfig& panel, const LivePanel& live) {
   const auto offer = [&](std::size_t member, const Case& subject, std::size_t step) {
     const Preset* preset = preset_of(panel, live.members[member]);
-    return preset != nullptr ? preset->follow_up(subject, step) : std::nullopt;
+    return preset != nullptr ? preset->recorded->ask_for_state(subject, step) : std::nullopt;
   };
   return {live.roster, offer, &interrupted()};
 }
@@ -103,6 +105,9 @@ FollowUps follow_ups_of(const PanelConfig& panel, const LivePanel& live) {
 TriageSettings triage_settings(const PanelConfig& panel) {
   TriageSettings settings = panel.reduce.settings;
   settings.mutates = panel.inputs.mutate;
+  for (const PanelEntry& entry : panel.implementations) {
+    if (const Preset* preset = preset_of(panel, entry.member)) settings.recorded = preset->recorded;
+  }
   if (panel.reduce.validity) settings.validator = attach_validator(*panel.reduce.validity);
   if (!panel.inputs.parts.empty() || panel.inputs.valid != TextForm::bytes) {
     settings.has_form = [inputs = panel.inputs](const Case& subject) {

@@ -6,6 +6,7 @@
 
 #include "core/model/regex.h"
 #include "oracle/panel/sections.h"
+#include "transports/command/workspace.h"
 #include "transports/presets/presets.h"
 #include "transports/socket/address.h"
 #include "voting/judge.h"
@@ -13,11 +14,7 @@
 namespace outvote {
 namespace {
 
-bool mentions(const Arguments& arguments, std::string_view placeholder) {
-  return std::any_of(arguments.begin(), arguments.end(), [&](const std::string& argument) {
-    return argument.find(placeholder) != std::string::npos;
-  });
-}
+constexpr std::int64_t most_in_batch = 1024;
 
 /// A table such as {404 = "error"}.
 std::map<int, Status> read_mapping(const Table& table, std::string_view key, int least, int most) {
@@ -118,6 +115,15 @@ void read_command(const Table& table, TransportConfig& config) {
     command.crash_pattern = pattern->label();
     pattern->check([&] { check_regex(pattern->text); });
   }
+  if (const Setting* batch = table.find("batch")) {
+    command.batch = static_cast<std::size_t>(batch->integer(1, most_in_batch));
+    if (!names_input(command.compile) || !mentions(command.command, "{index}") ||
+        !mentions(command.command, "{output}")) {
+      batch->fail(
+          "batch needs a compile that names {input}, and a command that names {output} and "
+          "{index}");
+    }
+  }
   config.kind = std::move(command);
 }
 
@@ -191,7 +197,7 @@ const std::vector<TransportReader>& transport_readers() {
        read_http},
       {"command",
        {"compile", "suffix", "compile_timeout", "exit_codes", "compile_exit_codes", "crash_pattern",
-        "options"},
+        "batch", "options"},
        read_command},
       {"socket", {"start", "framing", "length", "options"}, read_socket},
   };

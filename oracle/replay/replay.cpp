@@ -37,7 +37,12 @@ class FindingsReplay {
     Store store(request_.out, Store::Access::update);
     const RunId latest = load_run_ids(store).back();
     PanelConfig panel = request_.panel(load_panel_path(store, latest)).config();
-    options_.focus = request_.swap ? std::vector{request_.swap->name} : request_.only;
+    for (const Swap& swap : request_.swaps) {
+      if (std::ranges::count(options_.focus, swap.name) > 0)
+        throw Error(fmt::format("--swap is given twice for {}", swap.name));
+      options_.focus.push_back(swap.name);
+    }
+    if (options_.focus.empty()) options_.focus = request_.only;
     choose(candidates(store, latest, Spec(panel)));
     keep_only(panel, request_.only);
     if (!replay_builds(panel)) return {Conclusion::undecided};
@@ -72,19 +77,21 @@ class FindingsReplay {
 
   /// False if the build under test cannot start.
   bool replay_builds(const PanelConfig& panel) {
-    if (!request_.swap)
+    if (request_.swaps.empty())
       return replay_all(panel, "", options_.focus.empty() ? suspects_ : options_.focus);
-    std::optional<PanelConfig> swapped;
+    PanelConfig swapped = panel;
+    std::string builds;
     try {
-      swapped = with_swap(panel, *request_.swap);
+      for (const Swap& swap : request_.swaps) {
+        swapped = with_swap(std::move(swapped), swap);
+        builds += fmt::format("{}{}={}", builds.empty() ? "" : ", ", swap.name, swap.build);
+      }
     } catch (const LaunchError& error) {
       warn(error.what());
       return false;
     }
-    if (!replay_all(*swapped, request_.swap->name + "=" + request_.swap->build,
-                    {request_.swap->name}))
-      return false;
-    if (!replay_all(panel, "", {request_.swap->name})) warn("so only the other build was tried");
+    if (!replay_all(swapped, builds, options_.focus)) return false;
+    if (!replay_all(panel, "", options_.focus)) warn("so only the other build was tried");
     return true;
   }
 

@@ -20,7 +20,7 @@ struct ReplayRequest {
   std::vector<std::string> ids;  ///< None means all of the latest run.
   bool all = false;              ///< Every open finding of any run.
   std::vector<std::string> only;
-  std::optional<Swap> swap;
+  std::vector<Swap> swaps;             ///< They are made together.
   std::optional<std::uint32_t> tries;  ///< By default they follow from the rate seen.
 
   std::filesystem::path out;

@@ -26,6 +26,7 @@
 #include "transports/presets/presets.h"
 #include "transports/presets/templates/protocol.h"
 #include "transports/process/fault_reports.h"
+#include "transports/replace_all.h"
 #include "transports/secret_variables.h"
 #include "voting/register/fix_evidence.h"
 #include "voting/rulings/rulebook.h"
@@ -156,7 +157,10 @@ ScriptKeys transport_keys(const PanelEntry& entry) {
   if (const auto* ffi = std::get_if<FfiConfig>(&kind)) {
     return {{"ffi", python_literal(ffi->library.string())}};
   }
-  if (const auto* command = std::get_if<CommandConfig>(&kind)) {
+  if (auto* command = std::get_if<CommandConfig>(&kind)) {
+    for (std::string& argument : command->command) {
+      if (command->batch) replace_all(argument, "{index}", "0");
+    }
     return {{"command", python_list(command->command)},
             {"compile", python_list(command->compile)},
             {"suffix", python_literal(command->suffix)},

@@ -13,6 +13,7 @@
 #include "core/secrets/answers.h"
 #include "oracle/panel/sections.h"
 #include "voting/register/fix_evidence.h"
+#include "voting/rulings/field_ruling.h"
 
 namespace outvote {
 namespace {
@@ -102,6 +103,9 @@ FiledRuling Decision::ruling_on(const InputClass& inputs, const PanelConfig& pan
   ruling.inputs = inputs;
   ruling.right = speakers();
   for (const std::string& name : ruling.right) check_name(name, panel);
+  if (!inputs.field.empty() && panel.compare.as != CompareAs::json)
+    throw Error(R"(--field needs a panel that compares as = "json")");
+  if (!inputs.field.empty()) check_field_ruling(ruling);
   ruling.finding = id_of_class(ruling);
   return ruling;
 }

@@ -77,13 +77,16 @@ constexpr double seconds_to_confirm = 60;
 void store_follow_ups(const Spec& spec, const LivePanel& live, Store& store, RunId run) {
   const PanelConfig& panel = spec.panel();
   if (!has_follow_ups(panel, live)) return;
-  const FollowUps follow_ups = follow_ups_of(panel, live);
-  const Scorecard card = score_run(store, run, spec);
-  for (const Finding& finding : card.findings) {
-    const Example& example = finding.vote.example;
-    if (!load_listings(store, run, example).empty()) continue;
+  FollowUps follow_ups = follow_ups_of(panel, live);
+  const auto follow_up = [&](const Finding& core) {
+    const Example& example = core.vote.example;
+    if (!load_listings(store, run, example).empty()) return;
     add_listings(store, run, example, follow_ups.ask(example));
     store.commit();
+  };
+  for (const Finding& finding : score_run(store, run, spec).findings) {
+    follow_up(finding);
+    std::ranges::for_each(finding.variants, follow_up);
   }
 }
 

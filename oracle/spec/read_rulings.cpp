@@ -10,6 +10,7 @@
 #include "oracle/panel/table.h"
 #include "oracle/spec/rulings_file.h"
 #include "voting/judge.h"
+#include "voting/rulings/field_ruling.h"
 #include "voting/rulings/known_symptoms.h"
 
 namespace outvote {
@@ -97,6 +98,7 @@ void read_scope(const Table& entry, FiledRuling& ruling) {
     if (ruling.inputs.matches.empty() && uses == nullptr) part->fail("part needs matches or uses");
     ruling.inputs.part = part->label();
   }
+  if (const Setting* field = entry.find("field")) ruling.inputs.field = field->label();
   ruling.only = entry.labels("for");
   std::ranges::sort(ruling.only);
   if (ruling.inputs == InputClass{}) {
@@ -109,7 +111,7 @@ void read_scope(const Table& entry, FiledRuling& ruling) {
   ruling.scope = Scope::inputs;
   for (const std::string_view key : {"input", "input_hex", "steps", "covers"}) {
     if (const Setting* setting = entry.find(key)) {
-      setting->fail(fmt::format("a ruling with matches, uses or error takes no {}", key));
+      setting->fail(fmt::format("a ruling with matches, uses, error or field takes no {}", key));
     }
   }
 }
@@ -151,10 +153,10 @@ void check_kind(const Table& entry, const FiledRuling& ruling) {
 
 FiledRuling read_ruling(const Table& entry) {
   entry.allow_only(
-      {"finding",     "kind",  "covers",    "trigger", "input",   "input_hex",  "steps",
-       "matches",     "uses",  "error",     "for",     "answer",  "answer_hex", "refused",
-       "refused_hex", "right", "any_order", "blamed",  "tries",   "seen",       "reason",
-       "cite",        "link",  "part",      "same_as", "symptoms"},
+      {"finding",     "kind",  "covers",    "trigger", "input",    "input_hex",  "steps",
+       "matches",     "uses",  "error",     "for",     "answer",   "answer_hex", "refused",
+       "refused_hex", "right", "any_order", "blamed",  "tries",    "seen",       "reason",
+       "cite",        "link",  "part",      "same_as", "symptoms", "field"},
       "[[ruling]]");
   const auto text = [&](std::string_view key) {
     const Setting* setting = entry.find(key);
@@ -187,6 +189,7 @@ FiledRuling read_ruling(const Table& entry) {
     ruling.tries = static_cast<std::uint32_t>(tries->integer(1, max_tries));
   }
   check_kind(entry, ruling);
+  if (const Setting* field = entry.find("field")) field->check([&] { check_field_ruling(ruling); });
   return ruling;
 }
 

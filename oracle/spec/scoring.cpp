@@ -4,6 +4,8 @@
 #include <map>
 
 #include "core/execution/follow_up.h"
+#include "core/findings/symptom.h"
+#include "core/model/language.h"
 #include "core/store/cores.h"
 #include "core/store/effort.h"
 #include "core/store/evidence.h"
@@ -92,9 +94,31 @@ void choose_key_rules(const Spec& spec, Scorecard& card) {
 }
 
 void load_follow_ups(Store& store, RunId run, Scorecard& card) {
-  for (Finding& finding : card.findings) {
-    add_differences(finding.vote, load_listings(store, run, finding.vote.example));
-  }
+  for_each_core(card.findings, [&](Finding& core) {
+    const Listings listings = load_listings(store, run, core.vote.example);
+    add_differences(core.vote, listings);
+    if (!core.implementation) return;
+    const std::vector<Difference>& own = core.vote.differences[*core.implementation];
+    if (own.empty() || own[0].kind != Difference::Kind::entry) return;
+    const std::string kinds = kinds_that_differ(listings, *core.implementation,
+                                                leading_camp(core.vote.verdict, card.run.members));
+    core.reason =
+        kinds.empty() ? "differs, though every listed key is alike" : "differs in " + kinds;
+  });
+}
+
+/// A program is known by the lines that its shapes made, and not by the prologue that all share.
+void find_bodies(const Spec& spec, Scorecard& card) {
+  for_each_core(card.findings, [&](Finding& core) {
+    const Bytes& input = core.vote.example.subject.input;
+    if (core.description.rules.empty() || input.find('\n') == Bytes::npos) return;
+    for (const std::shared_ptr<Generator>& generator : spec.languages()) {
+      const Language* language = generator->language();
+      const auto nodes =
+          language != nullptr && language->typed() ? language->nodes_of(input) : std::nullopt;
+      if (nodes && !nodes->empty()) core.body = nodes->front().in(input);
+    }
+  });
 }
 
 }  // namespace
@@ -108,6 +132,7 @@ Scorecard score_run(Store& store, RunId run, const Spec& spec, RankBy order) {
   card.effort = load_effort(store, run);
   load_follow_ups(store, run, card);
   choose_key_rules(spec, card);
+  find_bodies(spec, card);
 
   const VectorScores scores = load_vector_scores(store, run);
   if (scores.passed.size() == card.ranking.size()) {

@@ -104,7 +104,8 @@ std::string list_line(std::string_view key, const std::vector<std::string>& text
 std::string scope_lines(const Ruling& ruling) {
   if (ruling.scope == Ruling::Scope::inputs) {
     return text_line("part", ruling.inputs.part) + text_line("matches", ruling.inputs.matches) +
-           text_line("uses", ruling.inputs.uses) + text_line("error", ruling.inputs.error);
+           text_line("uses", ruling.inputs.uses) + text_line("error", ruling.inputs.error) +
+           text_line("field", ruling.inputs.field);
   }
   std::string text;
   if (ruling.scope == Ruling::Scope::finding) {

@@ -139,7 +139,7 @@ void hide_secrets_in_results(std::span<const TestVector> vectors, TestReport& re
   }
 }
 
-std::optional<Listing> expected_listing(const FollowUps& follow_ups, const TestVector& vector,
+std::optional<Listing> expected_listing(FollowUps& follow_ups, const TestVector& vector,
                                         const TestedVector& tested, std::size_t step) {
   if (vector.listings.contains(step)) return parse_listing(vector.listings.at(step)());
   const std::vector<Answer>& expected = vector.steps[step].answers;
@@ -152,16 +152,16 @@ std::optional<Listing> expected_listing(const FollowUps& follow_ups, const TestV
   return std::nullopt;
 }
 
-/// Adds to the differences of each failure. They are measured from the listing that the vector
-/// holds, or else from that of an implementation that passed.
-void follow_up(const FollowUps& follow_ups, const TestVector& vector, TestedVector& tested) {
+/// Puts the entries that differ in the place of a wrong digest. They are measured from the listing
+/// that the vector holds, or else from that of an implementation that passed.
+void follow_up(FollowUps& follow_ups, const TestVector& vector, TestedVector& tested) {
   for (std::size_t member = 0; member < tested.results.size(); ++member) {
     VectorResult& result = tested.results[member];
     if (result.outcome != Outcome::failed) continue;
     const auto actual = follow_ups.ask(member, vector.subject, result.step, result.answer);
     if (!actual) continue;
     if (const auto expected = expected_listing(follow_ups, vector, tested, result.step)) {
-      append_differences(result.differences, *expected, *actual);
+      result.differences = differences_between(*expected, *actual);
     }
   }
 }
@@ -205,7 +205,7 @@ TestReport test_vectors(const Panel& given, const TestRequest& request) {
                     check_vectors(spec.vectors(), runner, config.partial, interrupted())};
   stop_if_interrupted();
   mark_known_failures(live, spec, report);
-  const FollowUps follow_ups = follow_ups_of(panel, live);
+  FollowUps follow_ups = follow_ups_of(panel, live);
   for (std::size_t index = 0; index < report.vectors.size(); ++index) {
     follow_up(follow_ups, spec.vectors()[index], report.vectors[index]);
   }

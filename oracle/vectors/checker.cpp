@@ -25,6 +25,7 @@ TestedVector check(const TestVector& vector, std::size_t index, PanelRunner& run
       if (result.outcome == Outcome::failed || result.outcome == Outcome::absent) continue;
       VectorResult now = checker.check(vector.steps[step], answers[member]);
       now.step = step;
+      if (tested.is_sequence) now.origin = vector.subject.steps[step].origin;
       any_failed |= now.outcome == Outcome::failed;
       const bool first_skip = now.outcome == Outcome::skipped && result.outcome == Outcome::passed;
       if (first_skip || now.outcome == Outcome::failed || now.outcome == Outcome::absent) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "oracle/vectors/asserted_steps.h"
 #include "oracle/vectors/describe_files.h"
 #include "oracle/vectors/layouts.h"
 #include "oracle/vectors/picker.h"
@@ -30,6 +31,8 @@ std::vector<TestVector> read_entries(const std::string& file, const VectorsConfi
         ++disabled;
       } else if (std::optional<Expectation> expectation = picker.expectation()) {
         vectors.push_back({name, picker.input(), {std::move(*expectation)}});
+      } else if (auto asserted = read_asserted_steps(entry.own(), name); !asserted.empty()) {
+        std::ranges::move(asserted, std::back_inserter(vectors));
       } else if (!incomplete && picker.has_input()) {
         incomplete = name;
       }

@@ -119,11 +119,11 @@ void read_step_vectors(VectorSet& set, const VectorsConfig& /*config*/) {
 std::string write_step_vector(const TestVector& vector) {
   std::vector<Step> steps = vector.subject.steps;
   if (steps.empty()) steps.push_back({Verb::run, vector.subject.input});
-  const Case sequence = Case::sequence(std::move(steps));
-  std::string_view lines = sequence.input;
-  std::string text = fmt::format("{}\n", take_until(lines, '\n'));
-  for (const Expectation& expectation : vector.steps) {
-    text += fmt::format("{}\n{}", take_until(lines, '\n'), expectation_lines(expectation));
+  std::string text;
+  for (std::size_t step = 0; step < vector.steps.size(); ++step) {
+    const Bytes lines = Case::sequence({steps[step]}).input;
+    text +=
+        lines.substr(step == 0 ? 0 : lines.find('\n') + 1) + expectation_lines(vector.steps[step]);
   }
   return text;
 }

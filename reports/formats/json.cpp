@@ -62,6 +62,7 @@ std::string_view kind_name(Difference::Kind kind) {
     case Difference::Kind::status:
       return "status";
     case Difference::Kind::field:
+    case Difference::Kind::entry:
       return "field";
     case Difference::Kind::line:
       return "line";
@@ -132,6 +133,7 @@ Json ruling_json(const Ruling& ruling) {
   json["part"] = ruling.inputs.part;
   json["uses"] = ruling.inputs.uses;
   json["error"] = ruling.inputs.error;
+  json["field"] = ruling.inputs.field;
   json["for"] = ruling.only;
   json["right"] = ruling.right;
   json["any_order"] = ruling.unordered;

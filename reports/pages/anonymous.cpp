@@ -26,7 +26,7 @@ bool stands_at(std::string_view text, std::size_t at, std::string_view word) {
          std::ranges::equal(text.substr(at, word.size()), word, same_letter);
 }
 
-bool holds_word(std::string_view text, std::string_view word) {
+bool holds_name(std::string_view text, std::string_view word) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (stands_at(text, at, word)) return true;
   }
@@ -62,7 +62,7 @@ class Censor {
         std::vector<std::string> words = names_in_version(member.version);
         // A version may name the format, too.
         std::erase_if(words, [&](const std::string& word) {
-          return holds_word(run.panel_name + " " + run.spec, word);
+          return holds_name(run.panel_name + " " + run.spec, word);
         });
         words.insert(words.end(), {member.name, member.team, member.family});
         for (const std::string& word : words) names.emplace(word, member.team == team);

@@ -39,6 +39,12 @@ Block block_of(BytesView text, std::size_t focus = 0) {
 
 Fields::List input_fields(const Case& subject) {
   Fields::List list;
+  if (subject.is_sequence() && !subject.steps.back().origin.empty()) {
+    list.emplace_back()
+        .text("part", "steps")
+        .set("text", Block{case_excerpt(subject.input, whole).text});
+    return list;
+  }
   for (const auto& [name, text] :
        split_parts(subject.input).value_or(CaseParts{{"input", subject.input}}))
     list.emplace_back().text("part", name).set("text", block_of(text));
@@ -106,6 +112,11 @@ Bytes issue_text(const Finding& finding, const Publication& publication) {
     fields.set("expectation", expectation(finding, *right, run))
         .set("expected", said(*right, &own));
   }
+  std::vector<Phrase> entries;
+  if (std::ranges::count(plain.vote.differences[member], Difference::Kind::entry,
+                         &Difference::kind) > 0)
+    entries = wording.vote().differences(member, reply_width);
+  fields.items("entries", entries);
   if (finding.ruling) {
     fields.text("reason", finding.ruling->reason).text("citation", finding.ruling->citation);
   }

@@ -22,6 +22,7 @@ namespace {
 
 constexpr std::size_t parties_shown = 3;
 constexpr std::size_t least_failures_shown = 3;
+constexpr std::size_t program_lines_shown = 12;
 constexpr std::size_t least_columns = 6;
 constexpr std::size_t all = SIZE_MAX;
 
@@ -85,6 +86,10 @@ std::vector<Party> headline_parties(const Vote& vote, bool blame) {
     list.push_back({vote.verdict.camps[*vote.verdict.winner].members, vote.verdict.winner});
   }
   return list;
+}
+
+bool is_program(const Finding& finding) {
+  return finding.body.find('\n') != Bytes::npos && !finding.vote.example.subject.is_sequence();
 }
 
 class Summary {
@@ -224,12 +229,36 @@ class Summary {
       const MemberList blamed = blame ? charged(*finding) : MemberList();
       show_input(*finding, wording, blamed);
       if (!plan_.answers) continue;
+      show_program(*finding);
       if (blamed.empty()) {
         screen_.paragraph(wording.vote().question(Phrase("this input")), Tone::plain,
                           {std::string(detail_indent, ' ')});
       }
       show_answers(finding->vote, wording.vote(), !blamed.empty());
+      show_entries(finding->vote, blamed);
     }
+  }
+
+  void show_program(const Finding& finding) {
+    if (!is_program(finding)) return;
+    const std::string shown = first_lines(finding.body, program_lines_shown).text;
+    for (const BytesView line : pieces_of(shown, '\n'))
+      screen_.line({{std::string(detail_indent + 2, ' ')}, {std::string(line)}});
+  }
+
+  /// What lies behind a digest says more than the digest does.
+  void show_entries(const Vote& vote, const MemberList& blamed) {
+    std::size_t count = 0;
+    for (const Difference& difference :
+         blamed.empty() ? std::vector<Difference>() : vote.differences[blamed[0]]) {
+      if (difference.kind != Difference::Kind::entry || ++count > parties_shown) continue;
+      screen_.line({{std::string(detail_indent, ' ') + "differs: ", Tone::faint},
+                    {printable(difference.where)}});
+    }
+    if (count <= parties_shown) return;
+    screen_.line(
+        {{std::string(detail_indent, ' ') + "and " + counted(count - parties_shown, "more key"),
+          Tone::faint}});
   }
 
   /// One line: the id, the input or else the step of a sequence, and the facts in brief.
@@ -246,7 +275,8 @@ class Summary {
     }
     const std::string tail = "  (" + facts + ")";
     const std::size_t room = screen_.room(columns(id + who + "input " + tail));
-    const Phrase step = wording.vote().step(room / 2);
+    Phrase step = wording.vote().step(room / 2);
+    if (plan_.answers && is_program(finding)) step = Phrase("this program");
     screen_.line({{id, Tone::faint},
                   {who, Tone::bad},
                   {step.empty() ? "input " : ""},

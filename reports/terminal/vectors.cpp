@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <ranges>
 #include <utility>
 
 #include "core/model/crash.h"
@@ -19,6 +21,7 @@ using Outcome = VectorResult::Outcome;
 using VectorList = std::vector<const TestedVector*>;
 
 constexpr std::size_t vectors_shown = 12;
+constexpr std::size_t longest_message = 1000;
 constexpr std::size_t vector_differences_shown = 4;
 constexpr std::array outcomes = {Outcome::passed, Outcome::failed, Outcome::skipped,
                                  Outcome::absent};
@@ -40,13 +43,20 @@ std::vector<std::string> names_of(const MemberList& list, const TestReport& repo
   return names;
 }
 
+/// A message in full, as one line. Only one that would fill the screen is cut.
+std::string words_of(BytesView message) {
+  return message_excerpt(message, {.width = longest_message}).text;
+}
+
 std::string describe_status(const Difference& difference, const Answer& answer, std::size_t width) {
   std::string expected = printable(difference.expected.value_or(""));
   if (expected == "ok") expected = "a value";
   if (expected == "error") expected = "a refusal";
-  const auto cut = answer.status == Status::ok ? excerpt : message_excerpt;
   const std::string message = crash_message(answer.view());
-  const std::string text = cut(message.empty() ? answer.value : message, {.width = width}).text;
+  const std::string text = answer.status == Status::ok
+                               ? excerpt(answer.value, {.width = width}).text
+                           : message.empty() ? words_of(answer.value)
+                                             : words_of(message + " (" + answer.value + ")");
   if (answer.status == Status::ok) return fmt::format("expected {}, got {}", expected, text);
   return fmt::format("expected {}, got {}{}", expected,
                      answer.status == Status::error ? "a refusal" : to_string(answer.status),
@@ -56,6 +66,7 @@ std::string describe_status(const Difference& difference, const Answer& answer, 
 std::string describe(const Difference& difference, const Answer& answer, std::size_t width) {
   if (difference.kind == Difference::Kind::status)
     return describe_status(difference, answer, width);
+  if (difference.kind == Difference::Kind::entry) width = longest_message;
   const std::size_t focus =
       first_difference(difference.expected.value_or(""), difference.actual.value_or(""));
   const auto shown = [&](const std::optional<Bytes>& value) {
@@ -96,6 +107,7 @@ void show_vector(Screen& screen, const TestedVector& vector, const TestReport& r
     const VectorResult& result = vector.results[group.front()];
     Phrase who(joined(names_of(group, report)));
     if (vector.is_sequence) who.say(fmt::format(", at step {}", result.step + 1));
+    if (!result.origin.empty()) who.say(", ").quote(printable(result.origin));
     screen.paragraph(who, Tone::bad, {"    "});
     const std::size_t total = result.differences.size();
     const std::size_t shown = all ? total : std::min(total, vector_differences_shown);
@@ -141,6 +153,34 @@ void show_now_passing(Screen& screen, const TestReport& report) {
   screen.line();
 }
 
+/// Why each implementation skipped vectors, or was absent for them.
+void show_untested(Screen& screen, const TestReport& report, bool all) {
+  std::map<std::tuple<std::size_t, Outcome, std::string>, VectorList> groups;
+  for (const TestedVector& vector : report.vectors) {
+    for (std::size_t member = 0; member < vector.results.size(); ++member) {
+      const VectorResult& result = vector.results[member];
+      if (result.outcome != Outcome::skipped && result.outcome != Outcome::absent) continue;
+      groups[{member, result.outcome, words_of(result.answer.value)}].push_back(&vector);
+    }
+  }
+  if (groups.empty()) return;
+  screen.line({{"Not tested", Tone::strong}});
+  for (const auto& [key, vectors] :
+       groups | std::views::take(all ? groups.size() : vectors_shown)) {
+    const auto& [member, outcome, reason] = key;
+    const std::string rest =
+        vectors.size() == 1 ? "" : fmt::format(" and {} more", grouped(vectors.size() - 1));
+    screen.line({{"  " + printable(report.members[member].name), Tone::strong},
+                 {(outcome == Outcome::skipped ? " skipped " : " was absent for ") +
+                  printable(vectors[0]->name) + rest + ": " + reason}});
+  }
+  if (!all && groups.size() > vectors_shown)
+    screen.line(
+        {{"  and " + counted(groups.size() - vectors_shown, "more reason") + "; --all shows them",
+          Tone::faint}});
+  screen.line();
+}
+
 void show_table(Screen& screen, const TestReport& report) {
   std::vector<std::vector<Cell>> rows{{{"implementation", Tone::faint}}};
   for (const Outcome outcome : outcomes) rows[0].push_back({word_for(outcome), Tone::faint});
@@ -160,7 +200,7 @@ void show_table(Screen& screen, const TestReport& report) {
 }
 
 Json difference_json(const Difference& difference) {
-  constexpr std::array kinds = {"status", "field", "line", "byte"};
+  constexpr std::array kinds = {"status", "field", "line", "byte", "field"};
   const auto hex = [](const std::optional<Bytes>& value) {
     return value ? Json(to_hex(*value)) : Json();
   };
@@ -229,6 +269,7 @@ std::string render_test_report(const TestReport& report, bool all, TerminalStyle
   show_list(screen, "Contradicted by a clear majority, so the vector may be wrong", contradicted,
             report, all);
   show_now_passing(screen, report);
+  show_untested(screen, report, all);
   show_table(screen, report);
   return screen.text();
 }

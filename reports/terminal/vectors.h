@@ -23,6 +23,7 @@ struct VectorResult {
   /// A ruling expects it to fail. If it passes all the same, the ruling is stale.
   bool known = false;
   std::string ruling;  ///< The id of that ruling.
+  std::string origin;  ///< That of the step. Mostly empty.
 };
 
 /// A clear majority agrees on an answer that the vector does not allow.

@@ -8,6 +8,7 @@
 
 #include "core/model/byte_class.h"
 #include "core/model/bytes.h"
+#include "core/model/case.h"
 #include "core/model/case_parts.h"
 #include "core/model/marked_value.h"
 #include "reports/text/text.h"
@@ -149,6 +150,22 @@ std::vector<std::string_view> unmatched(Tokens own, Tokens other) {
   return rest;
 }
 
+/// Recorded steps are mostly megabytes of hex, so each is shown by its origin. Empty if none has
+/// one.
+std::string recorded_steps_in(BytesView input) {
+  if (!input.starts_with(sequence_mark)) return {};
+  std::string text;
+  BytesView origin;
+  for (const BytesView line : pieces_of(input, '\n')) {
+    if (!origin.empty()) {
+      text += fmt::format("{}{} {}", text.empty() ? "" : "\n", line.substr(0, line.find(" hex:")),
+                          origin);
+    }
+    origin = line.starts_with(origin_mark) ? line.substr(origin_mark.size()) : "";
+  }
+  return text;
+}
+
 }  // namespace
 
 Excerpt excerpt(BytesView value, ExcerptOptions options) {
@@ -175,6 +192,8 @@ Excerpt excerpt(BytesView value, ExcerptOptions options) {
 }
 
 Excerpt case_excerpt(BytesView input, ExcerptOptions options, BytesView unlike) {
+  if (const std::string steps = recorded_steps_in(input); !steps.empty())
+    return {excerpt(steps, {.width = options.width, .lines = options.lines}).text, true};
   const std::optional<CaseParts> parts = split_parts(input);
   if (!parts) return excerpt(input, options);
   const CaseParts others = split_parts(unlike).value_or(CaseParts());

@@ -103,6 +103,7 @@ Phrase FindingWording::firmness(const MemberList& blamed) const {
 
 std::string FindingWording::preview(std::size_t width) const {
   const Excerpt input = case_excerpt(finding_.vote.example.subject.input, {.width = width});
+  if (input.cut && !finding_.body.empty()) return excerpt(finding_.body, {.width = width}).text;
   const std::string listing = first_lines(finding_.description.rendering, width).text;
   // A rendering of one line may be only a remark on the input.
   if (!input.cut || listing.find('\n') == std::string::npos) return input.text;

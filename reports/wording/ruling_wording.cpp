@@ -60,6 +60,7 @@ Phrase class_name(const Ruling& ruling) {
         .quote(inputs.uses);
   }
   if (!inputs.error.empty()) phrase.say(" on which an error matches ").quote(inputs.error);
+  if (!inputs.field.empty()) phrase.say(", for the field ").quote(inputs.field);
   return phrase;
 }
 

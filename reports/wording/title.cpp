@@ -49,6 +49,9 @@ Phrase wrong_value(std::size_t member, const Answer& right, const VoteWording& w
 Phrase input_in_title(const Finding& finding, std::string_view preview) {
   const Bytes& input = finding.vote.example.subject.input;
   if (input.empty()) return Phrase("the empty input");
+  const Example& example = finding.vote.example;
+  if (example.subject.is_sequence() && !example.subject.steps[example.step].origin.empty())
+    return Phrase().quote(printable(example.subject.steps[example.step].origin));
   CaseParts parts = split_parts(input).value_or(CaseParts());
   std::erase_if(parts, [&](const CasePart& part) {
     return finding.trigger && std::ranges::count(pieces_of(finding.trigger->text, '\n'),
@@ -79,6 +82,12 @@ Phrase fault_title(const Finding& finding, std::size_t member, const VoteWording
     return Phrase(verdict.basis == Basis::inconsistency ? "gives differing answers to "
                                                         : "gives an answer that is ruled out to ")
         .append(input);
+  }
+  const std::vector<Difference>& differences = finding.vote.differences[member];
+  if (!differences.empty() && differences[0].kind == Difference::Kind::entry) {
+    return Phrase("gives another value for ")
+        .append(input)
+        .say(": it " + printable(finding.reason));
   }
   if (own.status == Status::ok && right->status == Status::ok)
     return wrong_value(member, *right, wording, input);

@@ -19,6 +19,8 @@ Phrase place(const Difference& difference, std::size_t width) {
       return Phrase("line " + difference.where);
     case Difference::Kind::byte:
       return Phrase("from byte " + difference.where);
+    case Difference::Kind::entry:
+      return Phrase().quote(printable(difference.where));
     case Difference::Kind::field:
       break;
   }
@@ -174,9 +176,11 @@ std::vector<VoteWording::Contrast> VoteWording::contrasts(std::size_t member,
                                  difference.actual == answer(member).value &&
                                  difference.expected == other.value;
     if (repeats_answers) continue;
-    const ExcerptOptions options{.width = width,
-                                 .focus = first_difference(difference.actual.value_or(""),
-                                                           difference.expected.value_or(""))};
+    // The values of an entry are cut to size already.
+    const ExcerptOptions options{
+        .width = difference.kind == Difference::Kind::entry ? SIZE_MAX : width,
+        .focus =
+            first_difference(difference.actual.value_or(""), difference.expected.value_or(""))};
     const auto shown = [&](const std::optional<Bytes>& value) {
       return value ? excerpt(*value, options).text : "";
     };
@@ -209,6 +213,8 @@ Phrase VoteWording::step(std::size_t width) const {
   if (!example.subject.is_sequence()) return {};
   const StepView step = example.subject.step(example.step);
   Phrase phrase(fmt::format("step {} of {}, ", example.step + 1, example.subject.step_count()));
+  if (const std::string& origin = example.subject.steps[example.step].origin; !origin.empty())
+    return phrase.quote(printable(origin));
   phrase.quote(to_string(step.verb));
   BytesView rest = step.payload;
   // A call's name stays text even if its argument is binary.

@@ -35,6 +35,57 @@ def test_traces_are_a_corpus_and_can_be_timed(outvote):
     assert result["inputs"][0]["timings"]["a"]["run"]["median"] > 0
 
 
+def test_a_finding_is_one_block_on_its_parents_state_and_is_named_by_its_trace_and_keys(outvote):
+    trace(outvote, "many/long", accepted=[True] * 30)
+    inputs = {"corpus": ["many"], "mutate": False}
+    trio(
+        outvote, "--wrong-at", 27, common=["--log", "log"], recordings=["many/long"], inputs=inputs
+    )
+    summary = outvote("run", "--jobs", 1, status=1).stdout
+    [finding] = outvote.report()["findings"]
+    steps = bytes.fromhex(finding["input_hex"]).decode().splitlines()
+    assert [line for line in steps if line.startswith("#origin")] == [
+        "#origin long/00000026.bin",
+        "#origin long/00000027.bin",
+    ]
+    assert finding["reason"] == "differs in service data"
+    key = "state key 0x" + b"slot".ljust(31, b"\0").hex() + " from byte 1"
+    issue = outvote.read(f"{finding['folder']}/issue.md")
+    for text in (summary, outvote.read("teams/odd.md"), issue):
+        assert "long/00000027.bin" in text and key in text and "hex:" not in text
+    # Most of these confirm the finding. Dropping blocks would take hundreds more, since each
+    # builds on the one before.
+    assert len(sessions(outvote)) < 120
+
+
+def test_a_trace_from_genesis_has_ancestry_for_the_targets_that_offer_it(outvote):
+    trace(outvote)
+    trace(outvote, "late", genesis=False)
+    both = ("trace", "late")
+    # The planted fault shows which features the session has.
+    panel = {
+        "with": target("--features", 3, "--wrong-with-features", 3, recordings=both),
+        "without": target("--features", 2, recordings=both),
+    }
+    outvote.panel(panel, seeds=())
+    report = json.loads(outvote("test", "--json", *both).stdout)
+    outcomes = {
+        (vector["name"], name): result["outcome"]
+        for vector in report["vectors"]
+        for name, result in vector["results"].items()
+    }
+    assert outcomes.pop(("trace", "with")) == "failed"
+    assert list(outcomes.values()) == ["passed"] * 3
+
+
+def test_test_says_in_words_why_a_target_skipped_or_crashed(outvote):
+    trace(outvote)
+    outvote.panel({"new": target("--jam", "0.8.0"), "weak": target("--crash-at", 3)}, seeds=())
+    shown = outvote("test", "trace", status=1).stdout
+    assert "new skipped trace: it implements JAM 0.8.0, and the case is for 0.7" in shown
+    assert "trace/00000003.bin" in shown and "SIGABRT" in shown and "‹…›" not in shown
+
+
 def test_a_trace_is_for_the_version_of_its_published_folder_or_else_of_its_layout(outvote):
     for name in ("0.7.1/traces/one", "loose"):
         trace(outvote, name)

@@ -98,3 +98,19 @@ def test_pairs_and_inputs_to_refuse_by_name_run_in_one_call(outvote):
         outvote.write(f"v/{name}", content)
     layout = ["--input-suffix", ".toml", "--output-suffix", ".json", "--refuse", "invalid/*"]
     assert counts(results(outvote, "v", *layout, status=0)) == {"one": (2, 0, 0)}
+
+
+def test_a_vector_with_steps_gives_one_for_each_assertion_in_either_form(outvote):
+    later = [{"set-reg": {"is-odd": 1}}, {"assert": {"n": 1}}, {"run": {}}, {"assert": {"n": 3}}]
+    earlier = [{"kind": "set-reg", "is_odd": 1}, {"kind": "assert", "n": 1}]
+    for name, steps in (("later", later), ("earlier", earlier)):
+        outvote.write(f"v/{name}.json", json.dumps({"name": name, "program": [0], "steps": steps}))
+    count = 'select(keys == ["program", "steps"] and .steps[0] == {"set-reg": {"is-odd": 1}})'
+    jq = ["jq", count + " | {n: (.steps | length)}"]
+    outvote.panel({"one": {"command": jq}}, (), compare={"as": "json"})
+    report = json.loads(outvote("test", "--json", "v", status=1).stdout)
+    assert {v["name"]: v["results"]["one"]["outcome"] for v in report["vectors"]} == {
+        "v/earlier.json": "passed",
+        "v/later.json": "passed",
+        "v/later.json assertion 2": "failed",
+    }

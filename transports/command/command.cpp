@@ -4,11 +4,13 @@
 
 #include "core/model/files.h"
 #include "core/model/regex.h"
+#include "transports/command/builds.h"
 #include "transports/command/capture.h"
 #include "transports/command/convention.h"
 #include "transports/command/workspace.h"
 #include "transports/failures.h"
 #include "transports/process/fault_reports.h"
+#include "transports/replace_all.h"
 
 namespace outvote {
 namespace {
@@ -62,8 +64,10 @@ void mark_exit_code(Bytes& output, int code) {
 class CommandImplementation final : public Implementation {
  public:
   CommandImplementation(const TransportConfig& config, const CommandConfig& command,
-                        const CommandConvention* convention)
-      : convention_(convention),
+                        BuildCache* builds, const CommandConvention* convention)
+      : config_(command),
+        builds_(builds),
+        convention_(convention),
         output_limit_(config.output_limit),
         uses_input_(names_input(command.command) || names_input(command.compile)),
         uses_output_(mentions(command.command, "{output}")),
@@ -84,11 +88,8 @@ class CommandImplementation final : public Implementation {
     if (runs_output_ && !compiler_)
       throw Error("`command` runs {output}, but `compile` is not set");
     if (!runs_output_) find_program(program_.spec);
-    if (uses_input_ || uses_output_ || compiler_) {
-      workspace_.emplace(command.suffix);
-      workspace_->apply_to(program_.spec);
-      if (compiler_) workspace_->apply_to(compiler_->spec);
-    }
+    if (!compiler_ && (uses_input_ || uses_output_))
+      workspace_.emplace(command.suffix).apply_to(program_.spec);
   }
 
   void answer(std::span<const Case> cases, const BatchOptions& options, AnswerList& out) override {
@@ -100,7 +101,8 @@ class CommandImplementation final : public Implementation {
           out.add(Status::absent, "an earlier step failed");
           continue;
         }
-        const Answer answer = answer_step(each.step(i), options);
+        const Answer answer =
+            answer_step(each.step(i), cases.subspan(&each - cases.data() + 1), options);
         out.add(answer.view());
         last = answer.status;
       }
@@ -110,31 +112,81 @@ class CommandImplementation final : public Implementation {
   }
 
  private:
-  Answer answer_step(StepView step, const BatchOptions& options) const {
+  /// `later` are the cases that will be asked next.
+  Answer answer_step(StepView step, std::span<const Case> later, const BatchOptions& options) {
     if (step.verb != Verb::run) return {Status::skip, "a command only answers `run`"};
+    if (compiler_) return compile_and_run(step.payload, later, options);
     if (uses_input_) workspace_->write_input(step.payload);
-    Answer answer = compile_and_run(step.payload, options);
+    Answer answer = execute(program_, step.payload, options);
+    if (answer.status == Status::ok && uses_output_) take_output_file(answer);
     if (workspace_) {
-      workspace_->hide_paths(answer.value);
-      workspace_->hide_paths(answer.log);
+      workspace_->hide_paths(answer);
       workspace_->clear();
     }
     return answer;
   }
 
-  Answer compile_and_run(BytesView input, const BatchOptions& options) const {
-    if (!compiler_) {
-      Answer answer = execute(program_, input, options);
-      if (answer.status == Status::ok && uses_output_) take_output_file(answer);
-      return answer;
+  Answer compile_and_run(BytesView input, std::span<const Case> later,
+                         const BatchOptions& options) {
+    std::unique_ptr<Build> build =
+        builds_ == nullptr || options.timed ? nullptr : builds_->take(input);
+    if (!build && !options.singly && shared_ && shared_->index_of(input))
+      build = std::move(shared_);
+    while (!build) {
+      build = std::make_unique<Build>(config_.suffix,
+                                      with_later(input, later, options.singly ? 1 : width_));
+      Answer compiled = compile(*build, input, options);
+      if (compiled.status == Status::ok) {
+        width_ = std::min(config_.batch.value_or(1), 2 * width_);
+      } else if (build->size() == 1 || options.stopped()) {
+        return compiled;
+      } else {
+        // Any of them may be the cause, and only one that fails alone has that for its answer.
+        width_ = std::exchange(build, nullptr)->size() / 2;
+      }
     }
-    Answer compiled = execute(*compiler_, input, options);
-    if (compiled.status != Status::ok) return compiled;
-    std::error_code ignored;
-    if (runs_output_ && !fs::exists(program_.spec.folder / program_.spec.command[0], ignored)) {
+    const std::size_t index = build->index_of(input).value_or(0);
+    Program program = program_;
+    for (std::string& argument : program.spec.command) {
+      if (config_.batch) replace_all(argument, "{index}", std::to_string(index));
+    }
+    build->workspace().apply_to(program.spec, index);
+    Answer answer = execute(program, input, options);
+    build->workspace().hide_paths(answer, index);
+    // Without {output}, the compiler writes to some place that the next case overwrites.
+    if (std::error_code ignored;
+        uses_output_ && fs::exists(build->workspace().output(), ignored) && build->restore()) {
+      if (build->size() > 1) {
+        shared_ = std::move(build);
+      } else if (builds_ != nullptr) {
+        builds_->put(std::move(build));
+      }
+    }
+    return answer;
+  }
+
+  static std::vector<Bytes> with_later(BytesView input, std::span<const Case> later,
+                                       std::size_t most) {
+    std::vector<Bytes> inputs{Bytes(input)};
+    for (auto next = later.begin(); next != later.end() && inputs.size() < most; ++next) {
+      if (!next->is_sequence()) inputs.push_back(next->input);
+    }
+    return inputs;
+  }
+
+  Answer compile(Build& build, BytesView input, const BatchOptions& options) const {
+    Program compiler = *compiler_;
+    ChildSpec program = program_.spec;
+    build.workspace().apply_to(compiler.spec, 0, build.size());
+    build.workspace().apply_to(program);
+    Answer answer = execute(compiler, input, options);
+    if (std::error_code ignored; answer.status == Status::ok && runs_output_ &&
+                                 !fs::exists(program.folder / program.command[0], ignored)) {
       return {Status::crash, "the compiler succeeded but wrote no {output}", "", Stage::compile};
     }
-    return execute(program_, input, options);
+    build.workspace().hide_paths(answer);
+    build.note_files();
+    return answer;
   }
 
   void take_output_file(Answer& answer) const {
@@ -214,6 +266,8 @@ class CommandImplementation final : public Implementation {
     return std::nullopt;
   }
 
+  const CommandConfig& config_;
+  BuildCache* builds_;
   const CommandConvention* convention_;
   std::size_t output_limit_;
   bool uses_input_;
@@ -221,18 +275,20 @@ class CommandImplementation final : public Implementation {
   bool runs_output_;
   Program program_;
   std::optional<Program> compiler_;
-  std::optional<Workspace> workspace_;
+  std::optional<Workspace> workspace_;             ///< With a compiler, each build has its own.
+  std::unique_ptr<Build> shared_;                  ///< The latest of several inputs.
+  std::size_t width_ = config_.batch.value_or(1);  ///< How many inputs to compile together next.
   std::optional<Regex> crash_pattern_;
 };
 
 }  // namespace
 
-std::unique_ptr<Implementation> launch_command(const TransportConfig& config,
+std::unique_ptr<Implementation> launch_command(const TransportConfig& config, BuildCache* builds,
                                                const CommandConvention* convention) {
   try {
     const CommandConfig& command =
         convention != nullptr ? convention->command : std::get<CommandConfig>(config.kind);
-    return std::make_unique<CommandImplementation>(config, command, convention);
+    return std::make_unique<CommandImplementation>(config, command, builds, convention);
   } catch (const Error& error) {
     throw launch_error(config, error.what());
   }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/model/case_parts.h"
 #include "core/model/regex.h"
@@ -47,38 +48,44 @@ std::vector<std::string> parts_named_by(const Arguments& arguments) {
   return names;
 }
 
-Workspace::Workspace(const std::string& suffix)
-    : suffix_(suffix),
-      input_(folder_.path() / ("input" + suffix)),
-      output_(folder_.path() / "output") {}
-
-void Workspace::apply_to(ChildSpec& spec) const {
-  const std::vector<std::string> parts = parts_named_by(spec.command);
-  for (std::string& argument : spec.command) {
-    for (const std::string& part : parts) {
-      replace_all(argument, "{input." + part + "}", file_of(part).native());
+void Workspace::apply_to(ChildSpec& spec, std::size_t first, std::size_t count) const {
+  for (const std::string& given : std::exchange(spec.command, {})) {
+    const std::size_t end = first + (names_input({given}) ? count : 1);
+    for (std::size_t index = first; index < end; ++index) {
+      std::string& argument = spec.command.emplace_back(given);
+      for (const std::string& part : parts_named_by({given}))
+        replace_all(argument, "{input." + part + "}", file_of(index, part).native());
+      replace_all(argument, "{input}", file_of(index).native());
+      replace_all(argument, "{output}", output().native());
     }
-    replace_all(argument, "{input}", input_.native());
-    replace_all(argument, "{output}", output_.native());
   }
   // A compiler that is killed cannot remove its own temporary files.
-  spec.env.try_emplace("TMPDIR", folder_.path().native());
+  spec.env.try_emplace("TMPDIR", folder().native());
 }
 
-std::filesystem::path Workspace::file_of(std::string_view part) const {
-  return folder_.path() / ("input." + std::string(part) + suffix_);
+std::filesystem::path Workspace::folder_of(std::size_t index) const {
+  return index == 0 ? folder() : folder() / std::to_string(index);
 }
 
-void Workspace::write_input(BytesView input) const {
-  write_plainly(input_, input);
+std::filesystem::path Workspace::file_of(std::size_t index, const std::string& part) const {
+  return folder_of(index) / ((part.empty() ? "input" : "input." + part) + suffix_);
+}
+
+void Workspace::write_input(BytesView input, std::size_t index) const {
+  std::error_code ignored;  // Writing the file fails too, and says why.
+  if (index > 0) std::filesystem::create_directory(folder_of(index), ignored);
+  write_plainly(file_of(index), input);
   for (const auto& [name, text] : split_parts(input).value_or(CaseParts())) {
-    write_plainly(file_of(name), text);
+    write_plainly(file_of(index, name), text);
   }
 }
 
-void Workspace::hide_paths(std::string& text) const {
-  replace_all(text, folder_.path().native() + "/", "");
-  replace_all(text, folder_.path().native(), ".");
+void Workspace::hide_paths(Answer& answer, std::size_t index) const {
+  for (std::string* text : {&answer.value, &answer.log}) {
+    replace_all(*text, folder_of(index).native() + "/", "");
+    replace_all(*text, folder().native() + "/", "");
+    replace_all(*text, folder().native(), ".");
+  }
 }
 
 }  // namespace outvote

@@ -4,7 +4,7 @@
 
 #include "transports/presets/command_conventions.h"
 #include "transports/presets/jam/dialect.h"
-#include "transports/presets/jam/steps.h"
+#include "transports/presets/jam/states.h"
 #include "transports/presets/templates/protocol.h"
 
 namespace outvote {
@@ -16,7 +16,7 @@ std::span<const Preset> all_presets() {
        .transports = {"socket"},
        .check_option = jam::check_option,
        .make_dialect = jam::make_dialect,
-       .follow_up = jam::ask_for_state},
+       .recorded = &jam::recorded_steps},
       {.name = "toml-test",
        .transports = {"command"},
        .values = Values::toml_tags,

@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include "core/model/case.h"
+#include "core/model/recorded_steps.h"
 #include "transports/config.h"
 #include "transports/presets/options.h"
 
@@ -54,9 +54,7 @@ struct Preset {
   /// For a preset on a socket. `config` outlives the dialect.
   std::unique_ptr<sockets::Dialect> (*make_dialect)(const TransportConfig& config) = nullptr;
 
-  /// May be null. The step to send after `step` of `subject` to learn why the answers to it differ.
-  /// Its answer is a listing (core/follow_up/listing.h), and is never voted on.
-  std::optional<Step> (*follow_up)(const Case& subject, std::size_t step) = nullptr;
+  const RecordedSteps* recorded = nullptr;  ///< May be null.
 
   /// For a preset on a command. Throws an OptionError.
   CommandConvention (*make_convention)(const TransportConfig& config) = nullptr;

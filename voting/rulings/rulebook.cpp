@@ -4,6 +4,7 @@
 
 #include "core/model/dissent.h"
 #include "voting/rulings/effects.h"
+#include "voting/rulings/field_ruling.h"
 #include "voting/rulings/known_symptoms.h"
 
 namespace outvote {
@@ -13,12 +14,15 @@ using Kind = Ruling::Kind;
 using Scope = Ruling::Scope;
 
 bool demands_answers(const Ruling& ruling) {
+  // A ruling on a field leaves the rest of an answer to the vote, and so can excuse nothing else.
+  if (!ruling.inputs.field.empty()) return !ruling.answers.empty() || !ruling.right.empty();
   return !ruling.answers.empty() && ruling.right.empty() && ruling.only.empty();
 }
 
 bool refuses_class(const Ruling& ruling) {
   const auto is_refusal = [](const Answer& answer) { return answer.status == Status::error; };
-  return ruling.scope == Scope::inputs && ruling.inputs.error.empty() && demands_answers(ruling) &&
+  return ruling.scope == Scope::inputs && ruling.inputs.error.empty() &&
+         ruling.inputs.field.empty() && demands_answers(ruling) &&
          std::ranges::all_of(ruling.answers, is_refusal);
 }
 
@@ -70,11 +74,15 @@ class Rulebook::CoreReview {
       }
       if (!matcher.holds(subject_, rules)) continue;
       const MemberList about = matcher.with_error(core_.vote.example, named(ruling.only));
-      if (about.empty()) continue;
+      const std::string& field = ruling.inputs.field;
+      if (about.empty() || (!field.empty() && !has_field(core_.vote.example, field))) continue;
       Claim& claim = add(index);
       claim.about = about;
-      for (const std::size_t member : ruling.right.empty() ? MemberList() : named(ruling.right)) {
-        add_answer_of(member, claim.ruling);
+      const MemberList right = ruling.right.empty() ? MemberList() : named(ruling.right);
+      if (field.empty()) {
+        for (const std::size_t member : right) add_answer_of(member, claim.ruling);
+      } else {
+        claim.ruling.answers = whole_answers(ruling, right, core_, judge_);
       }
     }
   }

@@ -99,6 +99,7 @@ std::string id_of_class(const Ruling& ruling) {
     hash = hash_bytes(part, hash);
   }
   if (!ruling.inputs.part.empty()) hash = hash_bytes("part " + ruling.inputs.part, hash);
+  if (!ruling.inputs.field.empty()) hash = hash_bytes("field " + ruling.inputs.field, hash);
   for (const std::string& name : ruling.only) hash = hash_bytes(name, hash);
   return fmt::format("{:010x}", hash >> 24);
 }

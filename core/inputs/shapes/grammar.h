@@ -105,14 +105,24 @@ struct Type {
   bool recursive = false;                  ///< Has a recursive shape.
 };
 
+/// A part of the prologue that only the cases which use it have.
+struct Helper {
+  std::vector<std::string> words;  ///< Any of them is a use.
+  std::string text;
+};
+
 /// A shapes file. The first type makes the case.
 struct Grammar {
   std::string origin;  ///< The file, for messages.
   std::vector<Type> types;
   std::vector<std::string> conditions;
   std::string prologue;
+  std::vector<Helper> helpers;  ///< They follow `prologue`.
   std::string epilogue;
   std::uint32_t depth = 6;
+
+  /// The text of the helpers that `body` uses, and of the earlier ones that those use.
+  std::string helpers_for(std::string_view body) const;
 
   /// Throws an Error that names the file and `line`.
   [[noreturn]] void fail(std::size_t line, const std::string& message) const;

@@ -53,7 +53,13 @@ class Layout {
     text_ += std::to_string(number);
   }
 
+  /// Those that `finish` puts before the text that follows the prologue.
+  std::string helpers() const {
+    return grammar_.helpers_for(BytesView(text_).substr(grammar_.prologue.size()));
+  }
+
   Bytes finish() {
+    text_.insert(grammar_.prologue.size(), helpers());
     if (text_.find('\n') != Bytes::npos || !grammar_.epilogue.empty()) break_line();
     text_ += grammar_.epilogue;
     return std::move(text_);

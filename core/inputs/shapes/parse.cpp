@@ -110,10 +110,14 @@ class Parser {
     if (keyword == "type") {
       read_type(section, words);
     } else if (keyword == "prologue" || keyword == "epilogue") {
-      if (words.size() != 1) {
+      const bool is_helper = keyword == "prologue" && words.size() > 2 && words[1] == "if";
+      if (words.size() != 1 && !is_helper) {
         grammar_.fail(line, fmt::format("the text of the {} goes below it, indented", keyword));
       }
-      std::string& text = keyword == "prologue" ? grammar_.prologue : grammar_.epilogue;
+      if (is_helper) grammar_.helpers.push_back({{words.begin() + 2, words.end()}});
+      std::string& text = is_helper               ? grammar_.helpers.back().text
+                          : keyword == "prologue" ? grammar_.prologue
+                                                  : grammar_.epilogue;
       for (const Line& next : text_block(section.body)) {
         text.append(next.text).push_back('\n');
       }

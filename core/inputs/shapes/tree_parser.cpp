@@ -262,7 +262,11 @@ std::optional<Tree> TreeSyntax::parse_leniently(BytesView text) const {
   const BytesView epilogue = without_line_end(grammar_.epilogue);
   const std::size_t frame = grammar_.prologue.size() + epilogue.size();
   if (text.size() < frame || !text.starts_with(grammar_.prologue)) return std::nullopt;
-  return TreeParser(*this, text.substr(grammar_.prologue.size(), text.size() - frame)).run();
+  text = text.substr(grammar_.prologue.size(), text.size() - frame);
+  for (const Helper& helper : grammar_.helpers) {
+    if (text.starts_with(helper.text)) text.remove_prefix(helper.text.size());
+  }
+  return TreeParser(*this, text).run();
 }
 
 std::optional<Tree> TreeSyntax::parse(BytesView text) const {

@@ -266,6 +266,8 @@ TreeSyntax::Spans TreeSyntax::spans_of(const Tree& tree) const {
   TreeWriter writer(*this, false);
   writer.spans = &spans;
   writer.write(tree);
+  const std::size_t helpers = writer.layout().helpers().size();
+  for (auto& [node, span] : spans) span = {span.first + helpers, span.second + helpers};
   return spans;
 }
 

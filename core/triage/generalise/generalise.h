@@ -57,6 +57,9 @@ class Generaliser {
   /// Whether each try that shows the symptom costs a process, or a whole time limit.
   bool is_dear() const { return options_for(core_.symptom).singly; }
 
+  /// Those that `add_nodes` will try a few at a time.
+  void foresee_changes(std::size_t branch, const std::vector<std::vector<Rewrite>>& rewrites);
+
   // Each adds the needs of one branch, and returns its text with holes.
   std::string add_characters(std::size_t branch);
   std::string add_nodes(std::size_t branch);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "core/inputs/random.h"
 #include "core/triage/generalise/generalise.h"
@@ -40,6 +41,22 @@ struct Leeway {
 
 }  // namespace
 
+void Generaliser::foresee_changes(std::size_t branch,
+                                  const std::vector<std::vector<Rewrite>>& rewrites) {
+  Edits edits;
+  for (std::size_t index = 0; const TreeNode& node : tree().nodes(branch)) {
+    for (Bytes& literal : tree().language(branch)->stand_ins(node.slot))
+      edits.push_back({{branch, node.begin, node.end, tree().hold(std::move(literal))}});
+    for (const Rewrite& rewrite : rewrites[index++] | std::views::take(redraws / dear_stride))
+      edits.push_back(tree().replacing(branch, rewrite.text));
+  }
+  std::vector<Case> cases;
+  for (std::optional<Case>& made : tree().edited(edits)) {
+    if (made) cases.push_back(std::move(*made));
+  }
+  experiments_.foresee(cases, core_.pair.both(), options_for(core_.symptom));
+}
+
 std::string Generaliser::add_nodes(std::size_t branch) {
   using Place = Pattern::Repair::Place;
   const std::vector<TreeNode>& nodes = tree().nodes(branch);
@@ -48,6 +65,8 @@ std::string Generaliser::add_nodes(std::size_t branch) {
   std::vector<Pattern::Need>& needs = found_.pattern.needs;
   const std::vector<std::vector<Rewrite>> rewrites = language.rewrites(text);
   const bool is_bare = language.innermost(text).empty();
+
+  if (experiments_.batch_of(core_.pair.both()) > 1) foresee_changes(branch, rewrites);
 
   const auto try_literals = [&](const TreeNode& node, Pattern::Repair repair) {
     const std::vector<Bytes> literals = language.stand_ins(node.slot);

@@ -242,6 +242,41 @@ TEST(Triage, OneThatDisagreesWithItselfIsBlamedEvenInAPanelOfTwo) {
   EXPECT_GT(standing_of(card, 0).charged, 0);
 }
 
+TEST(Triage, GarbageThatDiffersEachTimeIsOneFindingWithATrigger) {
+  auto draws = std::make_shared<std::atomic<std::uint64_t>>(0);
+  const Behaviour stale = [draws](StepView step, const BatchOptions&) {
+    return ok(holds(step, "@") ? std::to_string(Random(1, ++*draws).next()) : Bytes(step.payload));
+  };
+  const Scorecard card = FakeCampaign(fake_roster({echo, echo, stale}),
+                                      corpus_of({"me@home", "(@)", "1 @ 2", "plain"}))
+                             .score(4);
+  ASSERT_THAT(summary(card), ElementsAre("outlier c: @"));
+  const Finding& finding = card.findings[0];
+  EXPECT_EQ(finding.cases, 3);
+  EXPECT_TRUE(finding.flaky());
+  EXPECT_EQ(finding.confirmation.failures, finding.confirmation.tries);
+  EXPECT_TRUE(finding.trigger.value_or(Trigger()).near_miss.has_value());
+}
+
+TEST(Triage, AFlakyFaultKeepsItsRateAsItIsReduced) {
+  auto draws = std::make_shared<std::atomic<std::uint64_t>>(0);
+  // Each `!` is one more chance in 32.
+  const Behaviour racy = [draws](StepView step, const BatchOptions&) {
+    const auto chances = static_cast<std::uint64_t>(std::ranges::count(step.payload, '!'));
+    return ok(Random(1, ++*draws).below(32) < chances ? "planted" : Bytes(step.payload));
+  };
+  const Bytes input = "some words " + Bytes(16, '!') + " and more";
+  const Scorecard card =
+      FakeCampaign(fake_roster({echo, echo, racy}), corpus_of(std::vector<Bytes>(12, input)))
+          .score(12);
+  ASSERT_FALSE(card.findings.empty());
+  for (const Finding& finding : card.findings) {
+    const Bytes& core = finding.vote.example.subject.input;
+    EXPECT_EQ(core.find_first_not_of('!'), Bytes::npos) << core;
+    EXPECT_GE(core.size(), 5) << core;
+  }
+}
+
 TEST(Triage, ADivergenceThatNeverRecursBlamesNobody) {
   auto spent = std::make_shared<std::atomic<bool>>(false);
   const Behaviour once = [spent](StepView step, const BatchOptions&) {

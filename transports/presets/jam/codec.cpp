@@ -19,6 +19,15 @@ BytesView Reader::fail() {
   return {};
 }
 
+Bytes encode_natural(std::uint64_t value) {
+  int length = 0;
+  while (length < 8 && value >> (7 * (length + 1)) != 0) ++length;
+  const std::uint64_t high = length == 8 ? 0 : value >> (8 * length);
+  Bytes bytes(1, static_cast<char>((0xff00U >> length) | high));
+  for (int byte = 0; byte < length; ++byte) bytes += static_cast<char>(value >> (8 * byte));
+  return bytes;
+}
+
 BytesView Reader::take(std::uint64_t size) {
   if (size > rest_.size()) return fail();
   const BytesView head = rest_.substr(0, size);

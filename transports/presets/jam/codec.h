@@ -11,6 +11,9 @@ inline constexpr std::size_t hash_size = 32;
 /// Blake2b with a 256-bit digest.
 Bytes blake2b(BytesView bytes);
 
+/// The inverse of `Reader::natural`.
+Bytes encode_natural(std::uint64_t value);
+
 /// Reads the JAM codec (Gray Paper, appendix C) from bytes that outlive it. Past the end, or after
 /// anything malformed, it gives empty values and is no longer `good`.
 class Reader {

@@ -84,12 +84,14 @@ struct Demands {
   void add_initialize(const Request& request) {
     const std::optional<Initialize> start = decode_initialize(request.body, request.jam);
     if (!start) flaw = "its Initialize is malformed, or is for neither tiny nor full parameters";
-    if (start && start->has_ancestry) features |= feature_ancestry;
+    if (start && !start->ancestors.empty())
+      (request.offers_ancestry ? offered : features) |= feature_ancestry;
     versions.insert(request.jam);
     parents.clear();
   }
 
   std::uint32_t features = 0;
+  std::uint32_t offered = 0;  ///< The features that it uses if the target has them.
   std::set<Version> versions;
   std::set<Bytes> parents;
   std::string flaw;  ///< Why it cannot be sent to any target.
@@ -121,7 +123,12 @@ class FuzzDialect final : public sockets::Dialect {
         begin_session(target, (offered_ & feature_ancestry) != 0);
       initialized_ = true;
     }
-    const Bytes reply = target.transact(tagged(request->tag, request->body));
+    Bytes message = tagged(request->tag, request->body);
+    if (request->offers_ancestry && (features() & feature_ancestry) == 0) {
+      const auto start = decode_initialize(request->body, request->jam).value_or(Initialize());
+      message = tagged(request->tag, start.start) + encode_natural(0);
+    }
+    const Bytes reply = target.transact(message);
     std::optional<Answer> answer = answer_of(request->tag, reply);
     if (!answer) reject(request->tag, reply);
     return std::move(*answer);
@@ -151,7 +158,10 @@ class FuzzDialect final : public sockets::Dialect {
   // Ancestry switches on a check of blocks, so it must be on exactly if the case was made with it.
   // Features are fixed for a connection, so a change takes a new one.
   void negotiate(Target& target) {
-    const bool wanted = (demands_.features & feature_ancestry) != 0;
+    const bool is_offered = (demands_.offered & feature_ancestry) != 0;
+    // Where it can do without, that is better than a connection that the target may not take.
+    if (is_offered && (options_.reuse || (peer_.features & feature_ancestry) == 0)) return;
+    const bool wanted = is_offered || (demands_.features & feature_ancestry) != 0;
     const std::uint32_t settled = wanted ? offered_ : features();
     if (wanted != ((settled & feature_ancestry) != 0)) begin_session(target, wanted);
   }

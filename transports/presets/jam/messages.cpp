@@ -7,7 +7,6 @@
 namespace outvote::jam {
 namespace {
 
-constexpr std::size_t state_key_size = 31;
 constexpr std::size_t slot_size = 4;
 constexpr std::size_t author_index_size = 2;
 constexpr std::size_t public_key_size = 32;
@@ -130,6 +129,10 @@ std::optional<BytesView> header_of(BytesView block, Parameters parameters, Versi
   return block.substr(0, block.size() - reader.rest().size());
 }
 
+Bytes as_ancestor(BytesView header) {
+  return Bytes(header.substr(3 * hash_size, slot_size)) + blake2b(header);
+}
+
 std::optional<Initialize> decode_initialize(BytesView body, Version jam) {
   std::optional<Initialize> best;
   for (const Parameters parameters : {tiny, full}) {
@@ -137,10 +140,11 @@ std::optional<Initialize> decode_initialize(BytesView body, Version jam) {
     if (!header) continue;
     Reader reader(body.substr(header->size()));
     const State state = read_state(reader);
-    const BytesView ancestry = reader.sequence(slot_size + hash_size);
+    const BytesView start = body.substr(0, body.size() - reader.rest().size());
+    const BytesView ancestors = reader.sequence(ancestor_size);
     // A header without marks reads alike under both, and then the state decides.
     if (reader.at_end() && (!best || fits(state, parameters, jam))) {
-      best = {parameters, *header, !ancestry.empty(), jam};
+      best = {parameters, *header, start, ancestors, jam};
     }
   }
   return best;

@@ -58,6 +58,7 @@ struct PeerInfo {
 Bytes encode(const PeerInfo& peer);
 std::optional<PeerInfo> decode_peer_info(BytesView body);
 
+inline constexpr std::size_t state_key_size = 31;
 using State = std::map<BytesView, BytesView>;
 State read_state(Reader& reader);
 std::optional<State> decode_state(BytesView body);
@@ -78,10 +79,15 @@ inline constexpr Parameters full{1023, 600};
 /// The header that a block starts with.
 std::optional<BytesView> header_of(BytesView block, Parameters parameters, Version jam);
 
+/// Its slot and its hash.
+Bytes as_ancestor(BytesView header);
+inline constexpr std::size_t ancestor_size = 4 + hash_size;
+
 struct Initialize {
   Parameters parameters;  ///< No message states them: they are told from the sizes in this one.
   BytesView header;
-  bool has_ancestry = false;
+  BytesView start;      ///< The header and the state, which is all but the list of ancestors.
+  BytesView ancestors;  ///< Each as `as_ancestor` gives it, the latest first.
   Version jam{};
 };
 

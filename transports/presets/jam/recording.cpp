@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <set>
 
@@ -81,7 +82,7 @@ class Builder {
     } else if (steps_.empty()) {
       fail(pair.request, "no Initialize comes before it");
     } else if (tag == Tag::import_block) {
-      add_step(import_step(body), read_reply(pair, tag));
+      add_step(import_step(body), pair, tag);
     } else if (const std::optional<Answer> state = read_reply(pair, tag)) {
       recording_.states[steps_.size() - 1] = [listing = state->value] { return listing; };
       recording_.caveats.push_back(
@@ -112,12 +113,13 @@ class Builder {
                                      "tiny nor full parameters",
                                      describe(peer_->jam)));
     }
-    add_step(initialize_step(peer_->jam, body), read_reply(pair, Tag::initialize));
+    add_step(initialize_step(peer_->jam, body), pair, Tag::initialize);
   }
 
-  void add_step(Step step, std::optional<Answer> reply) {
+  void add_step(Step step, const Pair& pair, Tag request) {
+    step.origin = origin_of(pair.request);
     steps_.push_back(std::move(step));
-    recording_.replies.push_back(std::move(reply));
+    recording_.replies.push_back(read_reply(pair, request));
   }
 
   std::optional<PeerInfo> peer_;
@@ -126,6 +128,12 @@ class Builder {
 };
 
 }  // namespace
+
+std::string origin_of(const fs::path& file) {
+  std::string name = fs::canonical(folder_of(file)).filename() / file.filename();
+  std::ranges::replace_if(name, [](unsigned char c) { return c < ' '; }, '?');
+  return name;
+}
 
 std::vector<fs::path> take_recordings(std::vector<fs::path>& files) {
   std::set<fs::path> folders;

@@ -21,6 +21,9 @@ struct Recording {
   std::vector<std::string> caveats;  ///< For whoever takes the replies to be right.
 };
 
+/// What reports call the step in that file: "1766241814/00000177.bin".
+std::string origin_of(const std::filesystem::path& file);
+
 /// The folders that hold recordings or traces. Removes the files of those folders from `files`.
 std::vector<std::filesystem::path> take_recordings(std::vector<std::filesystem::path>& files);
 

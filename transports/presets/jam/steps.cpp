@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
-#include "core/model/listing.h"
 #include "transports/presets/jam/codec.h"
+#include "transports/presets/jam/states.h"
 
 namespace outvote::jam {
 namespace {
 
 constexpr std::size_t checksum_size = 4;
 constexpr std::string_view initialize_call = "initialize ";
+constexpr std::string_view start_call = "start ";
 constexpr std::string_view get_state_call = "get_state ";
 
 Bytes seal(BytesView content) {
@@ -23,12 +24,12 @@ std::optional<BytesView> unseal(BytesView sealed) {
   return content;
 }
 
-std::optional<Request> initialize_request(BytesView argument) {
+std::optional<Request> initialize_request(BytesView argument, bool offers_ancestry) {
   const std::optional<BytesView> content = unseal(argument);
   Version jam{};
   if (!content || content->size() < jam.size()) return std::nullopt;
   std::copy_n(content->begin(), jam.size(), jam.begin());
-  return Request{Tag::initialize, content->substr(jam.size()), jam};
+  return Request{Tag::initialize, content->substr(jam.size()), jam, offers_ancestry};
 }
 
 /// The text is only for people, so one that is badly encoded is still a refusal.
@@ -41,15 +42,14 @@ Answer refusal_of(BytesView body) {
 std::optional<Answer> listing_of(BytesView body) {
   const std::optional<State> state = decode_state(body);
   if (!state) return std::nullopt;
-  Listing listing;
-  for (const auto& [key, value] : *state) listing["state key 0x" + to_hex(key)] = value;
-  return Answer{Status::ok, format_listing(listing)};
+  return Answer{Status::ok, format_listing(list_state(*state))};
 }
 
 }  // namespace
 
-Step initialize_step(Version jam, BytesView body) {
-  return {Verb::call, Bytes(initialize_call) + seal(Bytes(jam.begin(), jam.end()).append(body))};
+Step initialize_step(Version jam, BytesView body, bool offers_ancestry) {
+  return {Verb::call, Bytes(offers_ancestry ? start_call : initialize_call) +
+                          seal(Bytes(jam.begin(), jam.end()).append(body))};
 }
 
 Step import_step(BytesView block) {
@@ -63,8 +63,9 @@ std::optional<Request> request_of(StepView step) {
     return Request{Tag::import_block, *block};
   }
   if (step.verb != Verb::call) return std::nullopt;
-  if (step.payload.starts_with(initialize_call)) {
-    return initialize_request(step.payload.substr(initialize_call.size()));
+  for (const std::string_view call : {initialize_call, start_call}) {
+    if (step.payload.starts_with(call))
+      return initialize_request(step.payload.substr(call.size()), call == start_call);
   }
   if (step.payload.starts_with(get_state_call) &&
       step.payload.size() == get_state_call.size() + hash_size) {
@@ -83,19 +84,8 @@ std::optional<Answer> answer_of(Tag request, BytesView reply) {
   return Answer{Status::ok, "0x" + to_hex(body)};
 }
 
-std::optional<Step> ask_for_state(const Case& subject, std::size_t step) {
-  std::optional<Initialize> start;
-  std::optional<Request> request;
-  for (std::size_t index = 0; index <= step; ++index) {
-    request = request_of(subject.step(index));
-    if (request && request->tag == Tag::initialize) {
-      start = decode_initialize(request->body, request->jam);
-    }
-  }
-  if (!start || !request || request->tag == Tag::get_state) return std::nullopt;
-  const std::optional<BytesView> header = header_of(request->body, start->parameters, start->jam);
-  if (!header) return std::nullopt;
-  return Step{Verb::call, Bytes(get_state_call) + blake2b(*header)};
+Step get_state_step(BytesView header) {
+  return {Verb::call, Bytes(get_state_call) + blake2b(header)};
 }
 
 }  // namespace outvote::jam

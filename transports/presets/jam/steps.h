@@ -14,8 +14,9 @@
 
 namespace outvote::jam {
 
-/// `call initialize`, for targets of that version of JAM.
-Step initialize_step(Version jam, BytesView body);
+/// `call initialize`, for targets of that version of JAM. With `offers_ancestry` it is `call
+/// start`, which a target that lacks that feature gets too, but without the ancestors.
+Step initialize_step(Version jam, BytesView body, bool offers_ancestry = false);
 
 /// `run`.
 Step import_step(BytesView block);
@@ -24,7 +25,8 @@ Step import_step(BytesView block);
 struct Request {
   Tag tag;
   BytesView body;
-  Version jam{};  ///< For Initialize.
+  Version jam{};                 ///< For Initialize.
+  bool offers_ancestry = false;  ///< Likewise.
 };
 
 /// Nothing if it is no request, or its checksum is wrong.
@@ -33,7 +35,7 @@ std::optional<Request> request_of(StepView step);
 /// Nothing if `reply`, which has its tag, is malformed or is no reply to `request`.
 std::optional<Answer> answer_of(Tag request, BytesView reply);
 
-/// `call get_state`, for the header that `step` of `subject` carries.
-std::optional<Step> ask_for_state(const Case& subject, std::size_t step);
+/// `call get_state`.
+Step get_state_step(BytesView header);
 
 }  // namespace outvote::jam

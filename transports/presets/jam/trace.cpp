@@ -10,6 +10,7 @@
 #include "core/model/files.h"
 #include "core/model/regex.h"
 #include "transports/presets/jam/messages.h"
+#include "transports/presets/jam/states.h"
 #include "transports/presets/jam/steps.h"
 
 namespace outvote::jam {
@@ -139,7 +140,7 @@ class TraceReader {
     const std::optional<RootedState> state = state_filling(BytesView(bytes).substr(header.size()));
     if (!state)
       fail_in_trace(file, fmt::format("this is no header and state of JAM {}", describe(jam_)));
-    initialize(header, *state);
+    initialize(header, *state, as_ancestor(header), file);
     recording_.states[0] = [listing = listing_of(*state)] { return listing; };
   }
 
@@ -150,15 +151,15 @@ class TraceReader {
       return;
     }
     if (step.is_refused()) {
-      add_step(import_step(step.block), {Status::error});
+      add_step(import_step(step.block), {Status::error}, file);
       return;
     }
     const BytesView header = header_in(step.block, file);
     if (steps_.empty()) {
-      initialize(header, step.after);
+      initialize(header, step.after, "", file);
     } else if (imported_.contains(Bytes(header.substr(0, hash_size)))) {
       imported_.insert(blake2b(header));
-      add_step(import_step(step.block), step.after.answer());
+      add_step(import_step(step.block), step.after.answer(), file);
     } else {
       // Every target would rightly refuse it.
       fail_in_trace(file,
@@ -170,14 +171,17 @@ class TraceReader {
     };
   }
 
-  void initialize(BytesView header, const RootedState& state) {
-    constexpr char no_ancestors = 0;
+  /// Only a trace from genesis has all `ancestors`, and a part of them would fail a sound block.
+  void initialize(BytesView header, const RootedState& state, const Bytes& ancestors,
+                  const fs::path& file) {
     imported_.insert(blake2b(header));
-    add_step(initialize_step(jam_, Bytes(header).append(state.encoded) + no_ancestors),
-             state.answer());
+    const Bytes body = Bytes(header).append(state.encoded) +
+                       encode_natural(ancestors.size() / ancestor_size) + ancestors;
+    add_step(initialize_step(jam_, body, !ancestors.empty()), state.answer(), file);
   }
 
-  void add_step(Step step, Answer reply) {
+  void add_step(Step step, Answer reply, const fs::path& file) {
+    step.origin = origin_of(file);
     steps_.push_back(std::move(step));
     recording_.replies.emplace_back(std::move(reply));
   }
@@ -190,7 +194,7 @@ class TraceReader {
   }
 
   static Bytes listing_of(const RootedState& state) {
-    return answer_of(Tag::get_state, tagged(Tag::state, state.encoded)).value_or(Answer()).value;
+    return format_listing(list_state(state.entries));
   }
 
   const fs::path& folder_;
