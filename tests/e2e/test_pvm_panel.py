@@ -22,6 +22,8 @@ LOAD_INSIDE_A_MISSING_PAGE = "00000634000100020021"
 JUMP_TO_THE_END = "00000328030005"
 STORE_TO_0X20000 = "0000063b000000020021"
 LOAD_AFTER_A_STORE_ACROSS_PAGES = "00000b2003ff0f02ff36020100024100"
+HOST_CALL_MINUS_ONE = "0000020aff01"
+SKIP_PAST_THE_CAP = "00001a140000000000000000000101010101010101010101010101010101000000"
 RECORD_SIZE = 24
 
 
@@ -99,6 +101,32 @@ def test_the_ruling_on_a_store_to_a_read_only_page_goes_against_everyone(outvote
     vote = vote_on(outvote, tool("case", STORE_TO_0X20000, "--read-only", "0x20000"))
     assert [value["status"] for value in values(vote).values()] == ["panic"] * 3
     assert (vote["outliers"], vote["confidence"]) == (VOTERS, "strong")
+
+
+@pytest.mark.parametrize("gas", [100, 7])
+def test_the_rulings_on_one_field_hold_whatever_the_gas(outvote, gas):
+    vote = vote_on(outvote, tool("case", HOST_CALL_MINUS_ONE, "--gas", gas))
+    assert {value["host-call-id"] for value in values(vote).values()} == {2**64 - 1}
+    vote = vote_on(outvote, tool("case", SKIP_PAST_THE_CAP, "--gas", gas))
+    assert values(vote)["polkavm"]["pc"] == 25
+    assert vote["outliers"] == ["typeberry", "anan-as"]
+
+
+def test_polkavm_takes_the_steps_of_a_vector_for_0_8(outvote):
+    start = {"status": "panic", "pc": 0, "regs": [0, 5] + [0] * 11, "memory": []}
+    later = start | {"memory": [{"address": 0x20001, "contents": [7]}]}
+    steps = [
+        {"set-reg": {"reg": 1, "value": 5}},
+        {"run": {}},
+        {"assert": start},
+        {"map": {"address": 0x20000, "length": 4096, "is-writable": False}},
+        {"write": {"address": 0x20000, "contents": [0, 7]}},
+        {"assert": later},
+    ]
+    vector = {"initial-pc": 0, "initial-gas": 100, "program": [0, 0, 1, 0, 1], "steps": steps}
+    outvote.write("trap.json", json.dumps(vector))
+    done = outvote("test", "--partial", "--panel", FOLDER / "0.8.toml", "trap.json", status=0)
+    assert re.search(r"polkavm +2\b", done.stdout)
 
 
 def test_64_bit_values_stay_exact(outvote):
