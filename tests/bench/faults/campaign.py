@@ -33,8 +33,10 @@ def run(outvote, library, faults_by_member, seed, cases, folder):
     """Returns the report, the campaign's cases, and how often triage asked a faulty member."""
     write_panel(library, faults_by_member, folder)
     command = [outvote, "run", "--seed", str(seed), "--cases", str(cases), "--jobs", "1"]
+    # A crash of the library itself, in every copy, would leave any other gate undecided.
+    command += ["--fail-on", "never"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    if done.returncode not in (0, 1):
+    if done.returncode != 0:
         raise RuntimeError(done.stderr)
     first = library.first.encode().hex()
     asked = max((log for log in logs(folder, SOUND[0]) if log[:1] == [first]), key=len)
