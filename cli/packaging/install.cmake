@@ -42,7 +42,7 @@ install(SCRIPT ${packaging}/man_page.cmake)
 install(FILES ${generated}/outvote.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 # The pkg-config modules that the static libraries need at link time.
-set(link_modules "fmt sqlite3 libxxhash re2 libb2 openssl zlib")
+set(link_modules "fmt sqlite3 libxxhash re2 libutf8proc libb2 openssl zlib")
 if(cpp_httplib_FOUND)
   string(APPEND link_modules " cpp-httplib")
 endif()
@@ -74,5 +74,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3 (>= 3.10)")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "pkg-config, libfmt-dev, libsqlite3-dev, libxxhash-dev, libre2-dev, libb2-dev, libcpp-httplib-dev")
+    "pkg-config, libfmt-dev, libsqlite3-dev, libxxhash-dev, libre2-dev, libutf8proc-dev, libb2-dev, libcpp-httplib-dev")
 include(CPack)

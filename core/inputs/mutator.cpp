@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/inputs/characters.h"
 #include "core/inputs/text_form.h"
 
 namespace outvote {
@@ -126,6 +127,13 @@ void place_token(Workbench& bench) {
   bench.place(bench.pick_kept(bench.dictionary, first_word_feature));
 }
 
+void place_character(Workbench& bench) {
+  Bytes character;
+  append_utf8(character, draw_character(bench.random));
+  const std::size_t at = bench.gap();
+  bench.bytes.replace(at, bench.random.below(2), character);
+}
+
 /// Replaces a decimal number by one at the edge of an integer type.
 void set_number(Workbench& bench) {
   constexpr std::array edges = {"0"sv,
@@ -153,10 +161,10 @@ void set_number(Workbench& bench) {
 
 /// An edit that is listed twice is made twice as often. All but `insert_byte` need a byte to
 /// work on.
-constexpr std::array edits = {insert_byte, insert_byte, set_byte,    set_byte,
-                              flip_bit,    nudge_byte,  swap_bytes,  erase_run,
-                              erase_run,   copy_run,    repeat_run,  splice_run,
-                              splice_tail, place_token, place_token, set_number};
+constexpr std::array edits = {insert_byte, insert_byte,    set_byte,    set_byte,    flip_bit,
+                              nudge_byte,  swap_bytes,     erase_run,   erase_run,   copy_run,
+                              repeat_run,  splice_run,     splice_tail, place_token, place_token,
+                              set_number,  place_character};
 
 }  // namespace
 

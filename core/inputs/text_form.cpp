@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/inputs/characters.h"
 #include "core/json/edit.h"
 #include "core/json/portable.h"
 
@@ -10,10 +11,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// The first and last of each length in UTF-8, and some that programs tend to treat apart.
-constexpr std::array<char32_t, 16> notable_characters = {
-    0x80,   0x85,   0xa0,   0xe9,   0x301,  0x7ff,   0x800,   0x2028,
-    0xd7ff, 0xe000, 0xfeff, 0xfffd, 0xffff, 0x10000, 0x1f600, 0x10ffff};
 constexpr std::array plain_values = {"null"sv, "true"sv,  "false"sv,  "0"sv,  "1"sv, "-1"sv,
                                      "1.5"sv,  R"("")"sv, R"("a")"sv, "[]"sv, "{}"sv};
 
@@ -42,9 +39,7 @@ void mend_utf8(Bytes& text, Random& random) {
   for (BytesView rest = text; !rest.empty();) {
     const std::optional<CodePoint> next = decode_utf8(rest);
     if (next) mended += rest.substr(0, next->size);
-    if (!next && !in_damage && !random.one_in(4)) {
-      append_utf8(mended, random.pick(notable_characters));
-    }
+    if (!next && !in_damage && !random.one_in(4)) append_utf8(mended, draw_character(random));
     in_damage = !next;
     rest.remove_prefix(next ? next->size : 1);
   }

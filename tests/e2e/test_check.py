@@ -66,7 +66,8 @@ def check(outvote, suspect, status, **sections):
 )
 def test_a_mistake_is_named_with_its_cure(outvote, mistake, title, words):
     found, output = check(outvote, mistaken(mistake), status=2)
-    assert found == [f"problem: {title}"]
+    # A sampled mutant may trip the same mistake, and that is only a note.
+    assert [one for one in found if not one.startswith("note:")] == [f"problem: {title}"]
     assert words in output
 
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/inputs/dictionary.h"
+#include "core/model/regex.h"
 #include "tests/support/scratch_folder.h"
 
 namespace outvote {
@@ -45,6 +46,24 @@ TEST(Inputs, MutantsDrawOnTheDictionaryAndOnOtherFiles) {
   const auto made = first_inputs({{}, {Case::of("aaaa"), Case::of("bbbb")}, {"token"}}, 1, 2000);
   EXPECT_THAT(made, Contains(HasSubstr("token")));
   EXPECT_THAT(made, Contains("aabb"));
+}
+
+TEST(Inputs, MutantsHoldWholeCharactersOfRareCategoriesAndOfEveryKindOfPlane) {
+  const Mutator mutator({}, 64, TextForm::utf8);
+  Random random(1);
+  Bytes all;
+  for (int count = 0; count < 20'000; ++count) {
+    Bytes mutant = "plain";
+    mutator.mutate(mutant, "", random);
+    ASSERT_TRUE(is_utf8(mutant));
+    all += mutant;
+  }
+  // RE2 has tables of its own.
+  for (const char* pattern :
+       {R"([^\P{Zs} \xa0])", R"(\p{Lt})", R"([^\P{Nd}0-9])", R"(\p{Me})", R"([^\P{Pc}_])",
+        R"([\x{20000}-\x{3ffff}])", R"([\x{e0000}-\x{effff}])"}) {
+    EXPECT_TRUE(Regex(pattern).finds(all)) << pattern;
+  }
 }
 
 TEST(Inputs, AMutantOfASequenceKeepsItsSetUpStepAndMatchesItsFileForm) {
