@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <re2/re2.h>
+#include <re2/set.h>
 
 #include <algorithm>
 #include <array>
@@ -11,11 +12,15 @@
 namespace outvote {
 namespace {
 
-std::shared_ptr<const RE2> compile(const std::string& pattern, RE2::Options::Encoding encoding) {
+RE2::Options options_for(RE2::Options::Encoding encoding) {
   RE2::Options options;
   options.set_encoding(encoding);
   options.set_log_errors(false);
-  return std::make_shared<const RE2>(pattern, options);
+  return options;
+}
+
+std::shared_ptr<const RE2> compile(const std::string& pattern, RE2::Options::Encoding encoding) {
+  return std::make_shared<const RE2>(pattern, options_for(encoding));
 }
 
 }  // namespace
@@ -100,6 +105,43 @@ int Regex::group_count() const {
 
 const RE2& Regex::matcher_for(BytesView text) const {
   return is_utf8(text) ? *by_characters_ : *by_bytes_;
+}
+
+struct RegexSet::Reading {
+  Reading(const std::vector<std::string>& patterns, RE2::Options::Encoding encoding)
+      : set(with_room(options_for(encoding)), RE2::UNANCHORED) {
+    for (std::size_t index = 0; index < patterns.size(); ++index) {
+      (set.Add("(?m)" + patterns[index], nullptr) < 0 ? left_out : inside).push_back(index);
+    }
+    is_compiled = !inside.empty() && set.Compile();
+  }
+
+  /// It is a limit on the states that matching caches, which are made as they are needed.
+  static RE2::Options with_room(RE2::Options options) {
+    options.set_max_mem(std::int64_t{64} << 20);
+    return options;
+  }
+
+  RE2::Set set;
+  std::vector<std::size_t> inside;    ///< By their index in the set.
+  std::vector<std::size_t> left_out;  ///< Those that have no reading in this encoding.
+  bool is_compiled = false;
+};
+
+RegexSet::RegexSet(const std::vector<std::string>& patterns)
+    : by_characters_(std::make_shared<const Reading>(patterns, RE2::Options::EncodingUTF8)),
+      by_bytes_(std::make_shared<const Reading>(patterns, RE2::Options::EncodingLatin1)) {}
+
+void RegexSet::add_candidates(BytesView text, std::vector<std::size_t>& out) const {
+  const Reading& reading = is_utf8(text) ? *by_characters_ : *by_bytes_;
+  out.insert(out.end(), reading.left_out.begin(), reading.left_out.end());
+  std::vector<int> found;
+  RE2::Set::ErrorInfo error{RE2::Set::kNotCompiled};
+  if (reading.is_compiled) reading.set.Match({text.data(), text.size()}, &found, &error);
+  if (error.kind != RE2::Set::kNoError) {
+    out.insert(out.end(), reading.inside.begin(), reading.inside.end());
+  }
+  for (const int index : found) out.push_back(reading.inside[index]);
 }
 
 }  // namespace outvote

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -47,6 +48,22 @@ class Regex {
 
   std::shared_ptr<const re2::RE2> by_characters_;
   std::shared_ptr<const re2::RE2> by_bytes_;
+};
+
+/// Looks for many patterns in one pass over a text. Threads may share it.
+class RegexSet {
+ public:
+  /// Each must make a valid Regex.
+  explicit RegexSet(const std::vector<std::string>& patterns);
+
+  /// Appends the index of each pattern that `Regex::finds` in `text`, and perhaps of others.
+  void add_candidates(BytesView text, std::vector<std::size_t>& out) const;
+
+ private:
+  struct Reading;
+
+  std::shared_ptr<const Reading> by_characters_;
+  std::shared_ptr<const Reading> by_bytes_;
 };
 
 }  // namespace outvote

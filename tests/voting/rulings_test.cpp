@@ -108,6 +108,32 @@ std::vector<Finding> independent_faults(const LetterPanel& panel, std::mt19937& 
   return findings;
 }
 
+TEST(Rulings, AmongManyClassesAnInputIsInJustThoseThatHoldItAlone) {
+  const std::vector<std::string> patterns = {"^a",       "b$",          "a.b",       R"(\bab\b)",
+                                             "(?i)A{2}", R"(\x{20ac})", R"(\xff)",   "^.{3}$",
+                                             "[^ab]",    "(?P<x>ba)",   "(?P<x>bb)", R"(\Qa.)"};
+  std::vector<FiledRuling> rulings;
+  for (const std::string& pattern : patterns) {
+    FiledRuling& made = rulings.emplace_back(ruling(Ruling::Kind::expect, "x"));
+    made.scope = Ruling::Scope::inputs;
+    made.inputs.matches = pattern;
+  }
+  const LetterPanel panel(3);
+  const Rulebook rulebook = panel.rulebook(rulings);
+  const std::vector<Bytes> pieces = {"a", "b", ".", " ", "\n", "\xff", "\xe2\x82\xac"};
+  std::mt19937 random(1);
+  for (int count = 0; count < 2000; ++count) {
+    Bytes input;
+    for (std::size_t left = random() % 6; left > 0; --left)
+      input += pieces[random() % pieces.size()];
+    std::vector<std::size_t> holding;
+    for (std::size_t index = 0; index < patterns.size(); ++index) {
+      if (Regex(patterns[index]).finds(input)) holding.push_back(index);
+    }
+    ASSERT_EQ(rulebook.classes_of(Case::of(input)), holding) << to_hex(input);
+  }
+}
+
 TEST(Kinship, ThoseThatAlwaysTakeOneSideOfAQuestionAreKin) {
   const LetterPanel panel(5);
   std::vector<Finding> findings;

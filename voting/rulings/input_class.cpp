@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <functional>
 
 #include "core/inputs/shapes/shapes.h"
 #include "core/model/case_parts.h"
@@ -45,6 +46,30 @@ MemberList ClassMatcher::with_error(const Example& example, MemberList members) 
     return !error_->finds(answer.value) && !error_->finds(crash_message(answer.view()));
   });
   return members;
+}
+
+ClassSieve::ClassSieve(const std::map<std::size_t, InputClass>& classes) {
+  std::vector<std::string> patterns;
+  for (const auto& [key, inputs] : classes) {
+    (inputs.matches.empty() ? without_pattern_ : with_pattern_).push_back(key);
+    if (!inputs.matches.empty()) patterns.push_back(inputs.matches);
+  }
+  if (!patterns.empty()) patterns_.emplace(patterns);
+}
+
+std::vector<std::size_t> ClassSieve::candidates(const Case& subject) const {
+  std::vector<std::size_t> keys;
+  if (patterns_) {
+    const std::optional<CaseParts> parts = split_parts(subject.input);
+    if (!parts) patterns_->add_candidates(subject.input, keys);
+    for (std::size_t at = 0; parts && at < parts->size(); ++at)
+      patterns_->add_candidates((*parts)[at].text, keys);
+  }
+  for (std::size_t& key : keys) key = with_pattern_[key];
+  keys.insert(keys.end(), without_pattern_.begin(), without_pattern_.end());
+  std::ranges::sort(keys, std::greater());
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  return keys;
 }
 
 }  // namespace outvote

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -36,6 +37,21 @@ class ClassMatcher {
   std::optional<Regex> matches_;
   std::string uses_;
   std::optional<Regex> error_;
+};
+
+/// Picks, from a thousand classes, the few that are worth holding an input against.
+class ClassSieve {
+ public:
+  /// Each is known by its key.
+  explicit ClassSieve(const std::map<std::size_t, InputClass>& classes);
+
+  /// The keys of those that hold the input, and perhaps of others, the highest first.
+  std::vector<std::size_t> candidates(const Case& subject) const;
+
+ private:
+  std::vector<std::size_t> with_pattern_;
+  std::vector<std::size_t> without_pattern_;
+  std::optional<RegexSet> patterns_;
 };
 
 }  // namespace outvote

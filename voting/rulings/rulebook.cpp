@@ -1,6 +1,7 @@
 #include "voting/rulings/rulebook.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/model/dissent.h"
 #include "voting/rulings/effects.h"
@@ -17,6 +18,10 @@ bool demands_answers(const Ruling& ruling) {
   // A ruling on a field leaves the rest of an answer to the vote, and so can excuse nothing else.
   if (!ruling.inputs.field.empty()) return !ruling.answers.empty() || !ruling.right.empty();
   return !ruling.answers.empty() && ruling.right.empty() && ruling.only.empty();
+}
+
+bool is_any(const Ruling& /*ruling*/) {
+  return true;
 }
 
 bool refuses_class(const Ruling& ruling) {
@@ -65,14 +70,14 @@ class Rulebook::CoreReview {
 
   /// With `only_demands`, it leaves out the classes that go by what members answer.
   void add_classes(bool only_demands) {
-    std::vector<std::string> rules = core_.description.rules;
-    for (const auto& [index, matcher] : rulebook_.matchers_) {
+    const auto rules = [&] {
+      const std::vector<std::string>& own = core_.description.rules;
+      return own.empty() ? rulebook_.rules_of(core_.vote.example.subject) : own;
+    };
+    for (const std::size_t index :
+         rulebook_.classes_holding(subject_, only_demands ? demands_answers : is_any, rules)) {
       const FiledRuling& ruling = rulebook_.rulings_[index];
-      if (only_demands && !demands_answers(ruling)) continue;
-      if (matcher.needs_rules() && rules.empty() && rulebook_.spec_.rules_of) {
-        rules = rulebook_.spec_.rules_of(core_.vote.example.subject);
-      }
-      if (!matcher.holds(subject_, rules)) continue;
+      const ClassMatcher& matcher = rulebook_.matchers_.at(index);
       const MemberList about = matcher.with_error(core_.vote.example, named(ruling.only));
       const std::string& field = ruling.inputs.field;
       if (about.empty() || (!field.empty() && !has_field(core_.vote.example, field))) continue;
@@ -300,10 +305,12 @@ Rulebook::Rulebook(std::vector<FiledRuling> rulings, const Judge& judge,
       members_(std::move(members)),
       spec_(std::move(spec)) {
   std::erase_if(rulings_, [](const Ruling& ruling) { return ruling.kind == Kind::same; });
+  std::map<std::size_t, InputClass> classes;
   for (std::size_t index = 0; index < rulings_.size(); ++index) {
     const FiledRuling& ruling = rulings_[index];
     if (ruling.scope == Scope::inputs) {
       matchers_.emplace(index, ClassMatcher(ruling.inputs));
+      classes.emplace(index, ruling.inputs);
     } else {
       by_input_.emplace(input_key(ruling.subject), index);
     }
@@ -312,6 +319,26 @@ Rulebook::Rulebook(std::vector<FiledRuling> rulings, const Judge& judge,
       lenient_judges_.emplace(index, judge.in_any_order(ruling.unordered));
     }
   }
+  sieve_ = ClassSieve(classes);
+}
+
+std::vector<std::string> Rulebook::rules_of(const Case& subject) const {
+  return spec_.rules_of ? spec_.rules_of(subject) : std::vector<std::string>();
+}
+
+std::vector<std::size_t> Rulebook::classes_holding(
+    const Case& subject, bool (*is_wanted)(const Ruling&),
+    const std::function<std::vector<std::string>()>& find_rules) const {
+  std::vector<std::size_t> indices = sieve_.candidates(subject);
+  std::vector<std::string> rules;
+  bool has_rules = false;
+  std::erase_if(indices, [&](std::size_t index) {
+    if (!is_wanted(rulings_[index])) return true;
+    const ClassMatcher& matcher = matchers_.at(index);
+    if (matcher.needs_rules() && !std::exchange(has_rules, true)) rules = find_rules();
+    return !matcher.holds(subject, rules);
+  });
+  return indices;
 }
 
 std::vector<const FiledRuling*> Rulebook::classes() const {
@@ -373,12 +400,8 @@ std::vector<const FiledRuling*> Rulebook::rule(Finding& core,
 }
 
 std::vector<std::size_t> Rulebook::classes_of(const Case& subject) const {
-  std::vector<std::size_t> classes;
-  std::vector<std::string> rules;
-  for (const auto& [index, matcher] : matchers_) {
-    if (matcher.needs_rules() && rules.empty() && spec_.rules_of) rules = spec_.rules_of(subject);
-    if (matcher.holds(subject, rules)) classes.push_back(index);
-  }
+  std::vector<std::size_t> classes =
+      classes_holding(subject, is_any, [&] { return rules_of(subject); });
   std::ranges::reverse(classes);
   if (spec_.grammar != GrammarRole::ignore && spec_.forbids && spec_.forbids(subject)) {
     classes.push_back(rulings_.size());
@@ -391,15 +414,9 @@ bool Rulebook::refuses_any_class() const {
 }
 
 const FiledRuling* Rulebook::class_that_refuses(const Case& subject) const {
-  for (const auto& [index, matcher] : matchers_) {
-    const FiledRuling& ruling = rulings_[index];
-    if (!refuses_class(ruling)) continue;
-    const bool describe = matcher.needs_rules() && spec_.rules_of;
-    if (matcher.holds(subject, describe ? spec_.rules_of(subject) : std::vector<std::string>())) {
-      return &ruling;
-    }
-  }
-  return nullptr;
+  const std::vector<std::size_t> classes =
+      classes_holding(subject, refuses_class, [&] { return rules_of(subject); });
+  return classes.empty() ? nullptr : &rulings_[classes.front()];
 }
 
 }  // namespace outvote

@@ -98,14 +98,21 @@ class Rulebook {
   class CoreReview;
 
   Finding plain_vote(Example example) const;
+  std::vector<std::string> rules_of(const Case& subject) const;
+  /// Indices into `rulings_`, the latest first. Finding an input's rules is slow, and is put off
+  /// until a class needs them.
+  std::vector<std::size_t> classes_holding(
+      const Case& subject, bool (*is_wanted)(const Ruling&),
+      const std::function<std::vector<std::string>()>& find_rules) const;
 
   std::vector<FiledRuling> rulings_;
   const Judge& judge_;
   std::vector<Member> members_;
   SpecWord spec_;
   std::multimap<std::uint64_t, std::size_t> by_input_;
+  ClassSieve sieve_{{}};
   /// By index into `rulings_`.
-  std::map<std::size_t, ClassMatcher, std::greater<>> matchers_;
+  std::map<std::size_t, ClassMatcher> matchers_;
   std::map<std::size_t, std::shared_ptr<const Judge>> lenient_judges_;
   std::map<std::size_t, std::size_t> class_numbers_;
 };
