@@ -81,7 +81,8 @@ class Closing {
     for (const Ruling& ruling : spec_.rulings()) {
       if (ruling.scope != Ruling::Scope::inputs) cases.push_back(ruling.subject);
     }
-    for (const TestVector& vector : spec_.vectors()) cases.push_back(vector.subject);
+    for (std::size_t index = 0; index < spec_.vectors().size(); ++index)
+      cases.push_back(spec_.vectors().at(index)->subject);
     comparer_.compare(without_repeats(std::move(cases)), evidence_);
   }
 

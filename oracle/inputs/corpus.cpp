@@ -43,10 +43,11 @@ std::vector<Case> read_whole_corpus(const PanelConfig& panel) {
   }
   if (!panel.vectors.is_corpus) return corpus;
   std::set<std::uint64_t> seen;
-  for (TestVector& vector : load_vectors(panel.vectors).vectors) {
-    if (has_form(vector.subject, panel.inputs) &&
-        seen.insert(hash_bytes(vector.subject.input)).second) {
-      corpus.push_back(std::move(vector.subject));
+  const std::shared_ptr<const VectorSuite> vectors = load_vectors(panel.vectors).vectors;
+  for (std::size_t index = 0; index < vectors->size(); ++index) {
+    Case subject = vectors->at(index)->subject;
+    if (has_form(subject, panel.inputs) && seen.insert(hash_bytes(subject.input)).second) {
+      corpus.push_back(std::move(subject));
     }
   }
   if (seen.empty()) throw Error("[vectors] has corpus = true, but its paths hold no vector");

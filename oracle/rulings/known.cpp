@@ -66,8 +66,8 @@ void add_symptoms_of_run(Store& store, const Spec& spec, FiledRuling& ruling) {
 void add_symptoms_of_vectors(const Spec& spec, FiledRuling& ruling) {
   const ClassMatcher matcher(ruling.inputs);
   std::vector<Case> cases;
-  for (const TestVector& vector : spec.vectors()) {
-    const Case& subject = vector.subject;
+  for (std::size_t index = 0; index < spec.vectors().size(); ++index) {
+    const Case subject = spec.vectors().at(index)->subject;
     const bool describe = matcher.needs_rules();
     if (matcher.holds(subject, describe ? spec.rules_of(subject) : std::vector<std::string>()))
       cases.push_back(subject);

@@ -114,9 +114,10 @@ class RulingEdit {
 
   Case input_of_vector(const Spec& spec) const {
     std::vector<std::string> names;
-    for (const TestVector& vector : spec.vectors()) {
-      if (vector.name == request_.vector) return vector.subject;
-      names.push_back(vector.name);
+    for (std::size_t index = 0; index < spec.vectors().size(); ++index) {
+      const std::shared_ptr<const TestVector> vector = spec.vectors().at(index);
+      if (vector->name == request_.vector) return vector->subject;
+      names.push_back(vector->name);
     }
     if (!spec.vector_trouble().empty()) throw Error(spec.vector_trouble());
     if (names.empty()) throw Error("--vector needs a panel with [vectors] paths");

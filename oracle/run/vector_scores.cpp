@@ -11,33 +11,23 @@
 namespace outvote {
 namespace {
 
-constexpr std::size_t vectors_between_counts = 64;
 constexpr std::string_view out_of_time =
     "not all test vectors could be run in their share of --time, so this run says nothing of the "
     "rest; give it longer, or use `outvote test`";
 
 std::vector<TestedVector> test_for(const LivePanel& live, const Spec& spec,
                                    std::optional<double> seconds) {
-  std::span<const TestVector> left = spec.vectors();
-  StepTimer time("running the test vectors", left.size(), seconds);
+  StepTimer time("running the test vectors", spec.vectors().size(), seconds);
   PanelRunner runner(live.roster, *live.judge);
-  std::vector<TestedVector> tested;
-  while (!left.empty() && !time.stop()) {
-    std::vector<TestedVector> more =
-        check_vectors(left.first(std::min(left.size(), vectors_between_counts)), runner,
-                      spec.panel().vectors.partial, time.stop());
-    time.count(0, more.size());
-    left = left.subspan(more.size());
-    std::ranges::move(more, std::back_inserter(tested));
-  }
-  return tested;
+  return check_vectors(spec.vectors(), runner, spec.panel().vectors.partial, time.stop(),
+                       [&](std::size_t done) { time.count(0, done); });
 }
 
 }  // namespace
 
 void run_vectors(const LivePanel& live, const Spec& spec, Store& store, RunId run,
                  std::optional<double> seconds) {
-  const std::span<const TestVector> vectors = spec.vectors();
+  const VectorSuite& vectors = spec.vectors();
   if (load_vector_scores(store, run).vectors == vectors.size()) return;
   // The other half is for running the failures again.
   if (seconds) *seconds /= 2;
@@ -53,7 +43,7 @@ void run_vectors(const LivePanel& live, const Spec& spec, Store& store, RunId ru
       if (result.outcome == VectorResult::Outcome::failed) failed_steps.insert(result.step);
     }
     for (const std::size_t step : failed_steps)
-      failures.push_back({input_up_to(vectors[index], step)});
+      failures.push_back({input_up_to(*vectors.at(index), step)});
   }
   StepTimer time("running the failed vectors again", failures.size(), seconds);
   const bool confirmed = store_asked_inputs(live, spec.rulebook(*live.judge, live.members),

@@ -12,6 +12,7 @@
 #include "oracle/panel/live_panel.h"
 #include "oracle/spec/rulings_file.h"
 #include "oracle/vectors/layouts.h"
+#include "oracle/vectors/vector_word.h"
 #include "voting/judge.h"
 
 namespace outvote {
@@ -27,12 +28,14 @@ Spec::Spec(const PanelConfig& panel)
     : panel_(panel),
       rulings_(load_rulings(panel)),
       vectors_(load_vectors_of_panel()),
+      partial_(panel.vectors.partial),
       languages_(std::make_unique<Languages>()) {}
 
-Spec::Spec(const PanelConfig& panel, VectorIndex vectors)
+Spec::Spec(const PanelConfig& panel, std::shared_ptr<const VectorSuite> vectors, bool partial)
     : panel_(panel),
       rulings_(load_rulings(panel)),
       vectors_(std::move(vectors)),
+      partial_(partial),
       languages_(std::make_unique<Languages>()) {}
 
 Spec::~Spec() = default;
@@ -43,14 +46,14 @@ void Spec::add(const FiledRuling& ruling) {
 }
 
 /// A suite is often fetched apart from the panel, and most commands can do without it.
-VectorIndex Spec::load_vectors_of_panel() {
+std::shared_ptr<const VectorSuite> Spec::load_vectors_of_panel() {
   for (const std::filesystem::path& path : panel_.vectors.paths) {
     if (std::error_code ignored; std::filesystem::exists(path, ignored)) continue;
     vector_trouble_ =
         fmt::format("the panel's test vectors have no say, since {} is missing", path.string());
-    return {{}, false};
+    return std::make_shared<const VectorSuite>();
   }
-  return {load_vectors(panel_.vectors).vectors, panel_.vectors.partial};
+  return load_vectors(panel_.vectors).vectors;
 }
 
 const Generators& Spec::languages() const {
@@ -96,7 +99,9 @@ Rulebook Spec::rulebook(const Judge& judge, const std::vector<Member>& members,
     // It takes a majority to cast doubt on a vector, so here the reference has one vote.
     const std::shared_ptr<const Judge> plain =
         make_judge(members, panel_.compare, {panel_.majority});
-    word.vector_on = [this, plain](const Example& one) { return vectors_.word_on(one, *plain); };
+    word.vector_on = [this, plain](const Example& one) {
+      return word_of(*vectors_, partial_, one, *plain);
+    };
   }
   return {std::move(rulings), judge, members, std::move(word)};
 }

@@ -8,7 +8,7 @@
 #include "core/inputs/abnf/abnf.h"
 #include "core/model/run_info.h"
 #include "oracle/panel/panel_config.h"
-#include "oracle/vectors/vector_index.h"
+#include "oracle/vectors/vector_suite.h"
 #include "voting/rulings/rulebook.h"
 
 // What is known about the spec today, and scoring by it. Say the store holds a core on which
@@ -26,7 +26,7 @@ class Spec {
   /// Throws an Error if the rulings file or a vector is malformed.
   explicit Spec(const PanelConfig& panel);
   /// With these vectors in place of the panel's.
-  Spec(const PanelConfig& panel, VectorIndex vectors);
+  Spec(const PanelConfig& panel, std::shared_ptr<const VectorSuite> vectors, bool partial);
   Spec(const Spec&) = delete;
   Spec& operator=(const Spec&) = delete;
   ~Spec();
@@ -35,7 +35,7 @@ class Spec {
   const std::vector<FiledRuling>& rulings() const { return rulings_; }
   /// In the place of any with the same scope. It is not saved.
   void add(const FiledRuling& ruling);
-  const std::vector<TestVector>& vectors() const { return vectors_.vectors(); }
+  const VectorSuite& vectors() const { return *vectors_; }
   /// Says why the panel's vectors have no say, if they are missing. Otherwise empty.
   const std::string& vector_trouble() const { return vector_trouble_; }
 
@@ -67,12 +67,13 @@ class Spec {
  private:
   struct Languages;
 
-  VectorIndex load_vectors_of_panel();
+  std::shared_ptr<const VectorSuite> load_vectors_of_panel();
 
   const PanelConfig& panel_;
   std::vector<FiledRuling> rulings_;
   std::string vector_trouble_;
-  VectorIndex vectors_;
+  std::shared_ptr<const VectorSuite> vectors_;
+  bool partial_;
   std::unique_ptr<Languages> languages_;
 };
 

@@ -37,11 +37,15 @@ SymptomLines lines_of(const TestVector& vector, const VectorResult& result, std:
   return symptom_lines(live.members[member].name, failure, 0, *live.judge);
 }
 
+bool all_passed(const TestedVector& tested) {
+  return std::ranges::all_of(
+      tested.results, [](const VectorResult& result) { return result.outcome == Outcome::passed; });
+}
+
 void mark_by_input(const TestVector& vector, const KnownInputs& known, const LivePanel& live,
                    TestedVector& tested) {
   const std::vector<Member>& members = live.members;
-  const bool all_pass = std::ranges::all_of(
-      tested.results, [](const VectorResult& result) { return result.outcome == Outcome::passed; });
+  const bool all_pass = all_passed(tested);
   std::uint64_t key = 0;
   for (std::size_t step = 0; step < vector.steps.size(); ++step) {
     key = input_key(key, vector.subject.step(step));
@@ -87,7 +91,8 @@ void mark_known_failures(const LivePanel& live, const Spec& spec, TestReport& re
       std::ranges::count(spec.rulings(), Ruling::Scope::finding, &FiledRuling::scope) > 0;
   PanelRunner runner(live.roster, *live.judge);
   for (std::size_t index = 0; index < report.vectors.size(); ++index) {
-    const TestVector& vector = spec.vectors()[index];
+    const std::shared_ptr<const TestVector> held = spec.vectors().at(index);
+    const TestVector& vector = *held;
     mark_by_input(vector, known, live, report.vectors[index]);
     std::map<std::size_t, std::vector<Finding>> by_step;
     for (std::size_t member = 0; member < live.members.size(); ++member) {
@@ -125,17 +130,14 @@ void warn_of_passed_over(const FileList& files) {
                    names, files.size() > files_named ? ", ..." : ""));
 }
 
-void hide_secrets_in_results(std::span<const TestVector> vectors, TestReport& report) {
-  for (std::size_t index = 0; index < vectors.size(); ++index) {
-    for (VectorResult& result : report.vectors[index].results) {
-      hide_secrets_in(result.answer, vectors[index].subject.input);
-      hide_secrets_in(result.differences, vectors[index].subject.input);
-    }
-    if (std::optional<Contradiction>& contradiction = report.vectors[index].contradiction) {
-      for (std::string& field : contradiction->fields) {
-        field = hide_secrets(field, vectors[index].subject.input);
-      }
-    }
+void hide_secrets_in_results(const TestVector& vector, TestedVector& tested) {
+  for (VectorResult& result : tested.results) {
+    hide_secrets_in(result.answer, vector.subject.input);
+    hide_secrets_in(result.differences, vector.subject.input);
+  }
+  if (!tested.contradiction) return;
+  for (std::string& field : tested.contradiction->fields) {
+    field = hide_secrets(field, vector.subject.input);
   }
 }
 
@@ -179,9 +181,9 @@ VectorSet find_vectors(const VectorsConfig& config, const TestRequest& request) 
   }
   VectorSet set = load_vectors(config);
   // The panel describes its own vectors, but others, such as exported ones, may be named too.
-  if (set.vectors.empty() && !request.paths.empty())
+  if (set.vectors->empty() && !request.paths.empty())
     set = load_vectors(as_requested(config.undescribed(), request));
-  if (!set.vectors.empty()) return set;
+  if (!set.vectors->empty()) return set;
   throw Error(fmt::format("found no test vector in {}. {}", config.paths.front().string(),
                           describe_files(set.passed_over)));
 }
@@ -198,7 +200,8 @@ TestReport test_vectors(const Panel& given, const TestRequest& request) {
   // It takes a majority to cast doubt on a vector, so here the reference has one vote.
   panel.reference.reset();
   for (PanelEntry& entry : panel.implementations) entry.transport.gets_only_vectors = true;
-  const Spec spec(panel, {std::move(set.vectors), config.partial});
+  set.vectors->check_all();
+  const Spec spec(panel, set.vectors, config.partial);
   const LivePanel live(panel);
   PanelRunner runner(live.roster, *live.judge);
   TestReport report{live.members,
@@ -207,9 +210,13 @@ TestReport test_vectors(const Panel& given, const TestRequest& request) {
   mark_known_failures(live, spec, report);
   FollowUps follow_ups = follow_ups_of(panel, live);
   for (std::size_t index = 0; index < report.vectors.size(); ++index) {
-    follow_up(follow_ups, spec.vectors()[index], report.vectors[index]);
+    TestedVector& tested = report.vectors[index];
+    // One that all passed holds no answer, and may be slow to read again.
+    if (all_passed(tested)) continue;
+    const std::shared_ptr<const TestVector> vector = spec.vectors().at(index);
+    follow_up(follow_ups, *vector, tested);
+    hide_secrets_in_results(*vector, tested);
   }
-  hide_secrets_in_results(spec.vectors(), report);
   return report;
 }
 

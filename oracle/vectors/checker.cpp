@@ -11,6 +11,7 @@ namespace {
 using Outcome = VectorResult::Outcome;
 
 constexpr std::size_t batch_size = 64;
+constexpr std::size_t batch_bytes = std::size_t{2} << 20;
 
 /// `index` is the vector's place in the runner's latest batch.
 TestedVector check(const TestVector& vector, std::size_t index, PanelRunner& runner,
@@ -41,20 +42,26 @@ TestedVector check(const TestVector& vector, std::size_t index, PanelRunner& run
 
 }  // namespace
 
-std::vector<TestedVector> check_vectors(std::span<const TestVector> vectors, PanelRunner& runner,
-                                        bool partial, const std::atomic<bool>& stop) {
+std::vector<TestedVector> check_vectors(const VectorSuite& vectors, PanelRunner& runner,
+                                        bool partial, const std::atomic<bool>& stop,
+                                        const std::function<void(std::size_t)>& count) {
   const StepChecker checker(runner.judge(), partial);
   std::vector<TestedVector> tested;
-  while (!vectors.empty() && !stop) {
+  while (tested.size() < vectors.size() && !stop) {
+    std::vector<std::shared_ptr<const TestVector>> batch;
     std::vector<Case> cases;
-    for (const TestVector& vector : vectors.first(std::min(vectors.size(), batch_size))) {
-      cases.push_back(vector.subject);
+    const std::size_t end = std::min(vectors.size(), tested.size() + batch_size);
+    for (std::size_t index = tested.size(), bytes = 0; index < end && bytes < batch_bytes;
+         ++index) {
+      batch.push_back(vectors.at(index));
+      cases.push_back(batch.back()->subject);
+      bytes += batch.back()->size();
     }
     const std::size_t covered = runner.ask(cases, {.stop = &stop});
     for (std::size_t index = 0; index < covered; ++index) {
-      tested.push_back(check(vectors[index], index, runner, checker));
+      tested.push_back(check(*batch[index], index, runner, checker));
     }
-    vectors = vectors.subspan(covered);
+    if (count) count(covered);
   }
   return tested;
 }

@@ -17,12 +17,13 @@ namespace fs = std::filesystem;
 namespace {
 
 /// In a sequence, the expectation is about the last step.
-TestVector vector_of(const fs::path& file, Expectation expectation, const VectorsConfig& config) {
+std::vector<TestVector> vector_of(const fs::path& file, Expectation expectation,
+                                  const std::vector<PartConfig>& parts) {
   const std::string name = file.string();
-  TestVector vector{name, with_parts_of(config.parts, Case::parse(read_file(file), name), name)};
+  TestVector vector{name, with_parts_of(parts, Case::parse(read_file(file), name), name)};
   vector.steps.resize(vector.subject.step_count());
   vector.steps.back() = std::move(expectation);
-  return vector;
+  return {std::move(vector)};
 }
 
 class PairFinder {
@@ -131,13 +132,15 @@ VectorsConfig default_patterns(const FileList& files, const VectorsConfig& confi
 
 void read_pair_vectors(VectorSet& set, const VectorsConfig& config) {
   PairFinder finder(config);
+  const auto parts = std::make_shared<const std::vector<PartConfig>>(config.parts);
   std::set<fs::path> used;
   for (const fs::path& file : set.passed_over) {
     const FileList outputs = finder.outputs_of(file, expectation_by_name(file, config).has_value());
     if (outputs.empty()) continue;
-    const Answer answer{finder.is_refusal(outputs[0]) ? Status::error : Status::ok,
-                        read_file(outputs[0])};
-    set.vectors.push_back(vector_of(file, Expectation::one_of({answer}), config));
+    const Status status = finder.is_refusal(outputs[0]) ? Status::error : Status::ok;
+    set.vectors->add([file, status, output = outputs[0], parts] {
+      return vector_of(file, Expectation::one_of({Answer{status, read_file(output)}}), *parts);
+    });
     used.insert(file);
     used.insert(outputs.begin(), outputs.end());
   }
@@ -147,10 +150,12 @@ void read_pair_vectors(VectorSet& set, const VectorsConfig& config) {
 void read_named_vectors(VectorSet& set, const VectorsConfig& config) {
   const bool given = !config.accept.empty() || !config.refuse.empty() || !config.either.empty();
   const VectorsConfig patterns = given ? config : default_patterns(set.passed_over, config);
+  const auto parts = std::make_shared<const std::vector<PartConfig>>(config.parts);
   std::erase_if(set.passed_over, [&](const fs::path& file) {
     const std::optional<Expectation> expectation = expectation_by_name(file, patterns);
-    if (expectation) set.vectors.push_back(vector_of(file, *expectation, config));
-    return expectation.has_value();
+    return expectation && set.vectors->add([file, expected = *expectation, parts] {
+      return vector_of(file, expected, *parts);
+    });
   });
 }
 

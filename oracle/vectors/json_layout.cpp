@@ -53,11 +53,14 @@ void read_json_vectors(VectorSet& set, const VectorsConfig& config) {
   // Where names tell inputs apart, the files left over are inputs too, and need not be JSON.
   const bool by_name = !config.accept.empty() || !config.refuse.empty() || !config.either.empty();
   if (by_name && !config.expected && !config.list && config.layouts.empty()) return;
+  const auto kept = std::make_shared<const VectorsConfig>(config);
   std::erase_if(set.passed_over, [&](const std::filesystem::path& file) {
     if (!ends_in(file.native(), ".json")) return false;
-    std::vector<TestVector> found = read_entries(file.string(), config, set.disabled);
-    std::ranges::move(found, std::back_inserter(set.vectors));
-    return !found.empty();
+    const auto disabled = std::make_shared<std::size_t>(0);
+    const bool any = set.vectors->add(
+        [file, kept, disabled] { return read_entries(file.string(), *kept, *disabled); });
+    set.disabled += *disabled;
+    return any;
   });
 }
 

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "oracle/panel/vectors_config.h"
-#include "oracle/vectors/vector.h"
+#include "oracle/vectors/vector_suite.h"
 
 // Reading test vectors as others publish them. A folder with `a.in`, `a.out` and `n_comma.json`
 // gives two vectors: the reader of pairs takes the first two files, and the reader of names takes
@@ -18,7 +19,7 @@ namespace outvote {
 using FileList = std::vector<std::filesystem::path>;
 
 struct VectorSet {
-  std::vector<TestVector> vectors;
+  std::shared_ptr<VectorSuite> vectors = std::make_shared<VectorSuite>();
   FileList passed_over;      ///< The files that no layout recognised.
   std::size_t disabled = 0;  ///< Tests that are marked to be left out.
 };

@@ -76,7 +76,8 @@ std::vector<Expectation> read_expectations(std::string_view text, const std::str
   return steps;
 }
 
-std::optional<TestVector> read_step_vector(const std::filesystem::path& file) {
+/// None if it expects nothing.
+std::vector<TestVector> read_step_vector(const std::filesystem::path& file) {
   const std::string name = file.string();
   const std::string text = read_text_file(file);
   TestVector vector{name, Case::parse(text, name)};
@@ -87,11 +88,11 @@ std::optional<TestVector> read_step_vector(const std::filesystem::path& file) {
   const auto is_checked = [](const Expectation& step) {
     return step.kind != Expectation::Kind::unchecked;
   };
-  if (std::none_of(vector.steps.begin(), vector.steps.end(), is_checked)) return std::nullopt;
+  if (std::none_of(vector.steps.begin(), vector.steps.end(), is_checked)) return {};
   if (vector.steps.size() == 1 && vector.subject.steps[0].verb == Verb::run) {
     vector.subject = Case::of(vector.subject.steps[0].payload);
   }
-  return vector;
+  return {std::move(vector)};
 }
 
 std::string expectation_lines(const Expectation& expectation) {
@@ -110,9 +111,8 @@ std::string expectation_lines(const Expectation& expectation) {
 
 void read_step_vectors(VectorSet& set, const VectorsConfig& /*config*/) {
   std::erase_if(set.passed_over, [&](const std::filesystem::path& file) {
-    auto vector = ends_in(file.native(), ".steps") ? read_step_vector(file) : std::nullopt;
-    if (vector) set.vectors.push_back(std::move(*vector));
-    return vector.has_value();
+    return ends_in(file.native(), ".steps") &&
+           set.vectors->add([file] { return read_step_vector(file); });
   });
 }
 

@@ -37,6 +37,15 @@ struct TestVector {
   std::vector<Expectation> steps;  ///< One for each step of `subject`.
   /// By step, where it is known: reads the expected answer to a follow-up.
   std::map<std::size_t, std::function<Bytes()>> listings;
+
+  /// About how many bytes it holds.
+  std::size_t size() const {
+    std::size_t bytes = subject.input.size() * (subject.is_sequence() ? 2 : 1);
+    for (const Expectation& step : steps) {
+      for (const Answer& answer : step.answers) bytes += answer.value.size();
+    }
+    return bytes;
+  }
 };
 
 }  // namespace outvote

@@ -1,4 +1,4 @@
-#include "oracle/vectors/vector_index.h"
+#include "oracle/vectors/vector_word.h"
 
 #include <algorithm>
 
@@ -30,25 +30,14 @@ std::vector<Answer> right_among(const Expectation& expectation, const std::vecto
 
 }  // namespace
 
-VectorIndex::VectorIndex(std::vector<TestVector> vectors, bool partial)
-    : vectors_(std::move(vectors)), partial_(partial) {
-  for (std::size_t index = 0; index < vectors_.size(); ++index) {
-    const TestVector& vector = vectors_[index];
-    std::uint64_t key = 0;
-    for (std::size_t step = 0; step < vector.steps.size(); ++step) {
-      key = input_key(key, vector.subject.step(step));
-      if (vector.steps[step].kind != Kind::unchecked) by_input_.emplace(key, Place{index, step});
-    }
-  }
-}
-
-std::optional<VectorWord> VectorIndex::word_on(const Example& example, const Judge& judge) const {
-  const auto place = by_input_.find(input_key(deciding_part(example)));
-  if (place == by_input_.end() || holds_unknown_mask(example.answers)) return std::nullopt;
+std::optional<VectorWord> word_of(const VectorSuite& vectors, bool partial, const Example& example,
+                                  const Judge& judge) {
+  const VectorSuite::Step found = vectors.find(deciding_part(example));
+  if (!found.vector || holds_unknown_mask(example.answers)) return std::nullopt;
   const std::vector<Answer> answers = revealed(example.answers);
-  const TestVector& vector = vectors_[place->second.vector];
-  const Expectation& expectation = vector.steps[place->second.step];
-  const StepChecker checker(judge, partial_);
+  const TestVector& vector = *found.vector;
+  const Expectation& expectation = vector.steps[found.index];
+  const StepChecker checker(judge, partial);
 
   VectorWord word{.name = vector.name, .expected = expectation.answers};
   std::vector<Answer> values;
@@ -61,7 +50,7 @@ std::optional<VectorWord> VectorIndex::word_on(const Example& example, const Jud
       values.push_back({Status::ok, answer.value});
     }
   }
-  word.right = expectation.kind == Kind::answers && !partial_
+  word.right = expectation.kind == Kind::answers && !partial
                    ? expectation.answers
                    : right_among(expectation, values, judge);
   word.contradicted =

@@ -114,3 +114,15 @@ def test_a_vector_with_steps_gives_one_for_each_assertion_in_either_form(outvote
         "v/later.json": "passed",
         "v/later.json assertion 2": "failed",
     }
+
+
+def test_vectors_that_do_not_all_stay_in_memory_are_tested_and_have_their_say(outvote):
+    outvote.panel({name: {"command": ["cat"]} for name in "abc"}, vectors={"paths": ["many"]})
+    for number in range(40):
+        text = str(number % 10) * 200_000 + str(number)
+        outvote.write(f"many/{number:02}.in", text)
+        outvote.write(f"many/{number:02}.out", "other" if number == 35 else text)
+    done = outvote("test", "--json", status=1)
+    assert [row["passed"] for row in json.loads(done.stdout)["implementations"]] == [39] * 3
+    outvote.write("copy", "5" * 200_000 + "35")
+    assert "many/35.in" in outvote("vote", "copy").stdout
