@@ -26,11 +26,14 @@ struct InputsConfig {
   std::vector<std::filesystem::path> corpus;  ///< Files or folders: run as they are, then mutated.
   std::filesystem::path dictionary;           ///< In AFL's format. Empty for none.
   bool mutate = true;                         ///< Whether the bytes of an input may be changed.
+  /// The panel says so itself. Only then are the cases of shapes and of attached generators
+  /// damaged.
+  bool mutate_is_given = false;
   bool guided = true;
   /// The most bytes that an input is grown to. By default 4096, or the size of the largest corpus
   /// file if that is more.
   std::optional<std::size_t> max_size;
-  std::uint32_t round = 4096;  ///< Cases in a round; at least 1.
+  std::uint32_t round = 4096;  ///< The most cases in a round; at least 1.
 
   std::filesystem::path grammar;  ///< ABNF. Empty for none.
   std::string start;              ///< Empty for the grammar's first rule.

@@ -46,6 +46,8 @@ std::uint64_t digest_of(const InputsConfig& config, const std::vector<Case>& cor
     digest = hash_bytes(fmt::format("source {} {}", source.digest, source.weight), digest);
   }
   for (const std::string& name : config.avoid) digest = hash_bytes("avoid " + name, digest);
+  if (config.mutate && config.mutate_is_given && !sources.empty())
+    digest = hash_bytes("mutate", digest);
   if (config.swarm == !config.guided) digest = hash_bytes("swarm", digest);
   if (config.skip_known == !config.guided) digest = hash_bytes("skip_known", digest);
   if (config.valid != TextForm::bytes) {
@@ -81,7 +83,8 @@ Inputs::Inputs(const InputsConfig& config, std::vector<Case> corpus, std::vector
       mutator_(std::move(dictionary), max_size_of(config, corpus_), config.valid) {
   for (const Source& source : sources_) {
     generators_.push_back(source.generator);
-    has_near_misses_.push_back(config.mutate && source.generator->accepts("").has_value());
+    has_near_misses_.push_back(
+        config.mutate && (config.mutate_is_given || source.generator->accepts("").has_value()));
     swarmers_.push_back(dynamic_cast<Swarmer*>(source.generator.get()));
     total_weight_ += source.weight;
   }
@@ -104,6 +107,11 @@ Inputs::Inputs(const InputsConfig& config, std::shared_ptr<const PartMixer> part
 std::optional<std::uint64_t> Inputs::size() const {
   if (total_weight_ > 0) return std::nullopt;
   return corpus_.size();
+}
+
+bool Inputs::spares_all() const {
+  return config_.mutate && corpus_weight_ == 0 && !sources_.empty() &&
+         std::ranges::count(has_near_misses_, true) == 0;
 }
 
 bool Inputs::guided() const {

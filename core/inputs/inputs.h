@@ -10,7 +10,7 @@
 // parent is varied through its choices (choice_mutator.h), and so stays in the language.
 // - abnf/ and shapes/ are the two built-in generators, and parts/ makes cases of several texts.
 // - config.h is what a panel says about its inputs; dictionary.h reads the tokens for mutation.
-// - text_form.h keeps a mutant valid UTF-8 or JSON.
+// - text_form.h keeps a mutant valid UTF-8 or JSON, and characters.h draws from all of Unicode.
 // - omissions.h leaves some rules and edits out of a swarm of cases.
 // - corpus_folder.h saves inputs as files, for a later run.
 
@@ -91,6 +91,9 @@ class Inputs {
   Case vary_part(const Case& part, const Case& donor, std::span<const BytesView> words,
                  Random& random, const Omissions& omissions = {}) const;
 
+  /// Whether no case is ever damaged, although the panel has not said `mutate = false`.
+  bool spares_all() const;
+
   /// Whether guidance is wanted, and there are cases that it could vary.
   bool guided() const;
   bool skips_known() const { return config_.skip_known.value_or(config_.guided); }
@@ -123,8 +126,8 @@ class Inputs {
   std::vector<Case> corpus_;
   std::vector<Source> sources_;
   Generators generators_;
-  /// By generator. Only one that can tell its language has them: a damaged program may well have
-  /// undefined behaviour, on which implementations rightly differ.
+  /// By generator. Unless the panel asks, only one that can tell its language has them: a damaged
+  /// program may well have undefined behaviour, on which implementations rightly differ.
   std::vector<bool> has_near_misses_;
   std::vector<Swarmer*> swarmers_;  ///< By generator; null for one that cannot leave rules out.
   bool swarms_ = false;             ///< It is wanted, and there is something to leave out.

@@ -13,6 +13,8 @@ namespace outvote {
 struct RuledInput {
   Example example;
   Confirmation confirmation;
+
+  bool operator==(const RuledInput&) const = default;
 };
 
 /// How the members of one run did on the panel's test vectors.

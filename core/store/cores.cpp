@@ -54,9 +54,47 @@ void load_trigger(Store& store, RunId run, CoreRecord& record) {
   record.set_aside = read_members(store.read(), row.bytes(), record.smallest.answers.size());
 }
 
+CoreRecord read_core(Store& store, RunId home, Rows& row) {
+  CoreRecord record{.id = row.bytes(),
+                    .smallest = load_example(store, row.integer()),
+                    .original = load_example(store, row.integer()),
+                    .confirmation = {row.integer<Stability>(), row.integer<std::uint32_t>(),
+                                     row.integer<std::uint32_t>()}};
+  record.confirmation.inconsistent =
+      read_members(store.read(), row.bytes(), record.smallest.answers.size());
+  record.minimal = row.integer<bool>();
+  record.description = {read_lines(row.bytes()), row.bytes()};
+  record.first_seen = row.real();
+  if (!row.skip_null()) record.owner = row.integer<std::size_t>();
+  if (record.owner >= record.smallest.answers.size()) {
+    store.read().fail_as_damaged("a finding names no member of the panel");
+  }
+  record.cured_with = read_lines(row.bytes());
+  record.shared = row.integer<bool>();
+  record.neighbourhood = from_column<Neighbourhood>(store, row.bytes()).value_or(Neighbourhood());
+  record.location = from_column<Location>(store, row.bytes());
+  load_trigger(store, home, record);
+  return record;
+}
+
+/// Most cores are carried from run to run as they are. Gives the earlier run that has this one so.
+std::optional<RunId> home_of(Store& store, RunId run, const CoreRecord& record) {
+  Rows row = store.read().query("earlier_cause", run, record.id);
+  if (!row.next()) return std::nullopt;
+  const RunId home = row.integer();
+  CoreRecord earlier = read_core(store, home, row);
+  earlier.listings = record.listings;
+  return earlier == record ? std::optional(home) : std::nullopt;
+}
+
 }  // namespace
 
 void add_core(Store& store, RunId run, const CoreRecord& record) {
+  const std::optional<RunId> home = home_of(store, run, record);
+  store.write().execute("add_run_cause", run, record.id, home.value_or(run));
+  // A baseline that is given late can add a core to an old run.
+  store.write().execute("clear_repeats", run);
+  if (home) return;
   const Confirmation& confirmation = record.confirmation;
   const ExampleId smallest = add_example(store, record.smallest);
   const ExampleId original = add_example(store, record.original);
@@ -78,25 +116,8 @@ void set_location(Store& store, RunId run, const std::string& core, const Locati
 std::vector<CoreRecord> load_cores(Store& store, RunId run) {
   std::vector<CoreRecord> records;
   for (Rows row = store.read().query("causes", run); row.next();) {
-    CoreRecord record{.id = row.bytes(),
-                      .smallest = load_example(store, row.integer()),
-                      .original = load_example(store, row.integer()),
-                      .confirmation = {row.integer<Stability>(), row.integer<std::uint32_t>(),
-                                       row.integer<std::uint32_t>()}};
-    record.confirmation.inconsistent =
-        read_members(store.read(), row.bytes(), record.smallest.answers.size());
-    record.minimal = row.integer<bool>();
-    record.description = {read_lines(row.bytes()), row.bytes()};
-    record.first_seen = row.real();
-    if (!row.skip_null()) record.owner = row.integer<std::size_t>();
-    if (record.owner >= record.smallest.answers.size()) {
-      store.read().fail_as_damaged("a finding names no member of the panel");
-    }
-    record.cured_with = read_lines(row.bytes());
-    record.shared = row.integer<bool>();
-    record.neighbourhood = from_column<Neighbourhood>(store, row.bytes()).value_or(Neighbourhood());
-    record.location = from_column<Location>(store, row.bytes());
-    load_trigger(store, run, record);
+    const RunId home = row.integer();
+    CoreRecord record = read_core(store, home, row);
     record.listings = load_listings(store, run, record.smallest);
     records.push_back(std::move(record));
   }

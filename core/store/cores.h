@@ -9,8 +9,8 @@ namespace outvote {
 
 /// The run must not have a core with that id yet.
 void add_core(Store& store, RunId run, const CoreRecord& record);
-/// In the order in which they were added.
 void set_location(Store& store, RunId run, const std::string& core, const Location& location);
+/// In the order in which they were added.
 std::vector<CoreRecord> load_cores(Store& store, RunId run);
 
 /// Notes that the cores that the run has now were known before its first case.

@@ -114,7 +114,7 @@ UPDATE member SET seconds = seconds + ?3, follows = follows OR ?4 WHERE run = ?1
 SELECT seconds, follows FROM member WHERE run = ? ORDER BY position;
 
 -- name: mark_inherited_causes
-UPDATE run SET inherited = (SELECT count(*) FROM cause WHERE run = ?1) WHERE id = ?1;
+UPDATE run SET inherited = (SELECT count(*) FROM run_cause WHERE run = ?1) WHERE id = ?1;
 
 -- name: inherited_causes
 SELECT inherited FROM run WHERE id = ?;
@@ -144,13 +144,23 @@ SELECT symptom, example, seconds FROM symptom_sample WHERE run = ? ORDER BY rowi
 -- name: add_cause
 INSERT INTO cause VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, x'', ?, ?, ?, ?, ?);
 
+-- name: add_run_cause
+INSERT INTO run_cause (run, id, home) VALUES (?, ?, ?);
+
 -- name: set_location
-UPDATE cause SET location = ?3 WHERE run = ?1 AND id = ?2;
+UPDATE run_cause SET location = ?3 WHERE run = ?1 AND id = ?2;
 
 -- name: causes
-SELECT id, smallest, original, stability, tries, failures, inconsistent, minimal, rules, rendering,
-       first_seen, owner, cured_with, shared, neighbourhood, location
-FROM cause WHERE run = ? ORDER BY rowid;
+SELECT home, cause.id, smallest, original, stability, tries, failures, inconsistent, minimal, rules,
+       rendering, first_seen, owner, cured_with, shared, neighbourhood,
+       coalesce(run_cause.location, cause.location)
+FROM run_cause JOIN cause ON cause.run = home AND cause.id = run_cause.id
+WHERE run_cause.run = ? ORDER BY position;
+
+-- name: earlier_cause
+SELECT run, id, smallest, original, stability, tries, failures, inconsistent, minimal, rules,
+       rendering, first_seen, owner, cured_with, shared, neighbourhood, location
+FROM cause WHERE run < ?1 AND id = ?2 ORDER BY run DESC LIMIT 1;
 
 -- name: add_trigger
 INSERT INTO cause_trigger VALUES (?, ?, ?, ?, ?, ?, ?);
@@ -264,6 +274,15 @@ UPDATE run SET reported = 1 WHERE id = ?;
 -- name: reported
 SELECT reported FROM run WHERE id = ?;
 
+-- name: set_repeats
+UPDATE run SET repeats = ?2 WHERE id = ?1;
+
+-- name: clear_repeats
+UPDATE run SET repeats = 0 WHERE id >= ? AND repeats;
+
+-- name: repeats
+SELECT repeats FROM run WHERE id = ?;
+
 -- name: set_vectors_passed
 INSERT OR REPLACE INTO vector_score VALUES (?, ?, ?, ?);
 
@@ -375,6 +394,7 @@ DELETE FROM left_out WHERE run IN doomed;
 DELETE FROM avoided WHERE run IN doomed;
 DELETE FROM notice WHERE run IN doomed;
 DELETE FROM tally WHERE run IN doomed;
+DELETE FROM run_cause WHERE run IN doomed;
 DELETE FROM cause WHERE run IN doomed;
 DELETE FROM cause_trigger WHERE run IN doomed;
 DELETE FROM alias WHERE run IN doomed;

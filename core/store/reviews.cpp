@@ -42,6 +42,14 @@ bool was_reported(Store& store, RunId run) {
   return store.read().query("reported", run).one().integer<bool>();
 }
 
+void set_repeats(Store& store, RunId run, bool repeats) {
+  store.write().execute("set_repeats", run, repeats);
+}
+
+bool repeats(Store& store, RunId run) {
+  return store.read().query("repeats", run).one().integer<bool>();
+}
+
 void add_replay(Store& store, RunId latest, const std::string& finding, const Replay& replay) {
   const ExampleId example = add_example(store, replay.example);
   store.write().execute("add_replay", example, latest, finding, std::time(nullptr), replay.outcome,

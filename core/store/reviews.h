@@ -20,6 +20,10 @@ std::vector<RuledInput> load_ruled_inputs(Store& store, RunId run);
 void set_reported(Store& store, RunId run);
 bool was_reported(Store& store, RunId run);
 
+/// Whether the run has nothing for the register that the one before it lacks.
+void set_repeats(Store& store, RunId run, bool repeats);
+bool repeats(Store& store, RunId run);
+
 /// `latest` is the latest run at the time.
 void add_replay(Store& store, RunId latest, const std::string& finding, const Replay& replay);
 

@@ -12,6 +12,21 @@ ALTER TABLE cause ADD COLUMN location BLOB NOT NULL DEFAULT x'';
 -- The next run finds each pattern anew, in today's form.
 UPDATE cause_trigger SET pattern = x'';
 
+-- The cores of each run, in order. One that is as an earlier run left it has no row of its own in
+-- `cause`, and `home` is the run that has.
+CREATE TABLE run_cause (
+  position INTEGER PRIMARY KEY,
+  run INTEGER NOT NULL REFERENCES run,
+  id TEXT NOT NULL,
+  home INTEGER NOT NULL REFERENCES run,
+  location BLOB,  -- found after the core was added; in the place of that in `cause`
+  UNIQUE (run, id)
+);
+CREATE INDEX cause_by_id ON cause (id, run);
+INSERT INTO run_cause (run, id, home) SELECT run, id, run FROM cause ORDER BY rowid;
+-- It has nothing for the register that the run before it lacks. See oracle/register/history.h.
+ALTER TABLE run ADD COLUMN repeats INTEGER NOT NULL DEFAULT 0;
+
 -- The optional members that could not start.
 CREATE TABLE left_out (
   run INTEGER NOT NULL REFERENCES run,

@@ -67,7 +67,10 @@ InputsConfig read_sources(const Table& section, const std::filesystem::path& fol
   if (const Setting* file = section.find("dictionary")) {
     inputs.dictionary = file->existing_file(folder);
   }
-  if (const Setting* mutate = section.find("mutate")) inputs.mutate = mutate->boolean();
+  if (const Setting* mutate = section.find("mutate")) {
+    inputs.mutate = mutate->boolean();
+    inputs.mutate_is_given = true;
+  }
   if (const Setting* guided = section.find("guided")) inputs.guided = guided->boolean();
   if (const Setting* swarm = section.find("swarm")) inputs.swarm = swarm->boolean();
   if (const Setting* skip = section.find("skip_known")) inputs.skip_known = skip->boolean();
@@ -108,7 +111,10 @@ PartConfig read_part(const Setting& setting, const InputsConfig& whole,
   const Table table = setting.table();
   table.allow_only(source_keys({"default", "words_from", "word_rules"}), "a part");
   PartConfig part{setting.key, read_sources(table, folder)};
-  if (table.find("mutate") == nullptr) part.inputs.mutate = whole.mutate;
+  if (!part.inputs.mutate_is_given) {
+    part.inputs.mutate = whole.mutate;
+    part.inputs.mutate_is_given = whole.mutate_is_given;
+  }
   if (const Setting* text = table.find("default")) {
     part.default_text = text->string();
     if (!has_form(text->text, part.inputs.valid))

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/store/cores.h"
 #include "core/store/queues.h"
 #include "core/store/reviews.h"
 #include "oracle/spec/scoring.h"
@@ -23,16 +24,22 @@ class Chronicle {
           });
         }) {
     const std::string panel_name = load_run(store, run).panel_name;
-    for (const RunId earlier : runs_) {
-      if (earlier >= run || load_run(store, earlier).panel_name != panel_name) continue;
+    for (std::size_t index = 0; index < runs_.size() && runs_[index] < run; ++index) {
+      const RunId earlier = runs_[index];
+      RunInfo info = load_run(store, earlier);
+      if (info.panel_name != panel_name) continue;
+      if (info.cases > 0) previous_ = earlier;
+      const bool is_told = was_reported(store, earlier);
+      const bool follows_told = !told_.empty() && told_.back() == runs_[index - 1];
+      if (is_told) told_.push_back(earlier);
+      if (follows_told && is_inside_repeats(index, run)) {
+        builder_.enter_repeat(index + 1, as_of_today(std::move(info), spec.panel()));
+        continue;
+      }
       Scorecard card = sketch_run(store, earlier, spec);
       enter(earlier, card);
-      if (card.run.cases > 0) previous_ = earlier;
-      if (!was_reported(store, earlier)) continue;
+      if (!is_told) continue;
       builder_.mark_told();
-      for (const Trace& trace : load_traces(store, earlier)) {
-        if (!trace.explanation.cores.empty()) symptoms_.insert(key_of(trace.symptom, card.run));
-      }
       for (const ClassCoverage& coverage : card.classes) {
         covered_[coverage.ruling.finding].insert(coverage.new_cores.begin(),
                                                  coverage.new_cores.end());
@@ -48,13 +55,27 @@ class Chronicle {
     for (const auto& [finding, replay] : load_own_replays(store_, run)) {
       builder_.enter_replay(finding, replay);
     }
-    for (Lapse& lapse : card.lapses) {
-      lapse.is_old = lapse.kind == Lapse::Kind::unexplained &&
-                     symptoms_.contains(key_of(lapse.symptom, card.run));
-    }
     for (ClassCoverage& coverage : card.classes) {
       const std::set<std::string>& before = covered_[coverage.ruling.finding];
       std::erase_if(coverage.new_cores, [&](const auto& core) { return before.contains(core); });
+    }
+  }
+
+  /// Marks the unexplained symptoms that a reported run has traced to a core.
+  void mark_old_lapses(Scorecard& card) const {
+    std::multimap<SymptomKey, Lapse*> left;
+    for (Lapse& lapse : card.lapses) {
+      if (lapse.kind == Lapse::Kind::unexplained)
+        left.emplace(key_of(lapse.symptom, card.run), &lapse);
+    }
+    for (auto run = told_.rbegin(); run != told_.rend() && !left.empty(); ++run) {
+      const RunInfo info = load_run(store_, *run);
+      for (const Trace& trace : load_traces(store_, *run)) {
+        if (trace.explanation.cores.empty()) continue;
+        const auto [first, end] = left.equal_range(key_of(trace.symptom, info));
+        for (auto entry = first; entry != end; ++entry) entry->second->is_old = true;
+        left.erase(first, end);
+      }
     }
   }
 
@@ -70,12 +91,19 @@ class Chronicle {
     return {run.members[symptom.member].name, symptom.own, symptom.other, symptom.reason};
   }
 
+  /// Two like runs in a row settle the register, so a third changes nothing. The last of a stretch
+  /// is entered all the same, since the register shows a finding as its last run had it.
+  bool is_inside_repeats(std::size_t index, RunId last) const {
+    return runs_[index + 1] < last && repeats(store_, runs_[index - 1]) &&
+           repeats(store_, runs_[index]) && repeats(store_, runs_[index + 1]);
+  }
+
   Store& store_;
   const Spec& spec_;
   std::vector<RunId> runs_;
   RegisterBuilder builder_;
   std::optional<RunId> previous_;
-  std::set<SymptomKey> symptoms_;  ///< Those that the reported runs traced to a core.
+  std::vector<RunId> told_;  ///< The earlier runs that got as far as their reports.
   std::map<std::string, std::set<std::string>> covered_;  ///< By ruling: the ids of its cores.
 };
 
@@ -104,7 +132,27 @@ PreviousRun compare_with(Scorecard earlier, const Scorecard& card) {
   return previous;
 }
 
+/// All that the register takes from a run. How its cores were grouped goes by its counts too, but
+/// the aliases of the next run show that.
+auto facts_of(Store& store, RunId run) {
+  RunInfo info = load_run(store, run);
+  for (Member& member : info.members) member.version.clear();
+  return std::tuple(info.panel_name, info.members, info.left_out, info.whole_panel, info.avoided,
+                    load_cores(store, run), load_aliases(store, run),
+                    load_ruled_inputs(store, run));
+}
+
 }  // namespace
+
+void close_latest_run(Store& store) {
+  const std::vector<RunId> runs = load_run_ids(store);
+  if (runs.size() < 2) return;
+  const RunId latest = runs.back();
+  const RunId before = runs[runs.size() - 2];
+  set_repeats(store, latest,
+              load_own_replays(store, before).empty() && load_own_replays(store, latest).empty() &&
+                  facts_of(store, before) == facts_of(store, latest));
+}
 
 Register load_register_before(Store& store, RunId run, const Spec& spec) {
   return Chronicle(store, run, spec).result();
@@ -114,6 +162,7 @@ Scorecard score_with_history(Store& store, RunId run, const Spec& spec, RankBy o
   Scorecard card = score_run(store, run, spec, order);
   Chronicle chronicle(store, run, spec);
   chronicle.enter(run, card);
+  chronicle.mark_old_lapses(card);
   card.history = std::make_shared<const Register>(chronicle.result());
   count_open(*card.history, card);
   if (const std::optional<RunId> previous = chronicle.previous()) {

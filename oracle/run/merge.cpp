@@ -13,6 +13,7 @@
 #include "oracle/inputs/sources.h"
 #include "oracle/panel/live_panel.h"
 #include "oracle/process/process.h"
+#include "oracle/register/history.h"
 #include "oracle/register/recheck.h"
 #include "oracle/replay/reproducer.h"
 #include "oracle/run/run.h"
@@ -69,6 +70,7 @@ class ShardMerge {
     for (const auto& [folder, merge] : merges_) {
       if (supersede(parts_, merge.second)) keep_work_of(merge.first, merge.second, whole);
     }
+    close_latest_run(store);
     const RunId run = add_merged_run(store, whole, parts_);
     store.commit();
     save_corpus(options_.out / "corpus", whole.corpus);

@@ -10,6 +10,7 @@
 
 #include "core/campaign/run_campaign.h"
 #include "core/inputs/corpus_folder.h"
+#include "core/model/dissent.h"
 #include "core/model/stopwatch.h"
 #include "core/store/evidence.h"
 #include "core/store/follow_ups.h"
@@ -19,6 +20,7 @@
 #include "oracle/inputs/sources.h"
 #include "oracle/panel/live_panel.h"
 #include "oracle/process/process.h"
+#include "oracle/register/history.h"
 #include "oracle/register/recheck.h"
 #include "oracle/replay/reproducer.h"
 #include "oracle/rulings/ruled_inputs.h"
@@ -90,6 +92,20 @@ void store_follow_ups(const Spec& spec, const LivePanel& live, Store& store, Run
   }
 }
 
+void note_if_nothing_was_refused(Store& store, RunId run) {
+  constexpr std::string_view sentence =
+      "no implementation refused any case, so malformed input was not tested. Under [inputs], "
+      "mutate = true damages a third of the generated cases, and mutate = false says that only "
+      "valid ones are wanted";
+  const std::vector<Tally> tallies = load_tallies(store, run);
+  const auto refuses = [](const Tally& tally) {
+    return has_status(tally.signature, Status::error);
+  };
+  remove_notice(store, run, sentence);
+  if (!tallies.empty() && std::ranges::none_of(tallies, refuses)) add_notice(store, run, sentence);
+  store.commit();
+}
+
 RunSteps::RunSteps(const Spec& spec, const LivePanel& live, const Inputs& inputs,
                    const RunOptions& options)
     : spec_(spec),
@@ -155,6 +171,7 @@ void RunSteps::confirm_the_rest(Store& store, RunId run) const {
 void RunSteps::close(Store& store, RunId run, const Budget& budget) {
   if (acceptance_.is_needed()) acceptance_.store_findings(settings_.triage, store, run);
   if (!interrupted()) baselines_.close(inputs_.generators(), store, run);
+  if (inputs_.spares_all()) note_if_nothing_was_refused(store, run);
   store_follow_ups(spec_, live_, store, run);
   // A gate on regressions that has met none is in a hurry.
   if (!settings_.favours_cases || !load_changes(store, run).empty())
@@ -190,6 +207,7 @@ RunInfo describe_run(const PanelConfig& panel, const LivePanel& live, const Inpu
 
 RunId start_run(Store& store, const RunInfo& wanted) {
   warn(fmt::format("running {} implementations with seed {}", wanted.members.size(), wanted.seed));
+  close_latest_run(store);
   return add_run(store, wanted);
 }
 
@@ -259,6 +277,7 @@ Results run_panel(const Panel& panel, const RunOptions& options) {
   const Inputs inputs = load_inputs(config, options.avoid);
   check_inputs(config, inputs);
   auto open = std::make_unique<OpenRun>(panel, options.out);
+  open->spec.vectors().check_all();
   const Reproducer checked_before_the_run(config);
   const LivePanel live(config);
   RunSteps steps(open->spec, live, inputs, options);

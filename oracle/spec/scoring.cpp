@@ -27,17 +27,6 @@ namespace {
 
 constexpr std::size_t most_key_rules = 4;
 
-void update_members(std::vector<Member>& members, const PanelConfig& panel) {
-  for (Member& member : members) {
-    for (const PanelEntry& entry : panel.implementations) {
-      if (entry.member.name != member.name) continue;
-      member.team = entry.member.team;
-      member.family = entry.member.family;
-      member.votes = entry.member.votes;
-    }
-  }
-}
-
 template <typename Action>
 void for_each_core(std::vector<Finding>& findings, Action action) {
   for (Finding& finding : findings) {
@@ -47,8 +36,7 @@ void for_each_core(std::vector<Finding>& findings, Action action) {
 }
 
 Scorecard review(RunRecord record, Store& store, RunId run, const Spec& spec, RankBy order) {
-  update_members(record.run.members, spec.panel());
-  record.run.panel_file = spec.panel().file.string();
+  record.run = as_of_today(std::move(record.run), spec.panel());
   for (CoreRecord& core : record.cores) add_default_parts(core, spec.panel().inputs.parts);
   const std::unique_ptr<Judge> judge = spec.judge_for(record.run);
   const Rulebook rulebook = spec.rulebook(*judge, record.run.members);
@@ -122,6 +110,19 @@ void find_bodies(const Spec& spec, Scorecard& card) {
 }
 
 }  // namespace
+
+RunInfo as_of_today(RunInfo run, const PanelConfig& panel) {
+  run.panel_file = panel.file.string();
+  for (Member& member : run.members) {
+    for (const PanelEntry& entry : panel.implementations) {
+      if (entry.member.name != member.name) continue;
+      member.team = entry.member.team;
+      member.family = entry.member.family;
+      member.votes = entry.member.votes;
+    }
+  }
+  return run;
+}
 
 Scorecard score_run(Store& store, RunId run, const Spec& spec, RankBy order) {
   Scorecard card = review(load_record(store, run), store, run, spec, order);

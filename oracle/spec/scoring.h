@@ -9,6 +9,9 @@
 // families, the vote and the spec. They know nothing of other runs.
 namespace outvote {
 
+/// With the teams, families and votes that its members have in the panel today.
+RunInfo as_of_today(RunInfo run, const PanelConfig& panel);
+
 Scorecard score_run(Store& store, RunId run, const Spec& spec, RankBy order = RankBy::outliers);
 
 /// Only its confirmed findings and its classes, with no counts. That is much quicker.

@@ -132,6 +132,7 @@ def test_triage_goes_on_with_the_cases_that_were_left_waiting(outvote, command):
               SELECT run, symptom, signature, 0, 2, '', 0, x'', CAST('so!' AS BLOB)
               FROM symptom_tally;
             DELETE FROM symptom_trace; DELETE FROM cause_trigger; DELETE FROM cause;
+            DELETE FROM run_cause;
         """)
     outvote("report", "--out", "first", status=1)
     assert outvote.report("first")["unexplained"] == 1

@@ -115,3 +115,20 @@ def test_the_guide_to_inputs_leads_to_the_finding_that_it_promises(outvote):
         finding["outliers"] == ["python"] and bytes.fromhex(finding["input_hex"]).endswith(b"z")
         for finding in outvote.report()["findings"]
     )
+
+
+def test_a_generators_cases_are_damaged_on_request_and_a_run_says_if_none_was_refused(outvote):
+    maker = f"""
+import sys
+sys.path.insert(0, {str(ROOT / "transports" / "sdk")!r})
+import outvote
+outvote.serve_generator(lambda choices: f"[{{choices.below(100)}}]")
+"""
+    generator = {"pipe": [sys.executable, "-B", str(outvote.write("maker.py", maker))]}
+    panel_with_fault(outvote, "]]", generator)
+    assert "malformed input was not tested" in " ".join(run(outvote, 200, status=0).stdout.split())
+    panel_with_fault(outvote, "]]", generator, inputs={"mutate": False})
+    assert "malformed" not in run(outvote, 200, status=0).stdout
+    panel_with_fault(outvote, "]]", generator, inputs={"mutate": True})
+    run(outvote, 3000, status=1)
+    assert smallest_inputs(outvote) == [b"]]"]

@@ -1,7 +1,9 @@
 """What becomes of a planted finding over several runs in one store."""
 
 import json
+import sqlite3
 import sys
+from contextlib import closing
 
 from conftest import piped
 from scripted import scripted
@@ -173,3 +175,30 @@ def test_a_command_states_its_version(outvote):
         "c has no version, since its version command failed" in notice
         for notice in report["notices"]
     )
+
+
+def test_runs_that_repeat_share_their_cores_and_leave_the_register_as_if_each_were_scored(outvote):
+    def stored(statement):
+        with closing(sqlite3.connect(outvote.folder / "outvote-out/outvote.db")) as store, store:
+            return store.execute(statement).fetchall()
+
+    def shown():
+        outvote("report", status=1)
+        return register(outvote), outvote.report(), outvote.read("index.html")
+
+    # e's fault is fixed after the first stretch, and is back after the second.
+    for faults in (["wrong=X"], [], ["wrong=X"]):
+        panel(outvote, ["an X", "a Y"], e=piped(*faults), f=piped("wrong=Y"))
+        for _ in range(7):
+            run(outvote, "--seed", 1, status=1)
+    assert stored("SELECT count(*) FROM cause")[0][0] <= 8
+    assert stored("SELECT sum(repeats) FROM run")[0][0] >= 12
+    quickly = shown()
+    assert sorted(parts(entry).popitem() for entry in quickly[0].values()) == [
+        ("e", "back"),
+        ("f", "open"),
+    ]
+    stored("UPDATE run SET repeats = 0")
+    assert shown() == quickly
+    outvote("report", "--run", 5, status=1)
+    assert len(outvote.report("outvote-out/runs/5")["findings"]) == 2

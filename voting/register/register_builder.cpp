@@ -126,6 +126,10 @@ void RegisterBuilder::enter_run(std::size_t number, Scorecard& card,
   note_open();
 }
 
+void RegisterBuilder::enter_repeat(std::size_t number, RunInfo run) {
+  runs_.push_back({number, std::move(run), {}, runs_.back().open_by_team});
+}
+
 void RegisterBuilder::enter_replay(const std::string& finding, const Replay& replay) {
   const auto history = histories_.find(finding);
   if (history == histories_.end()) return;

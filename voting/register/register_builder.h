@@ -33,6 +33,9 @@ class RegisterBuilder {
   void enter_run(std::size_t number, Scorecard& card, std::span<const RuledInput> asked,
                  const Rulebook& rulebook);
 
+  /// Enters a run that is known to change nothing. A later one with the same findings must follow.
+  void enter_repeat(std::size_t number, RunInfo run);
+
   /// A replay of the panel's own builds, after the latest run.
   void enter_replay(const std::string& finding, const Replay& replay);
 
