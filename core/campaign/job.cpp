@@ -327,12 +327,9 @@ std::vector<OwedCase> Job::pick_for_followers(const BatchResult& result, std::si
 }  // namespace
 
 std::optional<CaseRange> Schedule::take(std::uint64_t count) {
-  const std::uint64_t round = limits_.round_size;
   std::unique_lock lock(mutex_);
-  changed_.wait(lock,
-                [&] { return over() || next_ / round <= done_ / round + limits_.rounds_ahead; });
+  changed_.wait(lock, [&] { return over() || next_ < done_ + limits_.most_ahead; });
   if (over()) return std::nullopt;
-  count = std::min(count, round - next_ % round);
   if (limits_.end) count = std::min(count, *limits_.end - next_);
   next_ += count;
   return CaseRange{next_ - count, count};

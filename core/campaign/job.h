@@ -18,9 +18,8 @@ class Schedule {
   struct Limits {
     std::uint64_t first = 0;
     std::optional<std::uint64_t> end;
-    std::uint64_t round_size = 1;
-    /// A round is dealt only once all but this many of the rounds before it are done.
-    std::uint64_t rounds_ahead = 1;
+    /// No range is dealt while so many cases wait behind the first that is not done.
+    std::uint64_t most_ahead = 1;
   };
 
   explicit Schedule(const Limits& limits)

@@ -14,7 +14,7 @@ constexpr auto tick = std::chrono::milliseconds(50);
 constexpr double least_seconds_lent = 0.5;
 constexpr double checkpoint_seconds = 0.5;
 /// Bounds the results that wait in memory behind a job that is stuck.
-constexpr std::uint64_t rounds_ahead = 16;
+constexpr std::uint64_t most_cases_ahead = 1 << 19;
 
 // Triage goes on after the last case. Its grace is a share of --time, within these bounds.
 constexpr double grace_share = 0.1;
@@ -56,7 +56,7 @@ class Campaign {
         triage_(roster, judge, inputs.generators(), settings.triage),
         backlog_(store, run),
         sequencer_(store, run, {guidance_, triage_, backlog_}, followers_of(roster), progress),
-        schedule_({info_.cases, end_, inputs.round_size(), rounds_ahead}),
+        schedule_({info_.cases, end_, most_cases_ahead}),
         context_{roster, judge,      inputs,  settings, info_,
                  clock_, sequencer_, triage_, backlog_, last_call_},
         workers_(triage_, clock_) {
