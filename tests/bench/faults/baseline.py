@@ -30,16 +30,19 @@ def reduce(data, keeps):
     return data
 
 
-def find_cores(cases, faulty, sound):
-    """Reduces the 1st, 2nd, 4th... case of each symptom. Returns the cores and the tries."""
-    seen, cores, tried = Counter(), set(), set()
+class Lister:
+    """Reduces the 1st, 2nd, 4th... case of each symptom, and keeps the cores and the tries."""
 
-    def symptom_of(data):
-        return symptom(faulty(data), sound(data))
+    def __init__(self, faulty, sound):
+        self.symptom_of = lambda data: symptom(faulty(data), sound(data))
+        self.seen, self.cores, self.tried = Counter(), set(), set()
 
-    for data in cases:
-        wanted = symptom_of(data)
-        seen[wanted] += 1
-        if seen[wanted].bit_count() == 1:
-            cores.add(reduce(data, lambda one, w=wanted: tried.add(one) or symptom_of(one) == w))
-    return cores, len(tried)
+    def add(self, data):
+        """Returns the core, if the case is wrong and is one of those to reduce."""
+        wanted = self.symptom_of(data)
+        self.seen[wanted] += 1
+        if wanted is None or self.seen[wanted].bit_count() > 1:
+            return None
+        core = reduce(data, lambda one: self.tried.add(one) or self.symptom_of(one) == wanted)
+        self.cores.add(core)
+        return core

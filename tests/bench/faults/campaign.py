@@ -8,8 +8,8 @@ import libraries
 SOUND = ["a", "b", "c"]
 
 
-def write_panel(library, faults_by_member, folder):
-    """The first sound member and the faulty ones log what they are asked."""
+def write_panel(library, faults_by_member, folder, logging=True):
+    """With `logging`, the first sound member and the faulty ones log what they are asked."""
     corpora = {"markdown": libraries.MARKDOWN_SEEDS, "versions": libraries.VERSION_SEEDS}
     for name, seeds in (corpora | {"first": [library.first]}).items():
         (folder / name).mkdir(parents=True)
@@ -18,7 +18,7 @@ def write_panel(library, faults_by_member, folder):
     (folder / "logs").mkdir()
     text = library.sections + '[defaults]\nframing = "binary"\ntimeout = "300ms"\n'
     for name, faults in ({name: [] for name in SOUND} | faults_by_member).items():
-        log = [f"logs/{name}"] if name not in SOUND[1:] else []
+        log = [f"logs/{name}"] if logging and name not in SOUND[1:] else []
         text += f'[[implementation]]\nname = "{name}"\n'
         text += f"pipe = {json.dumps(library.member(faults, *log))}\n"
         text += library.coverage(faults)

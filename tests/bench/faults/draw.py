@@ -20,8 +20,8 @@ def overlap(one, other):
     return one["file"] == other["file"] and not apart
 
 
-def is_small(library, site, samples, right):
-    """Whether it changes some answers but few. One that hangs would make the campaign crawl."""
+def is_small(library, site, samples, right, least):
+    """Whether it changes few answers. One that hangs would make the campaign crawl."""
     changed = 0
     with Adapter(library.member([site])) as faulty:
         for first in range(0, len(samples), AT_ONCE):
@@ -29,11 +29,11 @@ def is_small(library, site, samples, right):
             changed += sum(map(differ, answers, right[first:]))
             if changed >= MOST_CHANGED * len(samples) or ("timeout", b"") in answers:
                 return False
-    return changed > 0
+    return changed >= least
 
 
-def draw(library, seed, count, samples):
-    """Up to `count` faults, each of which changes under 2% of the answers to `samples`."""
+def draw(library, seed, count, samples, least=1):
+    """Up to `count` faults. Each changes `least` of the answers to `samples`, but under 2%."""
     sites = all_sites(library)
     random.Random(f"{library.name} {seed}").shuffle(sites)
     with Adapter(library.member([])) as sound:
@@ -45,7 +45,7 @@ def draw(library, seed, count, samples):
         if any(overlap(site, fault) for fault in faults):
             continue
         try:
-            faults += [site] if is_small(library, site, samples, right) else []
+            faults += [site] if is_small(library, site, samples, right, least) else []
         except RuntimeError:
             continue  # The library does not load with it.
     return faults

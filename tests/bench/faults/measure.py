@@ -95,7 +95,10 @@ def score_member(score, findings, questions, cases, labeller, rival):
     )
     asked = set().union(*(labeller.causes(data) for one in questions for data in inputs_of(one)))
     listed |= {name for name in asked if outvoted[name] < MUST_LIST}
-    cores, tries = baseline.find_cores(wrong, labeller.faulty, labeller.sound)
+    lister = baseline.Lister(labeller.faulty, labeller.sound)
+    for data in wrong:
+        lister.add(data)
+    cores, tries = lister.cores, len(lister.tried)
     by_baseline = set().union(*map(labeller.causes, cores))
     score.counts.update(met=len(alone), listed=len(listed))
     score.counts.update({"its cores": len(cores), "it lists": len(by_baseline), "its tries": tries})
@@ -107,12 +110,12 @@ def score_member(score, findings, questions, cases, labeller, rival):
             score.add_error("only it lists", name, alone[name], example)
 
 
-def faults_of(outvote, library, seed, count, folder, cache):
+def faults_of(outvote, library, seed, count, folder, cache, least=1):
     """Dealt to two members. Drawing takes a while, so it is kept in `cache`."""
-    file = cache / f"{library.name}-{seed}.json"
+    file = cache / f"{library.name}-{seed}-{count}-{least}.json"
     if not file.exists():
         samples = campaign.run(outvote, library, {}, seed, SAMPLES, folder / "samples")[1]
-        file.write_text(json.dumps(draw.draw(library, seed, count, samples)))
+        file.write_text(json.dumps(draw.draw(library, seed, count, samples, least)))
     faults = json.loads(file.read_text())
     return {"x": faults[::2], "y": faults[1::2]}
 

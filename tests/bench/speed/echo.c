@@ -3,6 +3,7 @@
  *
  *   ECHO_WAIT_MS        waits so long for each case
  *   ECHO_CRASH          dies on this byte
+ *   ECHO_HANG           hangs on one in so many inputs of over 64 bytes, which seldom recur
  *   ECHO_WRONG          if 1, cuts its answer short at a byte past ASCII: about 13% of them
  *   ECHO_STARTS         a file that gets a byte longer with each `init`
  *   ECHO_INIT_MS        `init` takes so long */
@@ -16,7 +17,7 @@
 
 enum { header_size = 12, buffer_size = 1 << 16, verb_run = 3 };
 
-static long wait_ms, deadly_byte, errs;
+static long wait_ms, deadly_byte, hang_odds, errs;
 
 static long setting(const char* name) {
   const char* value = getenv(name);
@@ -26,6 +27,7 @@ static long setting(const char* name) {
 int outvote_init(const uint8_t* in, size_t in_size, uint8_t* out, size_t* out_size) {
   wait_ms = setting("ECHO_WAIT_MS");
   deadly_byte = setting("ECHO_CRASH");
+  hang_odds = setting("ECHO_HANG");
   errs = setting("ECHO_WRONG");
   if (setting("ECHO_INIT_MS") > 0) usleep((useconds_t)setting("ECHO_INIT_MS") * 1000);
   const char* starts = getenv("ECHO_STARTS");
@@ -37,9 +39,16 @@ int outvote_init(const uint8_t* in, size_t in_size, uint8_t* out, size_t* out_si
   return outvote_reply(OUTVOTE_OK, in, in_size, out, out_size);
 }
 
+static uint32_t hash_of(const uint8_t* data, size_t size) {
+  uint32_t hash = 2166136261U;
+  for (size_t i = 0; i < size; ++i) hash = (hash ^ data[i]) * 16777619U;
+  return hash;
+}
+
 int outvote_run(const uint8_t* in, size_t in_size, uint8_t* out, size_t* out_size) {
   if (wait_ms > 0) usleep((useconds_t)wait_ms * 1000);
   if (deadly_byte > 0 && memchr(in, (int)deadly_byte, in_size)) raise(SIGSEGV);
+  if (hang_odds > 0 && in_size > 64 && hash_of(in, in_size) % hang_odds == 0) pause();
   for (size_t i = 0; errs && i < in_size; ++i) {
     if (in[i] > 0x7f) in_size = i;
   }

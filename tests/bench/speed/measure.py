@@ -6,7 +6,11 @@ import tempfile
 from pathlib import Path
 
 from rig import CORES, Rig
-from rows import INF, LONG_ROWS, ROWS, Figure
+from rows import INF, LONG_ROWS, SPEED_ROWS, Figure
+from scale import SCALE_ROWS
+
+ROWS = SPEED_ROWS | SCALE_ROWS
+TAKEN_ONCE = LONG_ROWS | {"history", "vectors", "jobs"}
 
 
 def number(value: float) -> str:
@@ -47,7 +51,7 @@ def main() -> int:
         rig = Rig(Path(scratch), options.seconds)
         for name in options.rows or ROWS:
             takes = [
-                list(ROWS[name](rig)) for _ in range(1 if name in LONG_ROWS else options.takes)
+                list(ROWS[name](rig)) for _ in range(1 if name in TAKEN_ONCE else options.takes)
             ]
             for figures in zip(*takes, strict=True):
                 met &= print_line(list(figures))

@@ -218,7 +218,7 @@ def scoring(rig: Rig) -> Iterator[Figure]:
     yield Figure(work, "MiB", report.peak_mib, 150e6 / 2**20, most=1)
 
 
-ROWS: dict[str, Callable[[Rig], Iterator[Figure]]] = {
+SPEED_ROWS: dict[str, Callable[[Rig], Iterator[Figure]]] = {
     row.__name__: row
     for row in (
         *(pipes, ffi, fuzzing, http, spawn, waiting, crashes, growth),
