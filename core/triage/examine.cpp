@@ -103,8 +103,8 @@ class CaseExamination {
   /// Nothing if the pair is to be tried again.
   std::optional<Cores> explain(Pair pair, const MemberList& majority) {
     try {
-      const Example again = check_steady(experiments_, start_late(experiments_, met_, pair), pair,
-                                         may_vary());
+      const Example again =
+          check_steady(experiments_, start_late(experiments_, met_, pair), pair, may_vary());
       MemberList changed = pair.both();
       std::erase_if(changed, [&](std::size_t member) {
         return again.signature.status(member) == met_.signature.status(member);
