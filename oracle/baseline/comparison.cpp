@@ -192,6 +192,7 @@ void BaselineComparison::compare_anew(Store& store, RunId run) {
 
 LivePanel start_members_of(const RunInfo& run, PanelConfig panel) {
   std::vector<std::string> names;
+  names.reserve(run.members.size());
   for (const Member& member : run.members) names.push_back(member.name);
   keep_only(panel, names);
   LivePanel live(panel);

@@ -126,6 +126,7 @@ class SuspectSearch {
  private:
   void in_parallel(const std::function<void(Informant&)>& work) {
     std::vector<std::future<void>> threads;
+    threads.reserve(informants_.size());
     for (Informant& informant : informants_)
       threads.push_back(std::async(std::launch::async, work, std::ref(informant)));
     for (std::future<void>& thread : threads) thread.get();

@@ -170,9 +170,10 @@ void show_untested(Screen& screen, const TestReport& report, bool all) {
     const auto& [member, outcome, reason] = key;
     const std::string rest =
         vectors.size() == 1 ? "" : fmt::format(" and {} more", grouped(vectors.size() - 1));
-    screen.line({{"  " + printable(report.members[member].name), Tone::strong},
-                 {(outcome == Outcome::skipped ? " skipped " : " was absent for ") +
-                  printable(vectors[0]->name) + rest + ": " + reason}});
+    screen.line(
+        {{"  " + printable(report.members[member].name), Tone::strong},
+         {fmt::format(" {} {}{}: {}", outcome == Outcome::skipped ? "skipped" : "was absent for",
+                      printable(vectors[0]->name), rest, reason)}});
   }
   if (!all && groups.size() > vectors_shown)
     screen.line(

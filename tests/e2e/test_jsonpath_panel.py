@@ -39,6 +39,10 @@ def test_a_known_bug_is_pinned_on_its_libraries(outvote, query, document, blamed
     assert set(vote(outvote, query, document)["outliers"]) == blamed
 
 
+def test_no_ruling_takes_a_bracket_in_a_string_for_the_end_of_a_call(outvote):
+    assert vote(outvote, "$[?count(@[')]'])>0]", "[0]")["verdict"] == "agree"
+
+
 def test_nobody_is_blamed_for_the_order_of_members(outvote):
     result = vote(outvote, "$.*", '{"b":1,"a":2,"1":3}')
     assert len({answer["hex"] for answer in result["answers"].values()}) > 2

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import jsonschema
 import pytest
 from browser import PHONE, Page, dead_links, start_browser
-from conftest import PROGRAM, ROOT, Outvote, piped
+from conftest import ROOT, Outvote, piped
 
 MARKUP = "\"'><b onclick=x>]]></script></title><object>&amp;{{id}}"
 HOSTILE_INPUT = MARKUP.encode() + b"\x1b[2J\x00\xff\xe2\x80\xae"

@@ -280,3 +280,13 @@ def test_with_hidden_names_a_page_has_only_its_own_suspects(outvote):
     outvote("run", "--jobs", 1, "--hide-names", status=1)
     for page in ("teams/mine.md", "teams/mine.html"):
         assert "words.py" in outvote.read(page) and "words.js" not in outvote.read(page)
+
+
+def test_the_node_helpers_own_work_is_in_no_cases_coverage(outvote):
+    """To name a file in its reply, it calls `node:path`, which this adapter never does."""
+    requests = "".join(f"{n} cover {text.encode().hex()}\n" for n, text in enumerate(SEEDS))
+    command = node_member(outvote)["pipe"]
+    replies = subprocess.check_output(command, cwd=outvote.folder, input=requests, text=True)
+    reports = [bytes.fromhex(line.split()[2]).decode() for line in replies.splitlines()]
+    assert len(reports) == len(SEEDS)
+    assert all("words.js" in report and "node:path" not in report for report in reports)

@@ -37,7 +37,8 @@ outvote.serve(lambda data: run(**outvote.parts(data)), init=lambda: "library 1.0
 
 TEST = """\
 import library
-{{#must_accept}}assert library.repeat({{text|python_str}}, {{times|python_str}}) == {{expected|python_str}}
+{{#must_accept}}assert library.repeat({{text|python_str}}, {{times|python_str}}) == \
+{{expected|python_str}}
 {{#must_refuse}}raise SystemExit("it has no refusals")
 """
 

@@ -249,6 +249,8 @@ class Coverage {
 
   /** @param {() => unknown} run */
   async cover(run) {
+    // This resets the counts, which hold what it took to write the last reply.
+    this.#ask("Profiler.takePreciseCoverage");
     try {
       await run();
     } catch {

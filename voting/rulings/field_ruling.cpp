@@ -62,6 +62,7 @@ std::vector<Answer> whole_answers(const Ruling& ruling, const MemberList& right,
   std::vector<Answer> given = core.vote.example.answers;
   for (const std::size_t member : core.set_aside) given[member] = {Status::skip};
   std::vector<Bytes> values;
+  values.reserve(ruling.answers.size() + right.size());
   for (const Answer& answer : ruling.answers) values.push_back(answer.value);
   for (const std::size_t member : right) {
     json::Document document;
@@ -70,6 +71,7 @@ std::vector<Answer> whole_answers(const Ruling& ruling, const MemberList& right,
   }
   if (values.empty()) return {};
   std::vector<Answer> mended;
+  mended.reserve(given.size());
   for (const Answer& answer : given) mended.push_back(with_field(answer, pointer, values[0]));
   const auto is_alike = [&](const Answer& a, const Answer& b) {
     return judge.same(a.view(), b.view());
