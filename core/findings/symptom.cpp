@@ -149,6 +149,13 @@ std::string value_reason(const Judge& judge, BytesView input, AnswerView own, An
     const std::string kind = kind_of_token(token, input);
     (kind[0] == '(' ? data : keywords).insert((count > 0 ? "+" : "-") + kind);
   }
+  // If a whole stretch of data is lost, its kinds depend on the case and not on the fault. They
+  // would make thousands of symptoms of one bug.
+  if (data.size() > 2) {
+    std::set<std::string> sides;
+    for (const std::string& term : data) sides.insert(term.substr(0, 1) + "(pieces)");
+    data = std::move(sides);
+  }
   return fmt::format("{}", fmt::join(keywords.empty() ? data : keywords, " "));
 }
 
@@ -170,20 +177,22 @@ std::string gist_of(BytesView message, BytesView input) {
       input);
   BytesView text =
       BytesView(whole).substr(std::min(whole.find_first_not_of(" \r\n"), whole.size()));
-  text = text.substr(0, std::min(text.find('\n'), most_bytes_read));
+  text = text.substr(0, text.find('\n'));
   // The parts of a case may be written with escapes.
   Bytes parts;
   for (const CasePart& part : split_parts(input).value_or(CaseParts())) parts += part.text + '\n';
   if (!parts.empty()) input = parts;
   Words words;
   bool is_counted = false;
-  for (std::size_t at = 0; at < text.size();) {
+  // A quotation counts as one byte, or a long input would cut off the words after it.
+  for (std::size_t at = 0, read = 0; at < text.size() && read < most_bytes_read;) {
     const BytesView word = text.substr(at, word_end(text, at) - at);
+    read += std::max<std::size_t>(1, word.size());
     at = word.empty() ? after_sign(text, at) : at + word.size();
     if (word.empty()) continue;
     if (!std::ranges::all_of(word, [](char c) { return is_letter(c) || c == '_'; })) {
       while (!words.empty() && leads_to_position(words.back())) words.pop_back();
-    } else if (word.size() > 1 && at != most_bytes_read && !is_quoted(input, text, word)) {
+    } else if (word.size() > 1 && word.size() < most_bytes_read && !is_quoted(input, text, word)) {
       // "takes 1 argument" and "takes 2 arguments" are one message.
       words.push_back(word.substr(0, word.size() - (is_counted && word.ends_with('s') ? 1 : 0)));
     }

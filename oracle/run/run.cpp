@@ -50,7 +50,7 @@ class RunSteps {
                  Progress& progress);
 
   /// For a gate that goes by confirmed findings: gives triage a little longer if it has left one
-  /// unconfirmed.
+  /// unconfirmed or unreduced.
   void confirm_the_rest(Store& store, RunId run) const;
 
   /// Adds what the vote alone does not show, such as what the baselines answer.
@@ -157,7 +157,9 @@ void RunSteps::run_cases(Store& store, RunId run, const Budget& budget, const St
 
 void RunSteps::confirm_the_rest(Store& store, RunId run) const {
   const auto is_unconfirmed = [](const Finding& finding) {
-    return finding.confirmation.stability == Stability::unconfirmed && finding.stands();
+    // Until it is reduced, it may be a known one.
+    return (finding.confirmation.stability == Stability::unconfirmed || !finding.minimal) &&
+           finding.stands();
   };
   if (interrupted() ||
       std::ranges::none_of(score_run(store, run, spec_).findings, is_unconfirmed)) {

@@ -74,6 +74,18 @@ TEST_F(Identity, AReasonHasNoNumbersPositionsOrInput) {
   EXPECT_NE(gist_of("bad escape", "x"), gist_of("bad number", "x"));
 }
 
+TEST_F(Identity, AReasonDoesNotDependOnHowMuchOfTheInputIsQuotedOrLost) {
+  const Bytes key(1000, 'k');
+  EXPECT_EQ(gist_of("last read: '" + key + "'; expected a colon", key),
+            gist_of("last read: 'k'; expected a colon", "k"));
+  const auto losing = [&](const Bytes& lost) {
+    return symptom_of(*judge, example_of(lost, {Status::ok, "x" + lost}, {Status::ok, "x"}),
+                      {4, 0});
+  };
+  EXPECT_EQ(losing(" [1, 2.5]"), losing(" {-3: 4}"));
+  EXPECT_NE(losing(" 1"), losing(" -"));
+}
+
 TEST_F(Identity, ACrashIsKnownByItsLineAndNotByItsAddress) {
   EXPECT_EQ(crash("panic: no key at 0x7ffd1234\n"), crash("panic: no key at 0x7ffd9999\n"));
   EXPECT_NE(crash("lexer.c:99: null token\n"), crash("lexer.c:120: null token\n"));
