@@ -26,6 +26,11 @@ bool is_lead(const QueuedCase& queued) {
   return queued.origin == Origin::triage && queued.likeness == Likeness::none;
 }
 
+/// One with aliases is a core that was listed as it was, and whoever goes on is to reduce it.
+bool must_be_stored(const QueuedCase& queued) {
+  return queued.is_needed() || !queued.aliases.empty();
+}
+
 std::size_t bytes_of(const QueuedCase& queued) {
   const Example& example = *queued.example;
   std::size_t bytes =
@@ -82,7 +87,7 @@ void TriageQueue::insert(QueuedCase queued, bool is_stranger) {
   bytes_ += bytes_of(queued);
   bucket.needed += queued.is_needed() ? 1 : 0;
   bucket.leads += is_lead(queued) ? 1 : 0;
-  if (queued.row == 0 && (queued.is_needed() || bucket.stored < most_examples))
+  if (queued.row == 0 && (must_be_stored(queued) || bucket.stored < most_examples))
     unsaved_.insert(queued.symptom);
   if (is_stranger) {
     bucket.strangers.push_back(std::move(queued));
@@ -225,7 +230,7 @@ void TriageQueue::save(Store& store, RunId run) {
     Bucket& bucket = buckets_.at(symptom);
     const auto keep = [&](QueuedCase& queued) {
       const bool has_room = bucket.stored < most_examples && queued.origin != Origin::triage;
-      if (queued.row != 0 || !(queued.is_needed() || has_room)) return;
+      if (queued.row != 0 || !(must_be_stored(queued) || has_room)) return;
       queued.row = add_pending(store, run, queued);
       ++bucket.stored;
     };

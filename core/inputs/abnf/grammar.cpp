@@ -111,8 +111,37 @@ void link_node(const Grammar& grammar, Node& node, RuleId owner) {
                                        rule.name, loop));
 }
 
-void check_ends(const Grammar& grammar) {
-  const std::vector<Shortest> shortest = find_shortest(grammar);
+/// Terminals have their own starts, and pass them up to each node that may begin with them.
+void find_starts(Grammar& grammar, const std::vector<Shortest>& shortest) {
+  std::vector<std::vector<NodeId>> begun_by(grammar.nodes.size());
+  for (const NodeId id : grammar.reachable) {
+    Node& node = grammar.nodes[id];
+    if (node.kind == Node::Kind::range) {
+      for (std::size_t at = start_index(node.low); at <= start_index(node.high); ++at)
+        node.starts.set(at);
+    } else if (!node.values.empty()) {
+      const char32_t first = node.values.front();
+      node.starts.set(start_index(first));
+      if (node.any_case && is_letter(first)) node.starts.set(other_case(first));
+    }
+    for (const NodeId child : node.children) {
+      begun_by[child].push_back(id);
+      if (node.kind == Node::Kind::concatenation && shortest[child].size > 0) break;
+    }
+  }
+  for (std::vector<NodeId> changed = grammar.reachable; !changed.empty();) {
+    const NodeId id = changed.back();
+    changed.pop_back();
+    for (const NodeId parent : begun_by[id]) {
+      std::bitset<256>& starts = grammar.nodes[parent].starts;
+      if ((grammar.nodes[id].starts & ~starts).none()) continue;
+      starts |= grammar.nodes[id].starts;
+      changed.push_back(parent);
+    }
+  }
+}
+
+void check_ends(const Grammar& grammar, const std::vector<Shortest>& shortest) {
   for (const NodeId id : grammar.reachable) {
     if (!shortest[id].exists()) refuse_endless(grammar, shortest, id);
   }
@@ -217,7 +246,9 @@ void link(Grammar& grammar) {
       owners.push_back(owner);
     }
   }
-  check_ends(grammar);
+  const std::vector<Shortest> shortest = find_shortest(grammar);
+  check_ends(grammar, shortest);
+  find_starts(grammar, shortest);
 }
 
 }  // namespace outvote::abnf

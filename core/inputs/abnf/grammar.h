@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <limits>
 #include <map>
@@ -51,7 +52,14 @@ struct Node {
   std::string name;
   std::u32string values;
   bool any_case = false;  ///< Of a literal: it holds letters, and they match in either case.
+  /// Once linked: the values that its text can start with, each as `start_index` gives it.
+  std::bitset<256> starts;
 };
+
+/// The last index stands for all higher values too.
+constexpr std::size_t start_index(char32_t value) {
+  return value < 255 ? value : 255;
+}
 
 struct Rule {
   std::string name;  ///< As its definition spells it.

@@ -1,8 +1,8 @@
 #include "core/inputs/abnf/recogniser.h"
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <set>
-#include <unordered_set>
 #include <utility>
 
 // Earley's algorithm, over the grammar's nodes. What can match nothing is stepped over when it is
@@ -86,7 +86,8 @@ class Recogniser {
       }
       look_ahead(id, item);
     }
-    std::ranges::stable_sort(std::span(waiters_).subspan(waiters_begin_.back()), {}, &Waiter::node);
+    std::ranges::sort(std::span(waiters_).subspan(waiters_begin_.back()), {},
+                      [](Waiter waiter) { return std::pair(waiter.node, waiter.item); });
     waiters_begin_.push_back(waiters_.size());
     return true;
   }
@@ -111,7 +112,7 @@ class Recogniser {
   void expect(NodeId child, ItemId waiting) {
     ++steps_;
     const Node& node = grammar_.nodes[child];
-    if (node.children.empty() && !matches(node, 0)) return;
+    if (!node.starts[start_index(next_.value)]) return;
     waiters_.push_back({child, waiting});
     if (std::exchange(predicted_at_[child], position_) != position_) {
       items_.push_back({.node = child, .origin = position_});
@@ -223,7 +224,7 @@ class Recogniser {
   std::vector<std::size_t> offsets_{0};        ///< By position, in bytes.
   std::vector<std::size_t> waiters_begin_{0};  ///< By position. Each one's are sorted by node.
   std::vector<std::uint32_t> predicted_at_;    ///< By node.
-  std::unordered_set<std::uint64_t> made_here_;
+  boost::unordered_flat_set<std::uint64_t> made_here_;
   CodePoint next_{};
   std::uint32_t position_ = 0;
   std::size_t steps_ = 0;
