@@ -11,6 +11,7 @@ namespace outvote {
 namespace {
 
 constexpr auto tick = std::chrono::milliseconds(50);
+constexpr double least_seconds_worked = 0.05;
 constexpr double least_seconds_lent = 0.5;
 constexpr double checkpoint_seconds = 0.5;
 /// Bounds the results that wait in memory behind a job that is stuck.
@@ -85,6 +86,8 @@ class Campaign {
       start(jobs_, [this, job] {
         Stopwatch batch;
         run_job(context_, schedule_, guidance_, stop_, [&] {
+          // The first rounds are tiny, and to wait after each would take up a short run.
+          if (batch.seconds() < least_seconds_worked) return;
           yield_to_triage(job, batch.seconds());
           batch = Stopwatch();
         });

@@ -46,7 +46,7 @@ Edits joint_cuts(const InputTree& tree, std::size_t branch);
 /// Deletes runs of bytes and of tokens, from half of them down to one.
 void delete_runs(Problem& problem);
 
-/// Cuts long runs of one byte short, all at once and then each. A grammar is slow to parse them.
+/// Cuts long repeats of a few bytes short, all at once and then each. They are slow to parse.
 Edits shorter_repeats(const InputTree& tree, std::size_t branch);
 
 /// For a short text: any one run deleted, replaced by `0`, kept alone, or stripped of its ends.

@@ -150,14 +150,24 @@ void delete_runs(Problem& problem) {
 }
 
 Edits shorter_repeats(const InputTree& tree, std::size_t branch) {
+  constexpr std::size_t longest_period = 8;
   const Bytes& text = tree.text(branch);
   Edits edits(1);
   for (std::size_t begin = 0, end = 0; begin < text.size() && tree.is_free_text(branch);
        begin = end) {
-    end = std::min(text.find_first_not_of(text[begin], begin), text.size());
-    if (end - begin <= largest_for_double_cuts) continue;
-    edits[0].push_back({branch, begin + longest_sliding_run, end});
-    edits.push_back({edits[0].back()});
+    end = begin + 1;
+    for (std::size_t period = 1; period <= longest_period && begin + period < text.size();
+         ++period) {
+      const BytesView rest = BytesView(text).substr(begin);
+      const auto repeated = static_cast<std::size_t>(
+          std::ranges::mismatch(rest, rest.substr(period)).in1 - rest.begin());
+      if (repeated < largest_for_double_cuts) continue;
+      end = begin + period + repeated;
+      const std::size_t cut = (end - begin - longest_sliding_run) / period * period;
+      edits[0].push_back({branch, end - cut, end});
+      edits.push_back({edits[0].back()});
+      break;
+    }
   }
   return edits[0].empty() ? Edits() : edits;
 }
