@@ -246,13 +246,14 @@ void run_campaign(const Roster& roster, const Judge& judge, const Inputs& inputs
 }
 
 void continue_triage(const Roster& roster, const Judge& judge, const Generators& generators,
-                     const CampaignSettings& settings, double seconds, Store& store, RunId run) {
+                     const CampaignSettings& settings, double seconds, Store& store, RunId run,
+                     bool searches) {
   const Stopwatch clock;
   Triage triage(roster, judge, generators, settings.triage);
   triage.load(store, run);
   TriageWorkers workers(triage, clock);
   workers.hurry_from(seconds - std::min(least_grace_seconds, seconds / 2));
-  workers.wind_up(seconds, std::max(least_grace_seconds, grace_share * seconds));
+  workers.wind_up(searches ? seconds : 0, std::max(least_grace_seconds, grace_share * seconds));
   std::vector<std::future<void>> threads;
   threads.reserve(settings.jobs);
   for (std::size_t job = 0; job < settings.jobs; ++job) {

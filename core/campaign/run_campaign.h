@@ -64,7 +64,9 @@ void run_campaign(const Roster& roster, const Judge& judge, const Inputs& inputs
 
 /// Examines the divergent cases that `run` left waiting, for `seconds` at most, and runs no others.
 /// Returns early when nothing promising is left.
+/// Unless it `searches`, it examines only the symptoms with no finding, and the unreduced cores.
 void continue_triage(const Roster& roster, const Judge& judge, const Generators& generators,
-                     const CampaignSettings& settings, double seconds, Store& store, RunId run);
+                     const CampaignSettings& settings, double seconds, Store& store, RunId run,
+                     bool searches = true);
 
 }  // namespace outvote

@@ -55,6 +55,9 @@ void TriageQueue::load(Store& store, RunId run, std::span<const SymptomTally> sy
   }
   for (auto& [row, pending] : load_pending(store, run)) {
     ++buckets_[pending.symptom].stored;
+    // A core that was listed as it was goes before any search for further ones.
+    if (!pending.aliases.empty() && pending.origin == Origin::triage)
+      pending.origin = Origin::asked;
     insert({std::move(pending), {}, 0, row}, false);
   }
 }

@@ -167,7 +167,7 @@ void RunSteps::confirm_the_rest(Store& store, RunId run) const {
   }
   warn("the gate goes by confirmed findings, so triage gets up to a minute more");
   continue_triage(live_.roster, *live_.judge, inputs_.generators(), settings_, seconds_to_confirm,
-                  store, run);
+                  store, run, /*searches=*/false);
 }
 
 void RunSteps::close(Store& store, RunId run, const Budget& budget) {
