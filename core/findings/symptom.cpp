@@ -266,6 +266,13 @@ bool persists(const Symptom& first, const Symptom& later, bool tokens_vary) {
   return sides(first) == sides(later);
 }
 
+bool gains_a_side(const Symptom& first, const Symptom& later) {
+  const auto gains = [&](BytesView side) {
+    return terms_of(first.reason, side).empty() && !terms_of(later.reason, side).empty();
+  };
+  return is_about_values(first) && is_about_values(later) && (gains("+") || gains("-"));
+}
+
 bool has_same_words(const Symptom& first, const Symptom& later) {
   return is_about_values(first) && is_about_values(later)
              ? terms_of(first.reason, "+-/") == terms_of(later.reason, "+-/")

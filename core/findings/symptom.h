@@ -25,6 +25,9 @@ bool persists(const Symptom& first, const Symptom& later, bool tokens_vary = fal
 /// Whether they are the same but for kinds of data, such as a sign or a blank more.
 bool has_same_words(const Symptom& first, const Symptom& later);
 
+/// Whether a value that only lacked words now has some too many as well, or the other way round.
+bool gains_a_side(const Symptom& first, const Symptom& later);
+
 /// Of two differences between values: whether they name fields or tags, and none in common, or one
 /// only lacks some of the input while the other has words that are not in it.
 bool is_elsewhere(const Symptom& first, const Symptom& later);

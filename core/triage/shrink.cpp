@@ -38,6 +38,8 @@ class Shrinker {
     Reduction best = experiments_.reduce(start, whole, options);
     // The reason for a wrong value holds on to whatever is lost with it, as the text after a fault.
     any_value_ = is_about_values(wanted_) && !current_.tree.is_typed();
+    const Reduction with_reason = best;
+    const Symptom reason = current_.symptom;
     // A step that was barred from a larger case may be harmless from a smaller one.
     while (best.minimal && (any_value_ || barred_)) {
       searched_size_.reset();
@@ -47,6 +49,8 @@ class Shrinker {
       best = rest;
       if (!is_shorter) break;
     }
+    if (any_value_ && best.minimal && ends_in_unlike_core(best.smallest, reason))
+      return {with_reason, best.smallest, true};
     return {std::move(best), std::move(barred_), kept_reason_};
   }
 
@@ -55,6 +59,27 @@ class Shrinker {
     Example example;
     NearMisses near_misses;
   };
+
+  /// Beside a known fault, a wrong value that gains words of a new sort may be that fault's.
+  bool keeps_reason(const Symptom& first, const Symptom& later) const {
+    const bool is_typed = current_.tree.is_typed();
+    return persists(first, later, is_typed) &&
+           (is_typed || limits_.known.empty() || !gains_a_side(first, later));
+  }
+
+  /// Whether `smallest` is a known core, and neither that nor a variant of it has the reason. Say a
+  /// fence that is not closed "has `", and cut further it is another bug's core, which "has <pre>".
+  bool ends_in_unlike_core(const Case& smallest, const Symptom& reason) const {
+    const auto reached = std::ranges::find_if(
+        limits_.known, [&](const CoreRef& core) { return core->is_of(smallest); });
+    return reached != limits_.known.end() &&
+           std::ranges::none_of(limits_.known, [&](const CoreRef& core) {
+             const CoreRecord& own = core->record;
+             return (core == *reached ||
+                     std::ranges::count(own.cured_with, (*reached)->id()) > 0) &&
+                    keeps_reason(reason, symptom_of(experiments_.judge(), own.smallest, pair_));
+           });
+  }
 
   const Example& current_answers() const {
     return passed_.at(current_.tree.subject().input).example;
@@ -161,7 +186,7 @@ class Shrinker {
     }
     const bool shows = any_difference ? answered(symptom.other)
                        : any_value_   ? is_about_values(symptom) && !is_elsewhere(wanted_, symptom)
-                                      : persists(wanted_, symptom, current_.tree.is_typed());
+                                      : keeps_reason(wanted_, symptom);
     if (!shows) return false;
     if (const CoreRef& like = limits_.keeps_spelling_of;
         like && like->pattern.spelling_in(split.tree) != like->pattern.spelling_in(current_.tree)) {
