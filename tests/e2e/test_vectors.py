@@ -125,4 +125,4 @@ def test_vectors_that_do_not_all_stay_in_memory_are_tested_and_have_their_say(ou
     done = outvote("test", "--json", status=1)
     assert [row["passed"] for row in json.loads(done.stdout)["implementations"]] == [39] * 3
     outvote.write("copy", "5" * 200_000 + "35")
-    assert "many/35.in" in outvote("vote", "copy").stdout
+    assert "many/35.in" in outvote("vote", "copy", status=1).stderr
