@@ -122,6 +122,11 @@ Finding CauseJudge::decide(Example example) {
       finding.vote.verdict.basis == Basis::ruling) {
     return finding;
   }
+  // A reduction takes seconds, and enters no class that its input is outside.
+  if (std::ranges::count(rulebook_.rulings(), Ruling::Scope::finding, &FiledRuling::scope) == 0 &&
+      rulebook_.classes_of(example.subject).empty()) {
+    return finding;
+  }
   std::vector<Finding> cores;
   try {
     cores = rule_on_cores(example);

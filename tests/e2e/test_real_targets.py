@@ -16,7 +16,7 @@ JAM = ROOT / "fixtures/jam"
 
 STALE_ARGUMENT = """\
 type Leaf = ref object of RootObj
-  n: int
+  n, spare: int
 type Node = ref object
   v: Leaf
   s: string
@@ -53,6 +53,7 @@ def test_a_freed_argument_is_a_short_finding_whose_test_fails_under_arc_alone(ou
     assert len(bytes.fromhex(findings["arc"]["input_hex"]).splitlines()) <= 15
     test = outvote.folder / "outvote-out" / findings["arc"]["folder"] / "test.nim"
     env = {"TMPDIR": str(outvote.folder), "MALLOC_PERTURB_": "165", "PATH": os.environ["PATH"]}
+    env["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=0"
     program = outvote.folder / "test"
     for model, passes in (("refc", True), ("arc", False)):
         command = ["./compile.sh", "build/nim/nim", model, program, test]
