@@ -42,7 +42,12 @@ Verdict joined_verdict(Verdict verdict, const std::vector<Finding>& cores) {
       return !verdict.blames(member) && !contains(excused, member);
     });
   };
-  const auto winner = std::ranges::find_if(verdict.camps, is_right);
+  auto winner = std::ranges::find_if(verdict.camps, is_right);
+  // If all who answered are excused, no ruling has called their answers wrong.
+  if (winner == verdict.camps.end()) {
+    winner = std::ranges::find_if(
+        verdict.camps, [&](const Camp& camp) { return !verdict.blames(camp.members.front()); });
+  }
   if (!verdict.outliers.empty()) {
     verdict.kind = VerdictKind::outlier;
   } else {

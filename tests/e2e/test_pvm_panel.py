@@ -243,7 +243,7 @@ def test_a_campaign_finds_both_of_typeberrys_faults_in_a_few_instructions(outvot
         if finding["outliers"] != ["typeberry"]:
             continue
         listing = tool("show", "-", stdin=bytes.fromhex(finding["input_hex"]).decode())
-        if "gas 100, pc 0, registers 0" in listing and len(mnemonics(listing)) <= 3:
+        if "pc 0, registers 0" in listing and len(mnemonics(listing)) <= 3:
             ours, theirs = (values(finding)[name] for name in ("typeberry", "polkavm"))
             found |= {key for key in theirs if ours.get(key) != theirs[key]}
     assert {"page-fault-address", "gas"} <= found

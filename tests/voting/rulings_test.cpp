@@ -67,6 +67,15 @@ TEST(Rulings, AllowingBothCampsDoesNotExcuseACrash) {
   EXPECT_TRUE(finding.stands());
 }
 
+TEST(Rulings, ACrashStandsWhenAllWhoAnsweredAreExcused) {
+  const LetterPanel panel(4);
+  FiledRuling excuse = ruling(Ruling::Kind::allow, "x");
+  excuse.only = {"a", "b", "c", "d"};
+  const Finding ruled = panel.rulebook({excuse}).decide(panel.ruled("in", "xxx!").example);
+  EXPECT_EQ(ruled.vote.verdict.outliers, MemberList{3});
+  EXPECT_TRUE(ruled.stands());
+}
+
 TEST(Rulings, AnIdCarriesARulingOnlyToAFindingThatDividesThePanelAlike) {
   const LetterPanel panel(3);
   const Rulebook book = panel.rulebook({ruling(Ruling::Kind::expect, "2")});

@@ -83,6 +83,19 @@ void excuse(Finding& core, const MemberList& who, const Judge& judge) {
     std::erase_if(unsteady, [&](std::size_t member) { return contains(who, member); });
     if (!unsteady.empty()) verdict = blame_inconsistent(verdict, unsteady);
   }
+  // A crash or a hang is a fault, even if all who answered have been excused.
+  MemberList failing = before.outliers;
+  std::erase_if(failing, [&](std::size_t member) {
+    return !failed(core.vote.example.answers[member].status) || contains(core.set_aside, member);
+  });
+  if (!verdict.open() && !failing.empty() && !before.camps.empty()) {
+    verdict = before;
+    verdict.kind = VerdictKind::outlier;
+    verdict.basis = Basis::failures;
+    verdict.confidence = std::max(before.confidence, Confidence::weak);
+    verdict.winner = before.winner.value_or(0);
+    verdict.outliers = std::move(failing);
+  }
   if (!verdict.open()) verdict.basis = Basis::ruling;
   set_verdict(core, std::move(verdict), judge);
 }
