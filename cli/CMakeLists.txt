@@ -7,5 +7,7 @@ outvote_embed(outvote starter/outvote.toml starter/adapter.py starter/seeds.txt 
               ${PROJECT_SOURCE_DIR}/transports/sdk/outvote.py)
 # CLI11 takes long to optimise. But the linker keeps this folder's copies of the standard library's
 # templates, and with -O0 every string and vector in the program would be slow.
-target_compile_options(outvote PRIVATE $<IF:$<BOOL:${OUTVOTE_SANITIZE}>,-O0,-O1>)
+if(NOT OUTVOTE_SANITIZE)
+  target_compile_options(outvote PRIVATE -O1)
+endif()
 target_compile_definitions(outvote PRIVATE OUTVOTE_VERSION="${PROJECT_VERSION}")
