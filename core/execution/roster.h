@@ -34,6 +34,7 @@ struct RosterEntry {
   bool follows = false;       ///< A campaign gives it only some cases, and does not wait for it.
   std::size_t batch = 1;      ///< So many cases cost an instance little more than one does.
   bool keeps_state = true;    ///< One process answers case after case.
+  std::shared_ptr<Launcher> coverage = {};  ///< The build to ask for coverage. May be null.
 };
 
 using Roster = std::vector<RosterEntry>;

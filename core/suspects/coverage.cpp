@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
-#include <ranges>
+#include <set>
 
 #include "core/model/marked_value.h"
 
@@ -25,20 +25,36 @@ BytesView take_field(BytesView& rest, char separator) {
 
 }  // namespace
 
-bool Coverage::ask(const std::vector<BytesView>& inputs) {
+std::vector<std::optional<Taken>> Coverage::take(std::span<const BytesView> inputs) {
   std::vector<Case> requests;
+  for (const BytesView input : inputs) requests.push_back(request(Verb::cover, input));
+  std::vector<std::optional<Taken>> taken;
+  while (taken.size() < requests.size()) {
+    AnswerList replies;
+    instance_->answer(std::span(requests).subspan(taken.size()),
+                      {.patience = patience_for_tracing, .stop = stop_}, replies);
+    if (*stop_) break;
+    for (std::size_t at = 0; at < replies.size(); ++at) taken.push_back(read(replies[at]));
+  }
+  return taken;
+}
+
+bool Coverage::ask(const std::vector<BytesView>& inputs) {
+  std::vector<BytesView> unasked;
   for (const BytesView input : inputs) {
-    if (taken_.try_emplace(Bytes(input)).second) requests.push_back(request(Verb::cover, input));
+    if (taken_.try_emplace(Bytes(input)).second) unasked.push_back(input);
   }
-  AnswerList replies;
-  for (std::span<const Case> left = requests; !left.empty(); left = left.subspan(replies.size())) {
-    replies.clear();
-    instance_->answer(left, {.patience = patience_for_tracing, .stop = stop_}, replies);
-    if (*stop_) return false;
-    for (std::size_t at = 0; at < replies.size(); ++at)
-      taken_[left[at].steps[0].payload] = read(replies[at]);
+  auto input = unasked.begin();
+  for (std::optional<Taken>& taken : take(unasked)) taken_[Bytes(*input++)] = std::move(taken);
+  return input == unasked.end();
+}
+
+std::vector<std::uint32_t> Coverage::functions_in(const Taken& taken) const {
+  std::set<std::uint32_t> functions;
+  for (const std::uint32_t branch : taken) {
+    if (!function_of(branch).is_adapters) functions.insert(branches_[branch].function);
   }
-  return true;
+  return {functions.begin(), functions.end()};
 }
 
 const Taken* Coverage::taken_by(BytesView input) const {

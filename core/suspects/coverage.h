@@ -29,7 +29,10 @@ class Coverage {
   Coverage(std::unique_ptr<Implementation> instance, const std::atomic<bool>& stop)
       : instance_(std::move(instance)), stop_(&stop) {}
 
-  /// Asks about those that it has not been asked yet. Returns false if it was stopped.
+  /// Nothing for an input that the member gives no coverage for. Fewer if it was stopped.
+  std::vector<std::optional<Taken>> take(std::span<const BytesView> inputs);
+
+  /// As `take`, but keeps the answers, and asks no input twice. Returns false if it was stopped.
   bool ask(const std::vector<BytesView>& inputs);
 
   /// Null if the member gave no coverage for that input.
@@ -39,6 +42,9 @@ class Coverage {
   const Function& function_of(std::uint32_t branch) const {
     return functions_[branches_[branch].function];
   }
+
+  /// In ascending order, and without the adapter's own.
+  std::vector<std::uint32_t> functions_in(const Taken& taken) const;
 
   /// The lines of a file that the member has named. None if it cannot read them.
   const std::vector<std::string>& lines_of(const std::string& file);

@@ -26,7 +26,7 @@ void Catalog::load(std::vector<CoreRecord> stored, const Refusals& refusals) {
   news_.refusals.clear();
   for (CoreRecord& record : stored) {
     stored_.insert(record.id);
-    if (!record.shared) add(make_core(std::move(record)), false);
+    if (!record.shared) add(make_core(std::move(record)), SIZE_MAX);
   }
 }
 
@@ -50,16 +50,14 @@ std::vector<std::string> Catalog::keys_of(const KnownCore& core) const {
   return keys;
 }
 
-Catalog::Admission Catalog::add(const CoreRef& core, bool within_limits) {
+Catalog::Admission Catalog::add(const CoreRef& core, std::size_t most_in_finding) {
   const std::vector<std::string> keys = keys_of(*core);
   const auto known = std::ranges::find_if(keys, [&](auto& key) {
     return head_by_key_.contains(key) && by_id_.contains(head_by_key_.at(key));
   });
   const std::string head = known == keys.end() ? core->id() : head_by_key_.at(*known);
-  if (within_limits && known != keys.end() && sizes_[head] >= most_cores_per_finding) {
-    return {by_id_.at(head)};
-  }
-  if (within_limits && cores_->size() >= most_kinds_kept) {
+  if (known != keys.end() && sizes_[head] >= most_in_finding) return {by_id_.at(head)};
+  if (cores_->size() >= most_kinds_kept) {
     news_.notices.insert(fmt::format(
         "the run has more than {} smallest inputs; the cases of the others count as unexplained",
         most_kinds_kept));
@@ -109,12 +107,12 @@ void Catalog::count_refusals(const Refusals& more) {
     shared_reasons_ = std::make_shared<Reasons>(reasons_);
 }
 
-Catalog::Admission Catalog::admit(CoreRecord record) {
+Catalog::Admission Catalog::admit(CoreRecord record, bool runs_other_code) {
   const CoreRef core = make_core(std::move(record));
   const bool is_confirmed = core->record.confirmation.stability != Stability::unconfirmed;
   const std::scoped_lock lock(mutex_);
   if (const auto known = by_id_.find(core->id()); known != by_id_.end()) return {known->second};
-  Admission admission = add(core, true);
+  Admission admission = add(core, runs_other_code ? SIZE_MAX : most_cores_per_finding);
   if (admission.is_new && is_confirmed && stored_.insert(core->id()).second) {
     news_.cores.push_back(core->record);
   }

@@ -59,8 +59,9 @@ class Catalog {
   };
 
   /// Adds the core unless there is one with its id. If its finding has too many, it gives that
-  /// finding's first. Others may use an unconfirmed core, but it is not saved.
-  Admission admit(CoreRecord record);
+  /// finding's first, unless it `runs_other_code`. Others may use an unconfirmed core, but it is not
+  /// saved.
+  Admission admit(CoreRecord record, bool runs_other_code = false);
 
   /// For one that was unconfirmed.
   void confirm(CoreRecord record);
@@ -83,7 +84,7 @@ class Catalog {
   CoreRef make_core(CoreRecord record) const;
   /// What it would share with the other cores of its finding.
   std::vector<std::string> keys_of(const KnownCore& core) const;
-  Admission add(const CoreRef& core, bool within_limits);
+  Admission add(const CoreRef& core, std::size_t most_in_finding);
 
   const TriagePanel& panel_;
   mutable std::mutex mutex_;

@@ -31,16 +31,14 @@ bool must_be_stored(const QueuedCase& queued) {
   return queued.is_needed() || !queued.aliases.empty();
 }
 
-std::size_t bytes_of(const QueuedCase& queued) {
-  const Example& example = *queued.example;
-  std::size_t bytes =
-      sizeof queued + 2 * example.subject.input.size() + example.subject.choices.size();
-  for (const Answer& answer : example.answers)
-    bytes += sizeof answer + answer.value.size() + answer.log.size();
-  return bytes;
-}
-
 }  // namespace
+
+std::size_t QueuedCase::bytes() const {
+  std::size_t sum = sizeof *this + 2 * example->subject.input.size();
+  for (const Answer& answer : example->answers)
+    sum += sizeof answer + answer.value.size() + answer.log.size();
+  return sum + example->subject.choices.size();
+}
 
 void TriageQueue::load(Store& store, RunId run, std::span<const SymptomTally> symptoms) {
   for (const SymptomTally& counted : symptoms) {
@@ -87,7 +85,7 @@ void TriageQueue::add(QueuedCase queued) {
 
 void TriageQueue::insert(QueuedCase queued, bool is_stranger) {
   Bucket& bucket = buckets_[queued.symptom];
-  bytes_ += bytes_of(queued);
+  bytes_ += queued.bytes();
   bucket.needed += queued.is_needed() ? 1 : 0;
   bucket.leads += is_lead(queued) ? 1 : 0;
   if (queued.row == 0 && (must_be_stored(queued) || bucket.stored < most_examples))
@@ -175,7 +173,7 @@ void TriageQueue::note_core(Bucket& bucket, const std::string& id) {
 void TriageQueue::withdraw(QueuedCase& queued) {
   Bucket& bucket = buckets_.at(queued.symptom);
   set_in_doubt(queued, false);
-  bytes_ -= bytes_of(queued);
+  bytes_ -= queued.bytes();
   bucket.needed -= queued.is_needed() ? 1 : 0;
   bucket.leads -= is_lead(queued) ? 1 : 0;
 }

@@ -30,9 +30,14 @@ struct QueuedCase : PendingCase {
   bool is_by_reason = false;  ///< No repair cured it, but a known core has its telling reason.
   bool in_doubt = false;
   bool thorough = false;  ///< It is to be reduced even if it can be healed.
-  /// If not null, that core heals it, and it is reduced to a variant that keeps its spelling.
+  /// If not null, it was traced to that core, and is now reduced to a variant of it. Every step
+  /// must pass `stays_apart`, or if that is empty, keep the spelling of the core's trigger.
   std::shared_ptr<const KnownCore> like;
+  std::function<bool(const Case&)> stays_apart;
   bool careful = false;  ///< A core of it has failed to repeat, so the next is confirmed at once.
+
+  /// About how much memory it holds.
+  std::size_t bytes() const;
 
   /// The same case, for a second look that no count includes.
   QueuedCase uncounted(Likeness to_known) const {

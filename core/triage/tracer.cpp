@@ -78,7 +78,8 @@ Cores Tracer::trace(const Example& met, Pair pair, const MemberList& majority) {
     }
     if (round > 0 && experiments_.spent()) break;
     cure_ = patient.cure;
-    const bool is_peeled = patient.rest && !cure_ && experiments_.valid(patient.rest->subject);
+    const bool is_peeled =
+        patient.rest && !cure_ && !queued_.like && experiments_.valid(patient.rest->subject);
     Cores known = may_slide ? patient.cores : Cores();
     // If it slides into another's fault, the member is held against the next witness.
     if (!majority.empty())
@@ -102,7 +103,8 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
                       const Cores& known) {
   const Judge& judge = experiments_.judge();
   CoreRef like = depth_ == 0 ? queued_.like : nullptr;
-  ShrinkLimits limits{.known = known, .keeps_spelling_of = like};
+  ShrinkLimits limits{.known = known, .keeps = like ? queued_.stays_apart : nullptr};
+  if (!limits.keeps) limits.keeps_spelling_of = like;
   auto [reduction, barred, kept_reason] = shrink(experiments_, met, pair, limits);
   if (cure_ && depth_ == 0 && !reduction.minimal) return {cure_};
   Example core = experiments_.vote_on(reduction.smallest);
@@ -235,6 +237,8 @@ Cores Tracer::establish(Example core, const Split& split, const Reduction& reduc
   }
 
   record.original = experiments_.vote_on(*original_);
+  if (queued_.stays_apart && depth_ == 0)
+    std::erase_if(general.showing, std::not_fn(queued_.stays_apart));
   if (record.owner) record.neighbourhood = neighbourhood_of(general.showing, general.near_misses);
   record.description = experiments_.describe(reduction.last_generated);
   record.description.rendering = experiments_.describe(smallest.subject).rendering;
@@ -292,7 +296,7 @@ CoreRef Tracer::admit(CoreRecord record, Pair pair) {
     confirm(experiments_, {&core, 1});
     if (core.failed) throw NotRepeated{};
   }
-  const Catalog::Admission admission = catalog_.admit(core.record);
+  const Catalog::Admission admission = catalog_.admit(core.record, queued_.stays_apart && depth_ == 0);
   if (!admission.is_new) return admission.core;
   found_.new_finding |= admission.is_new_finding && core.record.minimal;
   if (!core.record.minimal && experiments_.hurried()) found_.rough.push_back(admission.core);

@@ -48,7 +48,7 @@ class TriageWorkers::Worker {
     }
     const bool is_late = now() > std::min<double>(confirm_by_, all_.hurry_at_);
     std::optional<Task> task = is_late && !unconfirmed_.empty() ? std::nullopt : take();
-    if (!task) return confirm_cores() ? std::optional(0.0) : std::nullopt;
+    if (!task) return confirm_cores() ? 0 : check_code();
 
     const Urgency urgency = task->urgency;
     const auto pressed = counted_in(all_.pressed_, urgency == Urgency::routine ? 0 : 1);
@@ -72,6 +72,17 @@ class TriageWorkers::Worker {
       if (index_ > 0 && !experiments_ && queue.waiting(least) <= 2 * index_) return std::nullopt;
       return queue.take(least);
     });
+  }
+
+  /// As `step`. Coverage is slow, so it is asked for only when nothing else waits.
+  std::optional<double> check_code() {
+    const Urgency least = all_.least_urgency(index_);
+    if (index_ > 0 || least == Urgency::urgent) return std::nullopt;
+    const Stopwatch watch;
+    std::vector<QueuedCase> strays;
+    if (!all_.code_checks_.check(least == Urgency::routine, strays)) return std::nullopt;
+    for (QueuedCase& stray : strays) add(std::move(stray));
+    return rest_factor * watch.seconds();
   }
 
   void give_back(Task task, const TriageQueue::Outcome& outcome) {
@@ -106,6 +117,7 @@ class TriageWorkers::Worker {
         continue;
       }
       triage_.settle(queued, Explanation::Outcome::traced, {cures[at]});
+      if (queued.is_counted()) all_.code_checks_.note(queued, cures[at]);
       if (queued.is_by_reason && queued.origin != Origin::asked) {
         // It is counted, but may yet give a variant.
         strangers.push_back(queued.uncounted(queued.likeness));
@@ -172,7 +184,9 @@ class TriageWorkers::Worker {
   void conclude(QueuedCase queued, const Examination& result) {
     if (result.postponed) return postpone(std::move(queued));
     triage_.settle(queued, result.outcome, result.cores);
-    if (!result.cores.empty()) settle_twins(triage_, queued, result.cores[0]);
+    if (result.cores.empty()) return;
+    if (queued.is_counted()) all_.code_checks_.note(queued, result.cores[0]);
+    settle_twins(triage_, queued, result.cores[0]);
   }
 
   /// Confirms all new cores in the same fresh processes. A case whose core does not repeat is

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <limits>
 
+#include "core/triage/code_checks.h"
 #include "core/triage/triage.h"
 
 namespace outvote {
@@ -58,6 +59,7 @@ class TriageWorkers {
   std::atomic<bool> winding_up_ = false;
   std::atomic<bool> stop_ = false;
   std::atomic<bool> first_alone_ = false;  ///< The other workers are to end their instances.
+  CodeChecks code_checks_{triage_.panel().roster, triage_.catalog(), stop_};
 
   std::mutex mutex_;
   std::condition_variable woken_;

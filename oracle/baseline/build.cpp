@@ -34,6 +34,7 @@ BaselineBuild::BaselineBuild(const Spec& spec, const LivePanel& live, const Swap
       rulebook_(spec.rulebook(*live.judge, live.members)),
       validator_(triage_settings(spec.panel()).validator) {
   roster_[member_].launcher = alone_.roster.front().launcher;
+  roster_[member_].coverage = alone_.roster.front().coverage;
   const auto decides_a_cause = [](const Ruling& ruling) {
     return ruling.scope == Ruling::Scope::finding &&
            (ruling.kind != Ruling::Kind::known || !ruling.answers.empty());

@@ -71,6 +71,10 @@ LivePanel::LivePanel(const PanelConfig& panel) {
     roster.push_back({entry.member, std::move(launcher), entry.optional, entry.instances,
                       entry.follows, command != nullptr ? command->batch.value_or(1) : 1,
                       command == nullptr});
+    if (!entry.gives_coverage) continue;
+    roster.back().coverage = entry.coverage_build
+                                 ? services.launcher(*entry.coverage_build, entry.needs)
+                                 : roster.back().launcher;
   }
   notices = start_members(roster, &interrupted());
   state_versions(panel, roster, notices);

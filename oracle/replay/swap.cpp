@@ -118,6 +118,8 @@ void swap_in(PanelConfig& panel, const Swap& swap) {
     entry.needs = build.needs;
     entry.version = build.version;
     entry.version_command = build.version_command;
+    entry.gives_coverage = build.gives_coverage;
+    entry.coverage_build = build.coverage_build;
     entry.launcher.reset();
   } else if (entry.launcher) {
     throw Error(swap.name + " runs inside this process, so its other build needs a panel file");
@@ -125,6 +127,8 @@ void swap_in(PanelConfig& panel, const Swap& swap) {
     const std::string program = program_of(entry.transport);
     replace_build(entry.transport, swap.build);
     entry.transport.origin = swap.flag;
+    // The panel's coverage build has the code of the build that is swapped out.
+    if (std::exchange(entry.coverage_build, std::nullopt)) entry.gives_coverage = false;
     // What the panel says of the version is true of its own build, unless it asks the program.
     entry.version.clear();
     if (!entry.version_command.empty() && entry.version_command.front() == program &&

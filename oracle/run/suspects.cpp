@@ -14,7 +14,6 @@
 #include "core/suspects/locate.h"
 #include "oracle/process/process.h"
 #include "oracle/process/step_timer.h"
-#include "transports/service/pool.h"
 #include "voting/rulings/ruling.h"
 
 namespace outvote {
@@ -54,7 +53,6 @@ CoreList cores_to_locate(const RunRecord& record, const Judge& judge) {
 struct Informant {
   const PanelEntry* entry = nullptr;
   std::size_t member = 0;
-  std::shared_ptr<Launcher> launcher;
   std::optional<Coverage> coverage;  ///< Once it is known to give some.
   std::string trouble;               ///< Why it does not.
   CoreList cores;                    ///< Its own, and those that it is the witness of.
@@ -77,11 +75,7 @@ class SuspectSearch {
         time_("finding suspects", live.members.size(), seconds) {
     for (const PanelEntry& entry : panel.implementations) {
       const std::optional<std::size_t> member = find_member(live.members, entry.member.name);
-      if (!member || !entry.gives_coverage) continue;
-      Informant& informant =
-          informants_.emplace_back(&entry, *member, live.roster[*member].launcher);
-      if (entry.coverage_build)
-        informant.launcher = services_.launcher(*entry.coverage_build, entry.needs);
+      if (member && entry.gives_coverage) informants_.emplace_back(&entry, *member);
     }
     std::ranges::sort(informants_, {},
                       [](const Informant& informant) { return informant.entry->member.name; });
@@ -148,7 +142,7 @@ class SuspectSearch {
                             : near.empty()           ? cores_[0]->smallest.subject.input
                                                      : near[0];
     try {
-      Coverage coverage(informant.launcher->launch(&time_.stop()), time_.stop());
+      Coverage coverage(live_.roster[informant.member].coverage->launch(&time_.stop()), time_.stop());
       if (coverage.ask({probe}) && !coverage.branches().empty()) {
         informant.coverage.emplace(std::move(coverage));
       } else {
@@ -224,7 +218,6 @@ class SuspectSearch {
   const RunRecord& record_;
   const CoreList cores_;
   StepTimer time_;
-  ServicePool services_{warn};
   std::vector<Informant> informants_;
 };
 
