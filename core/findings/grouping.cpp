@@ -23,53 +23,93 @@ Bytes place_of(const CoreRecord& record) {
   return record.trigger ? record.trigger->place : Bytes();
 }
 
-Joins join_on_evidence(const std::vector<const CoreRecord*>& cores, const RunRecord& record,
-                       const Judge& judge, std::span<const Sameness> by_person) {
-  std::map<std::string_view, std::size_t> indices;
-  for (const CoreRecord* core : cores) indices.emplace(core->id, indices.size());
-  Joins joins(cores.size());
-  const Reasons reasons(record.run.members, record.refusals);
-  std::map<std::string, std::vector<std::size_t>> heads_by_reason;
-  for (std::size_t index = 0; index < cores.size(); ++index) {
-    const CoreRecord& core = *cores[index];
-    // What a flaky member says varies, and earlier formats were grouped without reasons.
-    if (core.shared || !core.confirmation.shows_at_once()) continue;
-    const Verdict verdict = judge.decide(effective_signature(core));
-    std::vector<std::string> telling = reasons.telling(judge, core.smallest, verdict, core.owner);
-    if (core.owner) {
-      const MemberList lead = leading_camp(verdict, record.run.members);
-      telling.push_back(kinds_that_differ(core.listings, *core.owner, lead));
-      std::erase(telling, "");
+/// Joins cores on their evidence, the firmest first. `cores` are in the order of plainness.
+class CoreJoiner {
+ public:
+  CoreJoiner(const std::vector<const CoreRecord*>& cores, const RunRecord& record)
+      : cores_(cores), record_(record), joins_(cores.size()) {
+    for (const CoreRecord* core : cores) indices_.emplace(core->id, indices_.size());
+  }
+
+  Joins join(const Judge& judge, std::span<const Sameness> by_person) && {
+    for (const std::vector<std::size_t>& set : predicted_together(cores_)) {
+      for (const std::size_t index : set) joins_.join(index, set[0], JoinedBy::suspect);
     }
-    for (const std::string& reason : telling) {
-      auto& heads = heads_by_reason[party_of(core, record.run.members) + '\0' + reason];
-      const auto head = std::ranges::find_if(
-          heads, [&](std::size_t one) { return !are_apart(core, *cores[one]); });
-      head == heads.end() ? heads.push_back(index) : joins.join(index, *head, JoinedBy::reason);
+    join_by_reasons(judge);
+    join_by_repairs();
+    for (const auto& [id, label] : by_person) {
+      const auto index = indices_.find(id);
+      if (index == indices_.end()) continue;
+      const std::size_t owner = cores_[index->second]->owner.value_or(SIZE_MAX);
+      joins_.join_by_key(index->second, fmt::format("{}\n{}", owner, label), JoinedBy::person);
+    }
+    return std::move(joins_);
+  }
+
+ private:
+  void join_by_reasons(const Judge& judge) {
+    const Reasons reasons(record_.run.members, record_.refusals);
+    for (std::size_t index = 0; index < cores_.size(); ++index) {
+      const CoreRecord& core = *cores_[index];
+      // What a flaky member says varies, and earlier formats were grouped without reasons.
+      if (core.shared || !core.confirmation.shows_at_once()) continue;
+      const Verdict verdict = judge.decide(effective_signature(core));
+      std::vector<std::string> telling = reasons.telling(judge, core.smallest, verdict, core.owner);
+      if (core.owner) {
+        const MemberList lead = leading_camp(verdict, record_.run.members);
+        telling.push_back(kinds_that_differ(core.listings, *core.owner, lead));
+      }
+      for (const std::string& reason : telling) join_by_key(index, reason, JoinedBy::reason);
     }
   }
-  for (std::size_t index = 0; index < cores.size(); ++index) {
-    const CoreRecord& core = *cores[index];
-    for (const std::string& id : core.cured_with) {
-      const auto other = indices.find(id);
-      if (other == indices.end() || cores[other->second]->owner != core.owner) continue;
-      joins.join(index, other->second, JoinedBy::repair);
+
+  void join_by_repairs() {
+    for (std::size_t index = 0; index < cores_.size(); ++index)
+      join_by_key(index, place_of(*cores_[index]), JoinedBy::repair);
+    for (std::size_t index = 0; index < cores_.size(); ++index) {
+      for (const std::string& id : cores_[index]->cured_with) {
+        const auto other = indices_.find(id);
+        if (other != indices_.end() && cores_[other->second]->owner == cores_[index]->owner)
+          try_to_join(index, other->second, JoinedBy::repair);
+      }
     }
-    if (place_of(core).empty()) continue;
-    joins.join_by_key(index, party_of(core, record.run.members) + '\1' + place_of(core),
-                      JoinedBy::repair);
   }
-  for (const std::vector<std::size_t>& set : predicted_together(cores)) {
-    for (const std::size_t index : set) joins.join(index, set[0], JoinedBy::suspect);
+
+  /// Joins it to the first earlier core of its party with that key that will have it.
+  void join_by_key(std::size_t index, const std::string& key, JoinedBy evidence) {
+    if (key.empty()) return;
+    auto& heads = heads_[{party_of(*cores_[index], record_.run.members), key, evidence}];
+    const auto joins = [&](std::size_t head) { return try_to_join(index, head, evidence); };
+    if (std::ranges::none_of(heads, joins)) heads.push_back(index);
   }
-  for (const auto& [id, label] : by_person) {
-    const auto index = indices.find(id);
-    if (index == indices.end()) continue;
-    const std::size_t owner = cores[index->second]->owner.value_or(SIZE_MAX);
-    joins.join_by_key(index->second, fmt::format("{}\2{}", owner, label), JoinedBy::person);
+
+  /// It fails if the code sets their findings apart. Say `<1` and `~1` each match too many versions,
+  /// in `matches_less` and `matches_tilde`. Another number cures both, yet they are two bugs.
+  bool try_to_join(std::size_t one, std::size_t other, JoinedBy evidence) {
+    if (joins_.are_joined(one, other)) return true;
+    const Location* a = location_of_finding(one);
+    const Location* b = location_of_finding(other);
+    const bool is_barred = a != nullptr && b != nullptr && are_apart(*a, *b) &&
+                           (evidence != JoinedBy::reason || !share_a_suspect_function(*a, *b));
+    if (!is_barred) joins_.join(one, other, evidence);
+    return !is_barred;
   }
-  return joins;
-}
+
+  /// That of the plainest core which is joined to this one so far, and has one. Else null.
+  const Location* location_of_finding(std::size_t one) const {
+    for (std::size_t index = 0; index < cores_.size(); ++index) {
+      const std::optional<Location>& location = cores_[index]->location;
+      if (location && joins_.are_joined(index, one)) return &*location;
+    }
+    return nullptr;
+  }
+
+  const std::vector<const CoreRecord*>& cores_;
+  const RunRecord& record_;
+  std::map<std::string_view, std::size_t> indices_;
+  std::map<std::tuple<std::string, std::string, JoinedBy>, std::vector<std::size_t>> heads_;
+  Joins joins_;
+};
 
 /// `groups` have their own ids, and the plainest comes first.
 void apply_aliases(std::vector<Group>& groups, const std::set<Alias>& aliases) {
@@ -201,7 +241,7 @@ std::vector<Group> group_cores(const RunRecord& record, const Judge& judge,
   }
   std::ranges::sort(cores, {}, [](const CoreRecord* core) { return plainness(*core); });
 
-  const Joins joins = join_on_evidence(cores, record, judge, by_person);
+  const Joins joins = CoreJoiner(cores, record).join(judge, by_person);
   std::vector<Group> groups;
   for (const std::vector<std::size_t>& set : joins.sets()) {
     const CoreRecord& head = *cores[set[0]];

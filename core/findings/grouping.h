@@ -25,7 +25,7 @@ Signature effective_signature(const CoreRecord& record);
 /// What its ids say of whose it is: its owner's name, or for a question who is in which camp.
 std::string party_of(const CoreRecord& record, std::span<const Member> members);
 
-/// Things that are joined one pair at a time. The sets do not depend on the order of the joins.
+/// Things that are joined one pair at a time.
 class Joins {
  public:
   explicit Joins(std::size_t count);
@@ -34,6 +34,10 @@ class Joins {
 
   /// Joins it to the first that came with that key. An empty key joins nothing.
   void join_by_key(std::size_t one, const std::string& key, JoinedBy evidence);
+
+  bool are_joined(std::size_t one, std::size_t other) const {
+    return set_of_[one] == set_of_[other];
+  }
 
   /// Each in ascending order.
   std::vector<std::vector<std::size_t>> sets() const;

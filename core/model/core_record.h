@@ -67,13 +67,22 @@ struct Suspect {
   bool operator==(const Suspect&) const = default;
 };
 
+/// Where a core goes in one member's code, as hashes of branches.
+struct Footprint {
+  std::string member;
+  std::vector<std::uint64_t> rare;   ///< Those that it takes, and most passing inputs do not.
+  std::vector<std::uint64_t> marks;  ///< Those of them that best predict its fault. May be none.
+
+  bool operator==(const Footprint&) const = default;
+};
+
 /// What the coverage of a core's owner shows.
 struct Location {
   std::vector<Suspect> suspects;  ///< The likeliest first. None if the evidence is poor.
   /// Hashes of what goes with its failing neighbours, in its owner's code and a sound member's. Two
   /// cores that share one are likely to be one bug.
   std::vector<std::uint64_t> predictors;
-  bool is_precise = false;  ///< Few passing inputs take the first suspect's branch.
+  std::vector<Footprint> footprints;  ///< In its owner, and in a sound member if there is one.
 
   bool operator==(const Location&) const = default;
 };

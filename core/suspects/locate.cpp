@@ -101,7 +101,7 @@ std::vector<Scored> score_branches(const CoreRecord& core, const Coverage& cover
     const double contrast = std::max(weight_of_shared, std::sqrt(1 - passing.share(branch)));
     scored.push_back(
         {.branch = branch,
-         .score = failing.share(branch) * contrast * precision *
+         .score = std::pow(failing.share(branch), 2) * contrast * std::sqrt(precision) *
                   (function.is_adapters ? weight_of_adapter : 1),
          .is_frame = !frame.empty() &&
                      fmt::format("/{}:{}", function.file, coverage.branches()[branch].line)
@@ -123,13 +123,21 @@ Sighting sighting_of(const CoreRecord& core, bool is_own, Coverage& coverage,
   Sighting sighting;
   if (coverage.taken_by(core.smallest.subject.input) == nullptr) return sighting;
   std::vector<Scored> scored = score_branches(core, coverage, all_passing);
+  Footprint& footprint = sighting.footprint;
+  const auto is_rare = [&](const Scored& one) { return 2 * all_passing.share(one.branch) <= 1; };
+  for (const Scored& one : scored) {
+    if (is_rare(one)) footprint.rare.push_back(coverage.branches()[one.branch].hash);
+  }
+  bool is_precise = false;
   for (const Scored& one : scored) {
     const double share = one.score / scored[0].score;
     if (share < least_lead || sighting.leads.size() == most_leads) break;
     // With no passing neighbour, nothing sets a branch apart from what any such input takes.
     if (!one.is_lead || core.neighbourhood.passing.empty()) continue;
-    if (sighting.leads.empty()) sighting.is_precise = one.is_precise;
-    sighting.leads.emplace_back(coverage.branches()[one.branch].hash, share);
+    if (sighting.leads.empty()) is_precise = one.is_precise;
+    const std::uint64_t hash = coverage.branches()[one.branch].hash;
+    sighting.leads.emplace_back(hash, share);
+    if (is_precise && share >= nearly_all && is_rare(one)) footprint.marks.push_back(hash);
   }
   if (!is_own) return sighting;
   std::ranges::stable_partition(scored, &Scored::is_frame);
@@ -146,7 +154,7 @@ Sighting sighting_of(const CoreRecord& core, bool is_own, Coverage& coverage,
 
 }  // namespace
 
-std::vector<Sighting> sight(Coverage& coverage, std::size_t member,
+std::vector<Sighting> sight(Coverage& coverage, std::size_t member, const std::string& name,
                             std::span<const CoreRecord* const> cores,
                             const std::vector<BytesView>& passing) {
   std::vector<BytesView> all_passing = passing;
@@ -168,19 +176,21 @@ std::vector<Sighting> sight(Coverage& coverage, std::size_t member,
   }
   const Takers takers(coverage, all_passing);
   std::vector<Sighting> sightings;
-  for (const CoreRecord* core : cores.first(done))
+  for (const CoreRecord* core : cores.first(done)) {
     sightings.push_back(sighting_of(*core, core->owner == member, coverage, takers));
+    sightings.back().footprint.member = name;
+  }
   return sightings;
 }
 
 /// Two faults that each fall through to one refusal have the same leads in their owner's code. A
-/// member that is right takes another branch for each. Without one, only a precise lead will do.
+/// member that is right takes another branch for each. Without one, only a mark will do.
 Location location_of(const Sighting& own, const Sighting* witness) {
-  Location location{own.suspects, {}, own.is_precise};
-  const bool is_witnessed = witness != nullptr && !witness->leads.empty();
+  if (witness == nullptr || witness->leads.empty())
+    return {own.suspects, own.footprint.marks, {own.footprint}};
+  Location location{own.suspects, {}, {own.footprint, witness->footprint}};
   for (const auto& [lead, share] : own.leads) {
-    if (!is_witnessed && own.is_precise && share >= nearly_all) location.predictors.push_back(lead);
-    for (const auto& [other, its_share] : is_witnessed ? witness->leads : Sighting().leads) {
+    for (const auto& [other, its_share] : witness->leads) {
       if (its_share >= nearly_all)
         location.predictors.push_back(hash_bytes(std::to_string(other), lead));
     }

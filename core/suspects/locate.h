@@ -21,12 +21,12 @@ struct Sighting {
   /// The hashes of the best branches that nearly all failing neighbours take, with their scores as
   /// shares of the very best. The best comes first.
   std::vector<std::pair<std::uint64_t, double>> leads;
-  bool is_precise = false;
+  Footprint footprint;
 };
 
 /// One for each of the first `cores`, as far as the time goes. `passing` are other inputs that the
 /// member answers rightly. The more there are, the less a common branch looks like a cause.
-std::vector<Sighting> sight(Coverage& coverage, std::size_t member,
+std::vector<Sighting> sight(Coverage& coverage, std::size_t member, const std::string& name,
                             std::span<const CoreRecord* const> cores,
                             const std::vector<BytesView>& passing);
 

@@ -5,15 +5,20 @@
 
 namespace outvote {
 
-bool are_apart(const CoreRecord& one, const CoreRecord& other) {
-  if (!one.location || !other.location) return false;
-  const Location& a = *one.location;
-  const Location& b = *other.location;
+bool are_apart(const Location& one, const Location& other) {
+  const auto misses = [](const Footprint& a, const Footprint& b) {
+    return !b.marks.empty() && std::ranges::find_first_of(a.rare, b.marks) == a.rare.end();
+  };
+  return std::ranges::any_of(one.footprints, [&](const Footprint& a) {
+    const auto b = std::ranges::find(other.footprints, a.member, &Footprint::member);
+    return b != other.footprints.end() && misses(a, *b) && misses(*b, a);
+  });
+}
+
+bool share_a_suspect_function(const Location& one, const Location& other) {
   const auto function = [](const Suspect& own) { return std::tie(own.file, own.function); };
-  return a.is_precise && b.is_precise &&
-         std::ranges::find_first_of(a.predictors, b.predictors) == a.predictors.end() &&
-         std::ranges::find_first_of(a.suspects, b.suspects, {}, function, function) ==
-             a.suspects.end();
+  return std::ranges::find_first_of(one.suspects, other.suspects, {}, function, function) !=
+         one.suspects.end();
 }
 
 std::vector<std::vector<std::size_t>> predicted_together(std::span<const CoreRecord* const> cores) {

@@ -8,8 +8,10 @@
 
 namespace outvote {
 
-/// Whether both are precise, and they share neither a predictor nor a suspect function.
-bool are_apart(const CoreRecord& one, const CoreRecord& other);
+/// Whether, in the code of some member, each has marks and takes none of the other's.
+bool are_apart(const Location& one, const Location& other);
+
+bool share_a_suspect_function(const Location& one, const Location& other);
 
 /// Sets of places in `cores`. The predictor that explains the most cores of one owner makes a set
 /// of them, and those then have no more to explain. So two cores never share a set only through a

@@ -51,10 +51,16 @@ bool CodeChecks::check(bool all, std::vector<QueuedCase>& strays) {
 
   std::size_t done = 0;
   Functions avoided;
-  for (const std::optional<Functions>& entered : entered_by(*backlog.core->record.owner, inputs)) {
+  const std::size_t member = *backlog.core->record.owner;
+  for (const std::optional<Functions>& entered : entered_by(member, inputs)) {
     ++done;
     if (entered) avoided = missed(*backlog.core, *entered);
-    if (!avoided.empty() && backlog.avoided.insert(avoided).second) break;
+    if (avoided.empty()) continue;
+    // The first that lacks these may hold a known fault, so those that go elsewhere get a turn too.
+    bool is_new = backlog.avoided.insert(avoided).second;
+    for (const std::uint32_t function : *entered)
+      is_new |= ++strays_in_[{member, function}] <= least_samples;
+    if (is_new) break;
     avoided.clear();
   }
 

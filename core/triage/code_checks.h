@@ -60,6 +60,8 @@ class CodeChecks {
   std::mutex asking_mutex_;
   std::map<std::size_t, std::optional<Coverage>> coverage_;  ///< Nothing if a member gives none.
   std::map<std::string, Functions> needed_;                  ///< By core.
+  /// By member and function: how many cases that lack their core's functions have entered it.
+  std::map<std::pair<std::size_t, std::uint32_t>, std::size_t> strays_in_;
 };
 
 }  // namespace outvote

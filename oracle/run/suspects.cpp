@@ -4,6 +4,7 @@
 
 #include <future>
 #include <ranges>
+#include <set>
 
 #include "core/execution/panel_runner.h"
 #include "core/findings/grouping.h"
@@ -22,31 +23,58 @@ namespace {
 constexpr double share_of_time = 0.25;
 constexpr double shortest_search_seconds = 3;
 constexpr double longest_search_seconds = 60;
-/// A finding's further cores are much like these.
-constexpr std::size_t cores_per_finding = 3;
+constexpr std::size_t passing_per_core = 3;
 constexpr std::uint64_t ordinary_cases = 256;
 /// On a slow panel fewer must do.
 constexpr double seconds_for_ordinary_cases = 2;
 
 using CoreList = std::vector<const CoreRecord*>;
 
-/// The heads of the findings first. A hang has no coverage, and what is unsteady or a sequence has
-/// none that its input alone explains.
-CoreList cores_to_locate(const RunRecord& record, const Judge& judge) {
-  const std::vector<Group> groups = group_cores(record, judge);
-  CoreList cores;
-  for (std::size_t place = 0; place < cores_per_finding; ++place) {
-    for (const Group& group : groups) {
-      const CoreRecord* core = place < group.cores.size() ? group.cores[place].record : nullptr;
-      if (core != nullptr && core->owner && core->minimal &&
-          !core->smallest.subject.is_sequence() &&
-          core->confirmation.stability == Stability::repeatable &&
-          core->smallest.signature.status(*core->owner) != Status::timeout) {
-        cores.push_back(core);
+/// Those of each finding, its head first. A hang has no coverage, and what is unsteady or a sequence
+/// has none that its input alone explains.
+std::vector<CoreList> cores_to_locate(const RunRecord& record, const Judge& judge) {
+  std::vector<CoreList> findings;
+  for (const Group& group : group_cores(record, judge)) {
+    CoreList cores;
+    for (const Group::Core& each : group.cores) {
+      const CoreRecord& core = *each.record;
+      if (core.owner && core.minimal && !core.smallest.subject.is_sequence() &&
+          core.confirmation.stability == Stability::repeatable &&
+          core.smallest.signature.status(*core.owner) != Status::timeout) {
+        cores.push_back(&core);
       }
+    }
+    if (!cores.empty()) findings.push_back(std::move(cores));
+  }
+  return findings;
+}
+
+/// The first core of each finding, then the second of each, and so on, in case time runs out.
+CoreList heads_first(const std::vector<CoreList>& findings) {
+  CoreList cores;
+  for (std::size_t place = 0, before = SIZE_MAX; cores.size() != before; ++place) {
+    before = cores.size();
+    for (const CoreList& finding : findings) {
+      if (place < finding.size()) cores.push_back(finding[place]);
     }
   }
   return cores;
+}
+
+/// A variant that takes no branch but those of the cores before it has nothing new to show.
+void keep_those_with_new_branches(CoreList& finding, Coverage& coverage) {
+  std::vector<BytesView> inputs;
+  for (const CoreRecord* core : finding) inputs.emplace_back(core->smallest.subject.input);
+  coverage.ask(inputs);
+  std::set<std::uint32_t> seen;
+  CoreList kept;
+  for (const CoreRecord* core : finding) {
+    const std::size_t before = seen.size();
+    if (const Taken* taken = coverage.taken_by(core->smallest.subject.input))
+      seen.insert(taken->begin(), taken->end());
+    if (kept.empty() || seen.size() > before) kept.push_back(core);
+  }
+  finding = std::move(kept);
 }
 
 /// A member that may give coverage.
@@ -67,11 +95,11 @@ struct Informant {
 class SuspectSearch {
  public:
   SuspectSearch(const PanelConfig& panel, const LivePanel& live, const Inputs& inputs,
-                const RunRecord& record, CoreList cores, double seconds)
+                const RunRecord& record, std::vector<CoreList> findings, double seconds)
       : live_(live),
         inputs_(inputs),
         record_(record),
-        cores_(std::move(cores)),
+        findings_(std::move(findings)),
         time_("finding suspects", live.members.size(), seconds) {
     for (const PanelEntry& entry : panel.implementations) {
       const std::optional<std::size_t> member = find_member(live.members, entry.member.name);
@@ -85,6 +113,11 @@ class SuspectSearch {
     in_parallel([&](Informant& informant) {
       if (std::ranges::count(cores_, informant.member, &CoreRecord::owner) > 0) start(informant);
     });
+    for (CoreList& finding : findings_) {
+      Informant* own = informant_of(*finding[0]->owner);
+      if (own != nullptr && own->coverage) keep_those_with_new_branches(finding, *own->coverage);
+    }
+    cores_ = heads_first(findings_);
     for (const Informant& informant : informants_) {
       if (informant.entry->coverage_build && !informant.trouble.empty() && !time_.stop()) {
         add_notice(
@@ -104,9 +137,11 @@ class SuspectSearch {
     }
     const std::vector<Example> ordinary = run_ordinary_cases();
     in_parallel([&](Informant& informant) {
-      if (!informant.cores.empty())
-        informant.sightings = sight(*informant.coverage, informant.member, informant.cores,
-                                    passing_for(informant, ordinary));
+      if (!informant.cores.empty()) {
+        informant.sightings =
+            sight(*informant.coverage, informant.member, informant.entry->member.name,
+                  informant.cores, passing_for(informant, ordinary));
+      }
       time_.count(0, 1);
     });
     for (std::size_t at = 0; at < wanted.size(); ++at) {
@@ -158,9 +193,7 @@ class SuspectSearch {
   bool is_wanted(const CoreRecord& core) {
     Informant* own = informant_of(*core.owner);
     if (own == nullptr || !own->coverage) return false;
-    // It can read only a file that it has named.
-    return !core.location || (own->coverage->ask({core.smallest.subject.input}) &&
-                              !is_current(*core.location, *own->coverage));
+    return !core.location || !is_current(*core.location, *own->coverage);
   }
 
   /// The next by name that is right on it. So the work is spread, and most cores of one owner have
@@ -207,7 +240,7 @@ class SuspectSearch {
     }
     for (const CoreRecord* core : cores_) {
       if (core->owner != informant.member) continue;
-      std::ranges::copy(core->neighbourhood.passing | std::views::take(cores_per_finding),
+      std::ranges::copy(core->neighbourhood.passing | std::views::take(passing_per_core),
                         std::back_inserter(passing));
     }
     return passing;
@@ -216,7 +249,8 @@ class SuspectSearch {
   const LivePanel& live_;
   const Inputs& inputs_;
   const RunRecord& record_;
-  const CoreList cores_;
+  std::vector<CoreList> findings_;
+  CoreList cores_ = heads_first(findings_);
   StepTimer time_;
   std::vector<Informant> informants_;
 };
@@ -226,12 +260,12 @@ class SuspectSearch {
 void find_suspects(const PanelConfig& panel, const LivePanel& live, const Inputs& inputs,
                    Store& store, RunId run, std::optional<double> limit) {
   const RunRecord record = load_record(store, run);
-  CoreList cores = cores_to_locate(record, *live.judge);
-  if (cores.empty() || interrupted()) return;
+  std::vector<CoreList> findings = cores_to_locate(record, *live.judge);
+  if (findings.empty() || interrupted()) return;
   const double seconds =
       limit ? std::clamp(share_of_time * *limit, shortest_search_seconds, longest_search_seconds)
             : longest_search_seconds;
-  SuspectSearch(panel, live, inputs, record, std::move(cores), seconds).run(store, run);
+  SuspectSearch(panel, live, inputs, record, std::move(findings), seconds).run(store, run);
   store.commit();
 }
 
