@@ -26,6 +26,11 @@ bool is_lead(const QueuedCase& queued) {
   return queued.origin == Origin::triage && queued.likeness == Likeness::none;
 }
 
+/// However many tries its symptom has had. Coverage has shown that a stray runs other code.
+bool goes_first(const QueuedCase& queued) {
+  return queued.is_needed() || queued.stays_apart;
+}
+
 /// One with aliases is a core that was listed as it was, and whoever goes on is to reduce it.
 bool must_be_stored(const QueuedCase& queued) {
   return queued.is_needed() || !queued.aliases.empty();
@@ -86,7 +91,7 @@ void TriageQueue::add(QueuedCase queued) {
 void TriageQueue::insert(QueuedCase queued, bool is_stranger) {
   Bucket& bucket = buckets_[queued.symptom];
   bytes_ += queued.bytes();
-  bucket.needed += queued.is_needed() ? 1 : 0;
+  bucket.needed += goes_first(queued) ? 1 : 0;
   bucket.leads += is_lead(queued) ? 1 : 0;
   if (queued.row == 0 && (must_be_stored(queued) || bucket.stored < most_examples))
     unsaved_.insert(queued.symptom);
@@ -140,7 +145,7 @@ std::optional<TriageQueue::Task> TriageQueue::take(Urgency least) {
   } else {
     // A short case is quick to reduce, and is likely to have a single cause.
     const auto next = std::ranges::min_element(bucket.strangers, {}, [](const QueuedCase& one) {
-      return std::tuple(!one.is_needed(), one.likeness, !one.in_doubt,
+      return std::tuple(!goes_first(one), one.likeness, !one.in_doubt,
                         one.example->subject.input.size());
     });
     task.cases.push_back(std::move(*next));
@@ -174,7 +179,7 @@ void TriageQueue::withdraw(QueuedCase& queued) {
   Bucket& bucket = buckets_.at(queued.symptom);
   set_in_doubt(queued, false);
   bytes_ -= queued.bytes();
-  bucket.needed -= queued.is_needed() ? 1 : 0;
+  bucket.needed -= goes_first(queued) ? 1 : 0;
   bucket.leads -= is_lead(queued) ? 1 : 0;
 }
 
@@ -187,7 +192,7 @@ void TriageQueue::give_back(Task task, const Outcome& outcome) {
     set_in_doubt(queued, queued.likeness == Likeness::none);
     // Those that are like no known core are worth the room.
     const std::size_t room = most_cases_kept / (4 << static_cast<int>(queued.likeness));
-    if (queued.is_needed() || bucket.strangers.size() < room) {
+    if (goes_first(queued) || bucket.strangers.size() < room) {
       insert(std::move(queued), true);
     } else {
       forget(queued);

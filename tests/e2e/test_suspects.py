@@ -294,11 +294,15 @@ def test_the_node_helpers_own_work_is_in_no_cases_coverage(outvote):
 
 RANGES = """\
 def caret(version, wanted):
-    return wanted[:1].isdigit() and version[:1] >= wanted[:1]  # planted: it should be equal
+    if wanted[:1].isdigit() and version[:1] > wanted[:1]:
+        return PLANTED
+    return version[:1] == wanted[:1]
 
 
 def wildcard(version, wanted):
-    return wanted[:1].isdigit() and version[:1] >= wanted[:1]  # planted, again
+    if wanted[:1].isdigit() and version[:1] > wanted[:1]:
+        return PLANTED
+    return version[:1] == wanted[:1]
 
 
 def matches(text):
@@ -311,10 +315,10 @@ def test_a_fault_that_reduces_to_a_commoner_one_is_a_finding_of_its_own(outvote)
     """`2 1.*` is cured by the same change as `2 1`, and is still wrong when it is cut to that."""
     members = {}
     for name in ["a", "b", "c", "planted"]:
-        outvote.write(f"{name}_ranges.py", RANGES.replace(">=", ">=" if name == "planted" else "=="))
+        outvote.write(f"{name}_ranges.py", RANGES.replace("PLANTED", str(name == "planted")))
         outvote.write(f"{name}.py", f"import outvote, {name}_ranges as r\noutvote.serve(r.matches)\n")
         members[name] = {"pipe": [sys.executable, "-B", f"{name}.py"], "env": {"PYTHONPATH": str(SDK)}}
-    seeds = [f"{a} {b}" for a in range(8) for b in range(8)] + ["5 3.*", "3 3.*"]
+    seeds = [f"{a} {b}" for a in range(4) for b in range(10)] + ["5 3.*", "3 3.*"]
     outvote.panel(members, seeds=seeds, inputs={"mutate": False})
     outvote("run", status=1)
     findings = outvote.report()["findings"]
