@@ -1,5 +1,6 @@
 #include "core/json/document.h"
 
+#include "core/json/edit.h"
 #include "core/json/escape.h"
 #include "core/json/pointer.h"
 
@@ -15,23 +16,6 @@ std::optional<Value> find_child(Value parent, const std::string& step) {
     if (parent.kind() == Kind::object && child.escaped_key() == key) found = child;
   }
   return found;
-}
-
-void append_value(std::string& out, Value value) {
-  if (!value.is_container()) {
-    out += value.text();
-    return;
-  }
-  const bool is_object = value.kind() == Kind::object;
-  out += is_object ? '{' : '[';
-  std::string_view separator;
-  for (const Value child : value) {
-    out += separator;
-    separator = ",";
-    if (is_object) out.append("\"").append(child.escaped_key()).append("\":");
-    append_value(out, child);
-  }
-  out += is_object ? '}' : ']';
 }
 
 }  // namespace
@@ -54,9 +38,7 @@ std::optional<Value> Value::find(std::string_view pointer) const {
 }
 
 std::string write(Value value) {
-  std::string out;
-  append_value(out, value);
-  return out;
+  return write_changed(value, {});
 }
 
 }  // namespace outvote::json

@@ -8,6 +8,29 @@ void list_values(Value value, std::vector<Value>& out) {
   for (const Value child : value) list_values(child, out);
 }
 
+/// Returns false if the value is left out.
+bool append_changed(Bytes& out, Value root, const Change& value, const Change& key) {
+  const std::optional<Bytes> text = value ? value(root) : std::nullopt;
+  if (text || !root.is_container()) {
+    out += text ? BytesView(*text) : root.text();
+    return !text || !text->empty();
+  }
+  const bool is_object = root.kind() == Kind::object;
+  out += is_object ? '{' : '[';
+  const std::size_t start = out.size();
+  for (const Value child : root) {
+    const std::size_t before = out.size();
+    if (before > start) out += ',';
+    if (is_object) {
+      const std::optional<Bytes> name = key ? key(child) : std::nullopt;
+      out.append("\"").append(name ? BytesView(*name) : child.escaped_key()).append("\":");
+    }
+    if (!append_changed(out, child, value, key)) out.resize(before);
+  }
+  out += is_object ? '}' : ']';
+  return true;
+}
+
 }  // namespace
 
 std::vector<Value> all_values(Value root) {
@@ -17,21 +40,9 @@ std::vector<Value> all_values(Value root) {
 }
 
 Bytes write_changed(Value root, const Change& value, const Change& key) {
-  if (std::optional<Bytes> text = value ? value(root) : std::nullopt) return std::move(*text);
-  if (!root.is_container()) return Bytes(root.text());
-  const bool is_object = root.kind() == Kind::object;
   Bytes out;
-  for (const Value child : root) {
-    const Bytes text = write_changed(child, value, key);
-    if (text.empty()) continue;
-    if (is_object) {
-      const std::optional<Bytes> name = key ? key(child) : std::nullopt;
-      add_member(out, name ? *name : child.escaped_key(), text);
-    } else {
-      out.append(out.empty() ? "" : ",").append(text);
-    }
-  }
-  return is_object ? "{" + out + "}" : "[" + out + "]";
+  append_changed(out, root, value, key);
+  return out;
 }
 
 Change only_at(Value target, Bytes with) {

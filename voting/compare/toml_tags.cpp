@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "core/json/document.h"
+#include "core/json/edit.h"
 #include "core/json/escape.h"
 #include "core/json/number.h"
 
@@ -140,38 +141,21 @@ Spelling spell(std::string_view type, std::string text) {
   return std::nullopt;
 }
 
-/// False unless it is a tagged value that reads as its type. A table never looks like one, even
+/// Nothing unless it is a tagged value that reads as its type. A table never looks like one, even
 /// with the keys `type` and `value`, since its members are not strings.
-bool append_tagged(std::string& out, Value object) {
+std::optional<Bytes> respelled(Value object) {
+  if (object.kind() != Kind::object) return std::nullopt;
   std::size_t strings = 0;
   for (const Value member : object) {
-    if (member.kind() != Kind::string) return false;
+    if (member.kind() != Kind::string) return std::nullopt;
     ++strings;
   }
   const std::optional<Value> type = object.find("/type");
   const std::optional<Value> value = object.find("/value");
-  if (strings != 2 || !type || !value) return false;
+  if (strings != 2 || !type || !value) return std::nullopt;
   const Spelling spelling = spell(type->string(), value->string());
-  if (spelling) out += fmt::format(R"({{"type":{},"value":"{}"}})", type->text(), *spelling);
-  return spelling.has_value();
-}
-
-void append_value(std::string& out, Value value) {
-  const bool is_object = value.kind() == Kind::object;
-  if (is_object && append_tagged(out, value)) return;
-  if (!value.is_container()) {
-    out += value.text();
-    return;
-  }
-  out += is_object ? '{' : '[';
-  std::string_view separator;
-  for (const Value child : value) {
-    out += separator;
-    separator = ",";
-    if (is_object) out.append("\"").append(child.escaped_key()).append("\":");
-    append_value(out, child);
-  }
-  out += is_object ? '}' : ']';
+  if (!spelling) return std::nullopt;
+  return fmt::format(R"({{"type":{},"value":"{}"}})", type->text(), *spelling);
 }
 
 }  // namespace
@@ -179,9 +163,7 @@ void append_value(std::string& out, Value value) {
 std::string respell_toml_tags(std::string_view text) {
   Document document;
   if (!document.parse(text)) return std::string(text);
-  std::string out;
-  append_value(out, document.root());
-  return out;
+  return write_changed(document.root(), respelled);
 }
 
 }  // namespace outvote::json
