@@ -19,8 +19,7 @@ std::string indent_last_lines(std::string_view log) {
   constexpr std::size_t most_lines = 20;
   std::vector<std::string_view> lines;
   while (!log.empty()) {
-    const std::string_view line = log.substr(0, log.find('\n'));
-    log.remove_prefix(std::min(log.size(), line.size() + 1));
+    const std::string_view line = take_until(log, '\n');
     if (line.find_first_not_of(" \t\r") != std::string_view::npos) lines.push_back(line);
   }
   std::string text;

@@ -34,9 +34,8 @@ std::vector<StarterFile> starter_files(const fs::path& folder) {
   // A seed is its exact bytes, so each line becomes a file without the line end.
   std::string_view seeds = embedded::seeds_txt;
   for (int number = 1; !seeds.empty(); ++number) {
-    const std::string_view line = seeds.substr(0, seeds.find('\n'));
+    const std::string_view line = take_until(seeds, '\n');
     files.push_back({folder / "seeds" / fmt::format("address-{}", number), line});
-    seeds.remove_prefix(std::min(seeds.size(), line.size() + 1));
   }
   // Last, so that a failure never leaves a panel without its files.
   files.push_back({folder / "outvote.toml", embedded::outvote_toml});

@@ -83,8 +83,9 @@ class CoreJoiner {
     if (std::ranges::none_of(heads, joins)) heads.push_back(index);
   }
 
-  /// It fails if the code sets their findings apart. Say `<1` and `~1` each match too many versions,
-  /// in `matches_less` and `matches_tilde`. Another number cures both, yet they are two bugs.
+  /// It fails if the code sets their findings apart. Say `<1` and `~1` each match too many
+  /// versions, in `matches_less` and `matches_tilde`. Another number cures both, yet they are two
+  /// bugs.
   bool try_to_join(std::size_t one, std::size_t other, JoinedBy evidence) {
     if (joins_.are_joined(one, other)) return true;
     const Location* a = location_of_finding(one);

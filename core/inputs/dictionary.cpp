@@ -9,12 +9,6 @@
 namespace outvote {
 namespace {
 
-std::string_view trim(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t\r");
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(" \t\r") + 1 - first);
-}
-
 Bytes unescape(std::string_view text) {
   Bytes token;
   while (!text.empty()) {
@@ -50,9 +44,7 @@ std::vector<Bytes> parse_dictionary(std::string_view text, std::string_view orig
   std::vector<Bytes> tokens;
   std::vector<std::string> problems;
   for (int number = 1; !text.empty(); ++number) {
-    const std::size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
-    const std::string_view line = trim(text.substr(0, text[end - 1] == '\n' ? end - 1 : end));
-    text.remove_prefix(end);
+    const std::string_view line = trim(take_until(text, '\n'));
     if (line.empty() || line.starts_with('#')) continue;
     try {
       if (Bytes token = parse_entry(line); !token.empty()) tokens.push_back(std::move(token));

@@ -2,7 +2,9 @@
 
 #include <xxhash.h>
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 namespace outvote {
 namespace {
@@ -30,6 +32,29 @@ void append_hex(std::string& out, BytesView bytes) {
     *next++ = hex_digits[byte >> 4];
     *next++ = hex_digits[byte & 15];
   }
+}
+
+BytesView take_until(BytesView& text, char separator) {
+  const BytesView head = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), head.size() + 1));
+  return head;
+}
+
+BytesView trim(BytesView text, BytesView blanks) {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(blanks)));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+void replace_all(Bytes& text, BytesView from, BytesView to) {
+  std::size_t found = text.find(from);
+  if (found == Bytes::npos) return;
+  Bytes result;
+  std::size_t copied = 0;
+  for (; found != Bytes::npos; found = text.find(from, copied)) {
+    result.append(text, copied, found - copied).append(to);
+    copied = found + from.size();
+  }
+  text = std::move(result.append(text, copied));
 }
 
 std::vector<BytesView> pieces_of(BytesView text, char separator) {

@@ -15,6 +15,15 @@ using BytesView = std::string_view;
 /// The stretches between separators, without the empty ones.
 std::vector<BytesView> pieces_of(BytesView text, char separator);
 
+/// Removes from `text` all up to the first `separator`, and that too, and returns what preceded it.
+BytesView take_until(BytesView& text, char separator);
+
+/// Without those characters at either end.
+BytesView trim(BytesView text, BytesView blanks = " \t\r\n");
+
+/// `from` must not be empty. What is put in is not searched again.
+void replace_all(Bytes& text, BytesView from, BytesView to);
+
 /// Lower-case hex, two digits a byte.
 std::string to_hex(BytesView bytes);
 void append_hex(std::string& out, BytesView bytes);

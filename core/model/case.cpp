@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/model/error.h"
+#include "core/model/files.h"
 
 namespace outvote {
 namespace {
@@ -14,22 +15,6 @@ namespace {
 constexpr std::array<std::string_view, 7> verb_words = {"init", "nop",   "compile", "run",
                                                         "call", "cover", "source"};
 constexpr std::string_view hex_mark = "hex:";
-
-/// Removes and returns what precedes the first `separator`, which is dropped.
-std::string_view take_until(std::string_view& text, char separator) {
-  const std::string_view head = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(text.size(), head.size() + 1));
-  return head;
-}
-
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-  text.remove_prefix(line.size());
-  text.remove_prefix(std::min<std::size_t>(text.size(), text.starts_with("\r\n") ? 2 : 1));
-  const std::size_t first = line.find_first_not_of(" \t");
-  if (first == std::string_view::npos) return {};
-  return line.substr(first, line.find_last_not_of(" \t") + 1 - first);
-}
 
 bool is_plain_payload(BytesView text) {
   return !text.starts_with(hex_mark) && !text.ends_with(' ') &&
@@ -90,15 +75,14 @@ Case Case::sequence(std::vector<Step> steps) {
 }
 
 Case Case::parse(Bytes content, std::string_view origin) {
-  std::string_view rest = content;
-  if (rest.starts_with("\xef\xbb\xbf")) rest.remove_prefix(3);
-  if (!rest.starts_with(sequence_mark) || take_line(rest) != sequence_mark) {
-    return of(std::move(content));
-  }
+  if (!opens_with(content, sequence_mark)) return of(std::move(content));
+  std::string text = decode_text(content, origin);
+  std::string_view rest = text;
+  if (trim(take_until(rest, '\n')) != sequence_mark) return of(std::move(content));
   std::vector<Step> steps;
   std::string_view step_origin;
   for (int number = 2; !rest.empty(); ++number) {
-    const std::string_view line = take_line(rest);
+    const std::string_view line = trim(take_until(rest, '\n'));
     if (line.starts_with(origin_mark)) step_origin = line.substr(origin_mark.size());
     if (line.empty() || line.starts_with('#')) continue;
     try {
@@ -109,7 +93,7 @@ Case Case::parse(Bytes content, std::string_view origin) {
     }
   }
   if (steps.empty()) throw Error(fmt::format("{}:1: a sequence needs at least one step", origin));
-  return Case{.input = std::move(content), .steps = std::move(steps)};
+  return Case{.input = std::move(text), .steps = std::move(steps)};
 }
 
 }  // namespace outvote

@@ -20,12 +20,8 @@ constexpr std::array<std::string_view, 8> marks = {
 
 std::vector<std::string_view> filled_lines(std::string_view log) {
   std::vector<std::string_view> lines;
-  while (!log.empty()) {
-    const std::string_view line = log.substr(0, log.find('\n'));
-    log.remove_prefix(std::min(log.size(), line.size() + 1));
-    const std::size_t first = line.find_first_not_of(" \t\r");
-    if (first == std::string_view::npos) continue;
-    lines.push_back(line.substr(first, line.find_last_not_of(" \t\r") + 1 - first));
+  for (const std::string_view line : pieces_of(log, '\n')) {
+    if (!trim(line).empty()) lines.push_back(trim(line));
   }
   return lines;
 }

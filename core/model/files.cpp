@@ -1,6 +1,7 @@
 #include "core/model/files.h"
 
 #include <fmt/core.h>
+#include <iconv.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -33,28 +34,21 @@ std::error_code last_error() {
   throw Error(fmt::format("cannot {} {}: {}", action, path.string(), reason.message()));
 }
 
-std::string utf16_to_utf8(BytesView bytes, bool little_endian) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    const auto first = static_cast<std::uint8_t>(bytes[at]);
-    const auto second = static_cast<std::uint8_t>(bytes[at + 1]);
-    return little_endian ? second << 8 | first : first << 8 | second;
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t value = unit(at);
-    if (value >> 10 == 0x36 && at + 3 < bytes.size() && unit(at + 2) >> 10 == 0x37) {
-      at += 2;
-      value = 0x10000 + ((value & 0x3ff) << 10 | (unit(at) & 0x3ff));
-    }
-    append_utf8(text, value);
-  }
+/// By iconv, which takes the byte order from the mark, and drops that.
+std::string from_utf16(BytesView bytes, std::string_view origin) {
+  const std::unique_ptr<void, decltype(&iconv_close)> converter(iconv_open("UTF-8", "UTF-16"),
+                                                                iconv_close);
+  std::string text(2 * bytes.size(), '\0');
+  Bytes source(bytes);
+  char* in = source.data();
+  char* out = text.data();
+  std::size_t in_left = source.size();
+  std::size_t out_left = text.size();
+  iconv(converter.get(), &in, &in_left, &out, &out_left);
+  text.resize(text.size() - out_left);
+  if (in_left > 0)
+    throw Error(fmt::format("{}: its UTF-16 is broken at byte {}", origin, bytes.size() - in_left));
   return text;
-}
-
-std::string without_byte_order_mark(BytesView bytes) {
-  if (bytes.starts_with("\xff\xfe")) return utf16_to_utf8(bytes.substr(2), true);
-  if (bytes.starts_with("\xfe\xff")) return utf16_to_utf8(bytes.substr(2), false);
-  return std::string(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
 }
 
 /// Ends soon after `enough` bytes.
@@ -87,17 +81,24 @@ std::string read_text_file(const fs::path& path) {
     throw Error(fmt::format("{} is too large: a text file may be at most {} MiB", path.string(),
                             largest_text_file >> 20));
   }
-  return decode_text(bytes);
+  return decode_text(bytes, path.string());
 }
 
-std::string decode_text(BytesView bytes) {
-  std::string text;
-  char previous = 0;
-  for (const char c : without_byte_order_mark(bytes)) {
-    if (c != '\n' || previous != '\r') text += c == '\r' ? '\n' : c;
-    previous = c;
-  }
+std::string decode_text(BytesView bytes, std::string_view origin) {
+  std::string text = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")
+                         ? from_utf16(bytes, origin)
+                         : std::string(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
+  replace_all(text, "\r\n", "\n");
+  std::ranges::replace(text, '\r', '\n');
   return text;
+}
+
+bool opens_with(BytesView bytes, std::string_view mark) {
+  try {
+    return decode_text(bytes.substr(0, 2 + 2 * mark.size()), "").starts_with(mark);
+  } catch (const Error&) {
+    return false;
+  }
 }
 
 void write_file(const fs::path& path, BytesView content) {

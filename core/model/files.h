@@ -1,10 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
-#include <functional>
 #include "core/model/bytes.h"
 
 namespace outvote {
@@ -26,7 +26,10 @@ Bytes read_file(const std::filesystem::path& path);
 std::string read_text_file(const std::filesystem::path& path);
 
 /// As `read_text_file`, for bytes that have been read.
-std::string decode_text(BytesView bytes);
+std::string decode_text(BytesView bytes, std::string_view origin);
+
+/// Whether `decode_text` of the bytes would start with `mark`, which is ASCII.
+bool opens_with(BytesView bytes, std::string_view mark);
 
 /// Replaces the file in one step, so that a reader sees the old content or the new, and a failure
 /// leaves the old. Creates missing folders.

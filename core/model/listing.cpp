@@ -59,8 +59,7 @@ Bytes format_listing(const Listing& listing) {
 std::optional<Listing> parse_listing(BytesView text) {
   Listing listing;
   while (!text.empty()) {
-    const BytesView line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    const BytesView line = take_until(text, '\n');
     const std::size_t tab = line.find('\t');
     if (tab == BytesView::npos) return std::nullopt;
     std::optional<Bytes> value = from_hex(line.substr(tab + 1));

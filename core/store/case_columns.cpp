@@ -12,10 +12,7 @@ Bytes pack_lines(std::span<const std::string> lines) {
 
 std::vector<std::string> read_lines(BytesView text) {
   std::vector<std::string> lines;
-  for (std::size_t end = 0; (end = text.find('\n')) != BytesView::npos;) {
-    lines.emplace_back(text.substr(0, end));
-    text.remove_prefix(end + 1);
-  }
+  while (!text.empty()) lines.emplace_back(take_until(text, '\n'));
   return lines;
 }
 

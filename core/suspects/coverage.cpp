@@ -16,13 +16,6 @@ Case request(Verb verb, BytesView payload) {
   return {.steps = {{verb, Bytes(payload)}}};
 }
 
-/// The text up to the next `separator`, which is removed from `rest` with it.
-BytesView take_field(BytesView& rest, char separator) {
-  const BytesView field = rest.substr(0, rest.find(separator));
-  rest.remove_prefix(std::min(rest.size(), field.size() + 1));
-  return field;
-}
-
 }  // namespace
 
 std::vector<std::optional<Taken>> Coverage::take(std::span<const BytesView> inputs) {
@@ -65,12 +58,12 @@ const Taken* Coverage::taken_by(BytesView input) const {
 /// An adapter that takes every verb for `run` answers with some value, which lacks the mark.
 std::optional<Taken> Coverage::read(AnswerView reply) {
   BytesView rest = reply.value;
-  if (reply.status != Status::ok || take_field(rest, '\n') != coverage_mark) return std::nullopt;
+  if (reply.status != Status::ok || take_until(rest, '\n') != coverage_mark) return std::nullopt;
   Taken taken;
   for (BytesView line : pieces_of(rest, '\n')) {
-    const BytesView file = take_field(line, '\t');
-    const BytesView name = take_field(line, '\t');
-    const BytesView list = take_field(line, '\t');
+    const BytesView file = take_until(line, '\t');
+    const BytesView name = take_until(line, '\t');
+    const BytesView list = take_until(line, '\t');
     const std::uint64_t hash = hash_bytes(name, hash_bytes(file));
     const auto [function, is_new] = function_by_hash_.try_emplace(hash, functions_.size());
     if (is_new) functions_.push_back({Bytes(file), Bytes(name), line == "adapter"});
@@ -95,7 +88,7 @@ const std::vector<std::string>& Coverage::lines_of(const std::string& file) {
   AnswerList replies;
   instance_->answer({&subject, 1}, {}, replies);
   BytesView rest = !replies.empty() && replies.status(0) == Status::ok ? replies[0].value : "";
-  while (!rest.empty()) known->second.emplace_back(take_field(rest, '\n'));
+  while (!rest.empty()) known->second.emplace_back(take_until(rest, '\n'));
   return known->second;
 }
 

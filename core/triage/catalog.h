@@ -59,8 +59,8 @@ class Catalog {
   };
 
   /// Adds the core unless there is one with its id. If its finding has too many, it gives that
-  /// finding's first, unless it `runs_other_code`. Others may use an unconfirmed core, but it is not
-  /// saved.
+  /// finding's first, unless it `runs_other_code`. Others may use an unconfirmed core, but it is
+  /// not saved.
   Admission admit(CoreRecord record, bool runs_other_code = false);
 
   /// For one that was unconfirmed.

@@ -296,7 +296,8 @@ CoreRef Tracer::admit(CoreRecord record, Pair pair) {
     confirm(experiments_, {&core, 1});
     if (core.failed) throw NotRepeated{};
   }
-  const Catalog::Admission admission = catalog_.admit(core.record, queued_.stays_apart && depth_ == 0);
+  const Catalog::Admission admission =
+      catalog_.admit(core.record, queued_.stays_apart && depth_ == 0);
   if (!admission.is_new) return admission.core;
   found_.new_finding |= admission.is_new_finding && core.record.minimal;
   if (!core.record.minimal && experiments_.hurried()) found_.rough.push_back(admission.core);

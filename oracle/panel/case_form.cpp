@@ -54,7 +54,7 @@ Case case_from_parts(const CaseParts& given, const std::vector<PartConfig>& part
 
 Case with_parts_of(const std::vector<PartConfig>& parts, Case subject, std::string_view origin) {
   if (parts.empty() || subject.is_sequence()) return subject;
-  const CaseParts given = parse_parts(decode_text(subject.input), origin);
+  const CaseParts given = parse_parts(decode_text(subject.input, origin), origin);
   try {
     return case_from_parts(given, parts);
   } catch (const Error& error) {

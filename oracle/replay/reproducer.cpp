@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/model/bytes.h"
 #include "core/model/case_parts.h"
 #include "core/model/dissent.h"
 #include "core/model/example.h"
@@ -26,7 +27,6 @@
 #include "transports/presets/presets.h"
 #include "transports/presets/templates/protocol.h"
 #include "transports/process/fault_reports.h"
-#include "transports/replace_all.h"
 #include "transports/secret_variables.h"
 #include "voting/register/fix_evidence.h"
 #include "voting/rulings/rulebook.h"

@@ -30,8 +30,8 @@ constexpr double seconds_for_ordinary_cases = 2;
 
 using CoreList = std::vector<const CoreRecord*>;
 
-/// Those of each finding, its head first. A hang has no coverage, and what is unsteady or a sequence
-/// has none that its input alone explains.
+/// Those of each finding, its head first. A hang has no coverage, and what is unsteady or a
+/// sequence has none that its input alone explains.
 std::vector<CoreList> cores_to_locate(const RunRecord& record, const Judge& judge) {
   std::vector<CoreList> findings;
   for (const Group& group : group_cores(record, judge)) {
@@ -177,7 +177,8 @@ class SuspectSearch {
                             : near.empty()           ? cores_[0]->smallest.subject.input
                                                      : near[0];
     try {
-      Coverage coverage(live_.roster[informant.member].coverage->launch(&time_.stop()), time_.stop());
+      Coverage coverage(live_.roster[informant.member].coverage->launch(&time_.stop()),
+                        time_.stop());
       if (coverage.ask({probe}) && !coverage.branches().empty()) {
         informant.coverage.emplace(std::move(coverage));
       } else {

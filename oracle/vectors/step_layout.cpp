@@ -15,18 +15,6 @@ namespace {
 constexpr std::string_view expect_mark = "#expect";
 constexpr std::string_view hex_mark = "hex:";
 
-std::string_view take_until(std::string_view& text, char separator) {
-  const std::string_view head = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(text.size(), head.size() + 1));
-  return head;
-}
-
-std::string_view trimmed(std::string_view line) {
-  const std::size_t first = line.find_first_not_of(" \t");
-  if (first == std::string_view::npos) return {};
-  return line.substr(first, line.find_last_not_of(" \t") + 1 - first);
-}
-
 Bytes read_value(std::string_view text) {
   if (!text.starts_with(hex_mark)) return Bytes(text);
   std::optional<Bytes> bytes = from_hex(text.substr(hex_mark.size()));
@@ -36,7 +24,7 @@ Bytes read_value(std::string_view text) {
 
 std::string write_value(BytesView value) {
   const bool plain =
-      !value.empty() && !value.starts_with(hex_mark) && trimmed(value) == value &&
+      !value.empty() && !value.starts_with(hex_mark) && trim(value) == value &&
       std::all_of(value.begin(), value.end(), [](char c) { return c >= ' ' && c <= '~'; });
   return plain ? std::string(value) : std::string(hex_mark) + to_hex(value);
 }
@@ -63,12 +51,12 @@ void add_expectation(std::string_view line, Expectation& out) {
 std::vector<Expectation> read_expectations(std::string_view text, const std::string& file) {
   std::vector<Expectation> steps;
   for (int number = 1; !text.empty(); ++number) {
-    std::string_view line = trimmed(take_until(text, '\n'));
+    std::string_view line = trim(take_until(text, '\n'));
     if (!line.empty() && !line.starts_with('#')) steps.emplace_back();
     if (take_until(line, ' ') != expect_mark) continue;
     try {
       if (steps.empty()) throw Error("#expect must follow the step that it is about");
-      add_expectation(trimmed(line), steps.back());
+      add_expectation(trim(line), steps.back());
     } catch (const Error& error) {
       throw Error(fmt::format("{}:{}: {}", file, number, error.what()));
     }

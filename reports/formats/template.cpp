@@ -8,6 +8,7 @@
 #include <span>
 
 #include "core/model/byte_class.h"
+#include "core/model/bytes.h"
 #include "core/model/error.h"
 
 namespace outvote {
@@ -129,8 +130,7 @@ bool is_lone_tag(std::string_view line, std::string_view kinds) {
 std::string flattened(std::string_view source, const Format& format) {
   std::string text;
   while (!source.empty()) {
-    const std::string_view line = source.substr(0, source.find('\n'));
-    source.remove_prefix(std::min(source.size(), line.size() + 1));
+    const std::string_view line = take_until(source, '\n');
     const std::string_view bare = line.substr(std::min(line.size(), line.find_first_not_of(' ')));
     if (is_lone_tag(bare, ">")) {
       text += flattened(format.partials.at(bare.substr(3, bare.size() - 5)), format);

@@ -68,8 +68,7 @@ void show_block(Screen& screen, const std::string& title, std::string_view text)
   screen.line();
   screen.line({{title, Tone::strong}});
   while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    const std::string_view line = take_until(text, '\n');
     screen.line({{"  "}, {std::string(line)}});
   }
 }

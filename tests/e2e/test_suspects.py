@@ -316,8 +316,13 @@ def test_a_fault_that_reduces_to_a_commoner_one_is_a_finding_of_its_own(outvote)
     members = {}
     for name in ["a", "b", "c", "planted"]:
         outvote.write(f"{name}_ranges.py", RANGES.replace("PLANTED", str(name == "planted")))
-        outvote.write(f"{name}.py", f"import outvote, {name}_ranges as r\noutvote.serve(r.matches)\n")
-        members[name] = {"pipe": [sys.executable, "-B", f"{name}.py"], "env": {"PYTHONPATH": str(SDK)}}
+        outvote.write(
+            f"{name}.py", f"import outvote, {name}_ranges as r\noutvote.serve(r.matches)\n"
+        )
+        members[name] = {
+            "pipe": [sys.executable, "-B", f"{name}.py"],
+            "env": {"PYTHONPATH": str(SDK)},
+        }
     seeds = [f"{a} {b}" for a in range(4) for b in range(10)] + ["5 3.*", "3 3.*"]
     outvote.panel(members, seeds=seeds, inputs={"mutate": False})
     outvote("run", status=1)

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/model/bytes.h"
 #include "core/model/files.h"
 #include "core/model/regex.h"
 #include "transports/command/builds.h"
@@ -10,7 +11,6 @@
 #include "transports/command/workspace.h"
 #include "transports/failures.h"
 #include "transports/process/fault_reports.h"
-#include "transports/replace_all.h"
 
 namespace outvote {
 namespace {

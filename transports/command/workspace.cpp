@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/model/bytes.h"
 #include "core/model/case_parts.h"
 #include "core/model/regex.h"
-#include "transports/replace_all.h"
 
 namespace outvote {
 namespace {

@@ -21,12 +21,6 @@ bool is_blank(char character) {
   return character == ' ' || character == '\t' || character == '\r' || character == '\n';
 }
 
-std::string_view trim(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
-}
-
 std::string_view take_field(std::string_view& rest) {
   rest = trim(rest);
   const std::string_view field(rest.begin(), std::ranges::find_if(rest, is_blank));

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "core/inputs/choices.h"
+#include "core/model/bytes.h"
 #include "transports/command/command.h"
 #include "transports/command/workspace.h"
 #include "transports/generator/failure.h"
-#include "transports/replace_all.h"
 
 namespace outvote {
 namespace {

@@ -10,10 +10,10 @@
 #include <cstring>
 #include <thread>
 
+#include "core/model/bytes.h"
 #include "transports/failures.h"
 #include "transports/process/spawn.h"
 #include "transports/process/table.h"
-#include "transports/replace_all.h"
 #include "transports/waiting.h"
 
 namespace outvote {

@@ -10,11 +10,11 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "core/model/bytes.h"
 #include "core/model/error.h"
 #include "transports/failures.h"
 #include "transports/process/descriptor.h"
 #include "transports/process/server_process.h"
-#include "transports/replace_all.h"
 #include "transports/secret_variables.h"
 #include "transports/waiting.h"
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "core/model/bytes.h"
 #include "transports/failures.h"
-#include "transports/replace_all.h"
 #include "transports/waiting.h"
 
 namespace outvote::sockets {

@@ -2,6 +2,7 @@
 
 #include "core/inputs/abnf/grammar.h"
 #include "core/inputs/abnf/reader.h"
+#include "core/model/bytes.h"
 
 namespace outvote::abnf {
 namespace {
@@ -13,11 +14,6 @@ constexpr std::uint32_t tab_width = 8;
 
 bool is_digit(char each) {
   return each >= '0' && each <= '9';
-}
-
-std::string_view trimmed(std::string_view line) {
-  line.remove_prefix(std::min(line.size(), line.find_first_not_of(blanks)));
-  return line.substr(0, line.find_last_not_of(blanks) + 1);
 }
 
 /// Such as "Bray    Standards Track    [Page 5]". No rule can end so, but its comment could.
@@ -50,7 +46,7 @@ class Tokeniser {
   std::vector<Token> run() {
     while (!rest_.empty()) {
       const std::size_t line_size = std::min(rest_.size(), rest_.find('\n'));
-      if (is_furniture(trimmed(rest_.substr(0, line_size)))) rest_.remove_prefix(line_size);
+      if (is_furniture(trim(rest_.substr(0, line_size), blanks))) rest_.remove_prefix(line_size);
       read_line();
     }
     return std::move(tokens_);

@@ -28,9 +28,8 @@ using Words = std::vector<std::string_view>;
 std::vector<Line> split_lines(std::string_view text) {
   std::vector<Line> lines;
   while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find('\n'));
+    const std::string_view line = take_until(text, '\n');
     lines.push_back({line.substr(0, line.find_last_not_of(blanks) + 1), lines.size() + 1});
-    text.remove_prefix(std::min(text.size(), line.size() + 1));
   }
   return lines;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/inputs/shapes/grammar.h"
+#include "core/model/bytes.h"
 
 /// The lexical parts of a shapes file. Names are ASCII, whatever the locale.
 namespace outvote::shapes {
@@ -41,11 +42,6 @@ inline bool is_lower_word(std::string_view text) {
 
 inline std::string_view indentation(std::string_view line) {
   return line.substr(0, line.find_first_not_of(blanks));
-}
-
-inline std::string_view trim(std::string_view text) {
-  text.remove_prefix(indentation(text).size());
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
 /// Splits at blanks, except between double quotes.

@@ -58,11 +58,6 @@ class RequestTemplate {
   std::string end_;  ///< The text after the last hole.
 };
 
-std::string_view trim(std::string_view text) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
-  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-}
-
 std::string one_line(std::string_view text) {
   std::string line;
   append_one_line(line, text);
