@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(outvote VERSION 0.1.0 LANGUAGES C CXX
+project(outvote VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "N-way majority-vote conformance oracle")
 
 option(OUTVOTE_TESTS "Build the tests" OFF)
