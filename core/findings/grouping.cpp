@@ -87,10 +87,9 @@ class CoreJoiner {
   /// versions, in `matches_less` and `matches_tilde`. Another number cures both, yet they are two
   /// bugs.
   bool try_to_join(std::size_t one, std::size_t other, JoinedBy evidence) {
-    if (joins_.are_joined(one, other)) return true;
     const Location* a = location_of_finding(one);
     const Location* b = location_of_finding(other);
-    const bool is_barred = a != nullptr && b != nullptr && are_apart(*a, *b) &&
+    const bool is_barred = a != nullptr && b != nullptr && a != b && are_apart(*a, *b) &&
                            (evidence != JoinedBy::reason || !share_a_suspect_function(*a, *b));
     if (!is_barred) joins_.join(one, other, evidence);
     return !is_barred;
@@ -175,8 +174,7 @@ Joins::Joins(std::size_t count) : edges_(count), set_of_(count) {
 
 void Joins::join(std::size_t one, std::size_t other, JoinedBy evidence) {
   const auto [kept, ended] = std::minmax({set_of_[one], set_of_[other]});
-  if (kept == ended) return;
-  std::ranges::replace(set_of_, ended, kept);
+  if (kept != ended) std::ranges::replace(set_of_, ended, kept);
   edges_[one].emplace_back(other, evidence);
   edges_[other].emplace_back(one, evidence);
 }
@@ -192,16 +190,16 @@ std::vector<std::vector<std::size_t>> Joins::sets() const {
   return all;
 }
 
-/// The weakest on the path between them, so that all who came in with a person's word say so.
+/// The weakest on the firmest path between them, so that all who came in with a person's word say
+/// so.
 JoinedBy Joins::evidence(std::size_t one, std::size_t head) const {
-  std::vector<std::tuple<std::size_t, std::size_t, JoinedBy>> left{{head, head, JoinedBy::repair}};
-  while (!left.empty()) {
-    const auto [at, from, so_far] = left.back();
-    left.pop_back();
+  std::set<std::pair<JoinedBy, std::size_t>> reached{{JoinedBy::repair, head}};
+  std::set<std::size_t> done;
+  while (!reached.empty()) {
+    const auto [so_far, at] = reached.extract(reached.begin()).value();
     if (at == one) return so_far;
-    for (const auto& [next, own] : edges_[at]) {
-      if (next != from) left.emplace_back(next, at, std::max(so_far, own));
-    }
+    if (!done.insert(at).second) continue;
+    for (const auto& [next, own] : edges_[at]) reached.emplace(std::max(so_far, own), next);
   }
   return JoinedBy::repair;
 }

@@ -46,7 +46,6 @@ class Joins {
   JoinedBy evidence(std::size_t one, std::size_t head) const;
 
  private:
-  /// Of the joins that made two sets one, so between two things there is one path at most.
   std::vector<std::vector<std::pair<std::size_t, JoinedBy>>> edges_;
   std::vector<std::size_t> set_of_;
   std::map<std::string, std::size_t> firsts_;

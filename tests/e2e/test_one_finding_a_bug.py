@@ -100,3 +100,19 @@ def test_reduce_keeps_to_its_tries(outvote):
     outvote.write("big", " ".join(f"w{number}x" for number in range(10, 18)) * 3)
     outvote("reduce", "big", "-o", "small", "--tries", 40, status=1)
     assert len(asked(outvote, "e")) <= 80
+
+
+def test_a_fault_in_all_characters_of_one_length_has_one_trigger(outvote):
+    wide = "[c for c in data.decode(errors='ignore') if ord(c) > 0xFFFF]"
+    outvote.write(
+        "halves.py",
+        f"import outvote\noutvote.serve(lambda data: data + b'!' * len({wide}))\n",
+    )
+    sdk = {"PYTHONPATH": str(ROOT / "transports" / "sdk")}
+    planted = {"pipe": ["python3", "-B", "halves.py"], "env": sdk, "coverage": False}
+    seeds = [f"a{chr(point)}b" for point in range(0x10000, 0x20000, 0x401)]
+    outvote.panel(SOUND | {"planted": planted}, seeds, inputs=CORPUS_ONLY)
+    outvote("run", status=1)
+    [finding] = outvote.report()["findings"]
+    assert finding["trigger"]["text"] == "<U+10000 or above>"
+    assert len(finding["variants"]) < 8

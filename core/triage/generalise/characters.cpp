@@ -20,7 +20,7 @@ constexpr BytesView signs = ";,=:\"')]}([{<>.-+*/\\_#!?&|%$@^`~\n\r";
 
 /// One of each class that could stand in a character's place, the most telling first.
 Samples samples_for(BytesView character) {
-  if (character.size() > 1) return {"z", "ü", "~", "中"};
+  if (character.size() > 1) return {"z", "ü", "~", "中", "😀"};
   switch (class_of(character[0])) {
     case ByteClass::punctuation:
       return {"z", "0", " ", "~"};
@@ -53,6 +53,12 @@ ByteSet implied_by(const std::set<BytesView>& showing) {
   }
   if (has("\x01") && has("\x1f")) set |= members_of(ByteClass::control);
   if (has("ü") || has("\x81")) set |= members_of(ByteClass::high);
+  // A fault may need a character of three bytes, or of four, and any of those will do.
+  for (unsigned byte = 0x80; byte <= 0xf4; ++byte) {
+    const bool is_in_three = byte < 0xc0 || (byte >= 0xe0 && byte < 0xf0);
+    const bool is_in_four = byte < 0xc0 || byte >= 0xf0;
+    if ((has("中") && is_in_three) || (has("😀") && is_in_four)) set.set(byte);
+  }
   return set;
 }
 
@@ -70,6 +76,8 @@ std::string shown_as(BytesView character, const ByteSet& values) {
   if ((values & members_of(ByteClass::punctuation)).count() > 1) return "<sign>";
   if (values[0x1e]) return "<control>";
   if (values[0x80] && values[0xff]) return "<not ASCII>";
+  if (values[0xe0] && values[0xef]) return "<U+0800 or above>";
+  if (values[0xf0] && values[0xf4]) return "<U+10000 or above>";
   return values[' '] && values['\t'] ? "<blank>" : spelled(character);
 }
 
@@ -135,7 +143,9 @@ class CharacterSearch {
       if (is_name ||
           (is_value && (kind == ByteClass::digit || (each.text == "," && !each.hole.empty()))))
         continue;
-      place += is_value && kind == ByteClass::high ? "é" : each.text;
+      const ByteSet& values = units_[each.unit].values;
+      const bool is_any_wide = each.text.size() > 2 && values[0x80] && values[0xbf];
+      place += is_any_wide || (is_value && kind == ByteClass::high) ? "é" : each.text;
     }
     return skeleton_of(place);
   }
