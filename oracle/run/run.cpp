@@ -176,8 +176,10 @@ void RunSteps::close(Store& store, RunId run, const Budget& budget) {
   if (inputs_.spares_all()) note_if_nothing_was_refused(store, run);
   store_follow_ups(spec_, live_, store, run);
   // A gate on regressions that has met none is in a hurry.
-  if (!settings_.favours_cases || !load_changes(store, run).empty())
-    find_suspects(spec_.panel(), live_, inputs_, store, run, budget.seconds);
+  if (settings_.favours_cases && load_changes(store, run).empty()) return;
+  // Its suspects may show a finding to be a further form of an old one, and so not new.
+  find_suspects(spec_.panel(), live_, inputs_, store, run,
+                fail_on_ == FailOn::fresh ? std::nullopt : budget.seconds);
 }
 
 void check_inputs(const PanelConfig& panel, const Inputs& inputs) {

@@ -8,7 +8,7 @@ namespace outvote {
 
 /// The last step of triage. Asks each member that can give coverage about its cores in `run`, and
 /// stores their locations. A core that has one keeps it until the member's source changes there.
-/// `limit` is the run's `--time`, if it has one.
+/// It takes a share of `limit`, which is the run's `--time`, or else up to a minute.
 void find_suspects(const PanelConfig& panel, const LivePanel& live, const Inputs& inputs,
                    Store& store, RunId run, std::optional<double> limit);
 
