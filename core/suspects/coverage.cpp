@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <set>
 
 #include "core/model/marked_value.h"
 
@@ -40,14 +39,6 @@ bool Coverage::ask(const std::vector<BytesView>& inputs) {
   auto input = unasked.begin();
   for (std::optional<Taken>& taken : take(unasked)) taken_[Bytes(*input++)] = std::move(taken);
   return input == unasked.end();
-}
-
-std::vector<std::uint32_t> Coverage::functions_in(const Taken& taken) const {
-  std::set<std::uint32_t> functions;
-  for (const std::uint32_t branch : taken) {
-    if (!function_of(branch).is_adapters) functions.insert(branches_[branch].function);
-  }
-  return {functions.begin(), functions.end()};
 }
 
 const Taken* Coverage::taken_by(BytesView input) const {

@@ -43,9 +43,6 @@ class Coverage {
     return functions_[branches_[branch].function];
   }
 
-  /// In ascending order, and without the adapter's own.
-  std::vector<std::uint32_t> functions_in(const Taken& taken) const;
-
   /// The lines of a file that the member has named. None if it cannot read them.
   const std::vector<std::string>& lines_of(const std::string& file);
 

@@ -1,137 +1,153 @@
 #include "core/triage/code_checks.h"
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "core/model/error.h"
 
 namespace outvote {
 namespace {
 
-/// So many cases of a core show a fault that causes one in fifty of them, 99 times in 100.
-constexpr std::size_t sample_size = 256;
-constexpr std::size_t checked_at_once = 16;
+/// So many cases of a symptom show a fault that causes one in a hundred of them.
+constexpr std::size_t sample_size = 1024;
 /// The other neighbours may owe their symptom to another fault.
 constexpr double most_neighbours = 0.75;
 
-bool is_variant_of(const KnownCore& one, const KnownCore& other) {
-  return std::ranges::count(one.record.cured_with, other.id()) > 0;
+/// In ascending order, and without the adapter's own.
+std::vector<std::uint32_t> functions_in(const Coverage& coverage, const Taken& taken) {
+  std::set<std::uint32_t> functions;
+  for (const std::uint32_t branch : taken) {
+    if (!coverage.function_of(branch).is_adapters)
+      functions.insert(coverage.branches()[branch].function);
+  }
+  return {functions.begin(), functions.end()};
+}
+
+std::optional<Taken> taken_by(Coverage& coverage, BytesView input) {
+  std::vector<std::optional<Taken>> taken = coverage.take({&input, 1});
+  return taken.empty() ? std::nullopt : std::move(taken[0]);
 }
 
 }  // namespace
 
-void CodeChecks::note(const QueuedCase& queued, const CoreRef& core) {
+void CodeChecks::note_case(const QueuedCase& queued) {
+  const Symptom& symptom = queued.symptom;
+  // Coverage ends with a crash, and a sequence has none that its last input explains.
+  if (!roster_[symptom.member].coverage || !symptom.outvoted || !answered(symptom.own) ||
+      queued.example->subject.is_sequence())
+    return;
+  const std::scoped_lock lock(waiting_mutex_);
+  Backlog& backlog = backlogs_[symptom];
+  const bool is_of_sample = backlog.checked + backlog.cases.size() < sample_size;
+  if (bytes_ > most_bytes_kept / (is_of_sample ? 1 : 4)) return;
+  bytes_ += backlog.cases.emplace_back(queued.uncounted(Likeness::none)).bytes();
+}
+
+void CodeChecks::note_core(const Symptom& symptom, const CoreRef& core) {
   const CoreRecord& record = core->record;
-  // Coverage ends with a crash, and an unsteady fault does not follow from its input alone.
-  if (record.owner != queued.symptom.member || !roster_[*record.owner].coverage ||
-      !record.minimal || !answered(queued.symptom.own) || queued.example->subject.is_sequence() ||
+  if (record.owner != symptom.member || !record.minimal ||
       !record.confirmation.inconsistent.empty())
     return;
   const std::scoped_lock lock(waiting_mutex_);
-  Backlog& backlog = backlogs_.try_emplace(core->id(), core).first->second;
-  const bool is_of_sample = backlog.checked + backlog.cases.size() < sample_size;
-  if (bytes_ > most_bytes_kept / (is_of_sample ? 1 : 4)) return;
-  bytes_ += queued.bytes();
-  backlog.cases.push_back(queued.uncounted(Likeness::none));
+  Cores& cores = backlogs_[symptom].cores;
+  if (std::ranges::count(cores, core->id(), &KnownCore::id) == 0) cores.push_back(core);
 }
 
-bool CodeChecks::check(bool all, std::vector<QueuedCase>& strays) {
+bool CodeChecks::check(bool all, std::vector<QueuedCase>& picked) {
   const std::unique_lock asking(asking_mutex_, std::try_to_lock);
   if (!asking) return false;
   std::unique_lock waiting(waiting_mutex_);
-  const auto next = std::ranges::min_element(backlogs_, {}, [](const auto& entry) {
-    return std::pair(entry.second.cases.empty(), entry.second.checked);
-  });
-  if (next == backlogs_.end() || next->second.cases.empty()) return false;
+  const auto rank = [](const auto& entry) {
+    const Backlog& backlog = entry.second;
+    return backlog.cases.empty() || backlog.cores.empty() ? SIZE_MAX : backlog.checked;
+  };
+  const auto next = std::ranges::min_element(backlogs_, {}, rank);
+  if (next == backlogs_.end() || rank(*next) >= (all ? SIZE_MAX : sample_size)) return false;
   Backlog& backlog = next->second;
-  if (!all && backlog.checked >= sample_size) return false;
-  std::vector<BytesView> inputs;
-  for (std::size_t at = 0; at < std::min(backlog.cases.size(), checked_at_once); ++at)
-    inputs.emplace_back(backlog.cases[at].example->subject.input);
+  QueuedCase queued = std::move(backlog.cases.front());
+  backlog.cases.pop_front();
+  bytes_ -= queued.bytes();
+  ++backlog.checked;
+  const Cores cores = backlog.cores;
   waiting.unlock();
-
-  std::size_t done = 0;
-  Functions avoided;
-  const std::size_t member = *backlog.core->record.owner;
-  for (const std::optional<Functions>& entered : entered_by(member, inputs)) {
-    ++done;
-    if (entered) avoided = missed(*backlog.core, *entered);
-    if (avoided.empty()) continue;
-    // The first that lacks these may hold a known fault, so those that go elsewhere get a turn too.
-    bool is_new = backlog.avoided.insert(avoided).second;
-    for (const std::uint32_t function : *entered)
-      is_new |= ++strays_in_[{member, function}] <= least_samples;
-    if (is_new) break;
-    avoided.clear();
-  }
-
-  waiting.lock();
-  if (!avoided.empty())
-    strays.push_back(stray(backlog.cases[done - 1], backlog.core, std::move(avoided)));
-  backlog.checked += done;
-  for (; done > 0; --done, backlog.cases.pop_front()) bytes_ -= backlog.cases.front().bytes();
+  if (std::optional<QueuedCase> one = pick(backlog, cores, std::move(queued)))
+    picked.push_back(std::move(*one));
   return true;
 }
 
-QueuedCase CodeChecks::stray(QueuedCase queued, const CoreRef& core, Functions avoided) {
-  queued.thorough = true;
-  queued.like = core;
-  queued.stays_apart = [this, member = *core->record.owner,
-                        avoided = std::move(avoided)](const Case& candidate) {
+std::optional<QueuedCase> CodeChecks::pick(Backlog& backlog, const Cores& cores,
+                                           QueuedCase queued) {
+  const Bytes& input = queued.example->subject.input;
+  Coverage* coverage = coverage_of(queued.symptom.member, input);
+  const std::optional<Taken> taken =
+      coverage != nullptr ? taken_by(*coverage, input) : std::nullopt;
+  if (!taken) return std::nullopt;
+  const Functions entered = functions_in(*coverage, *taken);
+  queued.thorough = queued.runs_other_code = true;
+  Functions fewest;
+  std::set<std::uint32_t> avoided;
+  for (const CoreRef& core : cores) {
+    const Functions& needed = needed_by(*coverage, core->record);
+    Functions lacking;
+    std::ranges::set_difference(needed, entered, std::back_inserter(lacking));
+    if (lacking.empty()) {
+      bool is_new = false;
+      for (const std::uint32_t branch : *taken) {
+        is_new |= std::ranges::binary_search(needed, coverage->branches()[branch].function) &&
+                  ++backlog.picks[branch] <= least_samples;
+      }
+      queued.like = nullptr;
+      return is_new && is_about_values(queued.symptom) ? std::optional(queued) : std::nullopt;
+    }
+    avoided.insert(lacking.begin(), lacking.end());
+    if (queued.like && lacking.size() >= fewest.size()) continue;
+    queued.like = core;
+    fewest = std::move(lacking);
+  }
+  queued.stays_apart = [this, coverage, avoided = std::move(avoided)](const Case& candidate) {
     const std::scoped_lock lock(asking_mutex_);
-    const std::optional<Functions> entered = entered_by(member, {candidate.input})[0];
-    return entered && std::ranges::find_first_of(*entered, avoided) == entered->end();
+    const std::optional<Taken> now = taken_by(*coverage, candidate.input);
+    return now && std::ranges::none_of(functions_in(*coverage, *now), [&](std::uint32_t function) {
+             return avoided.contains(function);
+           });
   };
-  return queued;
+  Strays& strays = backlog.strays[fewest];
+  if (!strays.shortest || input.size() < strays.shortest->example->subject.input.size())
+    strays.shortest = std::move(queued);
+  const bool is_due = std::has_single_bit(++strays.cases) && strays.cases > 1;
+  return is_due ? std::exchange(strays.shortest, std::nullopt) : std::nullopt;
 }
 
-std::vector<std::optional<CodeChecks::Functions>> CodeChecks::entered_by(
-    std::size_t member, const std::vector<BytesView>& inputs) {
-  std::vector<std::optional<Functions>> entered(inputs.size());
+Coverage* CodeChecks::coverage_of(std::size_t member, BytesView input) {
   const auto [place, is_first] = coverage_.try_emplace(member);
   std::optional<Coverage>& coverage = place->second;
   try {
     if (is_first) coverage.emplace(roster_[member].coverage->launch(&stop_), stop_);
   } catch (const LaunchError&) {
     // The search for suspects starts it again, and tells of the failure.
-    return entered;
+    return nullptr;
   }
-  if (!coverage) return entered;
-  auto functions = entered.begin();
-  for (const std::optional<Taken>& taken : coverage->take(inputs))
-    *functions++ = taken ? std::optional(coverage->functions_in(*taken)) : std::nullopt;
-  if (coverage->branches().empty()) coverage.reset();
-  return entered;
+  if (is_first && !taken_by(*coverage, input)) coverage.reset();
+  return coverage ? &*coverage : nullptr;
 }
 
-const CodeChecks::Functions& CodeChecks::needed_by(const CoreRecord& core) {
+const CodeChecks::Functions& CodeChecks::needed_by(Coverage& coverage, const CoreRecord& core) {
   const auto [known, is_new] = needed_.try_emplace(core.id);
   Functions& needed = known->second;
   if (!is_new) return needed;
-  std::vector<BytesView> inputs{core.smallest.subject.input};
-  inputs.insert(inputs.end(), core.neighbourhood.failing.begin(), core.neighbourhood.failing.end());
-  const std::vector<std::optional<Functions>> entered = entered_by(*core.owner, inputs);
-  needed = entered[0].value_or(Functions());
+  needed =
+      functions_in(coverage, taken_by(coverage, core.smallest.subject.input).value_or(Taken()));
+  const std::vector<Bytes>& failing = core.neighbourhood.failing;
+  std::map<std::uint32_t, double> entries;
+  for (const auto& taken : coverage.take(std::vector<BytesView>(failing.begin(), failing.end()))) {
+    for (const std::uint32_t function : functions_in(coverage, taken.value_or(Taken())))
+      ++entries[function];
+  }
   std::erase_if(needed, [&](std::uint32_t function) {
-    const auto enters = [&](const auto& one) {
-      return one && std::ranges::binary_search(*one, function);
-    };
-    return static_cast<double>(std::ranges::count_if(entered, enters)) <
-           most_neighbours * static_cast<double>(entered.size());
+    return entries[function] < most_neighbours * static_cast<double>(failing.size());
   });
   return needed;
-}
-
-CodeChecks::Functions CodeChecks::missed(const KnownCore& core, const Functions& entered) {
-  std::set<std::uint32_t> lacking;
-  const std::shared_ptr<const Cores> cores = catalog_.cores();
-  for (const CoreRef& other : *cores) {
-    if (other->id() != core.id() && !is_variant_of(*other, core) && !is_variant_of(core, *other))
-      continue;
-    const Functions& needed = needed_by(other->record);
-    if (std::ranges::includes(entered, needed)) return {};
-    std::ranges::set_difference(needed, entered, std::inserter(lacking, lacking.end()));
-  }
-  return {lacking.begin(), lacking.end()};
 }
 
 }  // namespace outvote

@@ -26,9 +26,10 @@ bool is_lead(const QueuedCase& queued) {
   return queued.origin == Origin::triage && queued.likeness == Likeness::none;
 }
 
-/// However many tries its symptom has had. Coverage has shown that a stray runs other code.
+/// However many tries its symptom has had. Those that coverage picks have a share of time of their
+/// own.
 bool goes_first(const QueuedCase& queued) {
-  return queued.is_needed() || queued.stays_apart;
+  return queued.is_needed() || queued.runs_other_code;
 }
 
 /// One with aliases is a core that was listed as it was, and whoever goes on is to reduce it.

@@ -35,6 +35,8 @@ struct QueuedCase : PendingCase {
   std::shared_ptr<const KnownCore> like;
   std::function<bool(const Case&)> stays_apart;
   bool careful = false;  ///< A core of it has failed to repeat, so the next is confirmed at once.
+  bool runs_other_code = false;  ///< CodeChecks has picked it.
+  bool is_noted = false;         ///< CodeChecks has it too.
 
   /// About how much memory it holds.
   std::size_t bytes() const;

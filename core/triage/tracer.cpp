@@ -297,7 +297,7 @@ CoreRef Tracer::admit(CoreRecord record, Pair pair) {
     if (core.failed) throw NotRepeated{};
   }
   const Catalog::Admission admission =
-      catalog_.admit(core.record, queued_.stays_apart && depth_ == 0);
+      catalog_.admit(core.record, queued_.runs_other_code && depth_ == 0);
   if (!admission.is_new) return admission.core;
   found_.new_finding |= admission.is_new_finding && core.record.minimal;
   if (!core.record.minimal && experiments_.hurried()) found_.rough.push_back(admission.core);

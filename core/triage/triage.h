@@ -11,8 +11,8 @@
 //    `[0,]`, and varied to see which of its parts matter (generalise/).
 // 5. neighbours.h sets aside members that are wrong on the core for another reason, and confirm.h
 //    runs it in fresh processes, with other new cores. The Catalog (catalog.h) then saves it.
-// 6. leads.h queues what else came up on the way, and code_checks.h the healed cases that never ran
-//    the code of their core.
+// 6. leads.h queues what else came up on the way, and code_checks.h the cases that run other code
+//    than the known cores.
 //
 // All experiments go through experiments.h. Cores become findings when a run is scored, by the
 // grouping in core/findings.

@@ -19,6 +19,8 @@ constexpr double rest_factor = 10;
 /// How long one piece of work may keep another waiting. A symptom's first case is listed as it is
 /// after so long, and a case that needs a member who is away is tried again.
 constexpr double turn_seconds = 3;
+/// While other work waits, coverage and the cases that it picks get this much of that work's time.
+constexpr double checking_share = 0.5;
 /// Longer than the campaign takes to pass on an interrupt.
 constexpr auto interrupt_delay = std::chrono::milliseconds(100);
 
@@ -47,13 +49,17 @@ class TriageWorkers::Worker {
       return 0;
     }
     const bool is_late = now() > std::min<double>(confirm_by_, all_.hurry_at_);
+    if (checking_seconds_ < checking_share * working_seconds_ && check_code()) return 0;
+    const Stopwatch watch;
     std::optional<Task> task = is_late && !unconfirmed_.empty() ? std::nullopt : take();
-    if (!task) return confirm_cores() ? 0 : check_code();
+    if (!task && confirm_cores()) return 0;
+    if (!task) return check_code() ? std::optional(rest_factor * watch.seconds()) : std::nullopt;
 
     const Urgency urgency = task->urgency;
     const auto pressed = counted_in(all_.pressed_, urgency == Urgency::routine ? 0 : 1);
-    const Stopwatch watch;
+    double& spent = task->cases[0].runs_other_code ? checking_seconds_ : working_seconds_;
     task->to_heal ? heal(std::move(*task)) : look_into(std::move(*task));
+    spent += watch.seconds();
     return urgency == Urgency::routine ? rest_factor * watch.seconds() : 0;
   }
 
@@ -74,15 +80,18 @@ class TriageWorkers::Worker {
     });
   }
 
-  /// As `step`. Coverage is slow, so it is asked for only when nothing else waits.
-  std::optional<double> check_code() {
+  /// Returns whether it had the time, and a case to check.
+  bool check_code() {
     const Urgency least = all_.least_urgency(index_);
-    if (index_ > 0 || least == Urgency::urgent) return std::nullopt;
+    if (index_ > 0 || least == Urgency::urgent ||
+        triage_.with_queue([](TriageQueue& queue) { return queue.waiting(Urgency::urgent) > 0; }))
+      return false;
     const Stopwatch watch;
-    std::vector<QueuedCase> strays;
-    if (!all_.code_checks_.check(least == Urgency::routine, strays)) return std::nullopt;
-    for (QueuedCase& stray : strays) add(std::move(stray));
-    return rest_factor * watch.seconds();
+    std::vector<QueuedCase> picked;
+    if (!all_.code_checks_.check(least == Urgency::routine, picked)) return false;
+    for (QueuedCase& queued : picked) add(std::move(queued));
+    checking_seconds_ += watch.seconds();
+    return true;
   }
 
   void give_back(Task task, const TriageQueue::Outcome& outcome) {
@@ -112,12 +121,14 @@ class TriageWorkers::Worker {
     std::vector<QueuedCase> strangers;
     for (std::size_t at = 0; at < cures.size(); ++at) {
       QueuedCase& queued = task.cases[at];
+      if (queued.is_counted() && !std::exchange(queued.is_noted, true))
+        all_.code_checks_.note_case(queued);
       if (!cures[at]) {
         strangers.push_back(std::move(queued));
         continue;
       }
       triage_.settle(queued, Explanation::Outcome::traced, {cures[at]});
-      if (queued.is_counted()) all_.code_checks_.note(queued, cures[at]);
+      all_.code_checks_.note_core(queued.symptom, cures[at]);
       if (queued.is_by_reason && queued.origin != Origin::asked) {
         // It is counted, but may yet give a variant.
         strangers.push_back(queued.uncounted(queued.likeness));
@@ -157,6 +168,7 @@ class TriageWorkers::Worker {
     if (!ended) return give_back(std::move(task), {});
     if (result.away) return put_off(std::move(task), *result.away);
 
+    if (!result.cores.empty()) all_.code_checks_.note_core(queued.symptom, result.cores[0]);
     outcome.new_finding = result.new_finding;
     // That one input is invalid says nothing of the next.
     if (result.outcome == Explanation::Outcome::invalid) outcome.tries = 0;
@@ -184,9 +196,7 @@ class TriageWorkers::Worker {
   void conclude(QueuedCase queued, const Examination& result) {
     if (result.postponed) return postpone(std::move(queued));
     triage_.settle(queued, result.outcome, result.cores);
-    if (result.cores.empty()) return;
-    if (queued.is_counted()) all_.code_checks_.note(queued, result.cores[0]);
-    settle_twins(triage_, queued, result.cores[0]);
+    if (!result.cores.empty()) settle_twins(triage_, queued, result.cores[0]);
   }
 
   /// Confirms all new cores in the same fresh processes. A case whose core does not repeat is
@@ -270,6 +280,8 @@ class TriageWorkers::Worker {
   std::vector<std::pair<QueuedCase, Examination>> unconfirmed_;
   double confirm_by_ = 0;
   SpotChecks spot_checks_;
+  double working_seconds_ = 0;
+  double checking_seconds_ = 0;
 };
 
 void TriageWorkers::run(std::size_t worker) {

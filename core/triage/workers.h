@@ -59,7 +59,7 @@ class TriageWorkers {
   std::atomic<bool> winding_up_ = false;
   std::atomic<bool> stop_ = false;
   std::atomic<bool> first_alone_ = false;  ///< The other workers are to end their instances.
-  CodeChecks code_checks_{triage_.panel().roster, triage_.catalog(), stop_};
+  CodeChecks code_checks_{triage_.panel().roster, stop_};
 
   std::mutex mutex_;
   std::condition_variable woken_;
