@@ -323,7 +323,7 @@ def test_a_fault_that_reduces_to_a_commoner_one_is_a_finding_of_its_own(outvote)
             "pipe": [sys.executable, "-B", f"{name}.py"],
             "env": {"PYTHONPATH": str(SDK)},
         }
-    seeds = [f"{a} {b}" for a in range(4) for b in range(10)] + ["5 3.*", "3 3.*"]
+    seeds = [f"{a} {b}" for a in range(4) for b in range(10)] + ["5 3.*", "7 2.*", "9 1.*", "3 3.*"]
     outvote.panel(members, seeds=seeds, inputs={"mutate": False})
     outvote("run", status=1)
     findings = outvote.report()["findings"]
