@@ -47,6 +47,15 @@ TEST(Case, ASequenceMayHaveAByteOrderMarkCrlfAndComments) {
   EXPECT_EQ(Case::parse("#outvote steps\rrun a\r").steps, parsed.steps);
 }
 
+TEST(Case, ASequenceInUtf16IsTheSameInputAsInUtf8) {
+  const Bytes plain = "#outvote steps\nrun a\n";
+  Bytes wide = "\xff\xfe";
+  for (const char c : plain) wide += {c, '\0'};
+  EXPECT_EQ(Case::parse(wide), Case::parse(plain));
+  EXPECT_EQ(error_of([&] { Case::parse(wide + 'x', "f"); }), "f: its UTF-16 is broken at byte 44");
+  EXPECT_FALSE(Case::parse("\xff\xfe#").is_sequence());
+}
+
 TEST(Case, ABadStepIsRefusedWithItsLine) {
   EXPECT_THAT(error_of([] { Case::parse("#outvote steps\nrun a\njump b\n", "f"); }),
               StartsWith("f:3: a step starts with"));
