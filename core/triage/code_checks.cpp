@@ -115,7 +115,8 @@ std::optional<QueuedCase> CodeChecks::pick(Backlog& backlog, const Cores& cores,
   Strays& strays = backlog.strays[fewest];
   if (!strays.shortest || input.size() < strays.shortest->example->subject.input.size())
     strays.shortest = std::move(queued);
-  const bool is_due = std::has_single_bit(++strays.cases) && strays.cases > 1;
+  ++strays.cases;
+  const bool is_due = strays.cases > 1 && std::has_single_bit(strays.cases);
   return is_due ? std::exchange(strays.shortest, std::nullopt) : std::nullopt;
 }
 

@@ -237,9 +237,7 @@ Cores Tracer::establish(Example core, const Split& split, const Reduction& reduc
   }
 
   record.original = experiments_.vote_on(*original_);
-  if (queued_.stays_apart && depth_ == 0)
-    std::erase_if(general.showing, std::not_fn(queued_.stays_apart));
-  if (record.owner) record.neighbourhood = neighbourhood_of(general.showing, general.near_misses);
+  if (record.owner) record.neighbourhood = neighbourhood_in(general);
   record.description = experiments_.describe(reduction.last_generated);
   record.description.rendering = experiments_.describe(smallest.subject).rendering;
   record.trigger = Trigger{general.text, place, encode(general.pattern),
@@ -252,6 +250,13 @@ Cores Tracer::establish(Example core, const Split& split, const Reduction& reduc
   if (record.minimal) note_leads(smallest, general, neighbours);
   CoreRef added = admit(std::move(record), pair);
   return added ? Cores{std::move(added)} : Cores();
+}
+
+Neighbourhood Tracer::neighbourhood_in(const Generalisation& general) const {
+  std::vector<Case> failing = general.showing;
+  // `2` is a neighbour of the stray `2.*`, but fails for the fault that it was kept apart from.
+  if (queued_.stays_apart && depth_ == 0) std::erase_if(failing, std::not_fn(queued_.stays_apart));
+  return neighbourhood_of(failing, general.near_misses);
 }
 
 void Tracer::note_leads(const Example& core, const Generalisation& general,

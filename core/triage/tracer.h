@@ -48,6 +48,7 @@ class Tracer {
   /// Reduces the case, clear of `known`, and gives the core that it is or becomes.
   Cores isolate(const Example& met, Pair pair, const MemberList& majority, const Cores& known);
   Cores establish(Example core, const Split& split, const Reduction& reduction, Cores cured_with);
+  Neighbourhood neighbourhood_in(const Generalisation& general) const;
   /// Whoever else is wrong on a core, or near it, is examined in turn.
   void note_leads(const Example& core, const Generalisation& general, const Neighbours& neighbours);
   /// The known cores that the new core's own repairs cure.
