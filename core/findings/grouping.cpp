@@ -6,6 +6,7 @@
 #include <functional>
 #include <numeric>
 
+#include "core/findings/pattern.h"
 #include "core/model/byte_class.h"
 #include "core/suspects/predictors.h"
 
@@ -21,6 +22,13 @@ auto plainness(const CoreRecord& record) {
 
 Bytes place_of(const CoreRecord& record) {
   return record.trigger ? record.trigger->place : Bytes();
+}
+
+/// Whether its trigger is a part of a program. There a repair names the node that goes wrong, which
+/// says more than coverage: each operator around that node has rare branches of its own.
+bool is_of_nodes(const CoreRecord& record) {
+  const Pattern pattern = decode_pattern(record.trigger ? record.trigger->pattern : "");
+  return std::ranges::any_of(pattern.needs, [](const auto& need) { return !need.rule.empty(); });
 }
 
 /// Joins cores on their evidence, the firmest first. `cores` are in the order of plainness.
@@ -90,7 +98,8 @@ class CoreJoiner {
     const Location* a = location_of_finding(one);
     const Location* b = location_of_finding(other);
     const bool is_barred = a != nullptr && b != nullptr && a != b && are_apart(*a, *b) &&
-                           (evidence != JoinedBy::reason || !share_a_suspect_function(*a, *b));
+                           (evidence == JoinedBy::reason ? !share_a_suspect_function(*a, *b)
+                                                         : !is_of_nodes(*cores_[one]));
     if (!is_barred) joins_.join(one, other, evidence);
     return !is_barred;
   }
