@@ -8,10 +8,15 @@
 
 #include "core/findings/pattern.h"
 #include "core/model/byte_class.h"
-#include "core/suspects/predictors.h"
+#include "core/suspects/resemblance.h"
 
 namespace outvote {
 namespace {
+
+// Two findings are kept apart if no core of one is even so like a core of the other in the code. A
+// repair may cure two faults by chance, and a telling reason seldom names two.
+constexpr double least_likeness_for_repair = 0.2;
+constexpr double least_likeness_for_reason = 0.05;
 
 auto plainness(const CoreRecord& record) {
   const BytesView input = record.smallest.subject.input;
@@ -35,16 +40,17 @@ bool is_of_nodes(const CoreRecord& record) {
 class CoreJoiner {
  public:
   CoreJoiner(const std::vector<const CoreRecord*>& cores, const RunRecord& record)
-      : cores_(cores), record_(record), joins_(cores.size()) {
+      : cores_(cores), record_(record), resemblances_(resemblances(cores)), joins_(cores.size()) {
     for (const CoreRecord* core : cores) indices_.emplace(core->id, indices_.size());
   }
 
   Joins join(const Judge& judge, std::span<const Sameness> by_person) && {
-    for (const std::vector<std::size_t>& set : predicted_together(cores_)) {
-      for (const std::size_t index : set) joins_.join(index, set[0], JoinedBy::suspect);
+    for (const Resemblance& pair : resemblances_) {
+      if (pair.is_one_fault) joins_.join(pair.other, pair.plainer, JoinedBy::suspect);
     }
     join_by_reasons(judge);
     join_by_repairs();
+    join_heads();
     for (const auto& [id, label] : by_person) {
       const auto index = indices_.find(id);
       if (index == indices_.end()) continue;
@@ -83,6 +89,14 @@ class CoreJoiner {
     }
   }
 
+  /// Joins each finding to one earlier finding, if its head holds that one's.
+  void join_heads() {
+    for (const Resemblance& pair : resemblances_) {
+      if (pair.holds_plainer && joins_.is_first(pair.plainer) && joins_.is_first(pair.other))
+        joins_.join(pair.other, pair.plainer, JoinedBy::suspect);
+    }
+  }
+
   /// Joins it to the first earlier core of its party with that key that will have it.
   void join_by_key(std::size_t index, const std::string& key, JoinedBy evidence) {
     if (key.empty()) return;
@@ -95,26 +109,32 @@ class CoreJoiner {
   /// versions, in `matches_less` and `matches_tilde`. Another number cures both, yet they are two
   /// bugs.
   bool try_to_join(std::size_t one, std::size_t other, JoinedBy evidence) {
-    const Location* a = location_of_finding(one);
-    const Location* b = location_of_finding(other);
-    const bool is_barred = a != nullptr && b != nullptr && a != b && are_apart(*a, *b) &&
-                           (evidence == JoinedBy::reason ? !share_a_suspect_function(*a, *b)
-                                                         : !is_of_nodes(*cores_[one]));
-    if (!is_barred) joins_.join(one, other, evidence);
-    return !is_barred;
+    const double least =
+        evidence == JoinedBy::reason ? least_likeness_for_reason : least_likeness_for_repair;
+    const auto links = [&](const Resemblance& pair) {
+      const auto is_between = [&](std::size_t a, std::size_t b) {
+        return joins_.are_joined(pair.plainer, a) && joins_.are_joined(pair.other, b);
+      };
+      return pair.likeness >= least && (is_between(one, other) || is_between(other, one));
+    };
+    const bool may_join = joins_.are_joined(one, other) || !is_located(one) || !is_located(other) ||
+                          (evidence == JoinedBy::repair && is_of_nodes(*cores_[one])) ||
+                          std::ranges::any_of(resemblances_, links);
+    if (may_join) joins_.join(one, other, evidence);
+    return may_join;
   }
 
-  /// That of the plainest core which is joined to this one so far, and has one. Else null.
-  const Location* location_of_finding(std::size_t one) const {
+  /// Whether some core that is joined to this one so far has a footprint.
+  bool is_located(std::size_t one) const {
     for (std::size_t index = 0; index < cores_.size(); ++index) {
-      const std::optional<Location>& location = cores_[index]->location;
-      if (location && joins_.are_joined(index, one)) return &*location;
+      if (joins_.are_joined(index, one) && has_footprint(*cores_[index])) return true;
     }
-    return nullptr;
+    return false;
   }
 
   const std::vector<const CoreRecord*>& cores_;
   const RunRecord& record_;
+  const std::vector<Resemblance> resemblances_;
   std::map<std::string_view, std::size_t> indices_;
   std::map<std::tuple<std::string, std::string, JoinedBy>, std::vector<std::size_t>> heads_;
   Joins joins_;

@@ -6,8 +6,8 @@
 // - The core is a quote, a tab and a quote. Its Pattern (pattern.h) matches `["a<TAB>b"]` too, and
 //   can take the tab out, so that triage can test whether that was the only fault.
 // - This header gives cores and findings their ids. It joins a second core of that parser to the
-//   first if the same repair cures it, if it has the same telling reason, if one branch of the
-//   parser predicts both, or if a person says so.
+//   first if the same repair cures it, if it has the same telling reason, if the same branches
+//   of the parser go with both, or if a person says so.
 
 #pragma once
 
@@ -38,6 +38,9 @@ class Joins {
   bool are_joined(std::size_t one, std::size_t other) const {
     return set_of_[one] == set_of_[other];
   }
+
+  /// Whether nothing before it is joined to it.
+  bool is_first(std::size_t one) const { return set_of_[one] == one; }
 
   /// Each in ascending order.
   std::vector<std::vector<std::size_t>> sets() const;

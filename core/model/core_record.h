@@ -67,21 +67,19 @@ struct Suspect {
   bool operator==(const Suspect&) const = default;
 };
 
-/// Where a core goes in one member's code, as hashes of branches.
+/// What goes with a core's fault in one member's code.
 struct Footprint {
   std::string member;
-  std::vector<std::uint64_t> rare;   ///< Those that it takes, and most passing inputs do not.
-  std::vector<std::uint64_t> marks;  ///< Those of them that best predict its fault. May be none.
+  /// The hash of each branch that the core takes and most passing inputs do not, in ascending
+  /// order, with how well it predicts the fault. The squares of the weights add up to 1.
+  std::vector<std::pair<std::uint64_t, float>> weights;
 
   bool operator==(const Footprint&) const = default;
 };
 
 /// What the coverage of a core's owner shows.
 struct Location {
-  std::vector<Suspect> suspects;  ///< The likeliest first. None if the evidence is poor.
-  /// Hashes of what goes with its failing neighbours, in its owner's code and a sound member's. Two
-  /// cores that share one are likely to be one bug.
-  std::vector<std::uint64_t> predictors;
+  std::vector<Suspect> suspects;      ///< The likeliest first. None if the evidence is poor.
   std::vector<Footprint> footprints;  ///< In its owner, and in a sound member if there is one.
 
   bool operator==(const Location&) const = default;

@@ -12,8 +12,8 @@ namespace outvote {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Neighbourhood, failing, passing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Suspect, file, line, function, source, source_line)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Footprint, member, rare, marks)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, suspects, predictors, footprints)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Footprint, member, weights)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, suspects, footprints)
 
 namespace {
 

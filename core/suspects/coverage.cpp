@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "core/model/error.h"
 #include "core/model/marked_value.h"
 
 namespace outvote {
@@ -16,6 +17,15 @@ Case request(Verb verb, BytesView payload) {
 }
 
 }  // namespace
+
+Coverage::Coverage(Launcher& build, BytesView probe, const std::atomic<bool>& stop)
+    : instance_(build.launch(&stop)), stop_(&stop) {
+  if (!ask({probe}) || branches_.empty()) {
+    throw LaunchError(
+        "its coverage build reports no branch; it may lack the flag for coverage or debug "
+        "information, or `addr2line` may be missing");
+  }
+}
 
 std::vector<std::optional<Taken>> Coverage::take(std::span<const BytesView> inputs) {
   std::vector<Case> requests;

@@ -25,9 +25,9 @@ class Coverage {
     std::uint64_t hash = 0;  ///< The same in every process.
   };
 
-  /// `stop` must outlive it.
-  Coverage(std::unique_ptr<Implementation> instance, const std::atomic<bool>& stop)
-      : instance_(std::move(instance)), stop_(&stop) {}
+  /// Throws a LaunchError if the build does not start, or reports no branch for `probe`, which is
+  /// an input that it survives. `stop` must outlive it.
+  Coverage(Launcher& build, BytesView probe, const std::atomic<bool>& stop);
 
   /// Nothing for an input that the member gives no coverage for. Fewer if it was stopped.
   std::vector<std::optional<Taken>> take(std::span<const BytesView> inputs);

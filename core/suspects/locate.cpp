@@ -15,17 +15,13 @@ namespace {
 // `./dev bench faults` is the measure of these.
 
 constexpr std::size_t most_suspects = 3;
-constexpr std::size_t most_leads = 8;
 /// A missing check leaves no branch that only the failing neighbours take. So one that the passing
 /// neighbours take too keeps this much of its score.
 constexpr double weight_of_shared = 0.15;
 /// The adapter's code mostly only reacts to what the implementation did.
 constexpr double weight_of_adapter = 0.02;
-/// A branch is precise if at least this share of the inputs that take it are failing neighbours.
-constexpr double least_precision = 0.25;
-constexpr double nearly_all = 0.9;
-/// Where a witness bears it out, a lead of the owner's need score only this share of the best.
-constexpr double least_lead = 0.5;
+/// A branch's weight in a footprint is this power of its score, so that the best few count most.
+constexpr double weight_power = 3;
 
 constexpr std::uint32_t lines_before = 3;
 constexpr std::uint32_t lines_after = 2;
@@ -83,8 +79,6 @@ struct Scored {
   double score = 0;
   bool is_frame = false;    ///< The member crashed on its line.
   bool is_telling = false;  ///< It is good evidence.
-  bool is_lead = false;     ///< If it also scores well.
-  bool is_precise = false;
 };
 
 /// The best first. `all_passing` includes the core's own passing neighbours.
@@ -107,9 +101,7 @@ std::vector<Scored> score_branches(const CoreRecord& core, const Coverage& cover
                      fmt::format("/{}:{}", function.file, coverage.branches()[branch].line)
                          .ends_with('/' + frame),
          .is_telling = 2 * std::min(passing.share(branch), all_passing.share(branch)) <=
-                       failing.share(branch),
-         .is_lead = !function.is_adapters && failing.share(branch) >= nearly_all,
-         .is_precise = precision >= least_precision});
+                       failing.share(branch)});
   }
   std::ranges::sort(scored, {}, [&](const Scored& one) {
     const Coverage::Branch& branch = coverage.branches()[one.branch];
@@ -118,27 +110,31 @@ std::vector<Scored> score_branches(const CoreRecord& core, const Coverage& cover
   return scored;
 }
 
+Footprint footprint_of(std::span<const Scored> scored, const Coverage& coverage,
+                       const Takers& all_passing) {
+  std::map<std::uint64_t, double> weights;
+  double squares = 0;
+  for (const Scored& one : scored) {
+    if (coverage.function_of(one.branch).is_adapters || 2 * all_passing.share(one.branch) > 1)
+      continue;
+    const double weight = std::pow(one.score, weight_power);
+    weights[coverage.branches()[one.branch].hash] = weight;
+    squares += weight * weight;
+  }
+  Footprint footprint;
+  for (const auto& [hash, weight] : weights)
+    footprint.weights.emplace_back(hash, weight / std::sqrt(squares));
+  return footprint;
+}
+
 Sighting sighting_of(const CoreRecord& core, bool is_own, Coverage& coverage,
                      const Takers& all_passing) {
   Sighting sighting;
   if (coverage.taken_by(core.smallest.subject.input) == nullptr) return sighting;
   std::vector<Scored> scored = score_branches(core, coverage, all_passing);
-  Footprint& footprint = sighting.footprint;
-  const auto is_rare = [&](const Scored& one) { return 2 * all_passing.share(one.branch) <= 1; };
-  for (const Scored& one : scored) {
-    if (is_rare(one)) footprint.rare.push_back(coverage.branches()[one.branch].hash);
-  }
-  bool is_precise = false;
-  for (const Scored& one : scored) {
-    const double share = one.score / scored[0].score;
-    if (share < least_lead || sighting.leads.size() == most_leads) break;
-    // With no passing neighbour, nothing sets a branch apart from what any such input takes.
-    if (!one.is_lead || core.neighbourhood.passing.empty()) continue;
-    if (sighting.leads.empty()) is_precise = one.is_precise;
-    const std::uint64_t hash = coverage.branches()[one.branch].hash;
-    sighting.leads.emplace_back(hash, share);
-    if (is_precise && share >= nearly_all && is_rare(one)) footprint.marks.push_back(hash);
-  }
+  // With no passing neighbour, nothing sets a branch apart from what any such input takes.
+  if (!core.neighbourhood.passing.empty())
+    sighting.footprint = footprint_of(scored, coverage, all_passing);
   if (!is_own) return sighting;
   std::ranges::stable_partition(scored, &Scored::is_frame);
   std::set<std::uint32_t> functions;
@@ -181,21 +177,6 @@ std::vector<Sighting> sight(Coverage& coverage, std::size_t member, const std::s
     sightings.back().footprint.member = name;
   }
   return sightings;
-}
-
-/// Two faults that each fall through to one refusal have the same leads in their owner's code. A
-/// member that is right takes another branch for each. Without one, only a mark will do.
-Location location_of(const Sighting& own, const Sighting* witness) {
-  if (witness == nullptr || witness->leads.empty())
-    return {own.suspects, own.footprint.marks, {own.footprint}};
-  Location location{own.suspects, {}, {own.footprint, witness->footprint}};
-  for (const auto& [lead, share] : own.leads) {
-    for (const auto& [other, its_share] : witness->leads) {
-      if (its_share >= nearly_all)
-        location.predictors.push_back(hash_bytes(std::to_string(other), lead));
-    }
-  }
-  return location;
 }
 
 bool is_current(const Location& location, Coverage& coverage) {

@@ -1,12 +1,12 @@
 // core/suspects finds where in a member's code a fault lies, from coverage.
 //
-// Say a parser refuses `0e+0`. Triage has run inputs like that (neighbourhood.h): `1e+5` is refused
-// too, and `0e0` and `0e-0` are not. The parser is asked which branches each takes (coverage.h),
-// and likewise for some of the campaign's passing cases. The branch for a `+` in an exponent is
-// taken by all that fail and by hardly any that passes, so its function is the first suspect.
+// Say a parser refuses `0e+0`. Triage has run inputs like that: `1e+5` is refused too, and `0e0`
+// and `0e-0` are not. The parser is asked which branches each takes (coverage.h), and likewise for
+// some of the campaign's passing cases. The branch for a `+` in an exponent is taken by all that
+// fail and by hardly any that passes, so its function is the first suspect.
 //
-// A second core is joined to the first if that branch goes with it too, and so does one branch of a
-// parser that is right on both (predictors.h).
+// A second core is joined to the first if the same branches go with it, both in that parser and in
+// one that is right (resemblance.h).
 
 #pragma once
 
@@ -18,9 +18,6 @@ namespace outvote {
 /// What one member's coverage shows of a core, which may be another's.
 struct Sighting {
   std::vector<Suspect> suspects;
-  /// The hashes of the best branches that nearly all failing neighbours take, with their scores as
-  /// shares of the very best. The best comes first.
-  std::vector<std::pair<std::uint64_t, double>> leads;
   Footprint footprint;
 };
 
@@ -29,9 +26,6 @@ struct Sighting {
 std::vector<Sighting> sight(Coverage& coverage, std::size_t member, const std::string& name,
                             std::span<const CoreRecord* const> cores,
                             const std::vector<BytesView>& passing);
-
-/// `witness` is that of a member who is right on the core. It may be null.
-Location location_of(const Sighting& own, const Sighting* witness);
 
 /// Whether the lines around the first suspect are still as they were.
 bool is_current(const Location& location, Coverage& coverage);

@@ -1,41 +1,28 @@
 #include "core/triage/code_checks.h"
 
 #include <algorithm>
-#include <bit>
-#include <utility>
 
+#include "core/model/dissent.h"
 #include "core/model/error.h"
+#include "core/triage/examine.h"
+#include "core/triage/near_misses.h"
 
 namespace outvote {
 namespace {
 
 /// So many cases of a symptom show a fault that causes one in a hundred of them.
 constexpr std::size_t sample_size = 1024;
-/// The other neighbours may owe their symptom to another fault.
-constexpr double most_neighbours = 0.75;
-
-/// In ascending order, and without the adapter's own.
-std::vector<std::uint32_t> functions_in(const Coverage& coverage, const Taken& taken) {
-  std::set<std::uint32_t> functions;
-  for (const std::uint32_t branch : taken) {
-    if (!coverage.function_of(branch).is_adapters)
-      functions.insert(coverage.branches()[branch].function);
-  }
-  return {functions.begin(), functions.end()};
-}
-
-std::optional<Taken> taken_by(Coverage& coverage, BytesView input) {
-  std::vector<std::optional<Taken>> taken = coverage.take({&input, 1});
-  return taken.empty() ? std::nullopt : std::move(taken[0]);
-}
+/// A branch has its first trial at its second case, and another each time that they have grown so
+/// many times.
+constexpr std::size_t growth_between_trials = 3;
 
 }  // namespace
 
 void CodeChecks::note_case(const QueuedCase& queued) {
   const Symptom& symptom = queued.symptom;
   // Coverage ends with a crash, and a sequence has none that its last input explains.
-  if (!roster_[symptom.member].coverage || !symptom.outvoted || !answered(symptom.own) ||
-      queued.example->subject.is_sequence())
+  if (std::ranges::none_of(roster_, [](auto& entry) { return entry.coverage != nullptr; }) ||
+      !symptom.outvoted || !answered(symptom.own) || queued.example->subject.is_sequence())
     return;
   const std::scoped_lock lock(waiting_mutex_);
   Backlog& backlog = backlogs_[symptom];
@@ -50,105 +37,107 @@ void CodeChecks::note_core(const Symptom& symptom, const CoreRef& core) {
       !record.confirmation.inconsistent.empty())
     return;
   const std::scoped_lock lock(waiting_mutex_);
-  Cores& cores = backlogs_[symptom].cores;
-  if (std::ranges::count(cores, core->id(), &KnownCore::id) == 0) cores.push_back(core);
+  backlogs_[symptom].cores.insert(record.smallest.subject.input);
 }
 
-bool CodeChecks::check(bool all, std::vector<QueuedCase>& picked) {
-  const std::unique_lock asking(asking_mutex_, std::try_to_lock);
-  if (!asking) return false;
-  std::unique_lock waiting(waiting_mutex_);
+std::optional<QueuedCase> CodeChecks::take(bool all) {
+  const std::scoped_lock lock(waiting_mutex_);
   const auto rank = [](const auto& entry) {
     const Backlog& backlog = entry.second;
     return backlog.cases.empty() || backlog.cores.empty() ? SIZE_MAX : backlog.checked;
   };
   const auto next = std::ranges::min_element(backlogs_, {}, rank);
-  if (next == backlogs_.end() || rank(*next) >= (all ? SIZE_MAX : sample_size)) return false;
+  if (next == backlogs_.end() || rank(*next) >= (all ? SIZE_MAX : sample_size)) return std::nullopt;
   Backlog& backlog = next->second;
   QueuedCase queued = std::move(backlog.cases.front());
   backlog.cases.pop_front();
   bytes_ -= queued.bytes();
   ++backlog.checked;
-  const Cores cores = backlog.cores;
-  waiting.unlock();
-  if (std::optional<QueuedCase> one = pick(backlog, cores, std::move(queued)))
-    picked.push_back(std::move(*one));
-  return true;
+  return queued;
 }
 
-std::optional<QueuedCase> CodeChecks::pick(Backlog& backlog, const Cores& cores,
-                                           QueuedCase queued) {
-  const Bytes& input = queued.example->subject.input;
-  Coverage* coverage = coverage_of(queued.symptom.member, input);
-  const std::optional<Taken> taken =
-      coverage != nullptr ? taken_by(*coverage, input) : std::nullopt;
-  if (!taken) return std::nullopt;
-  const Functions entered = functions_in(*coverage, *taken);
-  queued.thorough = queued.runs_other_code = true;
-  Functions fewest;
-  std::set<std::uint32_t> avoided;
-  for (const CoreRef& core : cores) {
-    const Functions& needed = needed_by(*coverage, core->record);
-    Functions lacking;
-    std::ranges::set_difference(needed, entered, std::back_inserter(lacking));
-    if (lacking.empty()) {
-      bool is_new = false;
-      for (const std::uint32_t branch : *taken) {
-        is_new |= std::ranges::binary_search(needed, coverage->branches()[branch].function) &&
-                  ++backlog.picks[branch] <= least_samples;
-      }
-      queued.like = nullptr;
-      return is_new && is_about_values(queued.symptom) ? std::optional(queued) : std::nullopt;
-    }
-    avoided.insert(lacking.begin(), lacking.end());
-    if (queued.like && lacking.size() >= fewest.size()) continue;
-    queued.like = core;
-    fewest = std::move(lacking);
+bool CodeChecks::check(Experiments& experiments, QueuedCase& queued) {
+  const MemberList informants = informants_on(queued);
+  const Branches due = due_for_trial(informants, queued);
+  if (due.empty()) return false;
+  const Split split = split_of(experiments, *queued.example, pair_for(experiments, queued));
+  experiments.renew_budget();
+  Branches lost;
+  for (const Bytes& cure : some_inputs_of(cures_near(experiments, split), most_examples)) {
+    const Branches left = taken_by(informants, cure);
+    if (!left.empty()) std::ranges::set_difference(due, left, std::inserter(lost, lost.end()));
   }
-  queued.stays_apart = [this, coverage, avoided = std::move(avoided)](const Case& candidate) {
-    const std::scoped_lock lock(asking_mutex_);
-    const std::optional<Taken> now = taken_by(*coverage, candidate.input);
-    return now && std::ranges::none_of(functions_in(*coverage, *now), [&](std::uint32_t function) {
-             return avoided.contains(function);
-           });
+  queued.thorough = queued.runs_other_code = true;
+  queued.keeps = [this, informants, lost](const InputTree& candidate) {
+    return std::ranges::includes(taken_by(informants, candidate.subject().input), lost);
   };
-  Strays& strays = backlog.strays[fewest];
-  if (!strays.shortest || input.size() < strays.shortest->example->subject.input.size())
-    strays.shortest = std::move(queued);
-  ++strays.cases;
-  const bool is_due = strays.cases > 1 && std::has_single_bit(strays.cases);
-  return is_due ? std::exchange(strays.shortest, std::nullopt) : std::nullopt;
+  return !lost.empty();
 }
 
-Coverage* CodeChecks::coverage_of(std::size_t member, BytesView input) {
+CodeChecks::Branches CodeChecks::due_for_trial(const MemberList& informants,
+                                               const QueuedCase& queued) {
+  Survey& survey = surveys_[queued.symptom];
+  const std::set<Bytes> cores = [&] {
+    const std::scoped_lock lock(waiting_mutex_);
+    return backlogs_.at(queued.symptom).cores;
+  }();
+  for (const Bytes& core : cores) {
+    if (survey.cores.insert(core).second) survey.of_cores.merge(taken_by(informants, core));
+  }
+  Branches others = taken_by(informants, queued.example->subject.input);
+  bool is_due = false;
+  std::erase_if(others, [&](const auto& branch) {
+    if (survey.of_cores.contains(branch)) return true;
+    Survey::Count& count = survey.others[branch];
+    is_due |= ++count.cases >= count.next_trial;
+    return count.cases < 2;
+  });
+  if (!is_due) return {};
+  for (const auto& branch : others)
+    survey.others[branch].next_trial = growth_between_trials * survey.others[branch].cases;
+  return others;
+}
+
+MemberList CodeChecks::informants_on(const QueuedCase& queued) {
+  const Example& example = *queued.example;
+  const auto gives = [&](std::size_t member) {
+    return gives_coverage(member, example.subject.input);
+  };
+  MemberList informants;
+  if (gives(queued.symptom.member)) informants.push_back(queued.symptom.member);
+  MemberList majority = std::ranges::max(camps_of(example.signature), {}, &MemberList::size);
+  std::erase(majority, queued.symptom.member);
+  const auto witness = std::ranges::find_if(majority, gives);
+  if (witness != majority.end()) informants.push_back(*witness);
+  return informants;
+}
+
+bool CodeChecks::gives_coverage(std::size_t member, BytesView input) {
+  const std::scoped_lock lock(asking_mutex_);
   const auto [place, is_first] = coverage_.try_emplace(member);
-  std::optional<Coverage>& coverage = place->second;
   try {
-    if (is_first) coverage.emplace(roster_[member].coverage->launch(&stop_), stop_);
+    if (is_first && roster_[member].coverage)
+      place->second.emplace(*roster_[member].coverage, input, stop_);
   } catch (const LaunchError&) {
     // The search for suspects starts it again, and tells of the failure.
-    return nullptr;
+    return false;
   }
-  if (is_first && !taken_by(*coverage, input)) coverage.reset();
-  return coverage ? &*coverage : nullptr;
+  return place->second.has_value();
 }
 
-const CodeChecks::Functions& CodeChecks::needed_by(Coverage& coverage, const CoreRecord& core) {
-  const auto [known, is_new] = needed_.try_emplace(core.id);
-  Functions& needed = known->second;
-  if (!is_new) return needed;
-  needed =
-      functions_in(coverage, taken_by(coverage, core.smallest.subject.input).value_or(Taken()));
-  const std::vector<Bytes>& failing = core.neighbourhood.failing;
-  std::map<std::uint32_t, double> entries;
-  for (const auto& taken : coverage.take(std::vector<BytesView>(failing.begin(), failing.end()))) {
-    for (const std::uint32_t function : functions_in(coverage, taken.value_or(Taken())))
-      ++entries[function];
+CodeChecks::Branches CodeChecks::taken_by(const MemberList& informants, BytesView input) {
+  const std::scoped_lock lock(asking_mutex_);
+  Branches branches;
+  for (const std::size_t member : informants) {
+    Coverage& coverage = *coverage_.at(member);
+    for (const std::optional<Taken>& taken : coverage.take({&input, 1})) {
+      for (const std::uint32_t branch : taken.value_or(Taken())) {
+        if (!coverage.function_of(branch).is_adapters)
+          branches.emplace_hint(branches.end(), member, branch);
+      }
+    }
   }
-  std::erase_if(needed, [&](std::uint32_t function) {
-    return entries[function] < most_neighbours * static_cast<double>(failing.size());
-  });
-  return needed;
+  return branches;
 }
 
 }  // namespace outvote

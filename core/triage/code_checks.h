@@ -3,62 +3,65 @@
 #include <mutex>
 
 #include "core/suspects/coverage.h"
-#include "core/triage/catalog.h"
-#include "core/triage/queue.h"
+#include "core/triage/healing.h"
 
 namespace outvote {
 
 /// Picks, by coverage, the cases that may hide a fault behind a commoner one.
 ///
-/// Say a library wrongly lets version 0.0.3 match `1`, since `matches_caret` lacks a comparison,
-/// and also `2.*`, since `matches_exact` does. One repair cures both, and `2.*` reduces to `1`, so
-/// no answer tells the two faults apart. But `2.*` never enters `matches_caret`. Such a case is a
-/// stray. It is reduced again, and kept out of that function.
+/// Say a library's `matches_less` compares neither minor nor patch numbers. Then `2.2.2 < 2.2.3`
+/// reduces to `2.0.0 < 2.1`, and no answer tells the two faults apart. But a library that is right
+/// runs its line for patch numbers on the first, and on no known core. That line is no accident of
+/// the case, since some small changes that cure the case lose it. So the case is reduced again, and
+/// must keep running that line.
 ///
-/// A second fault may also lie further down in `matches_caret`. So for a wrong value, which has no
-/// message to tell of that, the first cases to take each branch of the core's functions are
-/// reduced too.
-///
-/// Safe to use from several threads. Both arguments must outlive it, and it the cases that it
-/// picks.
+/// Safe to use from several threads, but `check` is for one. Both arguments must outlive it, and it
+/// the cases that it picks.
 class CodeChecks {
  public:
   CodeChecks(const Roster& roster, const std::atomic<bool>& stop) : roster_(roster), stop_(stop) {}
 
-  /// Keeps a case for a check, if its member may give coverage.
+  /// Keeps a case for a check, if some member may give coverage.
   void note_case(const QueuedCase& queued);
   /// Some case of the symptom was traced to that core.
   void note_core(const Symptom& symptom, const CoreRef& core);
 
-  /// Checks a case of the symptom that has had the fewest checks, and may add one to `picked`.
-  /// Unless `all` is set, a sample of each symptom's cases will do. Returns false if there was
-  /// nothing to check.
-  bool check(bool all, std::vector<QueuedCase>& picked);
+  /// A case of the symptom that has had the fewest checks. Unless `all` is set, a sample of each
+  /// symptom's cases will do.
+  std::optional<QueuedCase> take(bool all);
+
+  /// Whether a case from `take` is to be reduced. If so it is made ready for that.
+  bool check(Experiments& experiments, QueuedCase& queued);
 
  private:
-  /// In ascending order, as places in one member's Coverage.
-  using Functions = std::vector<std::uint32_t>;
-
-  /// Strays that lack the same functions. One is picked each time that their number doubles.
-  struct Strays {
-    std::size_t cases = 0;
-    std::optional<QueuedCase> shortest;  ///< Since the last pick.
-  };
+  /// Each as its member, and its place in that member's Coverage.
+  using Branches = std::set<std::pair<std::size_t, std::uint32_t>>;
 
   struct Backlog {
     std::deque<QueuedCase> cases;
     std::size_t checked = 0;
-    Cores cores;
-    std::map<Functions, Strays> strays;
-    std::map<std::uint32_t, std::size_t> picks;  ///< By a branch that they take.
+    std::set<Bytes> cores;  ///< Their inputs.
   };
 
-  /// Null if the member gives none.
-  Coverage* coverage_of(std::size_t member, BytesView input);
-  /// Those that the core and most of its failing neighbours enter. Its fault is in one of them.
-  const Functions& needed_by(Coverage& coverage, const CoreRecord& core);
-  /// The case, or an earlier one like it, if that is to be reduced.
-  std::optional<QueuedCase> pick(Backlog& backlog, const Cores& cores, QueuedCase queued);
+  /// What the checks of one symptom have shown.
+  struct Survey {
+    struct Count {
+      std::size_t cases = 0;
+      std::size_t next_trial = 2;  ///< At so many cases.
+    };
+
+    std::set<Bytes> cores;
+    Branches of_cores;
+    std::map<Branches::value_type, Count> others;
+  };
+
+  /// The case's member and one that outvoted it, as far as they give coverage.
+  MemberList informants_on(const QueuedCase& queued);
+  /// It has answered `input`.
+  bool gives_coverage(std::size_t member, BytesView input);
+  Branches taken_by(const MemberList& informants, BytesView input);
+  /// The case's branches that no core takes, if one of them is due for a trial.
+  Branches due_for_trial(const MemberList& informants, const QueuedCase& queued);
 
   const Roster& roster_;
   const std::atomic<bool>& stop_;
@@ -67,9 +70,10 @@ class CodeChecks {
   std::map<Symptom, Backlog> backlogs_;
   std::size_t bytes_ = 0;
 
+  std::map<Symptom, Survey> surveys_;
+
   std::mutex asking_mutex_;
   std::map<std::size_t, std::optional<Coverage>> coverage_;  ///< By member.
-  std::map<std::string, Functions> needed_;                  ///< By core.
 };
 
 }  // namespace outvote

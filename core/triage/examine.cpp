@@ -203,6 +203,11 @@ void examine(Experiments& experiments, Catalog& catalog, const Death& death, Exa
   experiments.refresh({death.member});
 }
 
+Pair pair_for(const Experiments& experiments, const QueuedCase& queued) {
+  const MemberList opponents = opponents_in(experiments, queued.example->signature);
+  return {queued.symptom.member, witness_for(experiments, queued.symptom, opponents)};
+}
+
 Cores heal_cases(Experiments& experiments, const Catalog& catalog, std::span<QueuedCase> cases) {
   const std::shared_ptr<const Cores> known = catalog.cores();
   experiments.renew_budget();
@@ -210,8 +215,7 @@ Cores heal_cases(Experiments& experiments, const Catalog& catalog, std::span<Que
   std::vector<Patient> patients;
   for (const QueuedCase& queued : cases) {
     const Symptom& symptom = queued.symptom;
-    const MemberList opponents = opponents_in(experiments, queued.example->signature);
-    const Pair pair{symptom.member, witness_for(experiments, symptom, opponents)};
+    const Pair pair = pair_for(experiments, queued);
     Cores cores = cores_for(*known, pair, {});
     // To clear one that is outvoted takes more than one witness.
     if (symptom.outvoted)

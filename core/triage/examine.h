@@ -37,6 +37,9 @@ void examine(Experiments& experiments, Catalog& catalog, const QueuedCase& queue
 /// Runs the cases before the death again, and examines the one that it then dies on.
 void examine(Experiments& experiments, Catalog& catalog, const Death& death, Examination& result);
 
+/// The case's member, and the first witness to hold it against.
+Pair pair_for(const Experiments& experiments, const QueuedCase& queued);
+
 /// Tries to heal cases of one symptom with the member's known cores. Gives for each the core that
 /// does, or else one with the same telling reason, or null. Notes in the cases which it was.
 Cores heal_cases(Experiments& experiments, const Catalog& catalog, std::span<QueuedCase> cases);

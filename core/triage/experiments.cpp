@@ -65,6 +65,7 @@ std::vector<Example> Experiments::gather(std::span<const Case> cases, const Memb
                                          const BatchOptions& options) {
   std::vector<Example> examples;
   std::map<MemberList, std::vector<std::size_t>> by_unasked;
+  inputs_ += cases.size();
   for (const Case& subject : cases) {
     Example& example = examples.emplace_back(Example{subject});
     example.answers.resize(panel_.members.size());

@@ -56,6 +56,8 @@ class Experiments {
   bool spent() const;
   bool hurried() const { return hurry && hurry(); }
   std::uint64_t tries() const { return tries_; }
+  /// As `tries`, but with the inputs whose answers were remembered.
+  std::uint64_t inputs() const { return inputs_; }
 
   /// Asks `who` about the first cases: as many as take a moment, and as the budget allows. That is
   /// none only if it is spent. A member's answer to the same input is used again.
@@ -151,6 +153,7 @@ class Experiments {
   MemberList awaited_;
   const Case* awaited_on_ = nullptr;
   std::uint64_t tries_ = 0;
+  std::uint64_t inputs_ = 0;
   std::uint64_t first_try_ = 0;  ///< Of the budget.
   Stopwatch watch_;              ///< Likewise.
   std::size_t width_ = 1;        ///< How many cases take a moment.

@@ -71,8 +71,10 @@ void SpotChecks::note(const Experiments& experiments, const QueuedCase& queued, 
       std::cmp_greater_equal(std::ranges::count_if(counts, is_often), least_samples))
     return;
   const Bytes spelling = cure->pattern.spelling_in(experiments.tree_of(queued.example->subject));
+  if (spelling.empty() || ++counts[spelling] != least_samples) return;
   again.like = cure;
-  if (!spelling.empty() && ++counts[spelling] == least_samples) picked.push_back(std::move(again));
+  again.keeps = [=](const InputTree& tree) { return cure->pattern.spelling_in(tree) == spelling; };
+  picked.push_back(std::move(again));
 }
 
 }  // namespace outvote

@@ -9,6 +9,24 @@ namespace outvote {
 namespace {
 
 constexpr std::size_t most_changes = 512;
+/// The neighbours of a large case are not worth their time, or their room in the store.
+constexpr std::size_t most_neighbour_bytes = std::size_t{16} << 10;
+
+/// Evenly spread, and in their order.
+template <typename Item>
+std::vector<Item> some_of(std::span<const Item> items, std::size_t most) {
+  std::vector<Item> some;
+  const std::size_t count = std::min(items.size(), most);
+  for (std::size_t at = 0; at < count; ++at) some.push_back(items[at * items.size() / count]);
+  return some;
+}
+
+Edits small_changes_to(const InputTree& tree) {
+  Edits edits;
+  for (std::size_t branch = 0; branch < tree.branches().size(); ++branch)
+    std::ranges::move(small_changes(tree, branch), std::back_inserter(edits));
+  return edits;
+}
 
 std::size_t changes_for(const Split& split) {
   return most_changes / (options_for(split.symptom).singly ? dear_stride * dear_stride : 1);
@@ -54,9 +72,7 @@ Edits replacements(const InputTree& tree, std::size_t branch, const Bytes& after
 }  // namespace
 
 NearMisses::NearMisses(Experiments& experiments, const Split& split, const Example& answers) {
-  Edits edits;
-  for (std::size_t branch = 0; branch < split.tree.branches().size(); ++branch)
-    std::ranges::move(small_changes(split.tree, branch), std::back_inserter(edits));
+  Edits edits = small_changes_to(split.tree);
   // The smallest come last, so that a long text is searched in coarse steps.
   std::ranges::stable_sort(edits, std::greater(),
                            [](const Edit& edit) { return edit[0].end - edit[0].begin; });
@@ -115,6 +131,27 @@ std::optional<NearMisses> NearMisses::carried(Experiments& experiments, const In
       return std::nullopt;
   }
   return left;
+}
+
+std::vector<Bytes> some_inputs_of(std::span<const Case> cases, std::size_t most) {
+  std::vector<Bytes> inputs;
+  std::size_t bytes = 0;
+  for (Case& one : some_of(cases, most)) {
+    if (bytes < most_neighbour_bytes && !one.is_sequence() &&
+        std::ranges::count(inputs, one.input) == 0)
+      bytes += inputs.emplace_back(std::move(one.input)).size();
+  }
+  return inputs;
+}
+
+std::vector<Case> cures_near(Experiments& experiments, const Split& split) {
+  const Edits edits = some_of<Edit>(small_changes_to(split.tree), changes_for(split) / dear_stride);
+  std::vector<Case> cures;
+  for (std::optional<Example>& tried : try_edits(experiments, split, edits)) {
+    if (tried && is_cure(split.symptom, *tried, split.pair))
+      cures.push_back(std::move(tried->subject));
+  }
+  return cures;
 }
 
 bool loses_needed_part(Experiments& experiments, const Split& before, const Example& answers,

@@ -37,6 +37,13 @@ class NearMisses {
   std::vector<Repair> repairs_;
 };
 
+/// The inputs of some that are no sequence, evenly spread and in their order. Of large ones it
+/// takes fewer.
+std::vector<Bytes> some_inputs_of(std::span<const Case> cases, std::size_t most);
+
+/// Cases that differ from this one by a small change, and on which the pair agrees.
+std::vector<Case> cures_near(Experiments& experiments, const Split& split);
+
 /// Whether a step takes out a part that matters, since another in its place cures the case. A
 /// parser that refuses `0e-0` but takes `0e+0` does not refuse it for whatever makes it refuse
 /// `0e0`. And

@@ -10,6 +10,7 @@
 
 namespace outvote {
 
+class InputTree;
 struct KnownCore;
 
 /// How likely a case is to have a known cause, though it could not be healed.
@@ -31,9 +32,9 @@ struct QueuedCase : PendingCase {
   bool in_doubt = false;
   bool thorough = false;  ///< It is to be reduced even if it can be healed.
   /// If not null, it was traced to that core, and is now reduced to a variant of it. Every step
-  /// must pass `stays_apart`, or if that is empty, keep the spelling of the core's trigger.
+  /// must pass `keeps`.
   std::shared_ptr<const KnownCore> like;
-  std::function<bool(const Case&)> stays_apart;
+  std::function<bool(const InputTree&)> keeps;
   bool careful = false;  ///< A core of it has failed to repeat, so the next is confirmed at once.
   bool runs_other_code = false;  ///< CodeChecks has picked it.
   bool is_noted = false;         ///< CodeChecks has it too.

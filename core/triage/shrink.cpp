@@ -187,11 +187,7 @@ class Shrinker {
     const bool shows = any_difference ? answered(symptom.other)
                        : any_value_   ? is_about_values(symptom) && !is_elsewhere(wanted_, symptom)
                                       : keeps_reason(wanted_, symptom);
-    if (!shows || (limits_.keeps && !limits_.keeps(example.subject))) return false;
-    if (const CoreRef& like = limits_.keeps_spelling_of;
-        like && like->pattern.spelling_in(split.tree) != like->pattern.spelling_in(current_.tree)) {
-      return false;
-    }
+    if (!shows || (limits_.keeps && !limits_.keeps(split.tree))) return false;
     const Judge& judge = experiments_.judge();
     return !limits_.stays_outvoted ||
            judge.decide(experiments_.vote_on(example.subject).signature).blames(pair_.member);

@@ -9,8 +9,7 @@ struct ShrinkLimits {
   /// these that it lacked. That is for where the reason cannot tell two faults apart.
   Cores known;
   bool stays_outvoted = false;  ///< The whole panel must blame the member at every step.
-  CoreRef keeps_spelling_of;    ///< It keeps that core's trigger, spelled alike. May be null.
-  std::function<bool(const Case&)> keeps;  ///< Whatever else must hold. May be empty.
+  std::function<bool(const InputTree&)> keeps;  ///< Whatever else must hold. May be empty.
 };
 
 struct Shrinking {

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/findings/grouping.h"
-#include "core/suspects/neighbourhood.h"
 #include "core/triage/generalise/generalise.h"
 #include "core/triage/neighbours.h"
 #include "core/triage/shrink.h"
@@ -15,6 +14,8 @@ namespace {
 
 /// A core's neighbours are traced, and theirs, but no further.
 constexpr std::size_t most_depth = 2;
+/// Of each kind: failing, cured and refused. Three times as many find a fault no more often.
+constexpr std::size_t most_neighbours = 12;
 
 /// Whether a vote that blames nobody shows how `majority` came to outvote the member elsewhere.
 bool splits_majority(const Signature& signature, std::size_t member, const MemberList& majority) {
@@ -103,8 +104,7 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
                       const Cores& known) {
   const Judge& judge = experiments_.judge();
   CoreRef like = depth_ == 0 ? queued_.like : nullptr;
-  ShrinkLimits limits{.known = known, .keeps = like ? queued_.stays_apart : nullptr};
-  if (!limits.keeps) limits.keeps_spelling_of = like;
+  ShrinkLimits limits{.known = known, .keeps = depth_ == 0 ? queued_.keeps : nullptr};
   auto [reduction, barred, kept_reason] = shrink(experiments_, met, pair, limits);
   if (cure_ && depth_ == 0 && !reduction.minimal) return {cure_};
   Example core = experiments_.vote_on(reduction.smallest);
@@ -138,7 +138,7 @@ Cores Tracer::isolate(const Example& met, Pair pair, const MemberList& majority,
 
   const Split split = split_of(experiments_, core, pair);
   // What only keeps a core's spelling may have slid into another fault.
-  if (limits.keeps_spelling_of && !heal(experiments_, split, {like})) return {like};
+  if (limits.keeps && !queued_.runs_other_code && !heal(experiments_, split, {like})) return {like};
   Cores cured_with;
   for (const CoreRef& other : cores_for(*catalog_.cores(), pair, majority)) {
     const Match match = fit(experiments_, *other, split);
@@ -227,7 +227,7 @@ Cores Tracer::establish(Example core, const Split& split, const Reduction& reduc
   record.id = id_of({party_of(record, experiments_.panel().members), how, smallest.subject.input});
   if (CoreRef same = catalog_.find(record.id)) return {std::move(same)};
   const Bytes place = general.place.empty() ? "" : how + general.place;
-  for (const CoreRef& other : queued_.like ? Cores() : cured_with) {
+  for (const CoreRef& other : queued_.keeps ? Cores() : cured_with) {
     // It differs from that core only where both are free, and so would show nothing new.
     if (other->record.owner == record.owner && other->record.trigger->place == place &&
         other->pattern.match(split.tree) == Match::firm &&
@@ -254,9 +254,18 @@ Cores Tracer::establish(Example core, const Split& split, const Reduction& reduc
 
 Neighbourhood Tracer::neighbourhood_in(const Generalisation& general) const {
   std::vector<Case> failing = general.showing;
-  // `2` is a neighbour of the stray `2.*`, but fails for the fault that it was kept apart from.
-  if (queued_.stays_apart && depth_ == 0) std::erase_if(failing, std::not_fn(queued_.stays_apart));
-  return neighbourhood_of(failing, general.near_misses);
+  // `2.0.0 < 2.2.1` is a neighbour of `2.2.0 < 2.2.1`, but fails for the fault that hid this one.
+  if (queued_.runs_other_code && depth_ == 0) {
+    std::erase_if(failing,
+                  [&](const Case& one) { return !queued_.keeps(experiments_.tree_of(one)); });
+  }
+  // Most small changes make both refuse, and those show little of the code that follows a parse.
+  const std::span<const Case> passing = general.near_misses;
+  Neighbourhood found{some_inputs_of(failing, most_neighbours),
+                      some_inputs_of(passing.first(general.cures), most_neighbours)};
+  std::ranges::move(some_inputs_of(passing.subspan(general.cures), most_neighbours),
+                    std::back_inserter(found.passing));
+  return found;
 }
 
 void Tracer::note_leads(const Example& core, const Generalisation& general,

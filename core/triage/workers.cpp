@@ -87,9 +87,12 @@ class TriageWorkers::Worker {
         triage_.with_queue([](TriageQueue& queue) { return queue.waiting(Urgency::urgent) > 0; }))
       return false;
     const Stopwatch watch;
-    std::vector<QueuedCase> picked;
-    if (!all_.code_checks_.check(least == Urgency::routine, picked)) return false;
-    for (QueuedCase& queued : picked) add(std::move(queued));
+    std::optional<QueuedCase> queued = all_.code_checks_.take(least == Urgency::routine);
+    if (!queued) return false;
+    deadline_ = std::numeric_limits<double>::infinity();
+    guarded([&](Experiments& experiments) {
+      if (all_.code_checks_.check(experiments, *queued)) add(std::move(*queued));
+    });
     checking_seconds_ += watch.seconds();
     return true;
   }
@@ -121,7 +124,8 @@ class TriageWorkers::Worker {
     std::vector<QueuedCase> strangers;
     for (std::size_t at = 0; at < cures.size(); ++at) {
       QueuedCase& queued = task.cases[at];
-      if (queued.is_counted() && !std::exchange(queued.is_noted, true))
+      if (queued.is_counted() && !std::exchange(queued.is_noted, true) &&
+          !triage_.catalog().reasons()->names_the_fault(queued.symptom))
         all_.code_checks_.note_case(queued);
       if (!cures[at]) {
         strangers.push_back(std::move(queued));
@@ -154,11 +158,11 @@ class TriageWorkers::Worker {
     Examination result;
     TriageQueue::Outcome outcome;
     const bool ended = guarded([&](Experiments& experiments) {
-      const std::uint64_t before = experiments.tries();
+      const std::uint64_t before = experiments.inputs();
       examine(experiments, triage_.catalog(), queued, must_list || queued.origin == Origin::asked,
               result);
       // Each costs something, even if it takes no try that counts.
-      outcome.tries = experiments.tries() - before + confirming_processes;
+      outcome.tries = experiments.inputs() - before + confirming_processes;
       if (result.outcome == Explanation::Outcome::not_repeated && experiments.suspect_interrupt())
         throw TriageStopped{};
     });

@@ -62,19 +62,21 @@ CoreList heads_first(const std::vector<CoreList>& findings) {
 }
 
 /// A variant that takes no branch but those of the cores before it has nothing new to show.
-void keep_those_with_new_branches(CoreList& finding, Coverage& coverage) {
+void keep_those_with_new_branches(CoreList& finding, const std::vector<Coverage*>& members) {
   std::vector<BytesView> inputs;
   for (const CoreRecord* core : finding) inputs.emplace_back(core->smallest.subject.input);
-  coverage.ask(inputs);
-  std::set<std::uint32_t> seen;
-  CoreList kept;
-  for (const CoreRecord* core : finding) {
-    const std::size_t before = seen.size();
-    if (const Taken* taken = coverage.taken_by(core->smallest.subject.input))
-      seen.insert(taken->begin(), taken->end());
-    if (kept.empty() || seen.size() > before) kept.push_back(core);
+  std::set<const CoreRecord*> kept{finding[0]};
+  for (Coverage* coverage : members) {
+    coverage->ask(inputs);
+    std::set<std::uint32_t> seen;
+    for (const CoreRecord* core : finding) {
+      const std::size_t before = seen.size();
+      if (const Taken* taken = coverage->taken_by(core->smallest.subject.input))
+        seen.insert(taken->begin(), taken->end());
+      if (seen.size() > before) kept.insert(core);
+    }
   }
-  finding = std::move(kept);
+  std::erase_if(finding, [&](const CoreRecord* core) { return !kept.contains(core); });
 }
 
 /// A member that may give coverage.
@@ -115,7 +117,10 @@ class SuspectSearch {
     });
     for (CoreList& finding : findings_) {
       Informant* own = informant_of(*finding[0]->owner);
-      if (own != nullptr && own->coverage) keep_those_with_new_branches(finding, *own->coverage);
+      if (own == nullptr || !own->coverage || finding.size() == 1) continue;
+      std::vector<Coverage*> members{&*own->coverage};
+      if (Informant* witness = witness_of(*finding[0])) members.push_back(&*witness->coverage);
+      keep_those_with_new_branches(finding, members);
     }
     cores_ = heads_first(findings_);
     for (const Informant& informant : informants_) {
@@ -148,7 +153,10 @@ class SuspectSearch {
       const Sighting* own = informant_of(*wanted[at]->owner)->sighting_of(wanted[at]);
       const Sighting* other =
           witnesses[at] == nullptr ? nullptr : witnesses[at]->sighting_of(wanted[at]);
-      if (own != nullptr) set_location(store, run, wanted[at]->id, location_of(*own, other));
+      if (own == nullptr) continue;
+      Location location{own->suspects, {own->footprint}};
+      if (other != nullptr) location.footprints.push_back(other->footprint);
+      set_location(store, run, wanted[at]->id, location);
     }
   }
 
@@ -177,15 +185,7 @@ class SuspectSearch {
                             : near.empty()           ? cores_[0]->smallest.subject.input
                                                      : near[0];
     try {
-      Coverage coverage(live_.roster[informant.member].coverage->launch(&time_.stop()),
-                        time_.stop());
-      if (coverage.ask({probe}) && !coverage.branches().empty()) {
-        informant.coverage.emplace(std::move(coverage));
-      } else {
-        informant.trouble =
-            "its coverage build reports no branch; it may lack the flag for coverage or debug "
-            "information, or `addr2line` may be missing";
-      }
+      informant.coverage.emplace(*live_.roster[informant.member].coverage, probe, time_.stop());
     } catch (const LaunchError& error) {
       informant.trouble = error.what();
     }

@@ -311,11 +311,11 @@ def matches(text):
 """
 
 
-def test_a_fault_that_reduces_to_a_commoner_one_is_a_finding_of_its_own(outvote):
-    """`2 1.*` is cured by the same change as `2 1`, and is still wrong when it is cut to that."""
+def findings_on(outvote, sound, planted, seeds):
+    """Each source has a function `matches`."""
     members = {}
-    for name in ["a", "b", "c", "planted"]:
-        outvote.write(f"{name}_ranges.py", RANGES.replace("PLANTED", str(name == "planted")))
+    for name, source in (dict.fromkeys("abc", sound) | {"planted": planted}).items():
+        outvote.write(f"{name}_ranges.py", source)
         outvote.write(
             f"{name}.py", f"import outvote, {name}_ranges as r\noutvote.serve(r.matches)\n"
         )
@@ -323,8 +323,36 @@ def test_a_fault_that_reduces_to_a_commoner_one_is_a_finding_of_its_own(outvote)
             "pipe": [sys.executable, "-B", f"{name}.py"],
             "env": {"PYTHONPATH": str(SDK)},
         }
-    seeds = [f"{a} {b}" for a in range(4) for b in range(10)] + ["5 3.*", "7 2.*", "9 1.*", "3 3.*"]
     outvote.panel(members, seeds=seeds, inputs={"mutate": False})
     outvote("run", status=1)
-    findings = outvote.report()["findings"]
+    return outvote.report()["findings"]
+
+
+def test_a_fault_that_reduces_to_a_commoner_one_is_a_finding_of_its_own(outvote):
+    """`2 1.*` is cured by the same change as `2 1`, and is still wrong when it is cut to that."""
+    seeds = [f"{a} {b}" for a in range(4) for b in range(10)] + ["5 3.*", "7 2.*", "9 1.*", "3 3.*"]
+    sources = (RANGES.replace("PLANTED", str(value)) for value in (False, True))
+    findings = findings_on(outvote, *sources, seeds)
     assert sorted(f["suspects"][0]["function"] for f in findings) == ["caret", "wildcard"]
+
+
+COMPARISONS = """\
+def matches(text):
+    one, _, other = text.partition(b"<")
+    if not (len(one) == len(other) == 2 and (one + other).isdigit()):
+        return "malformed"
+    if one[0] < other[0]:
+        return "less"
+    if one[0] == other[0] and one[1] < other[1]:
+        return "less"
+    return "not less"
+"""
+
+
+def test_two_checks_that_one_function_lacks_are_both_listed(outvote):
+    """The faulty code takes one path for `12<34` and `32<34`. Only the sound code tells them apart."""
+    lacking = "".join(COMPARISONS.splitlines(keepends=True)[:4]) + '    return "not less"\n'
+    seeds = [f"{a}5<{b}{c}" for a in range(3) for b in range(3, 9) for c in (2, 7)]
+    findings = findings_on(outvote, COMPARISONS, lacking, [*seeds, "55<57", "65<68", "74<79"])
+    cores = [bytes.fromhex(c["input_hex"]) for f in findings for c in [f, *f["variants"]]]
+    assert {core[0] == core[3] for core in cores} == {False, True}

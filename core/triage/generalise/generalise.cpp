@@ -83,6 +83,7 @@ Generalisation Generaliser::find() {
       repairs.push_back(*repair);
     }
   }
+  found_.cures = cures_.size();
   std::ranges::move(refused_, std::back_inserter(found_.near_misses));
   return std::move(found_);
 }

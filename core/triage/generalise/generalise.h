@@ -20,6 +20,7 @@ struct Generalisation {
   Bytes place;       ///< What the core comes to without its holes.
   Pattern pattern;
   std::vector<Case> near_misses;   ///< On which the pair agrees. The closest first.
+  std::size_t cures = 0;           ///< So many of those come before the ones that both refuse.
   std::map<Symptom, Case> strays;  ///< The first with each other symptom of a refusal or a failure.
   std::vector<Case> showing;       ///< Like the core, and with its symptom.
 };
