@@ -282,6 +282,9 @@ std::size_t Job::run_batch(CaseRange range) {
   const std::size_t covered = result->cases.count;
   result->cases.first = range.first;
   result->feedback = source_.take_feedback(covered);
+  result->feedback.has_hang = std::ranges::any_of(result->tallies, [](const Tally& tally) {
+    return has_status(tally.signature, Status::timeout);
+  });
   if (has_followers_) result->owed = pick_for_followers(*result, sample);
   Effort& effort = result->effort;
   effort.skipped = source_.skipped(covered);

@@ -53,7 +53,7 @@ class Campaign {
         info_(load_run(store, run)),
         end_(shard_size(inputs, settings.budget, info_.shard)),
         clock_(info_.seconds + settings.seconds_spent),
-        guidance_(inputs, settings.triage, !settings.make_comparers, store, run),
+        guidance_(inputs, settings.triage, !settings.make_comparers, settings.jobs, store, run),
         triage_(roster, judge, inputs.generators(), settings.triage),
         backlog_(store, run),
         sequencer_(store, run, {guidance_, triage_, backlog_}, followers_of(roster), progress),

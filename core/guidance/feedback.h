@@ -43,6 +43,7 @@ struct PlainMutants {
 struct Feedback {
   std::vector<NovelCase> novel_cases;  ///< In the order of their cases.
   std::vector<PlainMutants> plain_mutants;
+  bool has_hang = false;
   /// By the rule coverage's index of a rule: nothing if no case that was looked at used it.
   std::vector<std::optional<std::uint64_t>> rule_cases;
 };

@@ -46,10 +46,10 @@ bool KnownTriggers::should_skip(const Case& subject, Random& random) const {
 }
 
 Guidance::Guidance(const Inputs& inputs, const TriageSettings& settings, bool may_skip,
-                   Store& store, RunId run)
+                   std::size_t jobs, Store& store, RunId run)
     : rule_coverage_(inputs, store, run),
       known_(cores_to_skip(inputs, may_skip, store, run), inputs.generators(), settings) {
-  if (inputs.guided()) scheduler_.emplace(inputs, store, run);
+  if (inputs.guided()) scheduler_.emplace(inputs, jobs, store, run);
 }
 
 void Guidance::learn(const Feedback& feedback, std::uint64_t end) {

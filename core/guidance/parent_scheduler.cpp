@@ -11,6 +11,8 @@ namespace {
 constexpr std::uint64_t shortest_round = 16;
 /// A round is about this part of the run so far, so that a slow panel is guided early.
 constexpr std::uint64_t growth_divisor = 8;
+/// With fewer, a hang costs little enough for the cases to stay the same whatever the jobs.
+constexpr std::size_t many_jobs = 8;
 /// A restart takes as long as hundreds of cases, so a mutant that crashes counts as so many
 /// repeats.
 constexpr std::uint64_t cost_of_failure = 256;
@@ -26,8 +28,8 @@ void count_repeats(ParentRecord& record, std::uint64_t repeats) {
 
 }  // namespace
 
-ParentScheduler::ParentScheduler(const Inputs& inputs, Store& store, RunId run)
-    : inputs_(inputs), store_(store), run_(run) {
+ParentScheduler::ParentScheduler(const Inputs& inputs, std::size_t jobs, Store& store, RunId run)
+    : inputs_(inputs), jobs_(jobs), store_(store), run_(run) {
   remove_guidance_before(store, run);
   restore();
   const std::uint64_t position = load_run(store, run).cases;
@@ -38,6 +40,7 @@ ParentScheduler::ParentScheduler(const Inputs& inputs, Store& store, RunId run)
 }
 
 std::uint64_t ParentScheduler::end_of_round(std::uint64_t begin) const {
+  if (outlasts_hangs_) return begin + std::min<std::uint64_t>(jobs_ * inputs_.round_size(), begin);
   return begin + std::min<std::uint64_t>(inputs_.round_size(),
                                          std::max(shortest_round, begin / growth_divisor));
 }
@@ -71,6 +74,7 @@ std::uint64_t ParentScheduler::round_length() {
 
 void ParentScheduler::learn(const Feedback& feedback, std::uint64_t end) {
   changed_ = true;
+  outlasts_hangs_ |= feedback.has_hang && jobs_ >= many_jobs;
   for (const NovelCase& novel : feedback.novel_cases) learn(novel);
   for (const PlainMutants& plain_mutants : feedback.plain_mutants)
     count_mutants(plain_mutants.parent, plain_mutants.count, false, plain_mutants.outcome);

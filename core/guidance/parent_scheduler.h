@@ -22,13 +22,14 @@ struct Round {
 
 /// Steers a run toward new behaviour. A round's parents are fixed when the last round but one has
 /// been recorded, so the cases depend on the answers alone: not on how jobs shared the work, nor on
-/// where the run was resumed.
+/// where the run was resumed. But one hang would hold up all of many jobs, so there the rounds
+/// after the first hang grow until each job has `round` cases in them.
 ///
 /// `learn` and `save` are called by one thread at a time, the rest by any.
 class ParentScheduler {
  public:
   /// Goes on from what `run` has already. `inputs` and `store` must outlive it.
-  ParentScheduler(const Inputs& inputs, Store& store, RunId run);
+  ParentScheduler(const Inputs& inputs, std::size_t jobs, Store& store, RunId run);
 
   /// The round of a position that is not recorded yet. Waits for its parents; nothing on `stop`.
   std::optional<Round> round_of(std::uint64_t position, const std::atomic<bool>& stop);
@@ -56,6 +57,8 @@ class ParentScheduler {
   bool add_trait(Trait trait);
 
   const Inputs& inputs_;
+  std::size_t jobs_;
+  bool outlasts_hangs_ = false;
   Store& store_;
   RunId run_;
   SeenTraits seen_;

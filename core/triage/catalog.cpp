@@ -57,7 +57,7 @@ Catalog::Admission Catalog::add(const CoreRef& core, std::size_t most_in_finding
   });
   const std::string head = known == keys.end() ? core->id() : head_by_key_.at(*known);
   if (known != keys.end() && sizes_[head] >= most_in_finding) return {by_id_.at(head)};
-  if (cores_->size() >= most_kinds_kept) {
+  if (cores_->size() >= most_kinds_kept && !stored_.contains(core->id())) {
     news_.notices.insert(fmt::format(
         "the run has more than {} smallest inputs; the cases of the others count as unexplained",
         most_kinds_kept));

@@ -12,8 +12,9 @@ namespace {
 
 /// So many cases of a symptom show a fault that causes one in a hundred of them.
 constexpr std::size_t sample_size = 1024;
-/// A branch has its first trial at its second case, and another each time that they have grown so
-/// many times.
+/// A branch that one case takes is likely an accident of that case.
+constexpr std::size_t cases_for_a_trial = 2;
+/// A branch has another trial each time that its cases have grown so many times.
 constexpr std::size_t growth_between_trials = 3;
 
 }  // namespace
@@ -82,15 +83,18 @@ CodeChecks::Branches CodeChecks::due_for_trial(const MemberList& informants,
     return backlogs_.at(queued.symptom).cores;
   }();
   for (const Bytes& core : cores) {
-    if (survey.cores.insert(core).second) survey.of_cores.merge(taken_by(informants, core));
+    for (const std::size_t member : informants) {
+      if (survey.cores.emplace(member, core).second) survey.of_cores.merge(taken_by({member}, core));
+    }
   }
   Branches others = taken_by(informants, queued.example->subject.input);
   bool is_due = false;
   std::erase_if(others, [&](const auto& branch) {
     if (survey.of_cores.contains(branch)) return true;
     Survey::Count& count = survey.others[branch];
-    is_due |= ++count.cases >= count.next_trial;
-    return count.cases < 2;
+    if (++count.cases < cases_for_a_trial) return true;
+    is_due |= count.cases >= count.next_trial;
+    return false;
   });
   if (!is_due) return {};
   for (const auto& branch : others)

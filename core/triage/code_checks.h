@@ -47,10 +47,10 @@ class CodeChecks {
   struct Survey {
     struct Count {
       std::size_t cases = 0;
-      std::size_t next_trial = 2;  ///< At so many cases.
+      std::size_t next_trial = 0;  ///< At so many cases.
     };
 
-    std::set<Bytes> cores;
+    std::set<std::pair<std::size_t, Bytes>> cores;  ///< Each with a member that was asked.
     Branches of_cores;
     std::map<Branches::value_type, Count> others;
   };

@@ -121,11 +121,13 @@ class TriageWorkers::Worker {
       tries = experiments.tries() - before;
       experiments.hurry = hurry;
     });
+    const std::shared_ptr<const Reasons> reasons = triage_.catalog().reasons();
     std::vector<QueuedCase> strangers;
     for (std::size_t at = 0; at < cures.size(); ++at) {
       QueuedCase& queued = task.cases[at];
+      // A telling reason keeps a fault from hiding behind another.
       if (queued.is_counted() && !std::exchange(queued.is_noted, true) &&
-          !triage_.catalog().reasons()->names_the_fault(queued.symptom))
+          !reasons->is_telling(queued.symptom))
         all_.code_checks_.note_case(queued);
       if (!cures[at]) {
         strangers.push_back(std::move(queued));
