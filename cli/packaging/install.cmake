@@ -16,7 +16,7 @@ endfunction()
 
 # An installed header is a promise. These are the interface, and the value types that it names.
 install(DIRECTORY oracle/include/outvote TYPE INCLUDE)
-set(value_types answer answer_list budget bytes case core_record error evidence example finding gate
+set(value_types answer answer_list bytes case core_record error evidence example finding gate
     generator implementation judge listing member progress record register ruling run_info
     scorecard signature topic verdict)
 list(TRANSFORM value_types REPLACE ".+" "core/model/\\0.h")

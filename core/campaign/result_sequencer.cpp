@@ -6,9 +6,8 @@
 #include <utility>
 
 #include "core/secrets/secrets.h"
-#include "core/store/effort.h"
 #include "core/store/evidence.h"
-#include "core/store/input_counts.h"
+#include "core/store/runs.h"
 
 namespace outvote {
 namespace {

@@ -26,9 +26,9 @@
 #include "core/campaign/line_repair.h"
 #include "core/execution/roster.h"
 #include "core/inputs/inputs.h"
-#include "core/model/budget.h"
 #include "core/model/judge.h"
 #include "core/model/progress.h"
+#include "core/model/run_info.h"
 #include "core/store/runs.h"
 #include "core/triage/settings.h"
 

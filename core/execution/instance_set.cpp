@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/model/backoff.h"
 #include "core/model/error.h"
 #include "core/model/implementation.h"
 
@@ -72,7 +73,7 @@ class InstanceThread {
   std::unique_ptr<Implementation> instance_;
   bool stale_ = false;
   std::string launch_failure_;
-  std::chrono::steady_clock::time_point next_launch_;
+  Backoff backoff_;
 
   std::span<const Case> cases_;
   BatchOptions options_;
@@ -155,16 +156,15 @@ void InstanceThread::answer() {
 }
 
 void InstanceThread::launch() {
-  const auto started = std::chrono::steady_clock::now();
-  if (started < next_launch_) return;
+  if (!backoff_.is_due()) return;
+  const auto began = Backoff::Clock::now();
   try {
     instance_ = launcher_.launch(options_.stop);
+    backoff_.note_success();
   } catch (const LaunchError& error) {
     if (options_.stopped()) return;
     launch_failure_ = error.what();
-    // Trying again must take only a small share of the run, however slowly a launch fails.
-    const auto failed_at = std::chrono::steady_clock::now();
-    next_launch_ = failed_at + std::chrono::seconds(1) + 10 * (failed_at - started);
+    backoff_.note_failure(began);
   }
 }
 

@@ -89,10 +89,10 @@ class CoreJoiner {
     }
   }
 
-  /// Joins each finding to one earlier finding, if its head holds that one's.
+  /// Joins each finding to one earlier finding, if its head holds a core of that one.
   void join_heads() {
     for (const Resemblance& pair : resemblances_) {
-      if (pair.holds_plainer && joins_.is_first(pair.plainer) && joins_.is_first(pair.other))
+      if (pair.holds_plainer && joins_.is_first(pair.other))
         joins_.join(pair.other, pair.plainer, JoinedBy::suspect);
     }
   }

@@ -54,8 +54,8 @@ class Guidance {
  public:
   /// `inputs`, `settings` and `store` must outlive it.
   /// Without `may_skip`, a new run keeps clear of no known trigger.
-  Guidance(const Inputs& inputs, const TriageSettings& settings, bool may_skip,
-           std::size_t jobs, Store& store, RunId run);
+  Guidance(const Inputs& inputs, const TriageSettings& settings, bool may_skip, std::size_t jobs,
+           Store& store, RunId run);
 
   /// Null if the run is not guided.
   ParentScheduler* scheduler() { return scheduler_ ? &*scheduler_ : nullptr; }

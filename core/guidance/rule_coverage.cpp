@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/inputs/rule_lister.h"
 #include "core/inputs/shapes/shapes.h"
-#include "core/store/input_counts.h"
+#include "core/model/generator.h"
+#include "core/store/runs.h"
 
 namespace outvote {
 namespace {

@@ -36,8 +36,9 @@ std::error_code last_error() {
 
 /// By iconv, which takes the byte order from the mark, and drops that.
 std::string from_utf16(BytesView bytes, std::string_view origin) {
-  const std::unique_ptr<void, decltype(&iconv_close)> converter(iconv_open("UTF-8", "UTF-16"),
-                                                                iconv_close);
+  iconv_t opened = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(opened) == -1) fail("decode", origin, last_error());
+  const std::unique_ptr<void, decltype(&iconv_close)> converter(opened, iconv_close);
   std::string text(2 * bytes.size(), '\0');
   Bytes source(bytes);
   char* in = source.data();

@@ -9,7 +9,7 @@ namespace outvote {
 struct Snapshot {
   std::uint64_t cases = 0;  ///< Of the whole run, so a resumed one does not start at 0.
   std::uint64_t divergent = 0;
-  std::uint64_t findings = 0;
+  std::uint64_t findings = 0;  ///< The reports join many of these, by their coverage.
   double seconds = 0;
   std::optional<std::uint64_t> case_budget;
   std::optional<double> time_budget;  ///< In seconds.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,12 @@ struct Shard {
   std::uint32_t count = 1;
 
   auto operator<=>(const Shard&) const = default;
+};
+
+/// When a run ends: at whichever limit comes first, counted over all its sittings.
+struct Budget {
+  std::optional<std::uint64_t> cases;  ///< The total over all shards.
+  std::optional<double> seconds;
 };
 
 /// What a run was, and how far it got.

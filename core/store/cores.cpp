@@ -6,7 +6,6 @@
 #include "core/secrets/secrets.h"
 #include "core/store/case_columns.h"
 #include "core/store/examples.h"
-#include "core/store/follow_ups.h"
 
 namespace outvote {
 

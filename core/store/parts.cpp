@@ -1,13 +1,12 @@
 #include "core/store/parts.h"
 
 #include "core/store/cores.h"
-#include "core/store/effort.h"
 #include "core/store/evidence.h"
 #include "core/store/examples.h"
 #include "core/store/guidance.h"
-#include "core/store/input_counts.h"
 #include "core/store/queues.h"
 #include "core/store/reviews.h"
+#include "core/store/runs.h"
 
 namespace outvote {
 

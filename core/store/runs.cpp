@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "core/secrets/secrets.h"
-#include "core/store/effort.h"
-#include "core/store/input_counts.h"
 
 namespace outvote {
 namespace {

@@ -2,8 +2,9 @@
 
 #include <vector>
 
-#include "core/model/budget.h"
 #include "core/model/record.h"
+#include "core/model/run_info.h"
+#include "core/model/scorecard.h"
 #include "core/store/store.h"
 
 namespace outvote {
@@ -34,5 +35,18 @@ void add_tally(Store& store, RunId run, const Tally& tally);
 /// Takes from it. It must have that many.
 void lower_tally(Store& store, RunId run, const Tally& tally);
 std::vector<Tally> load_tallies(Store& store, RunId run);
+
+/// Adds to what the run has spent already.
+void add_effort(Store& store, RunId run, const Effort& more);
+Effort load_effort(Store& store, RunId run);
+
+/// Adds `cases` to the rule's count. A sample can miss a rule, so `used` is kept beside it.
+void add_rule_use(Store& store, RunId run, std::string_view rule, std::uint64_t cases, bool used);
+/// By name. A count is 0 only if no case used the rule.
+std::vector<RuleUse> load_rule_use(Store& store, RunId run);
+
+/// Adds to that member's counts.
+void add_repairs(Store& store, RunId run, const RepairRate& rate);
+std::vector<RepairRate> load_repairs(Store& store, RunId run);
 
 }  // namespace outvote

@@ -8,7 +8,6 @@
 #include <cerrno>
 
 #include "core/model/error.h"
-#include "core/store/no_run_error.h"
 #include "core/store/upgrade_to_5.h"
 
 namespace outvote {

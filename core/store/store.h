@@ -13,12 +13,12 @@
 // - guidance.h keeps what a resumed run needs to make the same cases.
 // - reviews.h keeps replays and the answers to ruled inputs.
 // - evidence.h keeps what a gate needs to know of single cases.
-// - effort.h, input_counts.h and follow_ups.h keep further figures for the reports.
 // - parts.h reads and writes whole runs, for merging shards.
 
 #include <filesystem>
 #include <memory>
 
+#include "core/model/error.h"
 #include "core/store/database.h"
 
 namespace outvote {
@@ -60,6 +60,12 @@ class Store {
   std::unique_ptr<FolderLock> lock_;
   Database database_;
   bool in_transaction_ = false;
+};
+
+/// A folder has no store, or one to which no run has been committed yet.
+class NoRunError : public Error {
+ public:
+  using Error::Error;
 };
 
 }  // namespace outvote

@@ -62,17 +62,26 @@ bool CodeChecks::check(Experiments& experiments, QueuedCase& queued) {
   const Branches due = due_for_trial(informants, queued);
   if (due.empty()) return false;
   const Split split = split_of(experiments, *queued.example, pair_for(experiments, queued));
-  experiments.renew_budget();
-  Branches lost;
-  for (const Bytes& cure : some_inputs_of(cures_near(experiments, split), most_examples)) {
-    const Branches left = taken_by(informants, cure);
-    if (!left.empty()) std::ranges::set_difference(due, left, std::inserter(lost, lost.end()));
-  }
+  const Branches lost = lost_by_cures(experiments, split, informants, due);
   queued.thorough = queued.runs_other_code = true;
   queued.keeps = [this, informants, lost](const InputTree& candidate) {
     return std::ranges::includes(taken_by(informants, candidate.subject().input), lost);
   };
   return !lost.empty();
+}
+
+CodeChecks::Branches CodeChecks::lost_by_cures(Experiments& experiments, const Split& split,
+                                               const MemberList& informants, Branches branches) {
+  experiments.renew_budget();
+  std::vector<Branches> cures;
+  for (const Bytes& cure : some_inputs_of(cures_near(experiments, split), most_examples))
+    cures.push_back(taken_by(informants, cure));
+  std::erase(cures, Branches());
+  std::erase_if(branches, [&](const auto& branch) {
+    const auto keeps = [&](const Branches& cure) { return cure.contains(branch); };
+    return cures.empty() || 2 * std::ranges::count_if(cures, keeps) > std::ssize(cures);
+  });
+  return branches;
 }
 
 CodeChecks::Branches CodeChecks::due_for_trial(const MemberList& informants,
@@ -84,7 +93,8 @@ CodeChecks::Branches CodeChecks::due_for_trial(const MemberList& informants,
   }();
   for (const Bytes& core : cores) {
     for (const std::size_t member : informants) {
-      if (survey.cores.emplace(member, core).second) survey.of_cores.merge(taken_by({member}, core));
+      if (survey.cores.emplace(member, core).second)
+        survey.of_cores.merge(taken_by({member}, core));
     }
   }
   Branches others = taken_by(informants, queued.example->subject.input);

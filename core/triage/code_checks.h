@@ -12,8 +12,8 @@ namespace outvote {
 /// Say a library's `matches_less` compares neither minor nor patch numbers. Then `2.2.2 < 2.2.3`
 /// reduces to `2.0.0 < 2.1`, and no answer tells the two faults apart. But a library that is right
 /// runs its line for patch numbers on the first, and on no known core. That line is no accident of
-/// the case, since some small changes that cure the case lose it. So the case is reduced again, and
-/// must keep running that line.
+/// the case, since the small changes that cure the case mostly lose it. So the case is reduced
+/// again, and must keep running that line.
 ///
 /// Safe to use from several threads, but `check` is for one. Both arguments must outlive it, and it
 /// the cases that it picks.
@@ -62,6 +62,9 @@ class CodeChecks {
   Branches taken_by(const MemberList& informants, BytesView input);
   /// The case's branches that no core takes, if one of them is due for a trial.
   Branches due_for_trial(const MemberList& informants, const QueuedCase& queued);
+  /// Those of `branches` that half of the small changes which cure the case take it out of.
+  Branches lost_by_cures(Experiments& experiments, const Split& split, const MemberList& informants,
+                         Branches branches);
 
   const Roster& roster_;
   const std::atomic<bool>& stop_;

@@ -8,7 +8,7 @@
 #include "core/inputs/corpus_folder.h"
 #include "core/model/error.h"
 #include "core/store/cores.h"
-#include "core/store/no_run_error.h"
+#include "core/store/store.h"
 #include "oracle/baseline/comparison.h"
 #include "oracle/inputs/sources.h"
 #include "oracle/panel/live_panel.h"

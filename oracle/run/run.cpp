@@ -13,7 +13,7 @@
 #include "core/model/dissent.h"
 #include "core/model/stopwatch.h"
 #include "core/store/evidence.h"
-#include "core/store/follow_ups.h"
+#include "core/store/examples.h"
 #include "core/store/guidance.h"
 #include "core/store/parts.h"
 #include "oracle/baseline/comparison.h"

@@ -46,7 +46,7 @@ std::string status_line(const Snapshot& snapshot, bool running) {
     line += fmt::format(", {}%", static_cast<int>(std::min(*share, 1.0) * 100));
   }
   line += fmt::format(": {}, {} divergent, {}", counted(snapshot.cases, "case"),
-                      grouped(snapshot.divergent), counted(snapshot.findings, "finding"));
+                      grouped(snapshot.divergent), counted(snapshot.findings, "ungrouped finding"));
   if (snapshot.seconds <= 0) return line;
   const double rate = static_cast<double>(snapshot.cases) / snapshot.seconds;
   const std::string shown = rate < 10 ? fmt::format("{:.1f}", rate) : grouped(std::llround(rate));

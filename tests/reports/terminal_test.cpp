@@ -135,9 +135,9 @@ TEST(Progress, AFileGetsAPlainLineEveryFewSeconds) {
   progress->ended({.cases = 6000, .divergent = 7, .findings = 1, .seconds = 6});
   close(descriptor);
   EXPECT_EQ(read_file(log),
-            "3.0 s, 50%: 3,000 cases, 0 divergent, 0 findings, 1,000 cases/s\n"
+            "3.0 s, 50%: 3,000 cases, 0 divergent, 0 ungrouped findings, 1,000 cases/s\n"
             "note: x‹ESC›[2J\n"
-            "6.0 s, done: 6,000 cases, 7 divergent, 1 finding, 1,000 cases/s\n");
+            "6.0 s, done: 6,000 cases, 7 divergent, 1 ungrouped finding, 1,000 cases/s\n");
 }
 
 /// A pseudo-terminal that is 20 columns wide.

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/inputs/rule_lister.h"
+#include "core/model/generator.h"
 #include "core/model/implementation.h"
 #include "transports/config.h"
 #include "transports/failures.h"

@@ -56,7 +56,7 @@ Server::Server(const TransportConfig& config, Endpoint endpoint)
 
 std::optional<Failure> Server::make_ready(Client& client, const std::atomic<bool>* stop) {
   if (!doubted_ && !process_.exit()) return std::nullopt;
-  if (outage_ && Clock::now() < next_attempt_) return outage_;
+  if (!backoff_.is_due()) return outage_;
 
   const Clock::time_point began = Clock::now();
   std::optional<Failure> failure = revive(client, stop);
@@ -65,10 +65,9 @@ std::optional<Failure> Server::make_ready(Client& client, const std::atomic<bool
   if (failure && failure->kind == Kind::stopped) return failure;
   if (failure) {
     failure->reason = fmt::format("{}: {}", endpoint_.describe(port_), failure->reason);
-    // Resting four times as long as the attempt took keeps a server that stays away from taking
-    // most of the run's time.
-    const Duration rest = std::max<Duration>(4 * (Clock::now() - began), 100ms);
-    next_attempt_ = Clock::now() + std::max(rest, failure->retry_after);
+    backoff_.note_failure(began, failure->retry_after);
+  } else {
+    backoff_.note_success();
   }
   was_ready_ = !failure;
   away_ = failure.has_value();

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "core/model/backoff.h"
 #include "transports/http/client.h"
 #include "transports/process/server_process.h"
 
@@ -106,7 +107,7 @@ class Server {
   // Touched only by an instance that is alone.
   bool was_ready_ = false;
   std::optional<Failure> outage_;
-  Clock::time_point next_attempt_;
+  Backoff backoff_;
 
   ServerProcess process_;
 };

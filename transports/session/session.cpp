@@ -9,13 +9,13 @@
 #include <string>
 #include <thread>
 
+#include "core/model/backoff.h"
 #include "transports/batch_progress.h"
 #include "transports/failures.h"
 
 namespace outvote {
 namespace {
 
-using namespace std::chrono_literals;
 using Sequel = UnexplainedDeath::Sequel;
 
 /// Keeps one session going: opens it, greets it with `init`, and replaces it when asked.
@@ -52,13 +52,10 @@ class Supervisor {
   std::uint64_t served_ = 0;
   std::string version_;
   Answer absence_;
-  Duration pause_{};  ///< Between tries while it is absent; else zero.
-  Clock::time_point next_try_;
+  Backoff backoff_;
 };
 
 constexpr int tries_before_absent = 3;
-constexpr Duration shortest_pause = 1s;
-constexpr Duration longest_pause = 60s;
 
 /// An adapter that takes `init` for `run` answers with some value, which need not be text.
 std::string version_in(BytesView reply) {
@@ -92,7 +89,7 @@ Supervisor::Supervisor(const TransportConfig& config, OpenSession open,
 }
 
 Session* Supervisor::session(const BatchOptions& options) {
-  if (!session_ && Clock::now() >= next_try_) restart(options);
+  if (!session_ && backoff_.is_due()) restart(options);
   return session_.get();
 }
 
@@ -141,20 +138,14 @@ bool Supervisor::treats_init_as_run(const Answer& refusal, const std::atomic<boo
 
 void Supervisor::restart(const BatchOptions& options) {
   const Clock::time_point began = Clock::now();
-  const int tries = pause_ == Duration::zero() ? tries_before_absent : 1;
+  const int tries = backoff_.is_failing() ? 1 : tries_before_absent;
   for (int tried = 0; tried < tries && Clock::now() - began < config_.start_timeout; ++tried) {
     if (tried > 0) std::this_thread::sleep_for(2 * longest_wait);
-    if (start(options.stop)) {
-      pause_ = Duration::zero();
-      return;
-    }
+    if (start(options.stop)) return backoff_.note_success();
     if (options.stopped()) return;
   }
   absence_.value.insert(0, "cannot be restarted: ");
-  pause_ = std::clamp(2 * pause_, shortest_pause, longest_pause);
-  // A try that hangs holds up the whole panel. Pausing nine times as long as it took limits such
-  // tries to a tenth of the run.
-  next_try_ = Clock::now() + std::max<Duration>(pause_, 9 * (Clock::now() - began));
+  backoff_.note_failure(began);
 }
 
 /// How many cases to ask for in one exchange: as many as can be, short of wasting work.

@@ -10,7 +10,6 @@
 // - mixer.h makes a fresh case, or varies one part of a parent.
 
 #include "core/inputs/config.h"
-#include "core/inputs/rule_lister.h"
 #include "core/model/generator.h"
 
 namespace outvote {

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "core/model/budget.h"
 #include "core/model/progress.h"
+#include "core/model/run_info.h"
 
 namespace outvote {
 

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "core/model/dissent.h"
-#include "core/store/effort.h"
+#include "core/store/runs.h"
 #include "tests/support/fake_campaign.h"
 
 namespace outvote {

@@ -12,7 +12,7 @@
 #include "core/model/dissent.h"
 #include "core/model/files.h"
 #include "core/store/guidance.h"
-#include "core/store/input_counts.h"
+#include "core/store/runs.h"
 #include "tests/support/fake_campaign.h"
 
 namespace outvote {
