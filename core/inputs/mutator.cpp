@@ -5,6 +5,7 @@
 
 #include "core/inputs/characters.h"
 #include "core/inputs/text_form.h"
+#include "core/model/byte_class.h"
 
 namespace outvote {
 namespace {
@@ -44,6 +45,27 @@ struct Workbench {
     source.remove_prefix(random.below(source.size()));
     const std::size_t limit = random.one_in(4) ? source.size() : 8;
     return source.substr(0, 1 + random.below(std::min(limit, source.size())));
+  }
+
+  /// The letters and digits around some byte of `source`, or else that byte alone.
+  BytesView word_of(BytesView source) {
+    std::size_t begin = random.below(source.size());
+    if (source.empty() || !is_alphanumeric(source[begin])) return source.substr(begin, 1);
+    while (begin > 0 && is_alphanumeric(source[begin - 1])) --begin;
+    source.remove_prefix(begin);
+    return {source.begin(), std::ranges::find_if_not(source, is_alphanumeric)};
+  }
+
+  /// With its line end.
+  BytesView line_of(BytesView source) {
+    const std::size_t end = std::min(source.find('\n', random.below(source.size())), source.size());
+    const std::size_t begin = source.substr(0, end).rfind('\n') + 1;
+    return source.substr(begin, end + 1 - begin);
+  }
+
+  /// `part` is a view of the bytes.
+  void replace(BytesView part, BytesView text) {
+    bytes.replace(part.data() - bytes.data(), part.size(), text);
   }
 
   char new_byte() {
@@ -127,6 +149,22 @@ void place_token(Workbench& bench) {
   bench.place(bench.pick_kept(bench.dictionary, first_word_feature));
 }
 
+/// Makes `a = false` of `a = true`, which an edit that ignores where words end seldom would.
+void replace_word(Workbench& bench) {
+  const BytesView word = bench.word_of(bench.bytes);
+  const bool is_own = bench.dictionary.empty() || bench.random.one_in(2);
+  bench.replace(word, is_own ? bench.word_of(bench.donor)
+                             : bench.pick_kept(bench.dictionary, first_word_feature));
+}
+
+/// Two statements that are each right may clash, as two definitions of one name do.
+void splice_line(Workbench& bench) {
+  Bytes line(bench.line_of(bench.random.one_in(3) ? bench.bytes : bench.donor));
+  const BytesView own = bench.line_of(bench.bytes);
+  if (!own.ends_with('\n')) line.insert(0, 1, '\n');
+  bench.replace(own.substr(own.size()), line);
+}
+
 void place_character(Workbench& bench) {
   Bytes character;
   append_utf8(character, draw_character(bench.random));
@@ -161,10 +199,11 @@ void set_number(Workbench& bench) {
 
 /// An edit that is listed twice is made twice as often. All but `insert_byte` need a byte to
 /// work on.
-constexpr std::array edits = {insert_byte, insert_byte,    set_byte,    set_byte,    flip_bit,
-                              nudge_byte,  swap_bytes,     erase_run,   erase_run,   copy_run,
-                              repeat_run,  splice_run,     splice_tail, place_token, place_token,
-                              set_number,  place_character};
+constexpr std::array edits = {insert_byte, insert_byte,     set_byte,     set_byte,    flip_bit,
+                              nudge_byte,  swap_bytes,      erase_run,    erase_run,   copy_run,
+                              repeat_run,  splice_run,      splice_tail,  place_token, place_token,
+                              set_number,  place_character, replace_word, splice_line, replace_word,
+                              splice_line};
 
 }  // namespace
 

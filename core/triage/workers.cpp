@@ -190,8 +190,7 @@ class TriageWorkers::Worker {
       if (task.cases.empty()) conclude(std::move(done), result);
     } else {
       // Fresh processes are dear, so while there is other work, new cores are confirmed together.
-      const double wait = std::min(now(), triage_.panel().settings.seconds);
-      if (unconfirmed_.empty()) confirm_by_ = now() + std::max(wait, turn_seconds);
+      if (unconfirmed_.empty()) confirm_by_ = now() + confirming_wait_;
       if (!task.cases.empty()) done = done.uncounted(Likeness::none);
       if (!result.cores.empty()) outcome.core = result.cores[0]->id();
       unconfirmed_.emplace_back(std::move(done), std::move(result));
@@ -214,7 +213,10 @@ class TriageWorkers::Worker {
     for (const auto& [queued, result] : unconfirmed_) {
       cores.insert(cores.end(), result.unconfirmed.begin(), result.unconfirmed.end());
     }
+    const Stopwatch watch;
     const bool ended = guarded([&](Experiments& experiments) { confirm(experiments, cores); });
+    confirming_wait_ =
+        std::min({rest_factor * watch.seconds(), now(), triage_.panel().settings.seconds});
     if (all_.stop_ && !ended) return false;
     auto core = cores.begin();
     for (auto& [queued, result] : std::exchange(unconfirmed_, {})) {
@@ -285,6 +287,7 @@ class TriageWorkers::Worker {
   /// The cases whose new cores wait to be confirmed.
   std::vector<std::pair<QueuedCase, Examination>> unconfirmed_;
   double confirm_by_ = 0;
+  double confirming_wait_ = turn_seconds / 2;
   SpotChecks spot_checks_;
   double working_seconds_ = 0;
   double checking_seconds_ = 0;
