@@ -88,8 +88,8 @@ class VoteCommand final : public Command {
     if (!result.vector.empty())
       warn(fmt::format("{} is the input of the test vector {}", name, result.vector));
     if (ruling == nullptr || ruling->source != Ruling::Source::person) return;
-    std::string note =
-        fmt::format(R"({} has a ruling of kind "{}")", name, ruling_word(ruling->kind));
+    std::string note = fmt::format(R"({} has the ruling {}, of kind "{}")", name,
+                                   printable(ruling->finding), ruling_word(ruling->kind));
     for (const std::string& detail : {ruling->reason, ruling->citation, ruling->link}) {
       if (!detail.empty()) note += "; " + printable(detail);
     }

@@ -42,7 +42,7 @@ struct Regression {
 enum class JoinedBy : std::uint8_t {
   repair,   ///< What cures another core cures it, or it reduces to that core and is like it.
   reason,   ///< The answers give the same telling reason.
-  suspect,  ///< One branch of the code predicts both.
+  suspect,  ///< The same branches of the code go with both.
   person,
 };
 

@@ -42,6 +42,20 @@ bool stands_for_a_cause(const Finding& finding) {
          finding.trigger;
 }
 
+/// Say a ruling has turned two of a's findings into b's, where they are joined by their reason. To
+/// track b's finding takes a ruling on each of the two, or the second would come out of it again.
+void add_joined_findings(std::vector<StoredFinding>& findings) {
+  for (const StoredFinding& whole : std::vector(findings)) {
+    std::set<std::string> groups{whole.finding.group, ""};
+    for (const Finding& variant : whole.finding.variants) {
+      if (!groups.insert(variant.group).second) continue;
+      Finding& part =
+          findings.emplace_back(StoredFinding{variant, whole.members, whole.left_out}).finding;
+      part.id = variant.group;
+    }
+  }
+}
+
 void check_class(const InputClass& inputs, const Spec& spec) {
   if (!inputs.part.empty()) {
     part_named(inputs.part, spec.panel().inputs.parts);
@@ -94,7 +108,9 @@ class RulingEdit {
       check_class(request_.inputs, spec);
       record(request_.decision.ruling_on(request_.inputs, panel), nullptr, spec);
     } else if (store_ && !request_.ids.empty()) {
-      rule_on_findings(select_findings(*store_, spec, request_.ids), spec);
+      std::vector<StoredFinding> findings = select_findings(*store_, spec, request_.ids);
+      if (request_.decision.known) add_joined_findings(findings);
+      rule_on_findings(findings, spec);
     } else {
       rule_on_input(spec);
     }

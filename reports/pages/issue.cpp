@@ -18,7 +18,8 @@ namespace {
 
 /// An issue on GitHub has room for 65,536 characters.
 constexpr ExcerptOptions whole{.width = 12'000, .lines = 200};
-constexpr std::size_t log_lines = 12;
+/// Enough for a traceback, whose last lines are the ones that matter.
+constexpr std::size_t log_lines = 60;
 constexpr std::size_t variants_named = 3;
 
 /// Cuts each absolute path to its last two parts.

@@ -14,7 +14,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::size_t list_preview_width = 36;
+constexpr std::size_t list_preview_width = 72;
 constexpr std::size_t variants_shown = 5;
 
 std::optional<FindingState> state_under(const RegisterEntry& entry, const RegisterFilter& filter) {

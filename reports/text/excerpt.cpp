@@ -199,14 +199,22 @@ Excerpt case_excerpt(BytesView input, ExcerptOptions options, BytesView unlike) 
   const CaseParts others = split_parts(unlike).value_or(CaseParts());
   const bool in_lines = options.lines > 1;
   Excerpt whole;
-  for (std::size_t left = parts->size(); const auto& [name, text] : *parts) {
+  const auto width_of = [](const CasePart& part) {
+    return part.name.size() + part.text.size() + 5;
+  };
+  std::size_t later = 0;
+  for (const CasePart& part : *parts) later += width_of(part);
+  for (std::size_t left = parts->size(); const CasePart& part : *parts) {
+    const auto& [name, text] = part;
+    later -= width_of(part);
     if (!whole.text.empty()) whole.text += in_lines ? "\n" : " │ ";
-    // What a short part leaves goes to those after it.
-    const std::size_t used = std::min(options.width, columns(whole.text) + name.size() + 2);
+    // Each part gets an equal share of the room, and whatever the others leave.
+    const std::size_t room =
+        options.width - std::min(options.width, columns(whole.text) + name.size() + 2);
     const Bytes* other = find_part(others, name);
     const bool is_long = in_lines && text.size() > 40 && text.find('\n') != Bytes::npos;
     const Excerpt own = excerpt(
-        text, {.width = (options.width - used) / left--,
+        text, {.width = std::max(room / left--, room - std::min(room, later)),
                .focus = other != nullptr && *other != text ? first_difference(text, *other) : 0,
                .lines = is_long ? options.lines / parts->size() + 1 : 1});
     whole.text += name + (is_long ? ":\n" : ": ") + own.text;

@@ -205,7 +205,7 @@ Phrase FindingWording::history() const {
     phrase.say(finding_.estimated ? ", estimated from a sample." : ".");
   }
   if (finding_.novelty == Novelty::fresh && scorecard_.previous) {
-    phrase.say(" New: no earlier run had it.");
+    phrase.say(" New: no earlier run had it in this form.");
   }
   if (finding_.novelty == Novelty::known) phrase.say(" An earlier run had it too.");
   if (finding_.novelty == Novelty::back) phrase.say(" Back again: it had been seen to be fixed.");

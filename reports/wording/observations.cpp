@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "core/model/dissent.h"
 #include "reports/text/commands.h"
 #include "reports/text/lists.h"
 #include "reports/wording/run_wording.h"
@@ -14,6 +15,8 @@
 namespace outvote {
 namespace {
 
+/// A restart takes about as long as so many cases.
+constexpr std::uint64_t cases_a_restart = 100;
 constexpr std::size_t most_named = 12;
 /// A shorter run is mostly the starting of processes.
 constexpr double least_seconds_for_advice = 1;
@@ -75,6 +78,10 @@ Phrase change_since_previous(const Scorecard& scorecard) {
         }));
   };
   std::string text = counted(count(Novelty::fresh), "new finding");
+  const auto tracked = std::ranges::count_if(scorecard.findings, [](const Finding& finding) {
+    return finding.novelty == Novelty::fresh && finding.vote.verdict.open() && !finding.stands();
+  });
+  if (tracked > 0) text += fmt::format(" ({} of them ruled known)", grouped(tracked));
   const auto add = [&](std::uint64_t number, std::string_view what) {
     if (number > 0) text += fmt::format(", {} {}", grouped(number), what);
   };
@@ -236,8 +243,17 @@ Phrase pace_advice(const Scorecard& scorecard) {
   const double seconds = seconds_of(slow, effort);
   if (2 * seconds <= whole) return {};
   std::ranges::sort(slow);
-  return name_list(slow, scorecard.run.members)
-      .say(fmt::format(" took {} of the time. With ", share_text(seconds, effort)))
+  Phrase advice = name_list(slow, scorecard.run.members);
+  advice.say(fmt::format(" took {} of the time. ", share_text(seconds, effort)));
+  if (std::ranges::any_of(scorecard.ranking, [&](const Standing& standing) {
+        return contains(slow, standing.member) &&
+               standing.crashes * cases_a_restart > standing.answered;
+      })) {
+    advice.say(
+        "A crash costs a restart, unless the adapter catches the exception and reports it as ");
+    advice.quote("Crash").say(". ");
+  }
+  return advice.say("With ")
       .quote("follow = true")
       .say(" the others need not wait; more ")
       .quote("instances")

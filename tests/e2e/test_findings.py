@@ -159,3 +159,12 @@ def test_a_team_sees_its_standard_error_and_the_end_of_its_long_refusal(outvote)
     for page in ("teams/e.md", "teams/e.html"):
         assert "warning: X is untested" in outvote.read(page)
         assert "the real reason" in outvote.read(page)
+
+
+def test_a_shape_that_is_empty_is_a_part_of_a_trigger_like_any_literal(outvote):
+    shapes = 'type Move\n  : move(<Path>,<Path>)\n\ntype Path\n  : <"">\n  : /<Key>\n\n'
+    outvote.write("moves.shapes", shapes + "type Key\n  key = a | b\n")
+    members = {"a": piped(), "b": piped(), "c": piped("wrong=(,")}
+    outvote.panel(members, seeds=(), inputs={"shapes": "moves.shapes", "mutate": False})
+    outvote("run", "--cases", 100, "--seed", 1, status=1)
+    assert [f["trigger"]["text"] for f in outvote.report()["findings"]] == ["move(,<any Path>)"]

@@ -1,10 +1,11 @@
 """`outvote rule`, the rulings file, and what a ruling does to reports and exit statuses."""
 
 import shutil
+import sys
 import tomllib
 
 import pytest
-from conftest import piped
+from conftest import ROOT, piped
 
 WHY = ("--reason", "the spec says so", "--cite", "section 4")
 
@@ -55,6 +56,42 @@ def test_a_ruling_for_the_minority_reverses_the_blame_everywhere(outvote):
     blames = [(f["implementation"], f["former_ids"]) for f in run(outvote, status=1)]
     assert sorted(blames) == [("x", [key]), ("y", [key])]
     assert outvote.report()["cases"] == 1
+
+
+STRICT_ABOUT_SIGNS = """\
+import sys, outvote
+
+def run(text):
+    for sign, name in zip("~^$%&", ["tilde", "caret", "dollar", "percent", "ampersand"]):
+        if sign.encode() in text:
+            raise outvote.Refuse(f"a {name} is reserved")
+    if b"!" in text or ("strict" in sys.argv and (b"<<" in text or b";" in text)):
+        raise outvote.Refuse("stray sign")
+    return text
+
+outvote.serve(run)
+"""
+
+
+def test_a_finding_that_rulings_have_made_of_two_stays_whole_when_it_is_tracked(outvote):
+    outvote.write("signs.py", STRICT_ABOUT_SIGNS)
+    keys = {"env": {"PYTHONPATH": str(ROOT / "transports/sdk")}, "coverage": False}
+    members = {
+        name: {"pipe": [sys.executable, "-B", "signs.py", name], **keys}
+        for name in ["a", "b", "strict"]
+    }
+    reserved = [sign + str(number) for sign in "~^$%&!" for number in range(4)]
+    outvote.panel(members, seeds=["<<", ";", *reserved], inputs={"mutate": False})
+    ids = [finding["id"] for finding in run(outvote, status=1)]
+    assert len(ids) == 2
+    outvote("rule", *ids, "--right", "strict", *WHY, status=0)
+    outvote("report", status=1)
+    joined = outvote.report()["findings"]
+    assert [len(finding["variants"]) for finding in joined] == [1, 1]
+    outvote(
+        "rule", *(finding["id"] for finding in joined), "--known", "https://a.invalid", status=0
+    )
+    outvote("report", status=0)
 
 
 def test_a_ruling_answers_a_question_for_the_spec(outvote):

@@ -262,7 +262,8 @@ std::vector<ClassCoverage> class_coverage(const Rulebook& rulebook,
       const std::string& id = core.core.empty() ? core.id : core.core;
       const bool own =
           ruling->scope == Scope::finding && input_key(core) == input_key(ruling->subject);
-      if (is_covered(core) && !own && std::ranges::count(ruling->seen, id) == 0)
+      if (is_covered(core) && !own && std::ranges::count(ruling->seen, id) == 0 &&
+          std::ranges::count(coverage.new_cores, id) == 0)
         coverage.new_cores.push_back(id);
     };
     for (const Finding& finding : findings) {

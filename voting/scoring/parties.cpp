@@ -126,15 +126,15 @@ class Dealer {
       for (const std::string& id : former_ids_of(finding)) firsts.try_emplace(party + id, index);
       if (finding.core.empty())
         share(id_of_input(deciding_part(finding.vote.example)), JoinedBy::repair);
-      const auto share_core = [&](const Finding& core) {
-        share(fmt::format("input {}", input_key(core)), JoinedBy::repair);
-        if (!finding.implementation) return;
-        for (const std::string& reason :
-             reasons_.telling(judge_, core.vote.example, core.vote.verdict, finding.implementation))
-          share(classes + reason, JoinedBy::reason);
-      };
-      share_core(finding);
-      std::ranges::for_each(finding.variants, share_core);
+      share(fmt::format("input {}", input_key(finding)), JoinedBy::repair);
+      for (const Finding& variant : finding.variants)
+        share(fmt::format("input {}", input_key(variant)), JoinedBy::repair);
+      if (!finding.implementation) continue;
+      // A variant may hold two faults, and so have the reason of another finding too.
+      const Vote& vote = finding.vote;
+      for (const std::string& reason :
+           reasons_.telling(judge_, vote.example, vote.verdict, finding.implementation))
+        share(classes + reason, JoinedBy::reason);
     }
     return joins;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 namespace outvote::shapes {
 namespace {
@@ -209,6 +210,17 @@ std::vector<Bytes> ShapesLanguage::stand_ins(std::uint32_t slot) const {
     texts.push_back(syntax_.sketch(*own.simplest));
   }
   for (const Tree& literal : own.literals) texts.push_back(literal.word);
+  if (own.literals.size() > 1 || !own.simplest) return texts;
+  // A path that is empty, `/<Key>` or `/<Key>/<Key>` has no other literal, yet `/a` may cure a
+  // case.
+  const std::size_t first = texts.size();
+  for (const std::uint32_t rule : own.rules) {
+    const std::optional<Tree> other = syntax_.simplest_of(rule);
+    const bool stands_in = other && syntax_.is(*other, RuleKind::operation) &&
+                           own.simplest->parts.empty() && other != own.simplest;
+    if (stands_in) texts.push_back(syntax_.sketch(*other));
+  }
+  std::ranges::stable_sort(std::span(texts).subspan(first), {}, &Bytes::size);
   return texts;
 }
 

@@ -84,12 +84,14 @@ std::string Generaliser::add_nodes(std::size_t branch) {
     }
     return leeway;
   };
+  // A name has no outline, but nor has a literal that is empty.
+  const auto is_computed = [&](std::size_t operand) {
+    const TreeNode& node = nodes[operand];
+    return !node.operands.empty() || (node.outline.empty() && node.size() > 0);
+  };
   // In `(find('a','b') + 0)`, a value that is wrong under `-` and `*` too is no fault of the `+`.
   // Nor is a statement needed that others can replace, as one that only fills up a block.
   const auto is_setting = [&](std::size_t index) {
-    const auto is_computed = [&](std::size_t operand) {
-      return !nodes[operand].operands.empty() || nodes[operand].outline.empty();
-    };
     const bool may_be_setting =
         !needs.empty() && std::ranges::any_of(nodes[index].operands, is_computed);
     if (!may_be_setting && !nodes[index].list) return false;
@@ -119,7 +121,7 @@ std::string Generaliser::add_nodes(std::size_t branch) {
     for (const std::size_t operand : node.operands) {
       const TreeNode& inner = nodes[operand];
       std::set<Bytes>& allowed = needs[need].operands.emplace_back();
-      if (!inner.operands.empty() || inner.outline.empty()) continue;
+      if (is_computed(operand)) continue;
       const Leeway leeway =
           try_literals(inner, {need, Place::operand, needs[need].operands.size() - 1});
       if (!leeway.others.empty()) allowed = leeway.showing;

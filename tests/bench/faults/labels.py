@@ -31,6 +31,12 @@ class Labeller(ExitStack):
         cures = [name for name, member in self.without.items() if not differ(member(data), right)]
         return frozenset(cures or [n for n, one in self.alone.items() if differ(one(data), right)])
 
+    def ends_crash(self, data):
+        """The switches that end a crash, even if a second fault then spoils the answer."""
+        if self.faulty(data)[0] != "crash":
+            return frozenset()
+        return frozenset(name for name, one in self.without.items() if one(data)[0] != "crash")
+
     def all_causes(self, inputs):
         for member in self.without.values():
             member.ask(inputs)

@@ -50,10 +50,11 @@ def listed_faults(score, findings, labeller):
     for finding in findings:
         inputs = inputs_of(finding)
         labels = [labeller.causes(data) for data in inputs]
+        behind = [own | labeller.ends_crash(data) for own, data in zip(labels, inputs, strict=True)]
         score.counts["findings"] += 1
         if not all(labels):
             score.add_error("false blames", inputs)
-        elif not frozenset.intersection(*labels):
+        elif not frozenset.intersection(*behind):
             score.add_error("mixed", dict(zip(map(sorted_tuple, labels), inputs, strict=True)))
         listed.update(*labels)
     return listed

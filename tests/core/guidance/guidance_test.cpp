@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <mutex>
 #include <set>
+#include <utility>
 
 #include "core/campaign/line_repair.h"
 #include "core/guidance/novelty_filter.h"
 #include "core/guidance/parent_pool.h"
+#include "core/guidance/parent_scheduler.h"
 #include "core/inputs/choice_mutator.h"
 #include "core/inputs/corpus_folder.h"
 #include "core/model/dissent.h"
@@ -114,6 +116,21 @@ TEST(Guidance, ASeedGivesTheSameCasesWithAnyJobsAndWhereverItIsResumed) {
     ASSERT_EQ(expected.size(), cases);
     ASSERT_TRUE(run(2 + random.below(6), 1 + random.below(cases)) == expected) << seed;
   }
+}
+
+TEST(Guidance, AfterAHangTheRoundsOfManyJobsGrowAndThoseOfFewDoNot) {
+  const auto longest_round = [](std::size_t jobs, bool has_hang) {
+    FakeCampaign campaign(fake_roster({gatekeeper, gatekeeper}), words({.round = 100}));
+    ParentScheduler scheduler(campaign.inputs, jobs, campaign.store, campaign.run);
+    for (std::uint64_t end = 0; end < 100'000;) {
+      end += scheduler.round_length();
+      scheduler.learn({.has_hang = std::exchange(has_hang, false)}, end);
+    }
+    return scheduler.round_length();
+  };
+  EXPECT_EQ(longest_round(64, true), 6400);
+  EXPECT_EQ(longest_round(64, false), 100);
+  EXPECT_EQ(longest_round(2, true), 100);
 }
 
 TEST(Guidance, OnlyAGeneratorThatCanTellItsLanguageGetsNearMisses) {

@@ -1,3 +1,5 @@
+#include <map>
+
 #include "core/inputs/inputs.h"
 
 #include <gmock/gmock.h>
@@ -46,6 +48,19 @@ TEST(Inputs, MutantsDrawOnTheDictionaryAndOnOtherFiles) {
   const auto made = first_inputs({{}, {Case::of("aaaa"), Case::of("bbbb")}, {"token"}}, 1, 2000);
   EXPECT_THAT(made, Contains(HasSubstr("token")));
   EXPECT_THAT(made, Contains("aabb"));
+}
+
+TEST(Inputs, MutantsOftenTakeAWholeWordOrAWholeLineFromAnotherInput) {
+  const Mutator mutator({}, 200, TextForm::utf8);
+  Random random(1);
+  std::map<Bytes, int> counts;
+  for (int count = 0; count < 10'000; ++count) {
+    Bytes mutant = "enabled = true\n";
+    mutator.mutate(mutant, "[section]\nvisible = false\n", random);
+    ++counts[mutant];
+  }
+  EXPECT_GT(counts["enabled = false\n"], 5);
+  EXPECT_GT(counts["enabled = true\nvisible = false\n"], 50);
 }
 
 TEST(Inputs, MutantsHoldWholeCharactersOfRareCategoriesAndOfEveryKindOfPlane) {

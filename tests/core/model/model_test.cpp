@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "core/model/answer_list.h"
+#include "core/model/backoff.h"
 #include "core/model/case.h"
 #include "tests/support/scratch_folder.h"
 
@@ -12,6 +13,17 @@ using namespace std::string_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
+
+TEST(Backoff, ATryThatHungIsNotRepeatedSoonUnlessALaterOneSucceeds) {
+  Backoff backoff;
+  EXPECT_TRUE(backoff.is_due());
+  backoff.note_failure(Backoff::Clock::now() - std::chrono::minutes(1));
+  EXPECT_TRUE(backoff.is_failing());
+  EXPECT_FALSE(backoff.is_due());
+  backoff.note_success();
+  EXPECT_FALSE(backoff.is_failing());
+  EXPECT_TRUE(backoff.is_due());
+}
 
 TEST(Hex, EveryByteSurvivesTheRoundTrip) {
   Bytes all;
