@@ -13,8 +13,8 @@
 namespace outvote {
 namespace {
 
-// Two findings are kept apart if no core of one is even so like a core of the other in the code. A
-// repair may cure two faults by chance, and a telling reason seldom names two.
+// A repair or a reason joins two findings only if some core of each has at least this likeness in
+// the code. One repair often cures two faults by chance, while a telling reason seldom names two.
 constexpr double least_likeness_for_repair = 0.2;
 constexpr double least_likeness_for_reason = 0.05;
 
@@ -92,7 +92,7 @@ class CoreJoiner {
   /// Joins each finding to one earlier finding, if its head holds a core of that one.
   void join_heads() {
     for (const Resemblance& pair : resemblances_) {
-      if (pair.holds_plainer && joins_.is_first(pair.other))
+      if (pair.holds_plainer && joins_.is_first(pair.other) && !is_of_nodes(*cores_[pair.other]))
         joins_.join(pair.other, pair.plainer, JoinedBy::suspect);
     }
   }

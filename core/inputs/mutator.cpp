@@ -152,9 +152,9 @@ void place_token(Workbench& bench) {
 /// Makes `a = false` of `a = true`, which an edit that ignores where words end seldom would.
 void replace_word(Workbench& bench) {
   const BytesView word = bench.word_of(bench.bytes);
-  const bool is_own = bench.dictionary.empty() || bench.random.one_in(2);
-  bench.replace(word, is_own ? bench.word_of(bench.donor)
-                             : bench.pick_kept(bench.dictionary, first_word_feature));
+  const bool is_donors = bench.dictionary.empty() || bench.random.one_in(2);
+  bench.replace(word, is_donors ? bench.word_of(bench.donor)
+                                : bench.pick_kept(bench.dictionary, first_word_feature));
 }
 
 /// Two statements that are each right may clash, as two definitions of one name do.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/model/crash.h"
+
 namespace outvote {
 namespace {
 
@@ -43,24 +45,30 @@ std::vector<Overlap> overlaps_of(const Location& first, const Location& second) 
   return overlaps;
 }
 
-Status status_of(const CoreRecord& core) {
-  return core.smallest.signature.status(*core.owner);
+AnswerView own_answer(const CoreRecord& core) {
+  return core.smallest.answers[*core.owner].view();
+}
+
+/// Crashes on different lines are different bugs, however alike the way there.
+bool end_alike(AnswerView one, AnswerView other) {
+  return one.status == Status::crash
+             ? other.status == Status::crash && crash_frame(one) == crash_frame(other)
+             : other.status != Status::crash;
 }
 
 std::optional<Resemblance> resemblance_of(const CoreRecord& plainer, const CoreRecord& other) {
-  if (plainer.owner != other.owner ||
-      (status_of(plainer) == Status::crash) != (status_of(other) == Status::crash))
-    return std::nullopt;
+  if (plainer.owner != other.owner) return std::nullopt;
   const std::vector<Overlap> overlaps = overlaps_of(*plainer.location, *other.location);
   Resemblance found;
   for (const Overlap& one : overlaps)
     found.likeness += one.cosine / static_cast<double>(overlaps.size());
-  if (found.likeness == 0) return std::nullopt;
+  if (found.likeness == 0 || !end_alike(own_answer(plainer), own_answer(other)))
+    return std::nullopt;
   const double cosine = std::ranges::min(overlaps, {}, &Overlap::cosine).cosine;
   const bool is_borne_out = overlaps.size() > 1;
-  found.is_one_fault = is_borne_out
-                           ? cosine >= least_likeness
-                           : cosine >= least_likeness_alone && status_of(plainer) != Status::error;
+  found.is_one_fault =
+      is_borne_out ? cosine >= least_likeness
+                   : cosine >= least_likeness_alone && own_answer(plainer).status != Status::error;
   found.holds_plainer =
       is_borne_out && std::ranges::min(overlaps, {}, &Overlap::share).share >= nearly_all;
   return found;

@@ -25,7 +25,7 @@ struct Resemblance {
 bool has_footprint(const CoreRecord& core);
 
 /// For each two of `cores`, which are in the order of plainness, that have a branch in common. A
-/// crash has none in common with a wrong answer.
+/// crash has none in common with a wrong answer, nor with a crash on another line.
 std::vector<Resemblance> resemblances(std::span<const CoreRecord* const> cores);
 
 }  // namespace outvote

@@ -58,6 +58,8 @@ std::optional<QueuedCase> CodeChecks::take(bool all) {
 }
 
 bool CodeChecks::check(Experiments& experiments, QueuedCase& queued) {
+  // `abs(gamma(0))` takes branches that `gamma(0)` does not, but its innermost part is what counts.
+  if (experiments.tree_of(queued.example->subject).is_typed()) return false;
   const MemberList informants = informants_on(queued);
   const Branches due = due_for_trial(informants, queued);
   if (due.empty()) return false;

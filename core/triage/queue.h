@@ -31,10 +31,9 @@ struct QueuedCase : PendingCase {
   bool is_by_reason = false;  ///< No repair cured it, but a known core has its telling reason.
   bool in_doubt = false;
   bool thorough = false;  ///< It is to be reduced even if it can be healed.
-  /// If not null, it was traced to that core, and is now reduced to a variant of it. Every step
-  /// must pass `keeps`.
+  /// If not null, it was traced to that core, and is now reduced to a variant of it.
   std::shared_ptr<const KnownCore> like;
-  std::function<bool(const InputTree&)> keeps;
+  std::function<bool(const InputTree&)> keeps;  ///< Must hold while it is reduced. May be empty.
   bool careful = false;  ///< A core of it has failed to repeat, so the next is confirmed at once.
   bool runs_other_code = false;  ///< CodeChecks has picked it.
   bool is_noted = false;         ///< CodeChecks has it too.

@@ -211,8 +211,8 @@ std::vector<Bytes> ShapesLanguage::stand_ins(std::uint32_t slot) const {
   }
   for (const Tree& literal : own.literals) texts.push_back(literal.word);
   if (own.literals.size() > 1 || !own.simplest) return texts;
-  // A path that is empty, `/<Key>` or `/<Key>/<Key>` has no other literal, yet `/a` may cure a
-  // case.
+  // Say a path is empty, `/<Key>` or `/<Key>/<Key>`. The empty one is its only literal, so `/a` and
+  // `/a/a` stand in for it.
   const std::size_t first = texts.size();
   for (const std::uint32_t rule : own.rules) {
     const std::optional<Tree> other = syntax_.simplest_of(rule);
