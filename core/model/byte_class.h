@@ -39,10 +39,12 @@ constexpr std::size_t word_end(std::string_view text, std::size_t at) {
   return at;
 }
 
-/// Whether `word` stands in `text`, and not only as a part of a longer one.
+/// Whether `word` stands in `text`, and not only as a part of a longer one. It may have signs in
+/// it, as `max-age` has.
 constexpr bool holds_word(std::string_view text, std::string_view word) {
   for (std::size_t at = 0; (at = text.find(word, at)) != std::string_view::npos; ++at) {
-    if ((at == 0 || !in_word(text[at - 1])) && word_end(text, at) == at + word.size()) return true;
+    const std::size_t end = at + word.size();
+    if ((at == 0 || !in_word(text[at - 1])) && word_end(text, end) == end) return true;
   }
   return false;
 }

@@ -86,6 +86,18 @@ TEST_F(Identity, AReasonDoesNotDependOnHowMuchOfTheInputIsQuotedOrLost) {
   EXPECT_NE(losing(" 1"), losing(" -"));
 }
 
+TEST_F(Identity, AFieldIsNoReasonIfTheInputGaveItsName) {
+  judge = make_judge(record.run.members, {.as = CompareAs::json}, {});
+  const auto reason = [&](const Bytes& input, const Bytes& name) {
+    const auto with = [&](const char* value) {
+      return Answer{Status::ok, "{\"" + name + "\": " + value + "}"};
+    };
+    return symptom_of(*judge, example_of(input, with("1"), with("2")), {4, 0}).reason;
+  };
+  EXPECT_EQ(reason("a = 1", "max-age"), "/max-age");
+  EXPECT_EQ(reason("max-age = 1", "max-age"), reason("age = 1", "age"));
+}
+
 TEST_F(Identity, ACrashIsKnownByItsLineAndNotByItsAddress) {
   EXPECT_EQ(crash("panic: no key at 0x7ffd1234\n"), crash("panic: no key at 0x7ffd9999\n"));
   EXPECT_NE(crash("lexer.c:99: null token\n"), crash("lexer.c:120: null token\n"));
