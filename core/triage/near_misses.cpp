@@ -17,6 +17,7 @@ template <typename Item>
 std::vector<Item> some_of(std::span<const Item> items, std::size_t most) {
   std::vector<Item> some;
   const std::size_t count = std::min(items.size(), most);
+  some.reserve(count);
   for (std::size_t at = 0; at < count; ++at) some.push_back(items[at * items.size() / count]);
   return some;
 }

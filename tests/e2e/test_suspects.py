@@ -350,7 +350,7 @@ def matches(text):
 
 
 def test_two_checks_that_one_function_lacks_are_both_listed(outvote):
-    """The faulty code takes one path for `12<34` and `32<34`. Only the sound code tells them apart."""
+    """The faulty code takes one path for `12<34` and `32<34`. The sound code takes two."""
     lacking = "".join(COMPARISONS.splitlines(keepends=True)[:4]) + '    return "not less"\n'
     seeds = [f"{a}5<{b}{c}" for a in range(3) for b in range(3, 9) for c in (2, 7)]
     findings = findings_on(outvote, COMPARISONS, lacking, [*seeds, "55<57", "65<68", "74<79"])
